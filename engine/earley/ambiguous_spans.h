@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/earley/tree.h"
+
+namespace earley {
+
+/// A place where the trees differ, with no smaller such place inside.
+struct AmbiguousSpan {
+  /// The text that is read in several ways. Empty where only empty rules differ.
+  Span span;
+  /// The nearest rule around it, numbered as in the grammar as written.
+  SymbolId rule = kNone;
+  /// How many choices there are at this place.
+  size_t choices = 0;
+  /// Trees of that rule which differ in the choice made here. At least two.
+  std::vector<Tree> readings;
+};
+
+/// In text order, the first `most` of them, each with up to `most_readings` readings. Empty for a single tree.
+std::vector<AmbiguousSpan> smallest_ambiguous_spans(const Forest& forest, size_t most, size_t most_readings);
+
+/// Two trees that differ in the root rule itself: in its alternative, its groups and repetitions, or in how it divides
+/// the text. Empty if the root only inherits its ambiguity, or has none.
+std::vector<Tree> readings_at_root(const Forest& forest);
+
+}  // namespace earley

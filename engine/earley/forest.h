@@ -1,0 +1,73 @@
+// A binarised shared packed parse forest.
+//
+// A node is a chain of packings, one for each way to derive it, and has the id of the first. A packing covers a
+// production up to a dot: `right` is the last symbol before the dot, and `left` all before that. `left` is nothing, or
+// the first symbol itself, or a prefix node. A node whose dots are at the end is a symbol node.
+//
+// Following first packings always ends, even where the forest has cycles. Nodes for empty text are shared between
+// positions, so a node has no span of its own. Only the nodes that the root reaches are meaningful.
+#pragma once
+
+#include "engine/earley/arena.h"
+#include "engine/lexer/input.h"
+
+namespace earley {
+
+using NodeId = uint32_t;
+
+/// Nothing, a token or a node.
+class Child {
+ public:
+  Child() = default;
+  static Child of_node(NodeId node) { return Child(node); }
+  static Child of_token(uint32_t index) { return Child(index | kTokenBit); }
+
+  bool is_none() const { return value_ == kNone; }
+  bool is_node() const { return value_ < kTokenBit; }
+  bool is_token() const { return !is_node() && !is_none(); }
+  NodeId node() const { return value_; }
+  /// An index into Forest::tokens.
+  uint32_t token() const { return value_ & ~kTokenBit; }
+  bool operator==(const Child&) const = default;
+
+ private:
+  static constexpr uint32_t kTokenBit = uint32_t{1} << 31;
+  explicit Child(uint32_t value) : value_(value) {}
+
+  uint32_t value_ = kNone;
+};
+
+struct Packing {
+  ItemId item;
+  Child left;
+  Child right;
+  /// The node's next packing, or kNone.
+  NodeId next;
+};
+
+struct Forest {
+  /// The grammar that was parsed with. Under precedence it has copies of symbols and productions: see their `written`.
+  const Grammar* grammar = nullptr;
+  /// kNone where nothing was accepted.
+  NodeId root = kNone;
+  Arena<Packing> packings;
+  /// From a TokenStream: its tokens, then one for the end of the input. From a Scanner: all that it found.
+  std::vector<Token> tokens;
+  /// False only if there is at most one tree.
+  bool may_fork = false;
+
+  ProductionId production(NodeId packing) const { return grammar->production_of(packings[packing].item); }
+  SymbolId symbol(NodeId node) const { return grammar->production(production(node)).lhs; }
+  bool is_prefix(NodeId node) const { return grammar->after_dot(packings[node].item) != kNone; }
+  bool forks(NodeId node) const { return packings[node].next != kNone; }
+};
+
+/// The nodes that the root reaches, children before parents but for the edges that close a cycle.
+struct ForestOrder {
+  std::vector<NodeId> nodes;
+  bool has_cycle = false;
+};
+
+ForestOrder bottom_up(const Forest& forest);
+
+}  // namespace earley

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/earley/forest.h"
+
+namespace earley {
+
+struct TreeNode {
+  /// Numbered as in the grammar as written.
+  SymbolId symbol = kNone;
+  /// Numbered as in the grammar as written; kNone for a token.
+  ProductionId production = kNone;
+  /// kNone for the root.
+  uint32_t parent = kNone;
+  /// The index after its last descendant.
+  uint32_t end = 0;
+  /// From its first to its last token. An empty node stands after the token before it.
+  Span span;
+
+  bool is_token() const { return production == kNone; }
+  bool operator==(const TreeNode&) const = default;
+};
+
+/// One derivation, in preorder, so that no walk needs recursion. It has the helper symbols too.
+struct Tree {
+  std::vector<TreeNode> nodes;
+
+  std::vector<uint32_t> children(uint32_t node) const;
+  /// With each helper's children in its place: what users see.
+  Tree without_helpers(const Grammar& grammar) const;
+  /// Not counting the end of the input.
+  size_t token_count() const;
+  bool operator==(const Tree&) const = default;
+};
+
+/// A choice at one node: the packing, and what to pass on to the choices at its children.
+struct Pick {
+  NodeId packing;
+  uint64_t left = 0;
+  uint64_t right = 0;
+};
+using Picker = std::function<Pick(NodeId node, uint64_t passed)>;
+
+/// The tree below a symbol node that `pick` describes. If it is all empty, it stands at `offset`.
+Tree build_tree(const Forest& forest, NodeId node, uint64_t passed, const Picker& pick, uint32_t offset = 0);
+
+/// The tokens of the first tree, without building it.
+size_t count_tokens(const Forest& forest);
+
+/// A forest's trees by number. Different numbers give different trees, in an infinite forest too, and the first few
+/// differ near the root.
+class Trees {
+ public:
+  explicit Trees(const Forest& forest);
+
+  /// `index` is below Count::clamped.
+  Tree at(uint64_t index) const;
+
+ private:
+  uint64_t count_of(Child child) const;
+  uint64_t count_of(const Packing& packing) const;
+  Pick pick(NodeId node, uint64_t index) const;
+
+  const Forest* forest_;
+  std::vector<uint64_t> counts_;
+};
+
+}  // namespace earley

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <utility>
+
+#include "engine/grammar/bit_matrix.h"
+
+namespace earley {
+
+/// For each number, a list of numbers: a directed graph, or any other one-to-many table.
+class Graph {
+ public:
+  using Edge = std::pair<uint32_t, uint32_t>;
+
+  Graph() = default;
+  /// Keeps the order of each node's edges.
+  Graph(size_t node_count, std::span<const Edge> edges);
+
+  uint32_t size() const { return static_cast<uint32_t>(first_.size() - 1); }
+  std::span<const uint32_t> operator[](uint32_t node) const {
+    return {targets_.data() + first_[node], targets_.data() + first_[node + 1]};
+  }
+
+ private:
+  std::vector<uint32_t> first_{0};
+  std::vector<uint32_t> targets_;
+};
+
+/// Strongly connected components, numbered so that no edge leads to a higher one.
+struct Components {
+  std::vector<uint32_t> of_node;
+  Graph members;
+  /// By node: whether a path of at least one edge leads back to it.
+  std::vector<bool> on_cycle;
+};
+
+Components components_of(const Graph& graph);
+
+std::vector<bool> reachable_from(const Graph& graph, std::span<const uint32_t> roots);
+
+/// Adds to each node's row the rows of all that it reaches.
+void close_over(const Graph& graph, BitMatrix& rows);
+
+}  // namespace earley

@@ -1,0 +1,15 @@
+#include "engine/lexer/input.h"
+
+namespace earley {
+
+TokenStream TokenStream::of(std::span<const SymbolId> terminals) {
+  TokenStream stream;
+  stream.tokens.reserve(terminals.size());
+  for (const SymbolId terminal : terminals) {
+    stream.tokens.push_back({terminal, {stream.end, stream.end + 1}});
+    ++stream.end;
+  }
+  return stream;
+}
+
+}  // namespace earley

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/text/span.h"
+
+namespace earley {
+
+enum class ColumnUnit : uint8_t { Byte, Utf16, Character };
+
+/// Both count from 0.
+struct Position {
+  uint32_t line = 0;
+  uint32_t column = 0;
+
+  auto operator<=>(const Position&) const = default;
+};
+
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+/// A text, byte for byte as it was given, with its lines. A line ends in \n, \r\n or \r.
+class SourceFile {
+ public:
+  SourceFile(std::string path, std::string text);
+
+  const std::string& path() const { return path_; }
+  std::string_view text() const { return text_; }
+
+  uint32_t line_count() const { return static_cast<uint32_t>(line_starts_.size()); }
+  uint32_t line_of(uint32_t offset) const;
+  /// Without its line end.
+  Span line(uint32_t index) const;
+  /// The file's first line end, for text that an edit adds.
+  std::string_view line_end() const;
+
+  /// A byte order mark takes no column in `Character` units; editors that send one count it.
+  Position position_of(uint32_t offset, ColumnUnit unit) const;
+  /// Clamps to the end of the line, or of the file.
+  uint32_t offset_of(Position position, ColumnUnit unit) const;
+
+ private:
+  Span columns_of(uint32_t line_index, ColumnUnit unit) const;
+
+  std::string path_;
+  std::string text_;
+  std::vector<uint32_t> line_starts_;
+};
+
+using SharedFile = std::shared_ptr<const SourceFile>;
+
+}  // namespace earley

@@ -1,0 +1,1 @@
+#include "server/cli/command_line.h"
