@@ -1,0 +1,248 @@
+#include "engine/grammar/lr_automaton.h"
+
+#include <algorithm>
+
+#include "engine/grammar/relations.h"
+#include "engine/grammar/sequence_set.h"
+
+namespace earley {
+
+class LrBuilder {
+ public:
+  LrBuilder(const Grammar& grammar, std::span<const SymbolId> starts, StepBudget& budget)
+      : grammar_(grammar),
+        starts_(starts),
+        budget_(budget),
+        dropped_(grammar.production_count()),
+        state_of_item_(grammar.item_count(), kNone),
+        predicted_in_(grammar.symbol_count(), kNone),
+        moved_(grammar.symbol_count()),
+        has_moved_(words_for(grammar.symbol_count())) {}
+
+  void drop_unproductive() {
+    const std::vector<bool> productive = productive_symbols(grammar_);
+    for (const ProductionId id : grammar_.productions()) {
+      dropped_[id] = !std::ranges::all_of(grammar_.rhs(id), [&](SymbolId symbol) { return productive[symbol]; });
+    }
+  }
+
+  std::optional<LrAutomaton> build() && {
+    if (!add_states() || !add_look_aheads()) return std::nullopt;
+    return std::move(automaton_);
+  }
+
+ private:
+  // The two items of each S′ → S are numbered after the grammar's own.
+  ItemId start_item(uint32_t index) const { return grammar_.item_count() + 2 * index; }
+
+  bool add_states() {
+    for (uint32_t index = 0; index < starts_.size(); ++index) kernels_.add(std::vector{start_item(index)});
+    for (LrState state = 0; state < kernels_.size(); ++state) {
+      open_state();
+      const size_t items = close(state);
+      add_transitions();
+      if (!budget_.spend(20 + 2 * items + has_moved_.size() / 8)) return false;
+    }
+    open_state();
+    return true;
+  }
+
+  void open_state() {
+    automaton_.states_.push_back({static_cast<uint32_t>(automaton_.kernels_.size()),
+                                  static_cast<uint32_t>(automaton_.transitions_.size()),
+                                  static_cast<uint32_t>(automaton_.reductions_.size())});
+  }
+
+  /// Sorts the state's items into reductions and `moved_`, and returns their number.
+  size_t close(LrState state) {
+    LrAutomaton::State& opened = automaton_.states_.back();
+    size_t items = kernels_[state].size();
+    for (const ItemId item : kernels_[state]) {
+      if (item < grammar_.item_count()) {
+        automaton_.kernels_.push_back(item);
+        add_item(state, item);
+      } else if (state < starts_.size()) {
+        move_over(state, starts_[state], item);
+      } else {
+        opened.accepts = true;
+      }
+    }
+    while (!pending_.empty()) {
+      const IdRange productions = grammar_.productions_of(pending_.back());
+      pending_.pop_back();
+      items += productions.size();
+      for (const ProductionId id : productions) {
+        if (!dropped_[id]) add_item(state, grammar_.production(id).first_item);
+      }
+    }
+    std::sort(automaton_.reductions_.begin() + opened.first_reduction, automaton_.reductions_.end());
+    return items;
+  }
+
+  void add_item(LrState state, ItemId item) {
+    const SymbolId next = grammar_.after_dot(item);
+    if (next == kNone) {
+      automaton_.reductions_.push_back(grammar_.production_of(item));
+    } else {
+      move_over(state, next, item);
+    }
+  }
+
+  void move_over(LrState state, SymbolId symbol, ItemId item) {
+    moved_[symbol].push_back(item + 1);
+    set_bit(has_moved_, symbol);
+    if (!grammar_.is_terminal(symbol) && std::exchange(predicted_in_[symbol], state) != state) {
+      pending_.push_back(symbol);
+    }
+  }
+
+  void add_transitions() {
+    for_each_bit(has_moved_, [&](SymbolId symbol) {
+      automaton_.transitions_.push_back({symbol, state_of(moved_[symbol])});
+      moved_[symbol].clear();
+    });
+    std::ranges::fill(has_moved_, 0);
+  }
+
+  LrState state_of(std::vector<ItemId>& kernel) {
+    // Most kernels have one item, and need no hashing.
+    if (kernel.size() == 1 && kernel[0] < grammar_.item_count()) {
+      LrState& known = state_of_item_[kernel[0]];
+      if (known == kNone) known = kernels_.add(kernel).id;
+      return known;
+    }
+    std::ranges::sort(kernel);
+    return kernels_.add(kernel).id;
+  }
+
+  std::span<const LrAutomaton::Transition> gotos(LrState state) const {
+    const auto all = automaton_.transitions(state);
+    return {std::ranges::lower_bound(all, grammar_.terminal_count(), {}, &LrAutomaton::Transition::symbol), all.end()};
+  }
+
+  /// Transitions on nonterminals are numbered in their order.
+  uint32_t goto_number(LrState state, const LrAutomaton::Transition* transition) const {
+    const auto all = automaton_.transitions(state);
+    return goto_limit_[state] - static_cast<uint32_t>(all.data() + all.size() - transition);
+  }
+
+  bool add_look_aheads() {
+    uint32_t goto_count = 0;
+    for (const LrState state : automaton_.states()) goto_limit_.push_back(goto_count += gotos(state).size());
+    const size_t words = words_for(grammar_.terminal_count());
+    const size_t rows = 2 * size_t{automaton_.state_count()} + goto_count + automaton_.reductions_.size();
+    if (!budget_.spend(rows * (words + 2))) return false;
+
+    nullable_ = nullable_symbols(grammar_);
+    const BitMatrix reads = read_sets();
+    BitMatrix follows(goto_count, grammar_.terminal_count());
+    std::vector<const LrAutomaton::Transition*> first_step(grammar_.symbol_count());
+    for (const LrState state : automaton_.states()) {
+      for (const auto& transition : automaton_.transitions(state)) first_step[transition.symbol] = &transition;
+      for (const auto& transition : gotos(state)) {
+        const uint32_t number = goto_number(state, &transition);
+        unite(follows[number], reads[transition.target]);
+        size_t steps = 0;
+        for (const ProductionId id : grammar_.productions_of(transition.symbol)) {
+          if (!dropped_[id]) relate(state, number, id, first_step);
+          steps += 1 + grammar_.production(id).length + words / 4;
+        }
+        if (!budget_.spend(steps)) return false;
+      }
+    }
+    close_over(Graph(goto_count, includes_), follows);
+    automaton_.look_aheads_ = BitMatrix(automaton_.reductions_.size(), grammar_.terminal_count());
+    for (const auto& [reduction, number] : look_backs_) unite(automaton_.look_aheads_[reduction], follows[number]);
+    return true;
+  }
+
+  /// By state, the terminals that it can read next, after empty rules too.
+  BitMatrix read_sets() {
+    automaton_.shifts_ = BitMatrix(automaton_.state_count(), grammar_.terminal_count());
+    std::vector<Graph::Edge> over_empty;
+    for (const LrState state : automaton_.states()) {
+      for (const auto& [symbol, target] : automaton_.transitions(state)) {
+        if (grammar_.is_terminal(symbol)) {
+          set_bit(automaton_.shifts_[state], symbol);
+        } else if (nullable_[symbol]) {
+          over_empty.emplace_back(state, target);
+        }
+      }
+    }
+    BitMatrix reads = automaton_.shifts_;
+    for (const LrState state : automaton_.states()) {
+      if (automaton_.accepts(state)) set_bit(reads[state], kEndOfInput);
+    }
+    close_over(Graph(automaton_.state_count(), over_empty), reads);
+    return reads;
+  }
+
+  /// Follows a production from the state where goto `number` starts, and notes what takes that goto's follow set.
+  void relate(LrState state, uint32_t number, ProductionId id,
+              const std::vector<const LrAutomaton::Transition*>& first_step) {
+    const auto rhs = grammar_.rhs(id);
+    const IdRange tail = corner_positions(rhs, nullable_, Corner::Right);
+    for (uint32_t position = 0; position < rhs.size(); ++position) {
+      const SymbolId symbol = rhs[position];
+      const auto* step = position == 0 ? first_step[symbol] : automaton_.find(state, symbol);
+      if (position >= tail.first && !grammar_.is_terminal(symbol)) {
+        includes_.emplace_back(goto_number(state, step), number);
+      }
+      state = step->target;
+    }
+    const IdRange range = automaton_.reductions(state);
+    const auto all = automaton_.reductions_.begin();
+    look_backs_.emplace_back(std::lower_bound(all + range.first, all + range.limit, id) - all, number);
+  }
+
+  const Grammar& grammar_;
+  std::span<const SymbolId> starts_;
+  StepBudget& budget_;
+  LrAutomaton automaton_;
+  std::vector<bool> dropped_;
+
+  SequenceSet kernels_;
+  std::vector<LrState> state_of_item_;
+  std::vector<LrState> predicted_in_;
+  std::vector<SymbolId> pending_;
+  /// By symbol, the kernel that the state in hand reaches over it.
+  std::vector<std::vector<ItemId>> moved_;
+  std::vector<uint64_t> has_moved_;
+
+  std::vector<bool> nullable_;
+  std::vector<uint32_t> goto_limit_;
+  std::vector<Graph::Edge> includes_;
+  std::vector<Graph::Edge> look_backs_;
+};
+
+std::optional<LrAutomaton> LrAutomaton::build(const Grammar& grammar, std::span<const SymbolId> starts,
+                                              StepBudget& budget, Unproductive unproductive) {
+  LrBuilder builder(grammar, starts, budget);
+  if (unproductive == Unproductive::Drop) builder.drop_unproductive();
+  return std::move(builder).build();
+}
+
+const LrAutomaton::Transition* LrAutomaton::find(LrState state, SymbolId symbol) const {
+  const auto all = transitions(state);
+  const auto found = std::ranges::lower_bound(all, symbol, {}, &Transition::symbol);
+  return found != all.end() && found->symbol == symbol ? &*found : nullptr;
+}
+
+LrState LrAutomaton::go(LrState state, SymbolId symbol) const {
+  const Transition* transition = find(state, symbol);
+  return transition == nullptr ? kNone : transition->target;
+}
+
+bool LrAutomaton::has_conflict(LrState state) const {
+  if (accepts(state) && has_bit(shifts(state), kEndOfInput)) return true;
+  if (reductions(state).size() == 0) return false;
+  std::vector<uint64_t> taken(shifts(state).begin(), shifts(state).end());
+  if (accepts(state)) set_bit(taken, kEndOfInput);
+  for (const uint32_t reduction : reductions(state)) {
+    if (intersects(taken, look_ahead(reduction))) return true;
+    unite(taken, look_ahead(reduction));
+  }
+  return false;
+}
+
+}  // namespace earley

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <stop_token>
+
+namespace earley {
+
+/// Bounds work by counting it, so that a result does not depend on the machine. A step is worth about 10 ns, and keeps
+/// at most a few bytes.
+class StepBudget {
+ public:
+  explicit StepBudget(uint64_t limit, std::stop_token stop = {}) : limit_(limit), stop_(std::move(stop)) {}
+
+  /// Returns whether the work may go on.
+  bool spend(uint64_t steps) {
+    spent_ += steps;
+    return !exhausted();
+  }
+  bool exhausted() const { return spent_ >= limit_ || stop_.stop_requested(); }
+  uint64_t spent() const { return spent_; }
+  uint64_t left() const { return spent_ < limit_ ? limit_ - spent_ : 0; }
+  const std::stop_token& stop() const { return stop_; }
+
+ private:
+  uint64_t limit_;
+  uint64_t spent_ = 0;
+  std::stop_token stop_;
+};
+
+}  // namespace earley
