@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/lexer/lexer.h"
+
+namespace earley {
+
+/// ANTLR's lexer: the longest match, then the first rule, with modes, skip and channels.
+/// Refers to `syntax` and `grammar`. Reports tokens that cannot be built.
+std::unique_ptr<Lexer> make_antlr_lexer(const Syntax& syntax, const Grammar& grammar,
+                                        std::vector<Diagnostic>& diagnostics);
+
+}  // namespace earley
