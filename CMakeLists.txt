@@ -11,32 +11,32 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 option(EARLEY_TESTS "Build the tests" ON)
+option(EARLEY_STANDALONE "Link earley-ls so that it needs only the C library" OFF)
 
-find_package(Threads REQUIRED)
-find_package(Boost REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(spdlog REQUIRED)
-find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
-find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
-find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Dependencies)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
 add_library(earley_engine STATIC ${engine_sources})
 target_include_directories(earley_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_include_directories(earley_engine SYSTEM PUBLIC $<BUILD_INTERFACE:${UTFCPP_INCLUDE_DIR}>)
-target_link_libraries(earley_engine PUBLIC fmt::fmt Threads::Threads PRIVATE ${PCRE2_LIBRARY} $<BUILD_INTERFACE:Boost::headers>)
+target_link_libraries(earley_engine
+  PUBLIC ${fmt_library} Threads::Threads
+  PRIVATE PCRE2::8BIT $<BUILD_INTERFACE:Boost::headers>)
 
 file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS protocol/*.cpp server/*.cpp)
 list(FILTER server_sources EXCLUDE REGEX "server/main.cpp$")
 add_library(earley_server STATIC ${server_sources})
 target_include_directories(earley_server SYSTEM PUBLIC ${ASIO_INCLUDE_DIR})
 target_compile_definitions(earley_server PUBLIC EARLEY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(earley_server PUBLIC earley_engine nlohmann_json::nlohmann_json spdlog::spdlog CLI11::CLI11)
+target_link_libraries(earley_server PUBLIC earley_engine nlohmann_json::nlohmann_json ${spdlog_library} CLI11::CLI11)
 
-add_executable(earley-ls server/main.cpp)
+add_executable(earley-ls server/main.cpp ${standalone_sources})
 target_link_libraries(earley-ls PRIVATE earley_server)
+target_link_options(earley-ls PRIVATE ${standalone_link_options})
+set_target_properties(earley-ls PROPERTIES UNITY_BUILD OFF)
+
+include(Install)
 
 if(EARLEY_TESTS)
   enable_testing()
