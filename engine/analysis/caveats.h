@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/analysis/language.h"
+
+namespace earley {
+
+/// What a result rests on that we cannot run or read.
+struct Reservation {
+  /// A phrase to show beside the result: "assumes that a predicate in expr holds". Empty where there is none.
+  std::string note;
+  /// Whether the count is then unknown.
+  bool voids_result = false;
+};
+
+/// For an accepted or rejected parse from `start`. It walks the forest only if the grammar has such a part.
+Reservation reservation_about(const Language& language, const Parse& parse, SymbolId start, LexerKind lexer);
+
+}  // namespace earley

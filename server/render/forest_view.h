@@ -1,0 +1,45 @@
+// A shared forest as users see it: each node is a rule or a token over a span, and each way to derive it is a family
+// with all its children. There are no helpers.
+#pragma once
+
+#include "engine/analysis/language.h"
+
+namespace earley {
+
+struct ForestFamily {
+  /// Numbered as in the grammar as written.
+  ProductionId production = kNone;
+  std::vector<uint32_t> children;
+  /// Above 1 where the alternative's groups and repetitions can match these same children in several ways.
+  uint32_t ways = 1;
+};
+
+struct ForestViewNode {
+  /// Numbered as in the grammar as written.
+  SymbolId symbol = kNone;
+  Span span;
+  bool is_token = false;
+  /// Some or all of its families are left out.
+  bool truncated = false;
+  std::vector<ForestFamily> families;
+
+  bool is_ambiguous() const { return families.size() > 1 || (families.size() == 1 && families[0].ways > 1); }
+};
+
+struct ForestView {
+  /// Breadth first, the root first.
+  std::vector<ForestViewNode> nodes;
+  bool truncated = false;
+};
+
+struct ForestLimits {
+  /// The children of all families together.
+  size_t edges = 2'000;
+  /// Of one node.
+  size_t families = 16;
+};
+
+/// The forest has a root.
+ForestView view_of(const Forest& forest, ForestLimits limits = {});
+
+}  // namespace earley

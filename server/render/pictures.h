@@ -1,0 +1,16 @@
+// Trees and forests as SVG and as Graphviz's DOT.
+#pragma once
+
+#include "server/render/forest_view.h"
+#include "server/render/tree_view.h"
+
+namespace earley {
+
+/// Side by side, each under its reading. It has no background, and is legible on light and dark ones.
+std::string trees_svg(std::span<const TreeView> views);
+std::string forest_svg(const Language& language, const ForestView& forest, std::string_view text);
+
+std::string trees_dot(std::span<const TreeView> views);
+std::string forest_dot(const Language& language, const ForestView& forest, std::string_view text);
+
+}  // namespace earley

@@ -1,0 +1,56 @@
+// A tree as users see it, ready to be written in any format.
+#pragma once
+
+#include "engine/analysis/language.h"
+#include "engine/analysis/readings.h"
+
+namespace earley {
+
+struct ViewNode {
+  enum class Kind : uint8_t {
+    Rule,
+    Token,
+    /// A subtree, or a run of neighbours, shown as its text alone.
+    Folded,
+  };
+
+  Kind kind = Kind::Rule;
+  /// It tells this tree from its competitors.
+  bool differs = false;
+  /// A name from the grammar. Empty for a folded run.
+  std::string label;
+  /// Of a token or a folded node.
+  std::string text;
+  /// Numbered as in the grammar as written; kNone for a token.
+  ProductionId production = kNone;
+  /// kNone for the root.
+  uint32_t parent = kNone;
+  /// The index after its last descendant.
+  uint32_t end = 0;
+  Span span;
+
+  /// Whether the label adds anything to the text: NUMBER does, "+" does not.
+  bool needs_label() const;
+};
+
+struct TreeView {
+  /// In preorder.
+  std::vector<ViewNode> nodes;
+  /// Among competing trees: this one's Reading::text, and the alternative that it uses.
+  std::string reading;
+  std::string alternative;
+};
+
+/// The whole tree. Its nodes are those of Tree::without_helpers, under the same numbers.
+TreeView view_of(const Language& language, const Tree& tree, const WordOf& word_of);
+/// With its deepest parts folded, so that it has about `most_nodes` nodes at most.
+TreeView folded_view_of(const Language& language, const Tree& tree, const WordOf& word_of, size_t most_nodes);
+
+/// Whole trees, with the nodes that tell them apart marked. Where only a group or a repetition does, it is a node too,
+/// labelled as it is spelled.
+std::vector<TreeView> competing_views(const Language& language, std::span<const Tree> trees, const WordOf& word_of);
+/// The same, small: with all that they share folded.
+std::vector<TreeView> folded_competing_views(const Language& language, std::span<const Tree> trees,
+                                             const WordOf& word_of);
+
+}  // namespace earley
