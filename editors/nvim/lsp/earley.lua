@@ -1,0 +1,37 @@
+local server = require('earley.server')
+
+local FOREST_COMMAND = 'earley.openForest'
+
+---@type vim.lsp.Config
+return {
+  filetypes = { 'grammar', 'lark', 'bnf', 'ebnf', 'antlr', 'antlr4', 'yacc' },
+
+  cmd = server.start,
+
+  root_dir = function(bufnr, on_dir)
+    -- A user's own `cmd` is theirs to get right.
+    local problem = vim.lsp.config.earley.cmd == server.start and server.problem()
+    if problem then
+      vim.notify_once('earley-ls: ' .. problem .. '. See :checkhealth earley', vim.log.levels.WARN)
+      return
+    end
+    on_dir(vim.fs.root(bufnr, '.git') or vim.fs.dirname(vim.api.nvim_buf_get_name(bufnr)))
+  end,
+
+  before_init = function(params)
+    params.initializationOptions =
+      vim.tbl_extend('force', require('earley').server_settings(), { forestCommand = FOREST_COMMAND })
+  end,
+
+  commands = {
+    [FOREST_COMMAND] = function(command, context)
+      require('earley.forest').open(assert(vim.lsp.get_client_by_id(context.client_id)), command.arguments[1])
+    end,
+  },
+
+  handlers = {
+    ['earley/status'] = function(_, status, context)
+      require('earley').on_status(context.client_id, status)
+    end,
+  },
+}

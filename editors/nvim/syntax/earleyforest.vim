@@ -1,0 +1,11 @@
+if exists('b:current_syntax')
+  finish
+endif
+
+syntax match earleyforestTitle /\%1l.*/
+syntax match earleyforestBranch /[─│├└┌┐┘┬┴┤┼]\+/
+
+highlight default link earleyforestTitle Title
+highlight default link earleyforestBranch NonText
+
+let b:current_syntax = 'earleyforest'
