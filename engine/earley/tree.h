@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "engine/earley/forest.h"
+#include "engine/earley/count.h"
 
 namespace earley {
 
@@ -22,9 +22,14 @@ struct TreeNode {
   bool operator==(const TreeNode&) const = default;
 };
 
+/// How much larger than its forest a tree may be. Only cycles and empty rules that double at each level get that far.
+inline constexpr size_t kMaxRepeatedNodes = 2'000'000;
+
 /// One derivation, in preorder, so that no walk needs recursion. It has the helper symbols too.
 struct Tree {
   std::vector<TreeNode> nodes;
+  /// Past kMaxRepeatedNodes, cycles were left at once and repeated empty nodes have no children.
+  bool abridged = false;
 
   std::vector<uint32_t> children(uint32_t node) const;
   /// With each helper's children in its place: what users see.
@@ -58,12 +63,10 @@ class Trees {
   Tree at(uint64_t index) const;
 
  private:
-  uint64_t count_of(Child child) const;
-  uint64_t count_of(const Packing& packing) const;
   Pick pick(NodeId node, uint64_t index) const;
 
   const Forest* forest_;
-  std::vector<uint64_t> counts_;
+  ClampedCounts counts_;
 };
 
 }  // namespace earley

@@ -14,7 +14,8 @@ class Facts {
   bool holds(Fact fact, SymbolId symbol) const { return holds_[static_cast<size_t>(fact)][symbol]; }
   const ShortestSentences& shortest() const { return shortest_; }
 
-  /// The derivation that shows a fact that holds, in the author's names: "S ⇒ a S N ⇒ a S". Long ones are cut with "…".
+  /// The derivation that shows a fact that holds, in the author's names: "S ⇒ a S N ⇒* a S". Long ones are cut with
+  /// "…".
   std::string derivation(Fact fact, SymbolId symbol) const;
 
   /// Computed for the one symbol, in time linear in the grammar. FOLLOW counts only what the entries reach.
@@ -25,6 +26,8 @@ class Facts {
   std::string follow_derivation(SymbolId symbol, SymbolId terminal) const;
 
  private:
+  const std::vector<bool>& table(Fact fact) const { return holds_[static_cast<size_t>(fact)]; }
+
   const Grammar* grammar_;
   std::vector<std::vector<bool>> holds_;
   ShortestSentences shortest_;

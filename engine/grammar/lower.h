@@ -6,6 +6,7 @@ namespace earley {
 
 /// Symbols on right sides, in all, that templates and counted repetitions may add.
 inline constexpr size_t kMaxExpansion = 1'000'000;
+inline constexpr size_t kMaxTemplateInstances = 20'000;
 /// Templates inside the arguments of templates.
 inline constexpr size_t kMaxTemplateDepth = 32;
 

@@ -6,6 +6,13 @@
 
 namespace earley {
 
+/// By symbol: a production through which it derives a sequence of the `given` symbols without going round a cycle, or
+/// kNone. `excluded` is empty or says by production which to leave out.
+std::vector<ProductionId> deriving_productions(const Grammar& grammar, IdRange given,
+                                               const std::vector<bool>& excluded = {});
+/// By symbol: whether it derives a sequence of the `given` symbols.
+std::vector<bool> deriving_symbols(const Grammar& grammar, IdRange given);
+
 /// By symbol: a production that derives ε without going round a cycle, or kNone. The end of the input is a terminal.
 std::vector<ProductionId> empty_productions(const Grammar& grammar);
 std::vector<bool> nullable_symbols(const Grammar& grammar);

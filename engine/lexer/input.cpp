@@ -4,7 +4,7 @@ namespace earley {
 
 TokenStream TokenStream::of(std::span<const SymbolId> terminals) {
   TokenStream stream;
-  stream.tokens.reserve(terminals.size());
+  stream.tokens.reserve(terminals.size() + 1);  // The parser appends the end of the input.
   for (const SymbolId terminal : terminals) {
     stream.tokens.push_back({terminal, {stream.end, stream.end + 1}});
     ++stream.end;

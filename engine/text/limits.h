@@ -6,7 +6,7 @@
 namespace earley {
 
 inline constexpr size_t kMaxGrammarBytes = size_t{16} << 20;
-inline constexpr size_t kMaxInputBytes = size_t{256} << 20;
+inline constexpr size_t kMaxInputBytes = size_t{64} << 20;
 /// Brackets and postfix operators inside one rule. Readers enforce it, so code may recurse on an Expression.
 inline constexpr size_t kMaxNesting = 200;
 

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "engine/grammar/grammar.h"
+
+namespace earley {
+
+/// Numbers the terminals during lowering: the Token rules in order, then each other spelling as it is first used.
+class TerminalTable {
+ public:
+  TerminalTable(const Syntax& syntax, GrammarBuilder& builder);
+
+  SymbolId of_token(RuleId rule) const { return of_rule_[rule]; }
+  /// The terminal of a Literal, Regex, CharacterSet, or Name with no definition. Adds it if it is new.
+  SymbolId of_spelling(const Expression& expression);
+  /// Stands for what could not be read or expanded. No text lexes to it.
+  SymbolId placeholder();
+
+  uint32_t size() const { return static_cast<uint32_t>(is_text_.size()); }
+  std::string_view name(SymbolId terminal) const { return names_[terminal]; }
+  /// Whether a wildcard takes it: the end of the input, the placeholder and implicit tokens are no text.
+  bool is_text(SymbolId terminal) const { return is_text_[terminal]; }
+
+ private:
+  struct Spelling {
+    Expression::Kind kind;
+    std::string_view text;
+    std::string_view flags;
+
+    explicit Spelling(const Expression& source) : kind(source.kind), text(source.text), flags(source.flags) {}
+    bool operator==(const Spelling&) const = default;
+  };
+  struct SpellingHash {
+    size_t operator()(const Spelling& spelling) const { return std::hash<std::string_view>()(spelling.text); }
+  };
+
+  SymbolId add(std::string_view name, Symbol symbol, bool is_text);
+
+  const Syntax* syntax_;
+  GrammarBuilder* builder_;
+  std::vector<SymbolId> of_rule_;
+  std::unordered_map<Spelling, SymbolId, SpellingHash> of_spelling_;
+  std::vector<bool> is_text_{false};
+  std::vector<std::string_view> names_{"EOF"};
+  SymbolId placeholder_ = kNone;
+};
+
+}  // namespace earley
