@@ -31,6 +31,8 @@ class Arena {
   const Value& operator[](uint32_t index) const { return values_[index]; }
   Value* begin() { return values_; }
   Value* end() { return values_ + size_; }
+  const Value* begin() const { return values_; }
+  const Value* end() const { return values_ + size_; }
   Value& back() { return values_[size_ - 1]; }
 
   /// Returns the index.

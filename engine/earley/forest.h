@@ -53,6 +53,7 @@ struct Forest {
   Arena<Packing> packings;
   /// From a TokenStream: its tokens, then one for the end of the input. From a Scanner: all that it found.
   std::vector<Token> tokens;
+  bool is_stream = false;
   /// False only if there is at most one tree.
   bool may_fork = false;
 
@@ -60,6 +61,19 @@ struct Forest {
   SymbolId symbol(NodeId node) const { return grammar->production(production(node)).lhs; }
   bool is_prefix(NodeId node) const { return grammar->after_dot(packings[node].item) != kNone; }
   bool forks(NodeId node) const { return packings[node].next != kNone; }
+
+  // For the parser.
+  Child add_node(ItemId item, Child left, Child right) {
+    return Child::of_node(packings.add({item, left, right, kNone}));
+  }
+  /// What stands for the symbols before the dot of an unfinished item. One symbol stands for itself.
+  Child prefix(ItemId item, Child left, Child right) { return left.is_none() ? right : add_node(item, left, right); }
+  void add_packing(NodeId node, Packing packing) {
+    packing.next = packings[node].next;
+    const NodeId added = packings.add(packing);
+    packings[node].next = added;
+    may_fork = true;
+  }
 };
 
 /// The nodes that the root reaches, children before parents but for the edges that close a cycle.

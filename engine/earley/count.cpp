@@ -1,0 +1,109 @@
+#include "engine/earley/count.h"
+
+#include <boost/multiprecision/cpp_int.hpp>
+
+#include "engine/grammar/graph.h"
+
+namespace earley {
+namespace {
+
+/// Exact counts for the nodes that 64 bits do not hold. Each is dropped after its last use, so that a long input with
+/// many small ambiguities does not keep a long number for every position.
+class BigCounter {
+ public:
+  BigCounter(const Forest& forest, const ClampedCounts& clamped)
+      : forest_(forest), clamped_(clamped), slot_of_(forest.packings.size(), kNone) {}
+
+  std::optional<std::string> count(std::span<const NodeId> order, const std::stop_token& stop) {
+    std::vector<NodeId> big;
+    for (const NodeId node : order) {
+      if (!is_big(Child::of_node(node))) continue;
+      slot_of_[node] = static_cast<uint32_t>(big.size());
+      big.push_back(node);
+    }
+    std::vector<uint32_t> last_user(big.size(), kNone);
+    for (const NodeId node : big) {
+      for (NodeId at = node; at != kNone; at = forest_.packings[at].next) {
+        for (const Child child : {forest_.packings[at].left, forest_.packings[at].right}) {
+          if (const uint32_t slot = slot_of(child); slot != kNone) last_user[slot] = slot_of_[node];
+        }
+      }
+    }
+    std::vector<Graph::Edge> ends;
+    for (uint32_t slot = 0; slot + 1 < big.size(); ++slot) ends.emplace_back(last_user[slot], slot);
+    const Graph last_used_by(big.size(), ends);
+
+    values_.resize(big.size());
+    for (uint32_t slot = 0; slot < big.size(); ++slot) {
+      if (stop.stop_requested() || !sum_packings(big[slot], values_[slot])) return std::nullopt;
+      for (const uint32_t done : last_used_by[slot]) Number().swap(values_[done]);
+    }
+    return values_.back().str();
+  }
+
+ private:
+  using Number = boost::multiprecision::cpp_int;
+
+  bool is_big(Child child) const { return clamped_.of(child) == UINT64_MAX; }
+  uint32_t slot_of(Child child) const { return child.is_node() ? slot_of_[child.node()] : kNone; }
+
+  const Number& value_of(Child child, Number& small) const {
+    const uint32_t slot = slot_of(child);
+    return slot != kNone ? values_[slot] : small = clamped_.of(child);
+  }
+
+  bool sum_packings(NodeId node, Number& total) {
+    for (NodeId at = node; at != kNone; at = forest_.packings[at].next) {
+      const Number& left = value_of(forest_.packings[at].left, small_left_);
+      const Number& right = value_of(forest_.packings[at].right, small_right_);
+      const uint64_t left_words = left.backend().size();
+      const uint64_t right_words = right.backend().size();
+      work_ += left_words * right_words;
+      if (work_ > kMaxCountWork || (left_words + right_words) * 64 > kMaxCountBits) return false;
+      multiply(product_, left, right);
+      total += product_;
+    }
+    return true;
+  }
+
+  const Forest& forest_;
+  const ClampedCounts& clamped_;
+  std::vector<uint32_t> slot_of_;
+  std::vector<Number> values_;
+  Number small_left_;
+  Number small_right_;
+  Number product_;
+  uint64_t work_ = 0;
+};
+
+}  // namespace
+
+// A node on a cycle reads a child that is not counted yet. Those start out as "very many", which is right for them.
+ClampedCounts::ClampedCounts(const Forest& forest, const ForestOrder& order)
+    : counts_(forest.packings.size(), UINT64_MAX) {
+  for (const NodeId node : order.nodes) {
+    uint64_t total = 0;
+    for (NodeId at = node; at != kNone && total != UINT64_MAX; at = forest.packings[at].next) {
+      if (__builtin_add_overflow(total, of(forest.packings[at]), &total)) total = UINT64_MAX;
+    }
+    counts_[node] = total;
+  }
+}
+
+uint64_t ClampedCounts::of(const Packing& packing) const {
+  uint64_t product = 0;
+  return __builtin_mul_overflow(of(packing.left), of(packing.right), &product) ? UINT64_MAX : product;
+}
+
+Count count_trees(const Forest& forest, const std::stop_token& stop) {
+  if (forest.root == kNone) return {};
+  if (!forest.may_fork) return {"1", 1};
+  const ForestOrder order = bottom_up(forest);
+  if (order.has_cycle) return {"infinite", UINT64_MAX};
+  const ClampedCounts clamped(forest, order);
+  const uint64_t count = clamped.of(Child::of_node(forest.root));
+  if (count != UINT64_MAX) return {std::to_string(count), count};
+  return {BigCounter(forest, clamped).count(order.nodes, stop).value_or("unknown"), UINT64_MAX};
+}
+
+}  // namespace earley

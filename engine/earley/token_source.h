@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/earley/forest.h"
+
+namespace earley {
+
+/// Either kind of Input as tokens at positions. A position is a token's index in a stream, or a scanner's byte offset.
+class TokenSource {
+ public:
+  /// The tokens go to `tokens`, which is the forest's.
+  TokenSource(Input input, std::vector<Token>& tokens) : tokens_(&tokens) {
+    if (auto* stream = std::get_if<TokenStream>(&input)) {
+      tokens = std::move(stream->tokens);
+      error_ = std::move(stream->error);
+      end_ = static_cast<uint32_t>(tokens.size());
+      tokens.push_back({kEndOfInput, {stream->end, stream->end}});
+    } else {
+      scanner_ = std::move(std::get<std::unique_ptr<Scanner>>(input));
+    }
+  }
+
+  /// Null for a stream.
+  Scanner* scanner() const { return scanner_.get(); }
+  /// The position after a stream's last token.
+  uint32_t end() const { return end_; }
+  const std::optional<LexError>& error() const { return scanner_ ? scanner_->error : error_; }
+
+  /// Indices into the tokens. A stream ignores `expected`.
+  IdRange read(uint32_t position, Expected expected) {
+    if (!scanner_) return {position, position + 1};
+    const auto first = static_cast<uint32_t>(tokens_->size());
+    scanner_->scan(position, expected, *tokens_);
+    return {first, static_cast<uint32_t>(tokens_->size())};
+  }
+  uint32_t position_after(uint32_t token) const { return scanner_ ? (*tokens_)[token].span.end : token + 1; }
+
+ private:
+  std::vector<Token>* tokens_;
+  std::unique_ptr<Scanner> scanner_;
+  std::optional<LexError> error_;
+  uint32_t end_ = kNone;
+};
+
+}  // namespace earley
