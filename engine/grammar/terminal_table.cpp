@@ -3,10 +3,12 @@
 namespace earley {
 namespace {
 
-/// The one Literal or Regex that a token consists of, if it does.
+/// The one Literal or Regex that a token consists of, if it does. A predicate may follow it.
 const Expression* sole_spelling(const Rule& token) {
-  if (token.alternatives.size() != 1 || token.alternatives[0].items.size() != 1) return nullptr;
-  const Expression& item = token.alternatives[0].items[0];
+  if (token.alternatives.size() != 1) return nullptr;
+  const std::vector<Expression>& items = token.alternatives[0].items;
+  if (items.size() != 1 && (items.size() != 2 || items[1].kind != Expression::Kind::Predicate)) return nullptr;
+  const Expression& item = items[0];
   return item.kind == Expression::Kind::Literal || item.kind == Expression::Kind::Regex ? &item : nullptr;
 }
 

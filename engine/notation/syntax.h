@@ -56,6 +56,8 @@ struct LexerCommand {
   enum class Kind : uint8_t { Skip, Hide, More, SetType, SetMode, PushMode, PopMode };
   Kind kind = Kind::Skip;
   std::string argument;
+  /// The command, or the action that stands for it. One inside a group runs only if the match passes there.
+  Location where;
 };
 
 struct Alternative {
@@ -104,6 +106,8 @@ struct Rule {
   std::optional<int> priority;
   /// The ANTLR lexer mode; empty for the default one.
   std::string mode;
+  /// Overrides Conventions::ignore_case.
+  std::optional<bool> ignore_case;
   /// It has a syntax error, so its alternatives are only what could be read.
   bool damaged = false;
   /// The notation made it (a mid-rule action, yacc's `error`). Users never see it as a rule, and no witness uses such
@@ -179,6 +183,8 @@ struct Syntax {
   std::vector<Location> code;
   std::vector<Mention> mentions;
   std::vector<Import> imports;
+  /// What the file's lexer rests on that we cannot run, as a phrase; see Lexer::caveat.
+  std::string lexer_caveat;
   std::vector<Diagnostic> diagnostics;
 
   std::string_view text_at(Location where) const { return where.span.in(files[where.file]->text()); }
