@@ -1,0 +1,77 @@
+import * as vscode from "vscode";
+import { isGrammar, isNltkGrammar } from "./documents";
+import { ForestPanel } from "./panel";
+import type { Target } from "./protocol";
+import { FOREST_COMMAND, Server } from "./server";
+import { StatusItem } from "./status";
+import { SampleTests } from "./testing";
+
+interface Session {
+  server: Server;
+  panel: ForestPanel;
+}
+
+let session: Session | undefined;
+
+/** Nothing is started or shown in a window until it has a grammar open. */
+function ensureSession(context: vscode.ExtensionContext): Session {
+  if (!session) {
+    const dist = vscode.Uri.joinPath(context.extensionUri, "dist");
+    const server = new Server(vscode.Uri.joinPath(dist, "earley-ls").fsPath);
+    session = { server, panel: new ForestPanel(server, dist) };
+    context.subscriptions.push(server, session.panel, new StatusItem(server), new SampleTests(server));
+    void server.restart();
+  }
+  return session;
+}
+
+function cursorTarget(): Target | undefined {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) return undefined;
+  const { line, character } = editor.selection.active;
+  return { uri: editor.document.uri.toString(), position: { line, character } };
+}
+
+async function toggleCoverage() {
+  const settings = vscode.workspace.getConfiguration("earley");
+  const isWorkspaceSetting = settings.inspect("dimUncovered")?.workspaceValue !== undefined;
+  await settings.update("dimUncovered", !settings.get("dimUncovered"), !isWorkspaceSetting);
+}
+
+function registerCommands(context: vscode.ExtensionContext) {
+  const onActiveFile = (command: string) => async () => {
+    const uri = cursorTarget()?.uri;
+    if (uri) await ensureSession(context).server.request("workspace/executeCommand", { command, arguments: [{ uri }] });
+  };
+  const commands = {
+    // A lens passes its target, and the context menu passes the file.
+    [FOREST_COMMAND]: async (argument?: Target | vscode.Uri) => {
+      const target = argument && !(argument instanceof vscode.Uri) ? argument : cursorTarget();
+      if (target) await ensureSession(context).panel.open(target);
+    },
+    "earley.search": onActiveFile("earley.searchLonger"),
+    "earley.cancelSearch": onActiveFile("earley.stopSearch"),
+    "earley.toggleCoverage": toggleCoverage,
+    "earley.restart": () => (session ? session.server.restart() : void ensureSession(context)),
+    "earley.showOutput": () => ensureSession(context).server.output.show(true),
+  };
+  for (const [name, run] of Object.entries(commands)) {
+    context.subscriptions.push(vscode.commands.registerCommand(name, run));
+  }
+}
+
+export function activate(context: vscode.ExtensionContext) {
+  registerCommands(context);
+  const onOpen = (document: vscode.TextDocument) => {
+    if (isGrammar(document)) ensureSession(context);
+    else if (["properties", "ini"].includes(document.languageId) && isNltkGrammar(document)) {
+      void vscode.languages.setTextDocumentLanguage(document, "bnf");
+    }
+  };
+  context.subscriptions.push(vscode.workspace.onDidOpenTextDocument(onOpen));
+  vscode.workspace.textDocuments.forEach(onOpen);
+}
+
+export async function deactivate() {
+  await session?.server.stop();
+}

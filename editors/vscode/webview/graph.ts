@@ -1,0 +1,67 @@
+// A tree and a forest in one form: a tree is a forest whose nodes have one family each.
+import type { Family, Forest, Span, Tree } from "../src/protocol";
+
+export interface GraphFamily extends Omit<Family, "children"> {
+  children: GraphNode[];
+}
+
+export interface GraphNode {
+  symbol: string;
+  span: Span;
+  /** Only a token has it. */
+  text?: string;
+  families: GraphFamily[];
+  truncated: boolean;
+  /** Ambiguous in a forest; in a tree, where it differs from its competitor. */
+  marked: boolean;
+  leadsToMark: boolean;
+  parents: GraphNode[];
+}
+
+type WireNode = Tree["nodes"][number] | Forest["nodes"][number];
+
+function familiesOf(node: WireNode): Family[] {
+  if ("families" in node) return node.families;
+  return "children" in node ? [node] : [];
+}
+
+/** The root comes first. */
+export function graphOf(wireNodes: WireNode[]): GraphNode[] {
+  const pairs = wireNodes.map((wire): [WireNode, GraphNode] => [
+    wire,
+    {
+      symbol: wire.symbol,
+      span: wire.span,
+      text: "text" in wire ? wire.text : undefined,
+      families: [],
+      truncated: "truncated" in wire,
+      marked: "ambiguous" in wire ? wire.ambiguous : wire.differs === true,
+      leadsToMark: false,
+      parents: [],
+    },
+  ]);
+  const nodes = pairs.map(([, node]) => node);
+  for (const [wire, node] of pairs) {
+    node.families = familiesOf(wire).map(({ alternative, location, ways, children }) => {
+      return { alternative, location, ways, children: children.flatMap((id) => nodes[id] ?? []) };
+    });
+    for (const child of childrenOf(node)) child.parents.push(node);
+  }
+  // A set's iterator also visits what is added on the way.
+  const leading = new Set(nodes.filter((node) => node.marked));
+  for (const node of leading) {
+    node.leadsToMark = true;
+    for (const parent of node.parents) leading.add(parent);
+  }
+  return nodes;
+}
+
+export function childrenOf(node: GraphNode): GraphNode[] {
+  return node.families.flatMap((family) => family.children);
+}
+
+/** The same for a family of the forest and for a tree's node that uses it. */
+export function signatureOf(node: GraphNode, family: GraphFamily): string {
+  const children = family.children.map(({ symbol, span }) => [symbol, span]);
+  return JSON.stringify([node.symbol, node.span, family.location.range.start, children]);
+}
