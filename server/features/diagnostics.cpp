@@ -1,0 +1,92 @@
+#include "server/features/diagnostics.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "engine/analysis/coverage.h"
+#include "engine/text/display.h"
+
+namespace earley {
+namespace {
+
+/// The import in the main file that leads to `file`.
+Span import_leading_to(const Syntax& syntax, FileId file) {
+  for (size_t hops = 0; hops < syntax.files.size(); ++hops) {
+    const auto import = std::ranges::find(syntax.imports, file, &Import::file);
+    if (import == syntax.imports.end()) break;
+    if (import->where.file == kMainFile) return import->where.span;
+    file = import->where.file;
+  }
+  return {};
+}
+
+Diagnostic moved_to_import(const Syntax& syntax, Diagnostic diagnostic) {
+  const SourceFile& file = *syntax.files[diagnostic.where.file];
+  diagnostic.related.insert(diagnostic.related.begin(), {diagnostic.where, diagnostic.message});
+  diagnostic.message = fmt::format("{}:{}: {}", printable(std::filesystem::path(file.path()).filename().string()),
+                                   file.line_of(diagnostic.where.span.begin) + 1, diagnostic.message);
+  diagnostic.where = {kMainFile, import_leading_to(syntax, diagnostic.where.file)};
+  return diagnostic;
+}
+
+std::vector<Diagnostic> all_diagnostics(const Workspace& workspace, const Document& document,
+                                        const std::vector<SampleResult>* samples) {
+  std::vector<Diagnostic> all = document.state().snapshot->diagnostics();
+  const auto add = [&](const std::vector<Diagnostic>& more) { all.insert(all.end(), more.begin(), more.end()); };
+  const Findings* const findings = document.state().findings.get();
+  // Carrying verdicts over an edit takes time, and most grammars have no warning to carry.
+  if (findings != nullptr && !findings->verdicts.diagnostics.empty()) add(document.verdicts().diagnostics);
+  if (samples == nullptr || samples->empty()) return all;
+  for (const SampleResult& result : *samples) add(result.diagnostics);
+  if (workspace.settings.dim_uncovered) {
+    add(coverage_diagnostics(document.language(), coverage_of(document.language(), *samples)));
+  }
+  return all;
+}
+
+}  // namespace
+
+lsp::Diagnostic diagnostic_for_client(const Workspace& workspace, const Syntax& syntax, const Diagnostic& diagnostic) {
+  if (diagnostic.where.file != kMainFile) {
+    return diagnostic_for_client(workspace, syntax, moved_to_import(syntax, diagnostic));
+  }
+  lsp::Diagnostic converted{.range = workspace.range_of(*syntax.files[kMainFile], diagnostic.where.span),
+                            .severity = static_cast<uint32_t>(diagnostic.severity),
+                            .code = std::string(diagnostic.code),
+                            .source = "earley",
+                            .message = diagnostic.message};
+  if (diagnostic.code == "unreachable-rule" || diagnostic.code == "uncovered-alternative") {
+    converted.tags = {lsp::DiagnosticTag::Unnecessary};
+  }
+  for (const RelatedLocation& related : diagnostic.related) {
+    if (!converted.relatedInformation) converted.relatedInformation.emplace();
+    converted.relatedInformation->push_back({workspace.location_of(syntax, related.where), related.message});
+  }
+  return converted;
+}
+
+lsp::Json published_diagnostics(const Workspace& workspace, const Document& document,
+                                const std::vector<SampleResult>* samples) {
+  std::vector<Diagnostic> all = all_diagnostics(workspace, document, samples);
+  if (all.size() > kMaxPublishedDiagnostics) {
+    const size_t left_out = all.size() - kMaxPublishedDiagnostics;
+    std::ranges::stable_sort(all, {}, &Diagnostic::severity);
+    all.resize(kMaxPublishedDiagnostics + 1);
+    all.back() = {.where = all.back().where,
+                  .severity = all.back().severity,
+                  .code = "limit",
+                  .message = fmt::format("{} not shown", counted(left_out, "more diagnostic"))};
+  }
+  std::ranges::stable_sort(all, {}, &Diagnostic::where);
+  lsp::Json converted = lsp::Json::array();
+  for (const Diagnostic& diagnostic : all) {
+    converted.push_back(diagnostic_for_client(workspace, document.language().syntax(), diagnostic));
+  }
+  return {{"uri", document.uri()},
+          {"version", lsp::json_of(document.state().version)},
+          {"diagnostics", std::move(converted)}};
+}
+
+}  // namespace earley

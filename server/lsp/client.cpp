@@ -1,0 +1,23 @@
+#include "server/lsp/client.h"
+
+#include "protocol/rpc.h"
+
+namespace earley {
+
+void Client::send(std::string body) {
+  loop_.dispatch([this, body = std::move(body)] { connection_.send(body); });
+}
+
+void Client::notify(std::string_view method, lsp::Json params) {
+  send(lsp::encode_notification(method, std::move(params)));
+}
+
+void Client::request(std::string_view method, lsp::Json params) {
+  send(lsp::encode_request(++requests_sent_, method, std::move(params)));
+}
+
+void Client::show_message(lsp::MessageType type, std::string_view message) {
+  notify("window/showMessage", {{"type", type}, {"message", message}});
+}
+
+}  // namespace earley

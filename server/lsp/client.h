@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+
+#include "protocol/messages.h"
+#include "server/lsp/connection.h"
+#include "server/lsp/scratch_folder.h"
+
+namespace earley {
+
+/// The way to the editor, from any thread. What one thread sends keeps its order.
+class Client {
+ public:
+  Client(EventLoop& loop, Connection& connection) : loop_(loop), connection_(connection) {}
+
+  void send(std::string body);
+  void notify(std::string_view method, lsp::Json params);
+  /// Nothing waits for the answer, so a client that gives none holds nothing up.
+  void request(std::string_view method, lsp::Json params = nullptr);
+  void show_message(lsp::MessageType type, std::string_view message);
+
+  ScratchFolder scratch;
+
+ private:
+  EventLoop& loop_;
+  Connection& connection_;
+  std::atomic<int64_t> requests_sent_ = 0;
+};
+
+}  // namespace earley

@@ -1,0 +1,218 @@
+// Documents, their analysis and its publication. scheduler_search.cpp has the ambiguity search.
+#include "server/lsp/scheduler.h"
+
+#include <fmt/format.h>
+
+#include "protocol/rpc.h"
+#include "server/features/diagnostics.h"
+#include "server/features/status.h"
+#include "server/lsp/log.h"
+
+namespace earley {
+namespace {
+
+/// How long after an edit its diagnostics wait for the samples'. Sending them together spares the editor a flicker.
+constexpr std::chrono::milliseconds kWaitForSamples{15};
+
+}  // namespace
+
+void Scheduler::configure(const lsp::Json& settings) {
+  const Settings before = workspace_.settings;
+  for (const std::string& complaint : workspace_.settings.update(settings)) {
+    client_.show_message(lsp::MessageType::Warning, complaint);
+  }
+  const Settings& now = workspace_.settings;
+  if (now == before) return;
+  for (const auto& [path, activity] : activities_) {
+    analyse_again(path);
+    if (now.lexer != before.lexer || now.budget != before.budget) search(path, now.budget, searchers_);
+  }
+}
+
+void Scheduler::set_roots(std::vector<std::string> roots) {
+  workspace_.roots = std::move(roots);
+  for (const auto& [path, activity] : activities_) {
+    analyse_again(path);
+    search(path, workspace_.settings.budget, searchers_);
+  }
+}
+
+void Scheduler::open(const std::string& uri, int64_t version, const SharedFile& file) {
+  const std::string& path = file->path();
+  close(path);
+  activities_[path];
+  workspace_.open_documents[path] =
+      std::make_shared<const Document>(Document::State{.uri = uri, .snapshot = workspace_.snapshot_of(file)});
+  edit(version, file);
+  search(path, workspace_.settings.budget, searchers_);
+}
+
+void Scheduler::edit(int64_t version, const SharedFile& file) {
+  if (!activities_.contains(file->path())) return;
+  change_document(file->path(), [&](Document::State& state) { state.version = version; });
+  analyse(file, Trigger::OwnText);
+  analyse_importers(file->path());
+}
+
+void Scheduler::save(const std::string& path) {
+  const auto saved = activities_.find(path);
+  if (saved == activities_.end()) return;
+  // Not every client watches files, so a save is also the time to read the others again.
+  if (!saved->second.dependencies.empty()) analyse_again(path);
+  search(path, workspace_.settings.budget, searchers_);
+  for (const std::string& importer : importers_of(path)) search(importer, workspace_.settings.budget, searchers_);
+}
+
+void Scheduler::close(const std::string& path) {
+  const auto closed = activities_.find(path);
+  if (closed == activities_.end()) return;
+  end_search(closed->second);
+  state_of(path).snapshot->retire();
+  client_.notify("textDocument/publishDiagnostics", {{"uri", state_of(path).uri}, {"diagnostics", lsp::Json::array()}});
+  activities_.erase(closed);
+  workspace_.open_documents.erase(path);
+  analyse_importers(path);
+}
+
+void Scheduler::note_change_on_disk(const std::string& path) {
+  if (activities_.contains(path)) return;
+  for (const std::string& importer : importers_of(path)) {
+    analyse_again(importer);
+    search(importer, workspace_.settings.budget, searchers_);
+  }
+}
+
+void Scheduler::stop_all() {
+  stop_all_searches();
+  for (const auto& [path, document] : workspace_.open_documents) document->state().snapshot->retire();
+}
+
+void Scheduler::run_request(const std::stop_token& stop, std::function<void(const Context&)> respond) {
+  responders_.post(
+      [respond = std::move(respond), context = Context(workspace_, stop, client_, *this)] { respond(context); });
+}
+
+void Scheduler::when_idle(Job job) {
+  if (jobs_under_way_ == 0) return job();
+  waiting_for_idle_.push_back(std::move(job));
+}
+
+/// `then` runs on the loop's thread, even if the work has failed.
+void Scheduler::run(Workers& workers, Job work, Job then) {
+  ++jobs_under_way_;
+  workers.post([this, work = std::move(work), then = std::move(then)] {
+    try {
+      work();
+    } catch (const std::exception& failure) {
+      log_error(fmt::format("an analysis failed: {}", failure.what()));
+    }
+    loop_.post([this, then] {
+      then();
+      if (--jobs_under_way_ > 0) return;
+      for (const Job& job : std::exchange(waiting_for_idle_, {})) job();
+    });
+  });
+}
+
+void Scheduler::change_document(const std::string& path, const std::function<void(Document::State&)>& change) {
+  Document::State state = state_of(path);
+  change(state);
+  workspace_.open_documents[path] = std::make_shared<const Document>(std::move(state));
+}
+
+const Document::State& Scheduler::state_of(const std::string& path) const {
+  return workspace_.open_documents.at(path)->state();
+}
+
+std::vector<std::string> Scheduler::importers_of(const std::string& path) const {
+  std::vector<std::string> importers;
+  for (const auto& [open_path, activity] : activities_) {
+    if (activity.dependencies.contains(path)) importers.push_back(open_path);
+  }
+  return importers;
+}
+
+void Scheduler::analyse(const SharedFile& file, Trigger trigger) {
+  const SharedSnapshot older = state_of(file->path()).snapshot;
+  const SharedSnapshot snapshot = workspace_.snapshot_of(file, older->notation());
+  older->retire();
+  change_document(file->path(), [&](Document::State& state) { state.snapshot = snapshot; });
+  Activity& activity = activities_.at(file->path());
+  activity.trigger = trigger;
+  activity.is_published = false;
+  // A weak pointer, so that the texts of a burst of edits do not pile up in the queue.
+  const std::weak_ptr<const Snapshot> wanted = snapshot;
+  run(
+      readers_,
+      [wanted] {
+        if (const SharedSnapshot to_read = wanted.lock(); to_read && !to_read->is_retired()) to_read->diagnostics();
+      },
+      [this, wanted, edited_at = Clock::now()] {
+        if (const SharedSnapshot read = wanted.lock(); read && !read->is_retired()) after_reading(read, edited_at);
+      });
+}
+
+void Scheduler::analyse_again(const std::string& path) { analyse(state_of(path).snapshot->file(), Trigger::Elsewhere); }
+
+void Scheduler::analyse_importers(const std::string& path) {
+  for (const std::string& importer : importers_of(path)) analyse_again(importer);
+}
+
+void Scheduler::after_reading(const SharedSnapshot& snapshot, Clock::time_point edited_at) {
+  activities_.at(snapshot->file()->path()).dependencies.merge(snapshot->dependencies());
+  const std::weak_ptr<const Snapshot> wanted = snapshot;
+  run(
+      samplers_,
+      [wanted] {
+        if (const SharedSnapshot to_sample = wanted.lock()) to_sample->samples({});
+      },
+      [this, wanted] {
+        if (const SharedSnapshot sampled = wanted.lock(); sampled && !sampled->is_retired()) after_sampling(sampled);
+      });
+  const auto wait = std::chrono::ceil<std::chrono::milliseconds>(edited_at + kWaitForSamples - Clock::now());
+  loop_.after(std::max(wait, std::chrono::milliseconds(1)), [this, wanted] {
+    const SharedSnapshot slow = wanted.lock();
+    if (slow && !slow->is_retired() && !activities_.at(slow->file()->path()).is_published)
+      publish(slow->file()->path());
+  });
+}
+
+void Scheduler::after_sampling(const SharedSnapshot& snapshot) {
+  const std::string& path = snapshot->file()->path();
+  Activity& activity = activities_.at(path);
+  activity.dependencies = snapshot->dependencies();
+  // An import changed before we knew that it was one.
+  if (snapshot->has_read_other_than(workspace_.open_files())) return analyse_again(path);
+  publish(path);
+  if (activity.trigger == Trigger::Elsewhere) {
+    refresh_in_editor("codeLens", "workspace/codeLens/refresh");
+    refresh_in_editor("inlayHint", "workspace/inlayHint/refresh");
+    refresh_in_editor("semanticTokens", "workspace/semanticTokens/refresh");
+  }
+}
+
+void Scheduler::publish(const std::string& path) {
+  activities_.at(path).is_published = true;
+  const auto messages = std::make_shared<std::vector<std::string>>();
+  run(
+      publisher_,
+      [messages, path, workspace = workspace_] {
+        const Document& document = *workspace.open_documents.at(path);
+        if (document.state().snapshot->is_retired()) return;
+        const std::vector<SampleResult>* const samples = document.state().snapshot->samples_if_ready();
+        messages->push_back(lsp::encode_notification("textDocument/publishDiagnostics",
+                                                     published_diagnostics(workspace, document, samples)));
+        if (samples != nullptr)
+          messages->push_back(lsp::encode_notification("earley/status", status_of(document, *samples)));
+      },
+      [this, messages, snapshot = state_of(path).snapshot] {
+        if (snapshot->is_retired()) return;
+        for (std::string& message : *messages) client_.send(std::move(message));
+      });
+}
+
+void Scheduler::refresh_in_editor(const char* capability, std::string_view method) {
+  if (workspace_.client.has({"workspace", capability, "refreshSupport"})) client_.request(method);
+}
+
+}  // namespace earley

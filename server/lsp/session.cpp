@@ -1,0 +1,207 @@
+// One client's conversation: the lifecycle, and which message goes where. All of it runs on the loop's thread.
+#include "server/lsp/session.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <csignal>
+#include <list>
+
+#include "protocol/rpc.h"
+#include "server/lsp/log.h"
+#include "server/lsp/notifications.h"
+
+namespace earley {
+namespace {
+
+bool process_exists(pid_t process) { return kill(process, 0) == 0 || errno != ESRCH; }
+
+class Session : Connection::Listener {
+ public:
+  Session(int input, int output, const SessionOptions& options)
+      : options_(options),
+        connection_(loop_, input, output, options.back_pressure, *this),
+        client_(loop_, connection_),
+        scheduler_(loop_, client_) {}
+  Session(const Session&) = delete;
+  ~Session() override { cancel_all_requests(); }
+
+  int run(const std::stop_token& stop) {
+    const std::stop_callback on_stop(stop, [this] { loop_.stop(); });
+    connection_.resume();
+    loop_.run();
+    return phase_ == Phase::ShutDown ? 0 : 1;
+  }
+
+ private:
+  enum class Phase : uint8_t { Uninitialized, Running, ShutDown };
+
+  struct PendingRequest {
+    lsp::Json id;
+    std::stop_source cancellation;
+  };
+
+  bool is_ready_for_frame() const override { return !is_closing_ && pending_.size() < kMaxPendingRequests; }
+  void on_end_of_input() override { close(); }
+  void on_client_gone() override { loop_.stop(); }
+
+  void on_frame(lsp::Frame frame) override {
+    if (frame.kind != lsp::Frame::Kind::Message) {
+      refuse(nullptr, lsp::Error(lsp::ErrorCode::ParseError, frame.text));
+      if (frame.kind == lsp::Frame::Kind::Broken) close();
+      return;
+    }
+    lsp::Message message = lsp::decode_message(frame.text);
+    switch (message.kind) {
+      case lsp::Message::Kind::Request: return on_request(std::move(message));
+      case lsp::Message::Kind::Notification: return on_notification(message);
+      case lsp::Message::Kind::Invalid: return refuse(message.id, *message.problem);
+      case lsp::Message::Kind::Response: return;
+    }
+  }
+
+  void refuse(const lsp::Json& id, const lsp::Error& error) {
+    log_error(error.what());
+    client_.send(lsp::encode_error(id, error));
+  }
+
+  void on_request(lsp::Message message) {
+    const auto pending = pending_.insert(pending_.end(), {.id = message.id});
+    const auto reply = std::make_shared<lsp::Reply>(message.id, [this, pending](std::string body) {
+      client_.send(std::move(body));
+      loop_.post([this, pending] { forget_request(pending); });
+    });
+    if (message.method == "initialize" && phase_ == Phase::Uninitialized) {
+      reply->answer_with([&] { return initialize(message.params); });
+    } else if (phase_ == Phase::Uninitialized) {
+      reply->fail(lsp::Error(lsp::ErrorCode::ServerNotInitialized, "initialize must come first"));
+    } else if (phase_ == Phase::ShutDown) {
+      reply->fail(lsp::Error(lsp::ErrorCode::InvalidRequest, "the server has been shut down"));
+    } else if (message.method == "initialize") {
+      reply->fail(lsp::Error(lsp::ErrorCode::InvalidRequest, "the server is initialized already"));
+    } else if (message.method == "shutdown") {
+      phase_ = Phase::ShutDown;
+      scheduler_.stop_all_searches();
+      reply->succeed(nullptr);
+    } else if (message.method == "earley/idle") {
+      scheduler_.when_idle([reply] { reply->succeed(nullptr); });
+    } else {
+      hand_to_worker(std::move(message), reply, pending->cancellation.get_token());
+    }
+  }
+
+  void hand_to_worker(lsp::Message message, const std::shared_ptr<lsp::Reply>& reply, const std::stop_token& stop) {
+    scheduler_.run_request(stop, [this, reply, message = std::move(message)](const Context& context) {
+      reply->answer_with([&] {
+        context.throw_if_cancelled();
+        lsp::Json result = options_.handlers.handle(context, message.method, message.params);
+        // What a handler returns after it was stopped may be half done.
+        context.throw_if_cancelled();
+        return result;
+      });
+    });
+  }
+
+  void forget_request(std::list<PendingRequest>::iterator request) {
+    pending_.erase(request);
+    connection_.resume();
+    leave_if_done();
+  }
+
+  void on_notification(const lsp::Message& message) {
+    if (message.method == "exit") return close();
+    if (message.method == "$/cancelRequest") return cancel_request(lsp::member(message.params, {"id"}));
+    if (phase_ != Phase::Running) return;
+    if (message.method == "initialized") return watch_grammar_files();
+    try {
+      handle_notification(scheduler_, message.method, message.params);
+    } catch (const std::exception& failure) {
+      client_.notify("window/logMessage", {{"type", lsp::MessageType::Error},
+                                           {"message", fmt::format("{}: {}", message.method, failure.what())}});
+    }
+  }
+
+  lsp::Json initialize(const lsp::Json& params) {
+    scheduler_.start(workspace_of(params));
+    scheduler_.configure(lsp::member(params, {"initializationOptions"}));
+    const lsp::Json& process = lsp::member(params, {"processId"});
+    // A process that we cannot see to begin with is in another container.
+    if (process.is_number_integer() && process.get<pid_t>() > 0 && process_exists(process)) watch_parent(process);
+    phase_ = Phase::Running;
+
+    constexpr int kIncrementalSync = 2;
+    lsp::Json capabilities = options_.handlers.capabilities();
+    capabilities["positionEncoding"] =
+        scheduler_.workspace().client.column_unit == ColumnUnit::Byte ? "utf-8" : "utf-16";
+    capabilities["textDocumentSync"] = {{"openClose", true}, {"change", kIncrementalSync}, {"save", true}};
+    capabilities["workspace"]["workspaceFolders"] = {{"supported", true}, {"changeNotifications", true}};
+    return {{"capabilities", capabilities}, {"serverInfo", {{"name", "earley-ls"}, {"version", EARLEY_VERSION}}}};
+  }
+
+  /// Only Lark and ANTLR files are ever imported.
+  void watch_grammar_files() {
+    if (!scheduler_.workspace().client.has({"workspace", "didChangeWatchedFiles", "dynamicRegistration"})) return;
+    const lsp::Json watcher{{"globPattern", "**/*.{g,g4,lark}"}};
+    const lsp::Json registration{{"id", "imports"},
+                                 {"method", "workspace/didChangeWatchedFiles"},
+                                 {"registerOptions", {{"watchers", lsp::Json::array({watcher})}}}};
+    client_.request("client/registerCapability", {{"registrations", lsp::Json::array({registration})}});
+  }
+
+  void watch_parent(pid_t process) {
+    loop_.after(options_.parent_watch_period, [this, process] {
+      if (!process_exists(process)) return loop_.stop();
+      watch_parent(process);
+    });
+  }
+
+  void cancel_request(const lsp::Json& id) {
+    for (PendingRequest& request : pending_) {
+      if (request.id == id) request.cancellation.request_stop();
+    }
+  }
+
+  void cancel_all_requests() {
+    for (PendingRequest& request : pending_) request.cancellation.request_stop();
+  }
+
+  /// Takes no more input, but still gives the replies that are owed.
+  void close() {
+    is_closing_ = true;
+    loop_.after(options_.closing_time, [this] {
+      cancel_all_requests();
+      scheduler_.stop_all();
+      loop_.after(options_.closing_time, [this] { loop_.stop(); });
+    });
+    leave_if_done();
+  }
+
+  void leave_if_done() {
+    if (is_closing_ && pending_.empty()) connection_.when_all_is_sent([this] { loop_.stop(); });
+  }
+
+  const SessionOptions& options_;
+  EventLoop loop_;
+  Connection connection_;
+  Client client_;
+  std::list<PendingRequest> pending_;
+  /// After all that its workers use, so that they are joined first.
+  Scheduler scheduler_;
+  Phase phase_ = Phase::Uninitialized;
+  bool is_closing_ = false;
+};
+
+}  // namespace
+
+int serve_connection(int input, int output, const SessionOptions& options, const std::stop_token& stop) {
+  // Writing to a client that has vanished must fail, not kill us.
+  std::signal(SIGPIPE, SIG_IGN);
+  try {
+    return Session(input, output, options).run(stop);
+  } catch (const std::exception& failure) {
+    log_error(fmt::format("the session failed: {}", failure.what()));
+    return 1;
+  }
+}
+
+}  // namespace earley

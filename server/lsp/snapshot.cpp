@@ -1,0 +1,101 @@
+#include "server/lsp/snapshot.h"
+
+#include <algorithm>
+
+#include "server/files.h"
+
+namespace earley {
+namespace {
+
+SharedFile open_file_at(const OpenFiles& open_files, const std::string& path) {
+  const auto found = open_files.find(path);
+  return found == open_files.end() ? nullptr : found->second;
+}
+
+}  // namespace
+
+void Snapshot::depend_on(const std::string& path) const {
+  const std::lock_guard lock(mutex_);
+  if (path != file()->path()) dependencies_.insert(path);
+}
+
+FileFinder Snapshot::finder() const {
+  return [this, on_disk = confined_finder(input_.roots)](const std::string& folder, const std::string& pattern) {
+    depend_on(folder);
+    return on_disk(folder, pattern);
+  };
+}
+
+FileLoader Snapshot::loader() const {
+  return [this, from_disk = confined_loader(input_.roots)](const std::string& path) {
+    depend_on(path);
+    const SharedFile open = open_file_at(input_.open_files, path);
+    return open ? LoadedFile{.file = open} : from_disk(path);
+  };
+}
+
+const std::shared_ptr<const Language>& Snapshot::language() const {
+  const std::lock_guard language_lock(language_mutex_);
+  if (!language_) {
+    const LoadOptions options{.read = {.loader = loader(), .previous = input_.previous_notation},
+                              .preferred_lexer = input_.preferred_lexer};
+    language_ = std::make_shared<const Language>(file(), options);
+    const std::lock_guard lock(mutex_);
+    notation_ = language_->syntax().notation;
+  }
+  return language_;
+}
+
+const std::vector<Diagnostic>& Snapshot::diagnostics() const {
+  const std::lock_guard lock(diagnostics_mutex_);
+  if (!diagnostics_) diagnostics_ = language()->diagnostics();
+  return *diagnostics_;
+}
+
+const std::vector<SampleResult>* Snapshot::samples(const std::stop_token& stop) const {
+  std::unique_lock lock(mutex_);
+  if (!sampling_ended_.wait(lock, stop, [this] { return !is_sampling_; })) return nullptr;
+  if (samples_) return &*samples_;
+  if (is_retired()) return nullptr;
+  is_sampling_ = true;
+  lock.unlock();
+
+  std::optional<std::vector<SampleResult>> results;
+  std::exception_ptr failure;
+  try {
+    results = run_samples(*language(), {finder(), loader(), retirement_.get_token()});
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+
+  lock.lock();
+  is_sampling_ = false;
+  sampling_ended_.notify_all();
+  if (failure) std::rethrow_exception(failure);
+  if (is_retired()) return nullptr;
+  samples_ = std::move(results);
+  return &*samples_;
+}
+
+const std::vector<SampleResult>* Snapshot::samples_if_ready() const {
+  const std::lock_guard lock(mutex_);
+  return samples_ ? &*samples_ : nullptr;
+}
+
+std::optional<Notation> Snapshot::notation() const {
+  const std::lock_guard lock(mutex_);
+  return notation_;
+}
+
+std::set<std::string> Snapshot::dependencies() const {
+  const std::lock_guard lock(mutex_);
+  return dependencies_;
+}
+
+bool Snapshot::has_read_other_than(const OpenFiles& open_files) const {
+  return std::ranges::any_of(dependencies(), [&](const std::string& path) {
+    return open_file_at(input_.open_files, path) != open_file_at(open_files, path);
+  });
+}
+
+}  // namespace earley

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "engine/analysis/samples.h"
+
+namespace earley {
+
+/// The texts in the editor, by path.
+using OpenFiles = std::map<std::string, SharedFile>;
+
+/// All that an analysis depends on, but for the disk.
+struct SnapshotInput {
+  SharedFile file;
+  /// An import finds these before it looks at the disk.
+  OpenFiles open_files;
+  /// The folders that it may read below.
+  std::vector<std::string> roots;
+  std::optional<LexerKind> preferred_lexer;
+  std::optional<Notation> previous_notation;
+};
+
+/// One text and its analysis. Making one costs nothing: each part is computed by the first thread that asks for it.
+class Snapshot {
+ public:
+  explicit Snapshot(SnapshotInput input) : input_(std::move(input)), notation_(input_.previous_notation) {}
+
+  const SharedFile& file() const { return input_.file; }
+  const std::shared_ptr<const Language>& language() const;
+  /// The language's own, which need no sample and no verdict.
+  const std::vector<Diagnostic>& diagnostics() const;
+  /// Null if it is retired before they are done, or if `stop` ends the wait for another thread.
+  const std::vector<SampleResult>* samples(const std::stop_token& stop) const;
+
+  // These never wait.
+  const std::vector<SampleResult>* samples_if_ready() const;
+  /// Until the text has been read, the previous one.
+  std::optional<Notation> notation() const;
+  /// The other files and folders that it has asked for so far, found or not.
+  std::set<std::string> dependencies() const;
+  /// Whether one of those has since been opened, edited or closed.
+  bool has_read_other_than(const OpenFiles& open_files) const;
+
+  /// A newer snapshot has taken its place, so its samples need not be finished.
+  void retire() const { retirement_.request_stop(); }
+  bool is_retired() const { return retirement_.stop_requested(); }
+
+ private:
+  void depend_on(const std::string& path) const;
+  FileFinder finder() const;
+  FileLoader loader() const;
+
+  SnapshotInput input_;
+  mutable std::stop_source retirement_;
+
+  mutable std::mutex language_mutex_;
+  mutable std::shared_ptr<const Language> language_;
+  mutable std::mutex diagnostics_mutex_;
+  mutable std::optional<std::vector<Diagnostic>> diagnostics_;
+
+  /// Guards the rest, and is never held for long.
+  mutable std::mutex mutex_;
+  mutable std::condition_variable_any sampling_ended_;
+  mutable bool is_sampling_ = false;
+  mutable std::optional<std::vector<SampleResult>> samples_;
+  mutable std::optional<Notation> notation_;
+  mutable std::set<std::string> dependencies_;
+};
+
+}  // namespace earley

@@ -1,0 +1,111 @@
+#include "server/lsp/workspace.h"
+
+#include <algorithm>
+
+#include "protocol/uri.h"
+#include "server/files.h"
+
+namespace earley {
+namespace {
+
+/// A file outside the workspace may read what the command line would let it.
+std::vector<std::string> roots_for(const std::string& path, const std::vector<std::string>& roots) {
+  const auto holds_path = [&](const std::string& root) {
+    return path.starts_with(root.ends_with('/') ? root : root + '/');
+  };
+  if (!path.starts_with('/')) return {};
+  return std::ranges::any_of(roots, holds_path) ? roots : std::vector{workspace_root_of(path)};
+}
+
+}  // namespace
+
+const Document& Workspace::document(const std::string& uri) const {
+  const auto found = open_documents.find(lsp::path_of_uri(uri));
+  if (found == open_documents.end()) throw lsp::Error(lsp::ErrorCode::InvalidParams, uri + " is not open");
+  return *found->second;
+}
+
+SharedDocument Workspace::document_at(const std::string& path) const {
+  if (const auto open = open_documents.find(path); open != open_documents.end()) return open->second;
+  std::vector<std::string> readable = roots;
+  for (const auto& [open_path, document] : open_documents) {
+    std::ranges::copy(roots_for(open_path, roots), std::back_inserter(readable));
+  }
+  const SharedFile file = confined_loader(readable)(path).file;
+  if (!file) return nullptr;
+  return std::make_shared<const Document>(Document::State{.uri = uri_of(path), .snapshot = snapshot_of(file)});
+}
+
+std::vector<std::string> Workspace::grammar_paths() const {
+  std::set<std::string> paths;
+  for (const auto& [path, document] : open_documents) paths.insert(path);
+  for (const std::string& root : roots) {
+    for (std::string& path : find_grammar_files(root).paths) paths.insert(std::move(path));
+  }
+  return {paths.begin(), paths.end()};
+}
+
+OpenFiles Workspace::open_files() const {
+  OpenFiles files;
+  for (const auto& [path, document] : open_documents) files.emplace(path, document->shared_file());
+  return files;
+}
+
+std::shared_ptr<const Snapshot> Workspace::snapshot_of(SharedFile file, std::optional<Notation> previous) const {
+  SnapshotInput input{.file = std::move(file),
+                      .open_files = open_files(),
+                      .preferred_lexer = settings.lexer,
+                      .previous_notation = previous};
+  input.open_files[input.file->path()] = input.file;
+  input.roots = roots_for(input.file->path(), roots);
+  return std::make_shared<const Snapshot>(std::move(input));
+}
+
+/// Editors strip a byte order mark when they open a file, so the one in a file on disk takes none of their columns.
+uint32_t Workspace::hidden_columns(const SourceFile& file, uint32_t line) const {
+  if (line != 0 || !file.text().starts_with(kByteOrderMark) || open_documents.contains(file.path())) return 0;
+  return file.position_of(kByteOrderMark.size(), client.column_unit).column;
+}
+
+uint32_t Workspace::offset_of(const SourceFile& file, lsp::Position position) const {
+  const uint64_t column = uint64_t{position.character} + hidden_columns(file, position.line);
+  return file.offset_of({position.line, static_cast<uint32_t>(std::min<uint64_t>(column, kNone))}, client.column_unit);
+}
+
+Span Workspace::span_of(const SourceFile& file, lsp::Range range) const {
+  return {offset_of(file, std::min(range.start, range.end)), offset_of(file, std::max(range.start, range.end))};
+}
+
+lsp::Position Workspace::position_of(const SourceFile& file, uint32_t offset) const {
+  const Position position = file.position_of(offset, client.column_unit);
+  return {position.line, position.column - std::min(position.column, hidden_columns(file, position.line))};
+}
+
+lsp::Range Workspace::range_of(const SourceFile& file, Span span) const {
+  return {position_of(file, span.begin), position_of(file, span.end)};
+}
+
+lsp::Location Workspace::location_of(const Syntax& syntax, Location where) const {
+  const SourceFile& file = *syntax.files[where.file];
+  return {uri_of(file.path()), range_of(file, where.span)};
+}
+
+std::string Workspace::uri_of(const std::string& path) const {
+  const auto open = open_documents.find(path);
+  return open != open_documents.end() ? open->second->uri() : lsp::uri_of_path(path);
+}
+
+lsp::Json Workspace::workspace_edit(const std::map<std::string, std::vector<lsp::TextEdit>>& edits_by_path) const {
+  lsp::Json plain = lsp::Json::object();
+  lsp::Json versioned = lsp::Json::array();
+  for (const auto& [path, edits] : edits_by_path) {
+    const auto open = open_documents.find(path);
+    const lsp::Json version = open != open_documents.end() ? lsp::json_of(open->second->state().version) : lsp::Json();
+    plain[uri_of(path)] = edits;
+    versioned.push_back({{"textDocument", {{"uri", uri_of(path)}, {"version", version}}}, {"edits", edits}});
+  }
+  if (client.has({"workspace", "workspaceEdit", "documentChanges"})) return {{"documentChanges", std::move(versioned)}};
+  return {{"changes", std::move(plain)}};
+}
+
+}  // namespace earley
