@@ -5,14 +5,17 @@
 // difference is confirmed on text. The result depends on the step limit alone.
 #pragma once
 
+#include <array>
+
+#include "engine/earley/count.h"
 #include "engine/earley/tree.h"
 #include "engine/workbench/sentences.h"
 
 namespace earley {
 
-/// In StepBudget's steps: about 50 ms, for checking an edit, and about two seconds.
+/// In StepBudget's steps: about 50 ms, for checking an edit, and about a second.
 inline constexpr uint64_t kQuickCompareSteps = 5'000'000;
-inline constexpr uint64_t kThoroughCompareSteps = 200'000'000;
+inline constexpr uint64_t kThoroughCompareSteps = 100'000'000;
 
 struct CompareOptions {
   uint64_t steps = kThoroughCompareSteps;
@@ -32,37 +35,44 @@ struct CompareOptions {
 enum class Side : uint8_t { Old, New };
 
 struct Comparison {
+  /// The weightiest first.
   enum class Outcome : uint8_t {
     /// Only `side` accepts the witness.
     SentenceDiffers,
-    /// Both accept the witness, with other trees.
+    /// Both accept the witness's tokens, but only `side` reads its text as a sentence.
+    TextDiffers,
+    /// Both accept the witness, and group it differently or in a different number of ways.
     TreesDiffer,
-    /// The same token sequences: `proof` says why.
-    Equivalent,
+    /// Its trees differ only in the names of rules, or in rules that group nothing.
+    LabelsDiffer,
     NoDifferenceFound,
+  };
+  /// How one grammar reads the witness.
+  struct Readings {
+    Count count;
+    /// One that the other grammar lacks, if there is one. Its spans are in the witness's text, or else count tokens.
+    Tree tree;
   };
 
   Outcome outcome = Outcome::NoDifferenceFound;
   /// Whose terminals the witness has.
   Side side = Side::Old;
   Sentence witness;
-  /// Both accept the witness's tokens, but one lexer does not read its text as those.
-  bool lexers_differ = false;
-  /// For TreesDiffer, by side: the count, and the trees that only it has.
-  struct Readings {
-    std::string count;
-    std::vector<std::string> trees;
-  };
-  Readings old_readings;
-  Readings new_readings;
+  /// By side, where trees or labels differ.
+  std::array<Readings, 2> readings;
+  bool readings_span_text = false;
+
+  /// Why both have the same token sequences, as a clause. Empty where that is not proved.
   std::string proof;
+  /// That is proved, and no lexer can tell them apart.
+  bool is_equivalent = false;
 
   /// Every token sequence shorter than this was tried.
   size_t exhausted_below = 0;
   size_t sentences_tried = 0;
   size_t longest_tried = 0;
 
-  bool languages_differ() const { return outcome == Outcome::SentenceDiffers; }
+  bool languages_differ() const { return outcome <= Outcome::TextDiffers; }
 };
 
 /// Both must have a rule. Declared precedence is applied.

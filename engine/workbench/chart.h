@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/earley/parser.h"
+#include "engine/workbench/earley_sets.h"
+
+namespace earley {
+
+/// More than anyone reads.
+inline constexpr size_t kMaxChartItems = 500'000;
+inline constexpr uint64_t kMaxChartSteps = 50'000'000;
+
+/// The Earley sets of one input. There is a set for the start, and one for each place where an expected token ends.
+struct Chart {
+  EarleySets sets;
+  /// By set: the token that leads to it, or the first of them where the lexer cuts in several ways.
+  std::vector<Span> tokens;
+  /// Rejected: the last set is the one that failed.
+  Parse::Outcome outcome = Parse::Outcome::Rejected;
+  Rejection rejection;
+  /// For OverLimit: which limit, as a sentence.
+  std::string limit;
+};
+
+Chart make_chart(const Grammar& grammar, SymbolId start, const Input& input, Completer completer,
+                 const std::stop_token& stop = {});
+
+}  // namespace earley

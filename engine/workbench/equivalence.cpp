@@ -1,0 +1,145 @@
+#include "engine/workbench/equivalence.h"
+
+#include <algorithm>
+
+#include "engine/grammar/partition.h"
+#include "engine/grammar/sequence_set.h"
+
+namespace earley {
+namespace {
+
+constexpr int kFingerprintRounds = 6;
+
+/// Two grammars as one graph, from each symbol to its productions and from each of those to its right side.
+class RuleGraph {
+ public:
+  /// `keys` name the terminals, alike in both grammars. Returns the node of symbol 0.
+  uint32_t add(const Grammar& grammar, std::span<const uint32_t> keys) {
+    const auto first_symbol = static_cast<uint32_t>(classes_.size());
+    const uint32_t first_production = first_symbol + grammar.symbol_count();
+    for (SymbolId id = 0; id < grammar.symbol_count(); ++id) {
+      add_node(grammar.is_terminal(id) ? std::vector<uint32_t>{0, keys[id]} : std::vector<uint32_t>{1});
+    }
+    for (const ProductionId id : grammar.productions()) {
+      std::vector<uint32_t> signature{2};
+      if (const uint32_t veto = grammar.production(id).veto; veto != kNone) {
+        for (const SymbolId terminal : grammar.vetoes[veto]) signature.push_back(keys[terminal]);
+        std::sort(signature.begin() + 1, signature.end());
+      }
+      add_node(signature);
+      for (const SymbolId symbol : grammar.rhs(id)) edges_.emplace_back(first_production + id, first_symbol + symbol);
+    }
+    for (const ProductionId id : canonical_order(grammar, keys)) {
+      edges_.emplace_back(first_symbol + grammar.production(id).lhs, first_production + id);
+    }
+    return first_symbol;
+  }
+
+  bool are_alike(uint32_t one, uint32_t other, StepBudget& budget) {
+    return refine_partition(Graph(classes_.size(), edges_), classes_, budget) && classes_[one] == classes_[other];
+  }
+
+ private:
+  void add_node(const std::vector<uint32_t>& signature) { classes_.push_back(signatures_.add(signature).id); }
+
+  /// By a fingerprint that no name or order affects. A tie can only cost the proof.
+  static std::vector<ProductionId> canonical_order(const Grammar& grammar, std::span<const uint32_t> keys) {
+    std::vector<uint64_t> of_symbol(keys.begin(), keys.end());
+    std::vector<uint64_t> of_production(grammar.production_count());
+    of_symbol.resize(grammar.symbol_count());
+    for (int round = 0; round < kFingerprintRounds; ++round) {
+      for (const ProductionId id : grammar.productions()) {
+        of_production[id] = 1;
+        for (const SymbolId symbol : grammar.rhs(id))
+          of_production[id] = mix_hash(of_production[id], of_symbol[symbol]);
+      }
+      std::fill(of_symbol.begin() + grammar.terminal_count(), of_symbol.end(), 0);
+      for (const ProductionId id : grammar.productions()) of_symbol[grammar.production(id).lhs] += of_production[id];
+    }
+    std::vector<ProductionId> order;
+    for (const ProductionId id : grammar.productions()) order.push_back(id);
+    std::ranges::stable_sort(order, {}, [&](ProductionId id) { return of_production[id]; });
+    return order;
+  }
+
+  SequenceSet signatures_;
+  std::vector<uint32_t> classes_;
+  std::vector<Graph::Edge> edges_;
+};
+
+bool same_expressions(const std::vector<Expression>& ones, const std::vector<Expression>& others) {
+  return std::ranges::equal(ones, others, [](const Expression& one, const Expression& other) {
+    const auto fields = [](const Expression& e) { return std::tie(e.kind, e.lazy, e.least, e.most, e.text, e.flags); };
+    return fields(one) == fields(other) && same_expressions(one.children, other.children);
+  });
+}
+
+bool same_token_alternative(const Alternative& one, const Alternative& other) {
+  return same_expressions(one.items, other.items) &&
+         std::ranges::equal(one.commands, other.commands, [](const LexerCommand& left, const LexerCommand& right) {
+           return left.kind == right.kind && left.argument == right.argument;
+         });
+}
+
+bool same_token_rule(const Rule* one, const Rule* other) {
+  const auto fields = [](const Rule* rule) { return std::tie(rule->name, rule->kind, rule->priority, rule->mode); };
+  return fields(one) == fields(other) &&
+         std::ranges::equal(one->alternatives, other->alternatives, same_token_alternative);
+}
+
+std::vector<const Rule*> token_rules_of(const Syntax& syntax) {
+  std::vector<const Rule*> rules;
+  for (const Rule& rule : syntax.rules) {
+    if (rule.kind != Rule::Kind::Rule) rules.push_back(&rule);
+  }
+  return rules;
+}
+
+}  // namespace
+
+bool have_same_rules(const SentenceJudge& old_side, const SentenceJudge& new_side, const TerminalPairing& pairing,
+                     StepBudget& budget) {
+  const auto old_parsing = old_side.language().parsing_grammar(old_side.start(), budget.stop());
+  const auto new_parsing = new_side.language().parsing_grammar(new_side.start(), budget.stop());
+  if (!old_parsing || !new_parsing) return false;
+  std::vector<uint32_t> old_keys;
+  std::vector<uint32_t> new_keys;
+  for (const SymbolId id : old_side.grammar().terminals()) old_keys.push_back(id);
+  for (const SymbolId id : new_side.grammar().terminals()) {
+    const SymbolId partner = pairing.new_to_old[id];
+    new_keys.push_back(partner != kNone ? partner : old_side.grammar().terminal_count() + id);
+  }
+  RuleGraph graph;
+  const uint32_t old_start = graph.add(*old_parsing->grammar, old_keys) + old_side.start();
+  const uint32_t new_start = graph.add(*new_parsing->grammar, new_keys) + new_side.start();
+  return graph.are_alike(old_start, new_start, budget);
+}
+
+bool have_same_tokens(const Language& old_language, const Language& new_language, const TerminalPairing& pairing) {
+  if (old_language.lexer_kind() != new_language.lexer_kind()) return false;
+  if (!old_language.lexer().caveat().empty() || !new_language.lexer().caveat().empty()) return false;
+  if (std::ranges::count(pairing.new_to_old, kNone) > 0) return false;
+  for (const SymbolId id : old_language.grammar().terminals()) {
+    const SymbolId partner = pairing.old_to_new[id];
+    if (partner == kNone || fixed_text_of(old_language, id) != fixed_text_of(new_language, partner)) return false;
+    const bool is_anonymous = old_language.grammar().symbol(id).rule == kNone;
+    if (is_anonymous != (new_language.grammar().symbol(partner).rule == kNone)) return false;
+  }
+  const Syntax& one = old_language.syntax();
+  const Syntax& other = new_language.syntax();
+  return one.conventions.ignore_case == other.conventions.ignore_case && same_expressions(one.ignored, other.ignored) &&
+         std::ranges::equal(token_rules_of(one), token_rules_of(other), same_token_rule);
+}
+
+bool is_exact(const SentenceJudge& side) {
+  const Grammar& grammar = side.grammar();
+  const SymbolId start = side.start();
+  const std::vector<bool> reached =
+      reachable_from(corner_graph(grammar, nullable_symbols(grammar), Corner::Anywhere), {&start, 1});
+  for (const ProductionId id : grammar.productions()) {
+    if (reached[grammar.production(id).lhs] && grammar.production(id).caveat != Caveat::None) return false;
+  }
+  return true;
+}
+
+}  // namespace earley

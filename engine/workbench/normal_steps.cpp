@@ -1,0 +1,330 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "engine/grammar/relations.h"
+#include "engine/grammar/sequence_set.h"
+#include "engine/notation/characters.h"
+#include "engine/workbench/normal_form.h"
+
+namespace earley {
+namespace {
+
+/// Makes one stage from the grammar of the one before.
+class StageMaker {
+ public:
+  StageMaker(const Grammar& before, SymbolId start) : before_(before), start_(start) {
+    for (SymbolId id = 0; id < before.symbol_count(); ++id) {
+      const Symbol& symbol = before.symbol(id);
+      symbols_.push_back({symbol.name, symbol.kind, symbol.rule, symbol.expression});
+      names_.insert(symbol.name);
+    }
+  }
+
+  std::optional<NormalStage> make(NormalStep step) && {
+    switch (step) {
+      case NormalStep::Plain: name_helpers(); break;
+      case NormalStep::EndOfInput: remove_end_of_input(); break;
+      case NormalStep::Start: add_start(); break;
+      case NormalStep::Terminals: isolate_terminals(); break;
+      case NormalStep::Binarise: binarise(); break;
+      case NormalStep::Empty: remove_empty_rules(); break;
+      case NormalStep::Units: remove_unit_rules(); break;
+    }
+    if (is_too_large()) return std::nullopt;
+    std::ranges::stable_sort(drafts_, {}, &Draft::lhs);
+    drop_useless();
+    NormalStage stage{step, build()};
+    for (Draft& draft : drafts_) stage.origins.push_back(std::move(draft.origin));
+    return stage;
+  }
+
+ private:
+  using Piece = DerivationPiece;
+
+  struct Draft {
+    SymbolId lhs;
+    std::vector<SymbolId> rhs;
+    std::vector<Piece> origin;
+  };
+
+  bool is_too_large() const { return size_ > kMaxNormalFormSize; }
+
+  void add(Draft draft) {
+    size_ += std::max<size_t>({draft.rhs.size(), draft.origin.size() / 8, 1});
+    std::vector<uint32_t> key = draft.rhs;
+    key.push_back(draft.lhs);
+    if (known_.add(key).is_new) drafts_.push_back(std::move(draft));
+  }
+
+  /// Appends a symbol to the right side, and its derivation to the origin.
+  void append(Draft& draft, SymbolId symbol) const {
+    draft.rhs.push_back(symbol);
+    if (!before_.is_terminal(symbol)) draft.origin.emplace_back();
+  }
+  void omit(Draft& draft, SymbolId symbol) const {
+    if (!before_.is_terminal(symbol)) draft.origin.push_back({Piece::Kind::Nothing, symbol});
+  }
+  Draft begun(ProductionId id) const { return {before_.production(id).lhs, {}, {{Piece::Kind::Production, id}}}; }
+  Draft copy_of(ProductionId id) const {
+    Draft draft = begun(id);
+    for (const SymbolId symbol : before_.rhs(id)) append(draft, symbol);
+    return draft;
+  }
+  void copy_all() {
+    for (const ProductionId id : before_.productions()) add(copy_of(id));
+  }
+  void add_link(SymbolId lhs, std::initializer_list<SymbolId> rhs) {
+    Draft draft{lhs};
+    for (const SymbolId symbol : rhs) append(draft, symbol);
+    add(std::move(draft));
+  }
+
+  /// `stem_1`, or the next number that is free.
+  std::string numbered_name(const std::string& stem) {
+    for (uint32_t& number = last_numbers_[stem];;) {
+      std::string name = fmt::format("{}_{}", stem, ++number);
+      if (names_.insert(name).second) return name;
+    }
+  }
+  SymbolId add_rule(std::string name) {
+    symbols_.push_back({.name = std::move(name)});
+    return static_cast<SymbolId>(symbols_.size() - 1);
+  }
+  SymbolId add_rule_named(const std::string& wish) {
+    return add_rule(names_.insert(wish).second ? wish : numbered_name(wish));
+  }
+
+  void name_helpers() {
+    for (const SymbolId id : before_.nonterminals()) {
+      if (symbols_[id].is_helper()) symbols_[id] = {.name = numbered_name(symbols_[id].name)};
+    }
+    copy_all();
+  }
+
+  /// A rule that reaches EOF gets a copy for the end of the input. Elsewhere, a production with EOF is of no use.
+  void remove_end_of_input() {
+    const ShortestSentences shortest(before_);
+    const Graph uses = uses_of_symbols(before_);
+    std::vector<SymbolId> at_end(before_.symbol_count(), kNone);
+    for (std::vector<SymbolId> pending{kEndOfInput}; !pending.empty();) {
+      const SymbolId symbol = pending.back();
+      pending.pop_back();
+      for (const ItemId item : uses[symbol]) {
+        const SymbolId user = before_.production(before_.production_of(item)).lhs;
+        if (at_end[user] != kNone) continue;
+        at_end[user] = add_rule_named(symbols_[user].name + "_end");
+        pending.push_back(user);
+      }
+    }
+    for (const ProductionId id : before_.productions()) {
+      const auto rhs = before_.rhs(id);
+      if (std::ranges::count(rhs, kEndOfInput) == 0) add(copy_of(id));
+      if (at_end[before_.production(id).lhs] == kNone) continue;
+      for (size_t kept = rhs.size(); !is_too_large(); --kept) {
+        add_ending(id, kept, at_end);
+        if (kept == 0 || shortest.length(rhs[kept - 1]) != 0) break;
+      }
+    }
+    if (at_end[start_] == kNone) return;
+    std::swap(symbols_[start_].name, symbols_[at_end[start_]].name);
+    symbols_[start_].name = numbered_name(symbols_[at_end[start_]].name);
+    start_ = at_end[start_];
+  }
+
+  /// The production at the end of the input, where all but the first `kept` symbols match no token.
+  void add_ending(ProductionId id, size_t kept, std::span<const SymbolId> at_end) {
+    const auto rhs = before_.rhs(id);
+    if (std::ranges::count(rhs.first(kept), kEndOfInput) > 0) return;
+    const bool ends_in_copy = kept > 0 && at_end[rhs[kept - 1]] != kNone;
+    const bool differs_from_longer = kept == rhs.size() || ends_in_copy || rhs[kept] == kEndOfInput;
+    if (!differs_from_longer) return;
+    Draft draft = begun(id);
+    draft.lhs = at_end[draft.lhs];
+    for (const SymbolId symbol : rhs.first(kept)) append(draft, symbol);
+    for (const SymbolId symbol : rhs.subspan(kept)) omit(draft, symbol);
+    if (ends_in_copy) draft.rhs.back() = at_end[draft.rhs.back()];
+    add(std::move(draft));
+  }
+
+  void add_start() {
+    copy_all();
+    move_start_off_right_sides();
+  }
+
+  void move_start_off_right_sides() {
+    if (uses_of_symbols(before_)[start_].empty()) return;
+    const SymbolId old_start = std::exchange(start_, add_rule_named(symbols_[start_].name + "_0"));
+    add_link(start_, {old_start});
+  }
+
+  void isolate_terminals() {
+    std::vector<SymbolId> wrappers(before_.terminal_count(), kNone);
+    for (const ProductionId id : before_.productions()) {
+      Draft draft = begun(id);
+      for (const SymbolId symbol : before_.rhs(id)) {
+        const bool wraps = before_.is_terminal(symbol) && before_.rhs(id).size() > 1;
+        if (wraps && wrappers[symbol] == kNone) {
+          wrappers[symbol] = add_wrapper(symbol);
+          add_link(wrappers[symbol], {symbol});
+        }
+        append(draft, wraps ? wrappers[symbol] : symbol);
+      }
+      add(std::move(draft));
+    }
+  }
+
+  /// T_if for "if", and T_1 for "+".
+  SymbolId add_wrapper(SymbolId terminal) {
+    const Symbol& symbol = before_.symbol(terminal);
+    const std::string& word =
+        symbol.rule == kNone && symbol.expression != nullptr ? symbol.expression->text : symbol.name;
+    return std::ranges::all_of(word, is_name_part) ? add_rule_named("T_" + word) : add_rule(numbered_name("T"));
+  }
+
+  /// Productions that end alike share their tails.
+  void binarise() {
+    std::map<std::pair<SymbolId, SymbolId>, SymbolId> tails;
+    for (const ProductionId id : before_.productions()) {
+      std::vector<SymbolId> rhs(before_.rhs(id).begin(), before_.rhs(id).end());
+      const auto last_two = [&] { return std::pair(rhs[rhs.size() - 2], rhs.back()); };
+      const auto join_last_two = [&](SymbolId tail) {
+        rhs.pop_back();
+        rhs.back() = tail;
+      };
+      while (rhs.size() > 2 && tails.contains(last_two())) join_last_two(tails[last_two()]);
+      Draft draft = begun(id);
+      std::vector<SymbolId> fresh;
+      while (fresh.size() + 2 < rhs.size()) fresh.push_back(add_rule(numbered_name(symbols_[draft.lhs].name)));
+      for (; !fresh.empty(); fresh.pop_back()) {
+        add_link(fresh.back(), {last_two().first, last_two().second});
+        tails[last_two()] = fresh.back();
+        join_last_two(fresh.back());
+      }
+      for (const SymbolId symbol : rhs) append(draft, symbol);
+      add(std::move(draft));
+    }
+  }
+
+  void remove_empty_rules() {
+    const std::vector<bool> nullable = nullable_symbols(before_);
+    for (const ProductionId id : before_.productions()) {
+      const auto rhs = before_.rhs(id);
+      const auto optional = std::ranges::count_if(rhs, [&](SymbolId symbol) { return nullable[symbol]; });
+      if (optional >= std::bit_width(kMaxNormalFormSize)) size_ += kMaxNormalFormSize + 1;
+      for (uint64_t omitted = 0; !is_too_large() && omitted < uint64_t{1} << optional; ++omitted) {
+        add_without(id, omitted, nullable);
+      }
+    }
+    if (!nullable[start_]) return;
+    const Piece nothing{Piece::Kind::Nothing, start_};
+    move_start_off_right_sides();
+    add({start_, {}, {nothing}});
+  }
+
+  /// `omitted` has a bit for each nullable symbol of the right side.
+  void add_without(ProductionId id, uint64_t omitted, const std::vector<bool>& nullable) {
+    Draft draft = begun(id);
+    for (const SymbolId symbol : before_.rhs(id)) {
+      if (nullable[symbol] && std::exchange(omitted, omitted / 2) % 2 == 1) {
+        omit(draft, symbol);
+      } else {
+        append(draft, symbol);
+      }
+    }
+    if (!draft.rhs.empty() && draft.rhs != std::vector{draft.lhs}) add(std::move(draft));
+  }
+
+  /// Only for the rules that are still reached, since a chain of n unit rules would else make n² productions.
+  void remove_unit_rules() {
+    std::vector<bool> is_reached(before_.symbol_count());
+    std::vector<SymbolId> pending{start_};
+    is_reached[start_] = true;
+    while (!pending.empty() && !is_too_large()) {
+      const SymbolId lhs = pending.back();
+      pending.pop_back();
+      size_t next = drafts_.size();
+      add_through_units(lhs);
+      for (; next < drafts_.size(); ++next) {
+        for (const SymbolId symbol : drafts_[next].rhs) {
+          if (!is_reached[symbol]) pending.push_back(symbol);
+          is_reached[symbol] = true;
+        }
+      }
+    }
+  }
+
+  void add_through_units(SymbolId lhs) {
+    std::unordered_map<SymbolId, ProductionId> reached_by{{lhs, kNone}};
+    std::vector<SymbolId> queue{lhs};
+    for (size_t next = 0; next < queue.size(); ++next) {
+      for (const ProductionId id : before_.productions_of(queue[next])) {
+        if (is_too_large()) return;
+        const auto rhs = before_.rhs(id);
+        if (rhs.size() == 1 && !before_.is_terminal(rhs[0])) {
+          if (reached_by.try_emplace(rhs[0], id).second) queue.push_back(rhs[0]);
+          ++size_;
+          continue;
+        }
+        Draft draft = copy_of(id);
+        std::vector<Piece> chain;
+        for (; draft.lhs != lhs; draft.lhs = before_.production(chain.back().id).lhs) {
+          chain.push_back({Piece::Kind::Production, reached_by[draft.lhs]});
+        }
+        draft.origin.insert(draft.origin.begin(), chain.rbegin(), chain.rend());
+        add(std::move(draft));
+      }
+    }
+  }
+
+  void drop_useless() {
+    const std::vector<bool> productive = productive_symbols(build());
+    std::erase_if(drafts_, [&](const Draft& draft) {
+      return !std::ranges::all_of(draft.rhs, [&](SymbolId symbol) { return productive[symbol]; });
+    });
+    const Grammar grammar = build();
+    const std::vector<bool> reached =
+        reachable_from(corner_graph(grammar, nullable_symbols(grammar), Corner::Anywhere), {&start_, 1});
+    std::erase_if(drafts_, [&](const Draft& draft) { return !reached[draft.lhs]; });
+  }
+
+  Grammar build() const {
+    GrammarBuilder builder;
+    for (const Symbol& symbol : std::span(symbols_).subspan(1)) builder.add_symbol(symbol);
+    for (const Draft& draft : drafts_) builder.add_production({.lhs = draft.lhs}, draft.rhs);
+    Grammar grammar = std::move(builder).build();
+    grammar.start = start_;
+    grammar.entries = {start_};
+    return grammar;
+  }
+
+  const Grammar& before_;
+  SymbolId start_;
+  std::vector<Symbol> symbols_;
+  std::unordered_set<std::string> names_;
+  std::unordered_map<std::string, uint32_t> last_numbers_;
+  std::vector<Draft> drafts_;
+  SequenceSet known_;
+  size_t size_ = 0;
+};
+
+}  // namespace
+
+std::optional<NormalForm> NormalForm::of(const Grammar& grammar, SymbolId start, std::span<const NormalStep> steps) {
+  NormalForm form(grammar);
+  const auto apply = [&](NormalStep step, const Grammar& before, SymbolId start_before) {
+    std::optional<NormalStage> stage = StageMaker(before, start_before).make(step);
+    if (stage) form.stages_.push_back(std::move(*stage));
+    return stage.has_value();
+  };
+  const auto go_on = [&](NormalStep step) { return apply(step, form.grammar(), form.grammar().start); };
+  if (!apply(NormalStep::Plain, grammar, start)) return std::nullopt;
+  if (!uses_of_symbols(form.grammar())[kEndOfInput].empty() && !go_on(NormalStep::EndOfInput)) return std::nullopt;
+  if (!std::ranges::all_of(steps, go_on)) return std::nullopt;
+  return form;
+}
+
+}  // namespace earley

@@ -1,0 +1,79 @@
+#include "engine/workbench/tree_difference.h"
+
+#include <algorithm>
+#include <set>
+
+namespace earley {
+namespace {
+
+constexpr uint64_t kMaxComparedTrees = 16;
+constexpr uint64_t kStepsPerComparedNode = 30;
+
+struct TreeOutline {
+  Tree tree;
+  /// The spans of the rules that hold more than one token.
+  std::set<Span> groups;
+  /// In preorder.
+  std::vector<std::pair<std::string_view, Span>> labels;
+};
+
+TreeOutline outline_of(const Grammar& grammar, Tree tree) {
+  TreeOutline outline{std::move(tree)};
+  const Tree visible = outline.tree.without_helpers(grammar);
+  for (const TreeNode& node : visible.nodes) {
+    if (node.is_token()) {
+      outline.groups.erase(node.span);
+      continue;
+    }
+    if (!node.span.empty()) outline.groups.insert(node.span);
+    outline.labels.emplace_back(grammar.symbol(node.symbol).name, node.span);
+  }
+  return outline;
+}
+
+using TreeOutlines = std::array<std::vector<TreeOutline>, 2>;
+
+/// Shows on each side a tree that the other lacks, where there is one. Returns whether there was any.
+template <typename Aspect>
+bool show_unmatched(const TreeOutlines& outlines, Aspect TreeOutline::*aspect, TreeDifference& difference) {
+  bool found = false;
+  for (const size_t side : {0, 1}) {
+    const auto unmatched = std::ranges::find_if(outlines[side], [&](const TreeOutline& outline) {
+      return std::ranges::count(outlines[1 - side], outline.*aspect, aspect) == 0;
+    });
+    if (unmatched == outlines[side].end()) continue;
+    difference.readings[side].tree = unmatched->tree;
+    found = true;
+  }
+  return found;
+}
+
+}  // namespace
+
+TreeDifference compare_trees(const std::array<const Grammar*, 2>& grammars, const std::array<const Forest*, 2>& forests,
+                             StepBudget& budget) {
+  TreeDifference difference;
+  for (const size_t side : {0, 1}) difference.readings[side].count = count_trees(*forests[side]);
+  const auto& [old_readings, new_readings] = difference.readings;
+  const bool counts_differ = old_readings.count.text != new_readings.count.text;
+  const bool are_few = std::max(old_readings.count.clamped, new_readings.count.clamped) <= kMaxComparedTrees;
+  if (!are_few && !counts_differ) return difference;
+
+  TreeOutlines outlines;
+  for (const size_t side : {0, 1}) {
+    const Trees trees(*forests[side]);
+    for (uint64_t index = 0; index < (are_few ? difference.readings[side].count.clamped : 1); ++index) {
+      outlines[side].push_back(outline_of(*grammars[side], trees.at(index)));
+      budget.spend(outlines[side].back().tree.nodes.size() * kStepsPerComparedNode);
+    }
+    difference.readings[side].tree = outlines[side].front().tree;
+  }
+  if ((are_few && show_unmatched(outlines, &TreeOutline::groups, difference)) || counts_differ) {
+    difference.outcome = Comparison::Outcome::TreesDiffer;
+  } else if (show_unmatched(outlines, &TreeOutline::labels, difference)) {
+    difference.outcome = Comparison::Outcome::LabelsDiffer;
+  }
+  return difference;
+}
+
+}  // namespace earley
