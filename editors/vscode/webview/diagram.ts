@@ -1,7 +1,7 @@
 // Turns the unfolded part of a graph into boxes and links.
 import type { Location, Span } from "../src/protocol";
 import type { Folding } from "./folding";
-import { type GraphFamily, type GraphNode, signatureOf } from "./graph";
+import { childrenOf, type GraphFamily, type GraphNode, isToken, signatureOf } from "./graph";
 
 export interface Box {
   kind: "rule" | "token" | "empty" | "choice" | "folded";
@@ -10,8 +10,6 @@ export interface Box {
   detail?: string;
   tooltip: string;
   span: Span;
-  /** Boxes on one level are sorted by it. */
-  place: number;
   marked?: boolean;
   /** The reading, of those on show, that alone makes this choice. */
   reading?: number;
@@ -19,27 +17,31 @@ export interface Box {
   unfold?: () => void;
 }
 
+/** A tree ends in a row of tokens. A forest would drown in links to them, so its nodes show their phrases. */
+export type Style = "tree" | "forest";
+
 export interface Diagram {
+  style: Style;
   boxes: Box[];
   links: { from: Box; to: Box }[];
 }
 
 export interface Context {
+  style: Style;
   phrase(span: Span): string;
   readingOf?: (signature: string) => number | undefined;
 }
 
-const MOST_LABEL_CHARACTERS = 28;
+const MOST_LABEL_CHARACTERS = 40;
+const MOST_DETAIL_CHARACTERS = 20;
 
-function shorten(text: string): string {
+/** Cuts out the middle, at blanks if there are any. */
+function shorten(text: string, most: number): string {
   const characters = Array.from(text.replace(/\s+/g, " "));
-  const half = MOST_LABEL_CHARACTERS / 2;
-  if (characters.length <= MOST_LABEL_CHARACTERS) return characters.join("");
-  return `${characters.slice(0, half).join("")}…${characters.slice(1 - half).join("")}`;
-}
-
-function middle([start, end]: Span): number {
-  return (start + end) / 2;
+  if (characters.length <= most) return characters.join("");
+  const head = characters.slice(0, most / 2).join("");
+  const tail = characters.slice(-most / 2).join("");
+  return `${head.replace(/ \S*$/, " ")}…${tail.replace(/^\S* /, " ")}`;
 }
 
 function spanOf(nodes: GraphNode[]): Span {
@@ -47,13 +49,14 @@ function spanOf(nodes: GraphNode[]): Span {
 }
 
 class Builder {
-  readonly diagram: Diagram = { boxes: [], links: [] };
+  readonly diagram: Diagram;
   private readonly boxes = new Map<GraphNode, Box>();
 
   constructor(
     private readonly folding: Folding,
     private readonly context: Context,
   ) {
+    this.diagram = { style: context.style, boxes: [], links: [] };
     const top = this.boxFor(folding.top);
     if (folding.top === folding.root) return;
     const tooltip = "Show the rule above";
@@ -62,8 +65,9 @@ class Builder {
     this.link(above, top);
   }
 
-  private add(box: Omit<Box, "place">, place = middle(box.span)): Box {
-    const added = { ...box, label: shorten(box.label), detail: box.detail && shorten(box.detail), place };
+  private add(box: Box): Box {
+    const detail = box.detail && shorten(box.detail, MOST_DETAIL_CHARACTERS);
+    const added = { ...box, label: shorten(box.label, MOST_LABEL_CHARACTERS), detail };
     this.diagram.boxes.push(added);
     return added;
   }
@@ -82,20 +86,23 @@ class Builder {
     return box;
   }
 
-  private describe(node: GraphNode): Omit<Box, "place" | "span"> {
+  private describe(node: GraphNode): Omit<Box, "span"> {
     const { symbol, text, families } = node;
     if (text !== undefined) {
       const isSpelledOut = [text, `"${text}"`, `'${text}'`].includes(symbol) || /^["']/.test(symbol);
       const label = text.trim() ? text : JSON.stringify(text);
       return { kind: "token", label, detail: isSpelledOut || !text ? undefined : symbol, tooltip: symbol };
     }
-    if (families.length === 0 || !this.folding.isOpen(node)) {
-      const folded = { kind: "folded", label: symbol, detail: this.context.phrase(node.span) || "ε" } as const;
+    const phrase = this.context.phrase(node.span) || "ε";
+    const isLeaf = !node.marked && this.context.style === "forest" && childrenOf(node).every(isToken);
+    if (families.length === 0 || !(this.folding.isOpen(node) || isLeaf)) {
+      const folded = { kind: "folded", label: symbol, detail: phrase } as const;
       if (families.length === 0) return { ...folded, tooltip: "The forest is too large to show more of it" };
       return { ...folded, tooltip: "Unfold", unfold: () => this.folding.unfold(node) };
     }
     const tooltip = families.map(({ alternative }) => `${symbol} → ${alternative}`).join("\n");
-    return { kind: "rule", label: symbol, tooltip, location: families[0]?.location };
+    const detail = this.context.style === "forest" ? phrase : undefined;
+    return { kind: "rule", label: symbol, detail, tooltip, location: families[0]?.location };
   }
 
   private addFamilies(node: GraphNode, box: Box) {
@@ -107,16 +114,13 @@ class Builder {
     }
     if (node.truncated) {
       const tooltip = "There are more ways than are shown";
-      this.link(box, this.add({ kind: "folded", label: "…", tooltip, span: node.span }, node.span[1]));
+      this.link(box, this.add({ kind: "folded", label: "…", tooltip, span: node.span }));
     }
   }
 
   private addChoice(node: GraphNode, family: GraphFamily): Box {
-    const { alternative, location, ways = 1, children } = family;
-    const phrases = children.filter((child) => child.text === undefined);
-    // A choice stands over its longest part, which keeps its links from crossing those of the others.
-    const longest = phrases.sort((a, b) => b.span[1] - b.span[0] - (a.span[1] - a.span[0]))[0] ?? node;
-    const choice = {
+    const { alternative, location, ways = 1 } = family;
+    return this.add({
       kind: "choice",
       label: alternative || "ε",
       detail: ways > 1 ? `in ${ways} ways` : undefined,
@@ -124,15 +128,16 @@ class Builder {
       span: node.span,
       reading: this.context.readingOf?.(signatureOf(node, family)),
       location,
-    } as const;
-    return this.add(choice, middle(longest.span));
+    });
   }
 
   private addChildren(node: GraphNode, family: GraphFamily, parent: Box) {
-    if (family.children.length === 0) {
+    const isTree = this.context.style === "tree";
+    if (isTree && family.children.length === 0) {
       this.link(parent, this.add({ kind: "empty", label: "ε", tooltip: "Empty", span: node.span }));
     }
     for (const group of this.folding.groups(node, family.children)) {
+      if (!isTree && group.every(isToken)) continue;
       const [child] = group;
       this.link(parent, child && group.length === 1 ? this.boxFor(child) : this.addRun(node, group));
     }

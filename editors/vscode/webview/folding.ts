@@ -1,7 +1,9 @@
 // Chooses what to draw of a graph that is too large to read whole. What is marked goes first.
-import { childrenOf, type GraphNode } from "./graph";
+import { childrenOf, type GraphNode, isToken } from "./graph";
 
-const MOST_LINKS = 70;
+const MOST_LINKS = 36;
+/** Past this, what leads to no mark is folded. */
+const MOST_LINKS_WITH_SHARED_PARTS = 18;
 const MOST_CHILDREN = 12;
 
 export class Folding {
@@ -12,9 +14,12 @@ export class Folding {
 
   constructor(readonly root: GraphNode) {
     this.top = root;
-    if (this.fill()) return;
+    if (this.fill(root.leadsToMark ? MOST_LINKS_WITH_SHARED_PARTS : MOST_LINKS, () => true) || !root.leadsToMark)
+      return;
+    const leadsToMark = (node: GraphNode) => node.leadsToMark;
+    if (this.fill(MOST_LINKS_WITH_SHARED_PARTS, leadsToMark)) return;
     this.top = lowestAboveAllMarks(root);
-    this.fill();
+    this.fill(MOST_LINKS, leadsToMark);
   }
 
   isOpen(node: GraphNode): boolean {
@@ -40,22 +45,20 @@ export class Folding {
     return [children.slice(0, start), ...shown, children.slice(start + width)].filter((group) => group.length > 0);
   }
 
-  /** Opens nodes breadth first while there is room. Returns whether all were opened. */
-  private fill(): boolean {
+  /** Opens the wanted nodes, breadth first, while there is room. Returns whether there was room for all. */
+  private fill(mostLinks: number, isWanted: (node: GraphNode) => boolean): boolean {
     this.widths.clear();
     const reached = new Set([this.top]);
     let links = 0;
-    for (const wanted of [(node: GraphNode) => node.leadsToMark, () => true]) {
-      for (const node of reached) {
-        if (this.isOpen(node) || !wanted(node)) continue;
-        const groups = node.families.flatMap((family) => this.groups(node, family.children));
-        if (links > 0 && links + groups.length > MOST_LINKS) continue;
-        links += groups.length;
-        this.unfold(node);
-        for (const child of groups.filter((group) => group.length === 1).flat()) reached.add(child);
-      }
+    for (const node of reached) {
+      if (!isWanted(node)) continue;
+      const groups = node.families.flatMap((family) => this.groups(node, family.children));
+      if (links > 0 && links + groups.length > mostLinks) return false;
+      links += groups.length;
+      this.unfold(node);
+      for (const child of groups.filter((group) => group.length === 1).flat()) reached.add(child);
     }
-    return this.widths.size === reached.size;
+    return true;
   }
 }
 
@@ -64,7 +67,7 @@ function lowestAboveAllMarks(root: GraphNode): GraphNode {
   let lowest = root;
   for (lowest of path) {
     const [only, ...others] = childrenOf(lowest).filter((child) => child.leadsToMark);
-    if (!lowest.marked && only && only.text === undefined && others.length === 0) path.add(only);
+    if (!lowest.marked && only && !isToken(only) && others.length === 0) path.add(only);
   }
   return lowest;
 }

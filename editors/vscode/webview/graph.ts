@@ -56,6 +56,10 @@ export function graphOf(wireNodes: WireNode[]): GraphNode[] {
   return nodes;
 }
 
+export function isToken(node: GraphNode): boolean {
+  return node.text !== undefined;
+}
+
 export function childrenOf(node: GraphNode): GraphNode[] {
   return node.families.flatMap((family) => family.children);
 }

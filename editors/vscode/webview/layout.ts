@@ -1,4 +1,4 @@
-// Places a diagram with dagre: the words in one row at the bottom, and every level in the order of the sentence.
+// Places the boxes and links of a diagram, with dagre.
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
 import type { Box, Diagram } from "./diagram";
 
@@ -14,41 +14,23 @@ export interface Layout extends Size {
 
 type LayoutGraph = Graph<GraphLabel, NodeLabel, EdgeLabel>;
 
-/** Replaces dagre's own ordering, which would swap children to save a crossing. */
-function orderBySentence(graph: LayoutGraph, boxes: Box[]) {
-  const placeOf = (id: string) => boxes[Number(id)]?.place ?? 0;
-  const entries = graph.nodes().map((id) => {
-    const node = graph.node(id);
-    // A bend of a link stands where the link leads.
-    const { v: from, w: to } = node.edgeObj ?? { v: id, w: id };
-    return { node, place: placeOf(to), index: Number(to), source: placeOf(from) };
-  });
-  entries.sort((a, b) => a.place - b.place || a.index - b.index || a.source - b.source);
-  const counts = new Map<number | undefined, number>();
-  for (const { node } of entries) {
-    node.order = counts.get(node.rank) ?? 0;
-    counts.set(node.rank, node.order + 1);
-  }
-}
+const SPACING = { ranksep: 30, nodesep: 10, edgesep: 8, marginx: 4, marginy: 4 };
+/** Keeps a choice next to its node. */
+const CHOICE_PULL = 8;
+const COMFORTABLE_WIDTH = 680;
 
-export function layOut({ boxes, links }: Diagram, sizeOf: (box: Box) => Size): Layout {
+function layOutTowards(rankdir: "TB" | "LR", { style, boxes, links }: Diagram, sizeOf: (box: Box) => Size): Layout {
   const graph: LayoutGraph = new Graph({ multigraph: true });
-  graph.setGraph({
-    ranker: "longest-path",
-    rankalign: "top",
-    ranksep: 28,
-    nodesep: 12,
-    edgesep: 8,
-    marginx: 6,
-    marginy: 6,
-  });
+  // Ranking by the longest path puts all the leaves in the bottom row.
+  graph.setGraph({ ...SPACING, rankdir, ...(style === "tree" ? { ranker: "longest-path", rankalign: "top" } : {}) });
   const ids = new Map(boxes.map((box, index) => [box, String(index)]));
   const edges = links.map((link, index) => {
     return { link, edge: { v: ids.get(link.from) ?? "", w: ids.get(link.to) ?? "", name: String(index) } };
   });
   for (const [box, id] of ids) graph.setNode(id, { ...sizeOf(box) });
-  for (const { edge } of edges) graph.setEdge(edge, {});
-  layout(graph, { customOrder: (layered) => orderBySentence(layered, boxes) });
+  for (const { link, edge } of edges) graph.setEdge(edge, { weight: link.to.kind === "choice" ? CHOICE_PULL : 1 });
+  // dagre starts from the order of the links, in which a tree has no crossing to remove.
+  layout(graph, { disableOptimalOrderHeuristic: style === "tree" });
 
   return {
     width: graph.graph().width ?? 0,
@@ -59,4 +41,12 @@ export function layOut({ boxes, links }: Diagram, sizeOf: (box: Box) => Size): L
     }),
     links: edges.map(({ link, edge }) => ({ ...link, points: graph.edge(edge).points ?? [] })),
   };
+}
+
+/** A forest that is too wide from the top down grows to the right, if that is narrower: a panel has height to spare. */
+export function layOut(diagram: Diagram, sizeOf: (box: Box) => Size): Layout {
+  const downwards = layOutTowards("TB", diagram, sizeOf);
+  if (diagram.style === "tree" || downwards.width <= COMFORTABLE_WIDTH) return downwards;
+  const sideways = layOutTowards("LR", diagram, sizeOf);
+  return sideways.width < downwards.width ? sideways : downwards;
 }

@@ -77,6 +77,15 @@ function canvasFor([root]: GraphNode[], context: Context): HTMLElement {
   return canvas;
 }
 
+function centreOnMark(canvas: Element) {
+  const centreOf = (element: Element) => {
+    const { left, right } = element.getBoundingClientRect();
+    return (left + right) / 2;
+  };
+  const box = canvas.querySelector(".box.marked") ?? canvas.querySelector(".box");
+  if (box) canvas.scrollLeft += centreOf(box) - centreOf(canvas);
+}
+
 /** Tells which of the trees alone uses a family. */
 function readingFinder(trees: GraphNode[][]): Context["readingOf"] {
   const used = trees.map((nodes) => new Set(nodes.flatMap((node) => node.families.map((f) => signatureOf(node, f)))));
@@ -97,7 +106,7 @@ function showPictures(result: ForestResult) {
   readings.replaceChildren(
     ...trees.map(({ nodes, reading }, index) => {
       const caption = reading ? [html("figcaption", {}, reading)] : [];
-      return html("figure", { class: `reading-${index}` }, ...caption, canvasFor(nodes, { phrase }));
+      return html("figure", { class: `reading-${index}` }, ...caption, canvasFor(nodes, { style: "tree", phrase }));
     }),
   );
 
@@ -106,7 +115,9 @@ function showPictures(result: ForestResult) {
   const nodes = graphOf(result.forest.nodes);
   const count = nodes.filter((node) => node.marked).length;
   forestNote.textContent = `${result.forest.truncated ? "at least " : ""}${count} ambiguous node${count === 1 ? "" : "s"}`;
-  forest.replaceChildren(canvasFor(nodes, { phrase, readingOf: readingFinder(trees.map((tree) => tree.nodes)) }));
+  forest.replaceChildren(
+    canvasFor(nodes, { style: "forest", phrase, readingOf: readingFinder(trees.map((tree) => tree.nodes)) }),
+  );
 }
 
 /** While a sample is half typed, the last pictures stay, faded, so that the panel does not jump. */
@@ -123,6 +134,7 @@ function show(message: ToPanel) {
   firstReading = message.firstReading;
   main.hidden = false;
   showPictures(message.result);
+  for (const canvas of main.querySelectorAll(".canvas")) centreOnMark(canvas);
 }
 
 window.addEventListener("message", ({ data }: MessageEvent<ToPanel>) => {

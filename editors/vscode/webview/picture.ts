@@ -5,8 +5,8 @@ import { svg } from "./dom";
 import { type Layout, layOut, type Size } from "./layout";
 
 export interface Handlers {
-  activate(box: Box): void;
-  point(box: Box | undefined): void;
+  activate: (box: Box) => void;
+  point: (box: Box | undefined) => void;
 }
 
 const LABEL_SIZE = 13;
@@ -82,11 +82,16 @@ function drawBox({ box, x, y, width, height }: Layout["boxes"][number], handlers
 
 export function draw(diagram: Diagram, handlers: Handlers): SVGSVGElement {
   const { width, height, boxes, links } = layOut(diagram, measurer());
+  const lines = links.map((link) => ({ ...link, element: drawLink(link) }));
+  const point = (box: Box | undefined) => {
+    for (const { from, to, element } of lines) element.classList.toggle("pointed", from === box || to === box);
+    handlers.point(box);
+  };
   const picture = svg(
     "svg",
     { viewBox: `0 0 ${width} ${height}` },
-    ...links.map(drawLink),
-    ...boxes.map((box) => drawBox(box, handlers)),
+    ...lines.map(({ element }) => element),
+    ...boxes.map((box) => drawBox(box, { ...handlers, point })),
   );
   picture.style.setProperty("--width", `${width}px`);
   return picture;

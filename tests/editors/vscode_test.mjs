@@ -1,0 +1,168 @@
+// usage: node tests/editors/vscode_test.mjs VSIX
+// The tests share one window, since it is slow to start.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import process from "node:process";
+import { after, before, test } from "node:test";
+import { Editor } from "./code_server.mjs";
+
+const LENS = ".codelens-decoration a";
+const HOVER = ".monaco-hover";
+const LINE = ".view-line";
+const STATUS = ".statusbar-item";
+const TEST_ROW = ".test-explorer .monaco-list-row";
+const TOAST = ".notification-toast";
+
+const files = {
+  ".vscode/settings.json": JSON.stringify({ "earley.serverPath": "/the/workspace/chose/this" }),
+  "sums.lark": '// @sample 1 + 2 + 3\nstart: sum\nsum: sum "+" term | term\nterm: /[0-9]+/\n%ignore " "\n',
+  "markup.bnf": '# @sample <b>x</b> <b>x</b> <b>x</b>\nS ::= S S | "<b>x</b>"\n',
+};
+
+const editor = new Editor();
+const type = (text) => editor.page.keyboard.type(text);
+const press = (key) => editor.page.keyboard.press(key);
+
+before(() => editor.start(process.argv[2], { files }));
+after(() => editor.stop());
+
+test("the bundled server runs, whatever an untrusted workspace asks for", async () => {
+  await editor.see(STATUS, "Restricted Mode");
+  await editor.open("sums.lark");
+  await editor.see(LENS, "1 parse");
+  await editor.see(STATUS, "lark · unambiguous");
+});
+
+test("a hover, an edit, a save and the warning", async () => {
+  await editor.hoverAt(3, 1);
+  await editor.see(HOVER, "left-recursive");
+  await press("Escape");
+
+  await editor.goTo(3, 14);
+  await press("Control+Delete");
+  await type("sum");
+  await editor.see(LENS, "2 parses");
+  await press("Control+s");
+  await editor.see(STATUS, "lark · ambiguous");
+  await editor.hoverAt(3, 1);
+  await editor.see(HOVER, "ambiguous-rule");
+  await press("Escape");
+});
+
+test("a sample's hover has a picture of the trees", async () => {
+  await editor.hoverAt(1, 5);
+  await editor.see(HOVER, "1 + (2 + 3)");
+  const picture = await editor.see(`${HOVER} img`);
+  assert.ok(await picture.evaluate((image) => image.naturalWidth > 0));
+  await press("Escape");
+});
+
+test("completion, rename and comment toggling", async () => {
+  await editor.goTo(2, 11);
+  await type(" | te");
+  await press("Control+Space");
+  await editor.see(".suggest-widget .monaco-list-row.focused", "term");
+  await press("Enter");
+  await editor.see(LINE, /start:\ssum\s\|\sterm/);
+
+  await press("F2");
+  await editor.find(".rename-box input").fill("digit");
+  await press("Enter");
+  await editor.see(LINE, /^digit:/);
+
+  await editor.goTo(5, 1);
+  await press("Control+/");
+  await editor.see(LINE, /\/\/\s%ignore/);
+  await editor.see(LENS, "rejected");
+});
+
+test("every notation is highlighted and analysed", async () => {
+  for (const [name, word, status] of [
+    ["calculator.y", "%token", "yacc · resolved"],
+    ["Json.g4", "grammar", "antlr · unambiguous"],
+    ["english.cfg", "@sample", "bnf · ambiguous"],
+    ["textbook.g", "@sample", "bnf · unambiguous"],
+  ]) {
+    await editor.open(name);
+    await editor.see(STATUS, status);
+    // mtk1 is the class of plain text.
+    await editor.see(`${LINE} span span:not(.mtk1)`, new RegExp(`^${word}$`));
+  }
+});
+
+test("the forest panel", async () => {
+  const { panel } = editor;
+  await editor.open("arithmetic.g");
+  await editor.click(LENS, "2 parses");
+  await editor.see("figcaption", "1 + (2 * 3)", panel);
+  await editor.see("figcaption", "(1 + 2) * 3", panel);
+  await editor.see(".forest .rule.marked", "1 + 2 * 3", panel);
+
+  const widthOfForest = async () => (await panel.locator(".forest svg").boundingBox()).width;
+  const width = await widthOfForest();
+  await editor.click("button", "−", panel);
+  assert.ok((await widthOfForest()) < width);
+
+  await editor.click(".forest .choice", 'expr "*" expr', panel);
+  await editor.see(STATUS, /Ln 15, Col \d+ \(13 selected\)/);
+
+  await editor.goTo(9, 21);
+  await type(" * 4");
+  await editor.see("h1", "5 parses", panel);
+  await editor.click("button", "›", panel);
+  await editor.see("h2", "Readings 2 and 3", panel);
+  await editor.click("button", "‹", panel);
+  await editor.see("h2", "Readings 1 and 2", panel);
+
+  await editor.click(".readings .folded", "expr", panel);
+  await editor.see(".readings .token", "NUMBER", panel);
+});
+
+test("grammar text stays text in the panel", async () => {
+  await editor.click(".tab", "arithmetic.g");
+  await editor.open("markup.bnf");
+  await editor.click(LENS, "2 parses");
+  await editor.see(".token text", "<b>x</b>", editor.panel);
+  assert.equal(await editor.panel.locator("b").count(), 0);
+  await editor.command("View: Close Editors in Other Groups");
+});
+
+test("the Testing view runs the samples, of closed files too", async () => {
+  await editor.command("Testing: Focus on Test Explorer View");
+  await editor.see(TEST_ROW, "dangling-else.bnf");
+  await editor.command("Test: Run All Tests");
+  await editor.see(`${TEST_ROW}[aria-label*="Passed"]`, "Json.g4");
+  await editor.see(`${TEST_ROW}[aria-label*="Failed"]`, "dangling-else.bnf");
+  await editor.command("View: Toggle Panel Visibility");
+});
+
+test("settings take effect at once, and outlast a restart", async () => {
+  await editor.open("calculator.y");
+  await editor.see(LENS, "1 parse");
+  editor.configure({ "earley.sampleLenses": false, "earley.dimUncovered": true });
+  await editor.seeNo(LENS, "1 parse");
+  await editor.see(".squiggly-inline-unnecessary");
+  editor.configure({ "earley.budget": 0 });
+  await editor.command("Earley: Restart the Server");
+  await editor.see(STATUS, "yacc · unknown");
+  await editor.command("Earley: Search Longer for Ambiguity");
+  await editor.see(STATUS, "yacc · resolved");
+});
+
+test("a missing server or daemon is explained, and a daemon serves", async (context) => {
+  editor.configure({ "earley.serverPath": path.join(editor.scratch, "missing"), "earley.budget": 1 });
+  await editor.see(TOAST, /Cannot start .*missing: there is no such file/);
+  await editor.see(STATUS, "earley-ls is not running");
+
+  const socket = path.join(editor.scratch, "earley.sock");
+  editor.configure({ "earley.socket": socket });
+  await editor.see(TOAST, "No daemon listens");
+
+  const [server] = fs.globSync(path.join(editor.scratch, "extensions/*/dist/earley-ls"));
+  const daemon = spawn(server, ["--listen", socket], { stdio: "ignore" });
+  context.after(() => daemon.kill());
+  await editor.command("Earley: Restart the Server");
+  await editor.see(STATUS, "yacc · resolved");
+});
