@@ -48,6 +48,7 @@ class LrAutomaton {
   LrState go(LrState state, SymbolId symbol) const;
   /// The terminals that have a transition.
   ConstBits shifts(LrState state) const { return shifts_[state]; }
+  bool is_start(LrState state) const { return kernel(state).empty() && !accepts(state); }
   /// Whether the input may end here, with a start symbol read.
   bool accepts(LrState state) const { return states_[state].accepts; }
 

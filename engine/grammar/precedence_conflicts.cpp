@@ -79,7 +79,10 @@ void SettledActions::settle(const Grammar& grammar, LrState state) {
 }
 
 std::vector<LrState> SettledActions::live_states(const Grammar& grammar) const {
-  std::vector<LrState> live{0};
+  std::vector<LrState> live;
+  for (const LrState state : automaton_->states()) {
+    if (automaton_->is_start(state)) live.push_back(state);
+  }
   std::vector<bool> seen(automaton_->state_count());
   for (size_t next = 0; next < live.size(); ++next) {
     const LrState state = live[next];

@@ -21,6 +21,14 @@ class StepBudget {
   uint64_t left() const { return spent_ < limit_ ? limit_ - spent_ : 0; }
   const std::stop_token& stop() const { return stop_; }
 
+  /// Runs `work` with a budget of at most `steps`, and spends what it spent.
+  template <typename Work>
+  void lend(uint64_t steps, Work&& work) {
+    StepBudget share(steps < left() ? steps : left(), stop_);
+    work(share);
+    spent_ += share.spent_;
+  }
+
  private:
   uint64_t limit_;
   uint64_t spent_ = 0;

@@ -1,0 +1,384 @@
+#include "engine/ambiguity/causes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "engine/ambiguity/idioms.h"
+#include "engine/analysis/readings.h"
+#include "engine/analysis/wording.h"
+#include "engine/text/display.h"
+
+namespace earley {
+namespace {
+
+using NodePair = std::array<uint32_t, 2>;
+
+/// How each token of the witness is shown: as in its text where that can be seen, else by its name.
+std::vector<std::string> words_of(const Language& language, TextParser& parser, const Witness& witness) {
+  std::vector<std::string> words;
+  for (const SymbolId token : witness.tokens) words.push_back(language.grammar().symbol(token).name);
+  if (!witness.text) return words;
+  const Parse parse = parser.parse(*witness.text, {.start = witness.rule, .parse = {.step_limit = 100'000}});
+  if (!parse.accepted()) return words;
+  std::vector<TreeNode> tokens =
+      build_tree(parse.forest, parse.forest.root, 0, [](NodeId node, uint64_t) { return Pick{node}; }).nodes;
+  std::erase_if(tokens, [](const TreeNode& node) { return !node.is_token() || node.symbol == kEndOfInput; });
+  if (tokens.size() != words.size()) return words;
+  for (size_t index = 0; index < words.size(); ++index) {
+    const std::string_view text = tokens[index].span.in(*witness.text);
+    if (text.find_first_not_of(" \t\r\n") != std::string_view::npos) words[index] = text;
+  }
+  return words;
+}
+
+/// Its letters only, in lower case: `'AND'` gives "and".
+std::string letters_of(std::string_view name) {
+  std::string letters;
+  for (const unsigned char character : name) {
+    if (std::isalpha(character) != 0) letters += static_cast<char>(std::tolower(character));
+  }
+  return letters;
+}
+
+bool is_conjunction(std::string_view name) {
+  constexpr std::array<std::string_view, 7> kNames{"and", "or", "but", "cc", "conj", "cconj", "conjunction"};
+  return std::ranges::count(kNames, letters_of(name)) > 0;
+}
+
+/// NP, VP, noun_phrase: the author thinks of a language that people speak.
+bool is_phrase(std::string_view name) {
+  const std::string letters = letters_of(name);
+  return (name.size() == 2 && letters.ends_with('p') && letters != "op") || letters == "adjp" || letters == "advp" ||
+         letters.starts_with("nom") || letters.starts_with("noun") || letters.ends_with("phrase");
+}
+
+/// Whether two productions are written alike, their groups and repetitions too.
+bool are_alike(const Grammar& grammar, ProductionId one, ProductionId other) {
+  std::vector<std::pair<ProductionId, ProductionId>> pending{{one, other}};
+  std::set<std::pair<SymbolId, SymbolId>> compared;
+  const auto may_be_alike = [&](SymbolId left, SymbolId right) {
+    if (left == right || !compared.emplace(left, right).second) return true;
+    const IdRange lefts = grammar.productions_of(left);
+    const IdRange rights = grammar.productions_of(right);
+    if (!grammar.symbol(left).is_helper() || grammar.symbol(left).kind != grammar.symbol(right).kind ||
+        lefts.size() != rights.size()) {
+      return false;
+    }
+    for (const ProductionId id : lefts) pending.emplace_back(id, rights.first + (id - lefts.first));
+    return true;
+  };
+  while (!pending.empty()) {
+    const auto [left, right] = pending.back();
+    pending.pop_back();
+    if (grammar.production(left).caveat == Caveat::Predicate || grammar.production(right).caveat == Caveat::Predicate ||
+        !std::ranges::equal(grammar.rhs(left), grammar.rhs(right), may_be_alike)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+class CauseFinder {
+ public:
+  CauseFinder(const Language& language, const std::array<Tree, 2>& trees, std::span<const std::string> words)
+      : language_(language),
+        syntax_(language.syntax()),
+        grammar_(language.grammar()),
+        trees_(trees),
+        visible_{trees[0].without_helpers(grammar_), trees[1].without_helpers(grammar_)},
+        words_(words),
+        parting_(find_parting()) {}
+
+  Cause find() const {
+    for (const auto test : {&CauseFinder::nullable_repetition, &CauseFinder::duplicate, &CauseFinder::cycle,
+                            &CauseFinder::dangling_tail, &CauseFinder::operators, &CauseFinder::attachment}) {
+      if (auto cause = (this->*test)()) return *cause;
+    }
+    if (parted_kind() == Symbol::Kind::Repetition) return divided_repetition();
+    return parted(0).production == parted(1).production ? neighbours() : overlapping_alternatives();
+  }
+
+ private:
+  using Kind = Cause::Kind;
+
+  /// The highest nodes of the root rule that differ in their production or in the spans of their children.
+  NodePair find_parting() const {
+    std::vector<NodePair> pending{{0, 0}};
+    for (size_t next = 0; next < pending.size(); ++next) {
+      const NodePair pair = pending[next];
+      if (node(0, pair[0]).production != node(1, pair[1]).production) return pair;
+      const std::array children{trees_[0].children(pair[0]), trees_[1].children(pair[1])};
+      if (children[0].size() != children[1].size()) return pair;
+      for (size_t index = 0; index < children[0].size(); ++index) {
+        const TreeNode& child = node(0, children[0][index]);
+        if (child.span != node(1, children[1][index]).span) return pair;
+        if (grammar_.symbol(child.symbol).is_helper()) pending.push_back({children[0][index], children[1][index]});
+      }
+    }
+    return {0, 0};
+  }
+
+  const TreeNode& node(size_t side, uint32_t index) const { return trees_[side].nodes[index]; }
+  const TreeNode& parted(size_t side) const { return node(side, parting_[side]); }
+  Symbol::Kind parted_kind() const { return grammar_.symbol(parted(0).symbol).kind; }
+  const TreeNode& root(size_t side) const { return node(side, 0); }
+
+  Competitor competitor(ProductionId production) const { return {production, grammar_.production(production).where}; }
+  std::vector<Competitor> competitors(ProductionId one, ProductionId other) const {
+    if (one == other) return {competitor(one)};
+    return {competitor(std::min(one, other)), competitor(std::max(one, other))};
+  }
+  std::string spelled(Location where) const {
+    const std::string spelling = spelling_at(syntax_, where);
+    return fmt::format("`{}`", spelling.empty() ? "ε" : spelling);
+  }
+  std::string spelled(ProductionId production) const { return spelled(grammar_.production(production).where); }
+  std::string named(SymbolId id) const {
+    const Symbol& symbol = grammar_.symbol(id);
+    if (symbol.is_helper() && symbol.expression != nullptr) return spelled(symbol.expression->where);
+    return fmt::format("`{}`", excerpt(symbol.name));
+  }
+  std::string quoted(Span tokens) const {
+    if (tokens.empty()) return "the empty text";
+    return fmt::format("`{}`", excerpt(fmt::format("{}", fmt::join(words_.subspan(tokens.begin, tokens.size()), " "))));
+  }
+
+  std::optional<Cause> nullable_repetition() const {
+    if (parted_kind() != Symbol::Kind::Repetition && parted_kind() != Symbol::Kind::Optional) return std::nullopt;
+    for (size_t side = 0; side < 2; ++side) {
+      const std::vector<uint32_t> children = trees_[side].children(parting_[side]);
+      if (children.empty()) continue;
+      const TreeNode& first = node(side, children[0]);
+      if (parted(side).span.empty() || (first.symbol == parted(side).symbol && first.span == parted(side).span)) {
+        const bool repeats = parted_kind() == Symbol::Kind::Repetition;
+        return Cause{Kind::NullableRepetition,
+                     repeats ? "repetition of something empty" : "option that can be empty",
+                     fmt::format("{} {} something that can be empty", named(parted(side).symbol),
+                                 repeats ? "repeats" : "makes optional"),
+                     {competitor(parted(side).production)}};
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Cause> duplicate() const {
+    const ProductionId one = parted(0).production;
+    const ProductionId other = parted(1).production;
+    if (one == other || !are_alike(grammar_, one, other)) return std::nullopt;
+    return Cause{Kind::DuplicateAlternatives, "duplicate alternative", fmt::format("{} is given twice", spelled(one)),
+                 competitors(one, other)};
+  }
+
+  std::optional<Cause> cycle() const {
+    for (const Tree& tree : visible_) {
+      const auto again = std::find_if(tree.nodes.begin() + 1, tree.nodes.end(), [&](const TreeNode& inner) {
+        return inner.symbol == root(0).symbol && inner.span == root(0).span;
+      });
+      if (again == tree.nodes.end()) continue;
+      std::vector<std::string_view> names{grammar_.symbol(again->symbol).name};
+      for (uint32_t above = again->parent; above != kNone; above = tree.nodes[above].parent) {
+        names.push_back(grammar_.symbol(tree.nodes[above].symbol).name);
+      }
+      const std::string path = fmt::format("{}", fmt::join(names.rbegin(), names.rend(), " ⇒ "));
+      return Cause{Kind::Cycle,
+                   "cycle",
+                   fmt::format("{} derives itself ({})", named(again->symbol), excerpt(path, 80)),
+                   {competitor(tree.nodes[0].production)}};
+    }
+    return std::nullopt;
+  }
+
+  /// The first token or phrase of both trees that continues an outer phrase in one and an inner phrase in the other,
+  /// both up to the end of the witness.
+  std::optional<NodePair> moving_tail() const {
+    std::map<std::pair<Span, SymbolId>, uint32_t> continuing;
+    const auto continues = [&](const Tree& tree, const TreeNode& tail) {
+      if (tail.parent == kNone || tail.span.empty()) return false;
+      const Span around = tree.nodes[tail.parent].span;
+      return around.begin < tail.span.begin && around.end == root(0).span.end;
+    };
+    for (uint32_t index = 0; index < visible_[1].nodes.size(); ++index) {
+      const TreeNode& tail = visible_[1].nodes[index];
+      if (continues(visible_[1], tail)) continuing.emplace(std::pair(tail.span, tail.symbol), index);
+    }
+    for (uint32_t index = 0; index < visible_[0].nodes.size(); ++index) {
+      const TreeNode& tail = visible_[0].nodes[index];
+      const auto same = continues(visible_[0], tail) ? continuing.find({tail.span, tail.symbol}) : continuing.end();
+      if (same == continuing.end()) continue;
+      const NodePair pair{index, same->second};
+      if (host(0, pair).span != host(1, pair).span) return pair;
+    }
+    return std::nullopt;
+  }
+
+  const TreeNode& host(size_t side, NodePair tail) const {
+    return visible_[side].nodes[visible_[side].nodes[tail[side]].parent];
+  }
+
+  /// Both hosts are one construct that opens with a keyword, as `if` does.
+  std::optional<Cause> dangling_tail() const {
+    const auto tail = moving_tail();
+    if (!tail || host(0, *tail).production != host(1, *tail).production) return std::nullopt;
+    const size_t inner_side = host(0, *tail).span.begin > host(1, *tail).span.begin ? 0 : 1;
+    const TreeNode& inner = host(inner_side, *tail);
+    const TreeNode& outer = host(1 - inner_side, *tail);
+    if (!(&inner + 1)->is_token() || !(&outer + 1)->is_token()) return std::nullopt;
+    const auto short_form = std::ranges::find_if(visible_[inner_side].nodes, [&](const TreeNode& candidate) {
+      return !candidate.is_token() && (&candidate + 1)->is_token() && candidate.span.begin == outer.span.begin;
+    });
+    if (short_form == visible_[inner_side].nodes.end() || short_form->span.end != outer.span.end) return std::nullopt;
+    const uint32_t start = visible_[0].nodes[(*tail)[0]].span.begin;
+    const std::string word = quoted({start, start + 1});
+    return Cause{Kind::DanglingElse,
+                 letters_of(word).find("else") != std::string::npos ? "dangling else" : "dangling " + word,
+                 fmt::format("{} can belong to the inner or the outer {}", word,
+                             quoted({outer.span.begin, outer.span.begin + 1})),
+                 {competitor(short_form->production), competitor(inner.production)}};
+  }
+
+  bool has_at_edge(size_t side, ProductionId production, uint32_t Span::*edge) const {
+    return std::ranges::any_of(visible_[side].nodes, [&](const TreeNode& inner) {
+      return inner.production == production && inner.span != root(0).span && inner.span.*edge == root(0).span.*edge;
+    });
+  }
+
+  /// Each root's alternative stands at one edge of the other tree: (a + b) * c against a + (b * c).
+  std::optional<Cause> operators() const {
+    for (size_t side = 0; side < 2; ++side) {
+      const ProductionId later = root(side).production;
+      const ProductionId earlier = root(1 - side).production;
+      if (!has_at_edge(side, earlier, &Span::begin) || !has_at_edge(1 - side, later, &Span::end)) continue;
+      for (size_t joined = 0; joined < 2; ++joined) {
+        if (auto cause = coordination(joined)) return cause;
+      }
+      const auto rhs = grammar_.rhs(later);
+      if (rhs.size() == 2 && is_phrase(grammar_.symbol(rhs[1]).name) && rhs[1] != rhs[0]) return std::nullopt;
+      if (later == earlier) {
+        return Cause{Kind::Associativity,
+                     "missing associativity",
+                     fmt::format("{} can group to the left or to the right", spelled(later)),
+                     {competitor(later)}};
+      }
+      return Cause{Kind::Precedence, "missing precedence",
+                   fmt::format("nothing says whether {} or {} binds tighter", spelled(std::min(earlier, later)),
+                               spelled(std::max(earlier, later))),
+                   competitors(earlier, later)};
+    }
+    return std::nullopt;
+  }
+
+  /// Between the operands of a programming language, `and` is an operator like any other.
+  std::optional<Cause> coordination(size_t side) const {
+    const auto rhs = grammar_.rhs(root(side).production);
+    if (rhs.size() != 3 || !is_conjunction(grammar_.symbol(rhs[1]).name)) return std::nullopt;
+    if (grammar_.is_terminal(rhs[1]) && !is_phrase(grammar_.symbol(root(side).symbol).name) &&
+        language_.lexer_kind() != LexerKind::Words) {
+      return std::nullopt;
+    }
+    return Cause{
+        Kind::Coordination, "coordination",
+        fmt::format("{} can join shorter or longer phrases", quoted(node(side, trees_[side].children(0)[1]).span)),
+        competitors(root(0).production, root(1).production)};
+  }
+
+  std::optional<Cause> attachment() const {
+    const auto tail = moving_tail();
+    if (!tail) return std::nullopt;
+    const TreeNode& phrase = visible_[0].nodes[(*tail)[0]];
+    if (auto cause = coordination(0)) return cause;
+    if (auto cause = coordination(1)) return cause;
+    if (phrase.is_token() || phrase.span.end != root(0).span.end) return std::nullopt;
+    const size_t inner = host(0, *tail).span.begin > host(1, *tail).span.begin ? 0 : 1;
+    if (host(inner, *tail).symbol == host(1 - inner, *tail).symbol && !is_phrase(grammar_.symbol(phrase.symbol).name) &&
+        phrase.symbol == host(inner, *tail).symbol) {
+      return std::nullopt;
+    }
+    return Cause{
+        Kind::Attachment, "attachment",
+        fmt::format("the {} {} can attach to the inner {} or to the outer {}", named(phrase.symbol),
+                    quoted(phrase.span), named(host(inner, *tail).symbol), named(host(1 - inner, *tail).symbol)),
+        competitors(host(0, *tail).production, host(1, *tail).production)};
+  }
+
+  Cause divided_repetition() const {
+    return {
+        Kind::OverlappingNeighbours,
+        "overlapping repetitions",
+        fmt::format("{} can divide {} between its rounds in two ways", named(parted(0).symbol), quoted(parted(0).span)),
+        {competitor(parted(0).production)}};
+  }
+
+  /// The part of the parted production that a child stands for, where the grammar tells.
+  Competitor part_at(size_t position) const {
+    const ProductionId id = parted(0).production;
+    const Production& production = grammar_.production(id);
+    const Symbol& child = grammar_.symbol(grammar_.rhs(id)[position]);
+    if (child.is_helper() && child.expression != nullptr) return {id, child.expression->where};
+    const Symbol& parent = grammar_.symbol(production.lhs);
+    if (parent.is_helper()) return competitor(id);
+    const std::vector<Expression>& items = syntax_.rules[parent.rule].alternatives[production.alternative].items;
+    const bool is_plain = items.size() == production.length && items[position].text == child.name;
+    return is_plain ? Competitor{id, items[position].where} : competitor(id);
+  }
+
+  Cause neighbours() const {
+    const std::array children{trees_[0].children(parting_[0]), trees_[1].children(parting_[1])};
+    const auto span = [&](size_t side, size_t position) { return node(side, children[side][position]).span; };
+    const size_t count = std::min(children[0].size(), children[1].size());
+    size_t left = 0;
+    while (left < count && span(0, left) == span(1, left)) ++left;
+    if (left + 1 >= count) return overlapping_alternatives();
+    // On this side the left one ends sooner, and a later one takes what it gave up.
+    const size_t sooner = span(0, left).end < span(1, left).end ? 0 : 1;
+    size_t right = left + 1;
+    while (right + 1 < count && span(sooner, right).empty()) ++right;
+    const Span moved{span(sooner, left).end, span(1 - sooner, left).end};
+    const auto rhs = grammar_.rhs(parted(0).production);
+    const std::string both = rhs[left] == rhs[right] || named(rhs[left]) == named(rhs[right])
+                                 ? fmt::format("the first or the second {}", named(rhs[left]))
+                                 : fmt::format("{} or to {}", named(rhs[left]), named(rhs[right]));
+    const bool are_empty = span(sooner, left).empty() && span(1 - sooner, right).empty();
+    return {are_empty ? Kind::EmptyNeighbours : Kind::OverlappingNeighbours,
+            are_empty ? "neighbours that can be empty" : "overlapping neighbours",
+            fmt::format("{} can belong to {}{}", quoted(moved), both, are_empty ? ", with the other empty" : ""),
+            {part_at(left), part_at(right)}};
+  }
+
+  Cause overlapping_alternatives() const {
+    const auto [one, other] = std::minmax(parted(0).production, parted(1).production);
+    return {Kind::OverlappingAlternatives, "overlapping alternatives",
+            fmt::format("{} and {} both match {}", spelled(one), spelled(other), quoted(parted(0).span)),
+            competitors(one, other)};
+  }
+
+  const Language& language_;
+  const Syntax& syntax_;
+  const Grammar& grammar_;
+  const std::array<Tree, 2>& trees_;
+  std::array<Tree, 2> visible_;
+  std::span<const std::string> words_;
+  NodePair parting_;
+};
+
+}  // namespace
+
+Flaw explain_flaw(const Language& language, TextParser& parser, const Witness& witness, std::array<Tree, 2> trees) {
+  const std::vector<std::string> words = words_of(language, parser, witness);
+  const WordOf word_of = [&](const TreeNode& token) -> std::string_view {
+    return token.span.empty() ? std::string_view() : words[token.span.begin];
+  };
+  const std::vector<Reading> readings = contrast(language.syntax(), language.grammar(), trees, word_of);
+  Flaw flaw{.cause = CauseFinder(language, trees, words).find(), .readings = {readings[0].text, readings[1].text}};
+  if (flaw.cause.kind != Cause::Kind::DuplicateAlternatives) {
+    if (const auto winner = winner_by_idiom(language, trees)) {
+      flaw.settled = fmt::format("{}, so `{}` wins", winner->reason, flaw.readings[winner->side]);
+    }
+  }
+  flaw.trees = std::move(trees);
+  return flaw;
+}
+
+}  // namespace earley

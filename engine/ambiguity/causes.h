@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/ambiguity/verdicts.h"
+#include "engine/analysis/text_parser.h"
+
+namespace earley {
+
+/// Names what two trees of the witness, which differ at the root, have their difference from.
+Flaw explain_flaw(const Language& language, TextParser& parser, const Witness& witness, std::array<Tree, 2> trees);
+
+}  // namespace earley

@@ -1,0 +1,21 @@
+// A grammar that a deterministic parser reads is unambiguous. The automaton's start symbols are the grammar's entries.
+#pragma once
+
+#include "engine/ambiguity/part.h"
+#include "engine/grammar/precedence_conflicts.h"
+
+namespace earley {
+
+struct ConflictSuspects {
+  /// The symbols that reach both sides of a conflict that is left.
+  Suspects open;
+  /// The symbols that reach both sides of a conflict that precedence settled.
+  std::vector<bool> settled;
+};
+
+ConflictSuspects conflict_suspects(const Grammar& grammar, const LrAutomaton& automaton, const SettledActions& actions);
+
+/// Whether the canonical LR(1) automaton has no conflict, precedence aside. False if the budget runs out.
+bool is_lr1(const Grammar& grammar, const LrAutomaton& automaton, StepBudget& budget);
+
+}  // namespace earley

@@ -1,0 +1,52 @@
+// Two LR parsers that read the same symbols side by side, starting from the conflicts. It is both a search and a proof.
+//
+// Each shift, of a terminal or of a nonterminal, is made by both. Between shifts each reduces as it likes. The two
+// stacks are cut into frames at the places in the text where both have a boundary, and the frames of all runs form one
+// graph, as in a GLR parser. So the stacks are exact at any depth, and the text left of a conflict is chosen only when
+// a reduction needs it.
+//
+// A frame in which both sides have reduced to one and the same symbol holds two trees of that symbol: a lead. Where
+// both would reduce the same children by the same production, the walk stops, since the shift of that nonterminal
+// covers it. This makes it noncanonical, like Schmitz's test.
+//
+// The one approximation: a side of a frame keeps only its top `depth` states, and below those it may hold anything.
+// That makes the walk finite. When it has finished, no symbol but its suspects is a source.
+#pragma once
+
+#include <memory>
+
+#include "engine/ambiguity/part.h"
+#include "engine/grammar/precedence_conflicts.h"
+
+namespace earley {
+
+/// Bounds a walk's memory to about 100 MB.
+inline constexpr uint32_t kMaxWalkFrames = 1'000'000;
+
+class PairWalk {
+ public:
+  /// Symbols that `symbol` probably derives in two ways.
+  struct Lead {
+    SymbolId symbol;
+    std::vector<SymbolId> form;
+  };
+
+  enum class Status : uint8_t { Unfinished, Finished, OutOfRoom };
+
+  /// For a Forward or Reversed view. Refers to all three.
+  PairWalk(const Grammar& grammar, const LrAutomaton& automaton, const SettledActions& actions, uint32_t depth);
+  PairWalk(PairWalk&&) noexcept;
+  PairWalk& operator=(PairWalk&&) noexcept;
+  ~PairWalk();
+
+  /// Goes on from where it was, and appends the new leads.
+  Status advance(StepBudget& budget, std::vector<Lead>& leads);
+  /// Complete once it has finished.
+  const Suspects& suspects() const;
+
+ private:
+  class Walker;
+  std::unique_ptr<Walker> walker_;
+};
+
+}  // namespace earley

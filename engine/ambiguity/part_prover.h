@@ -1,0 +1,57 @@
+#pragma once
+
+#include "engine/ambiguity/pair_walk.h"
+#include "engine/ambiguity/proofs.h"
+
+namespace earley {
+
+/// What provers found, numbered as in the grammar that they were given.
+struct Findings {
+  /// Symbols that are no sources.
+  std::vector<std::pair<SymbolId, Proofs>> cleared;
+  std::vector<PairWalk::Lead> leads;
+};
+
+/// Every prover in turn, cheapest first, on one view of what some roots reach.
+class PartProver {
+ public:
+  /// Precedence acts as it does in a parser for the one root. It needs a view with just the written productions.
+  enum class Ranks : uint8_t { Ignore, Apply };
+
+  PartProver(const Grammar& grammar, const std::vector<bool>& productive, std::span<const SymbolId> roots, View view,
+             Ranks ranks = Ranks::Ignore);
+  // The provers refer to the part and its tables.
+  PartProver(const PartProver&) = delete;
+  PartProver& operator=(const PartProver&) = delete;
+
+  /// Only LALR(1), which decides most real grammars.
+  void try_tables(StepBudget& budget, Findings& findings);
+  /// Goes on from where it was.
+  void advance(StepBudget& budget, Findings& findings);
+  /// Whether more steps would find nothing more.
+  bool is_done() const { return open_count_ == 0 || (has_begun_walks_ && walks_.empty()); }
+
+ private:
+  void try_lr1(StepBudget& budget, Findings& findings);
+  void try_overlap(StepBudget& budget, Findings& findings);
+  void advance_walks(StepBudget& budget, Findings& findings);
+  void clear_all_but(const Suspects& suspects, Proofs::Method method, Findings& findings);
+
+  Grammar part_;
+  View view_;
+  Suspects open_;
+  size_t open_count_;
+  /// By symbol: whether precedence removed an action at or below it.
+  std::vector<bool> rests_on_precedence_;
+
+  std::optional<LrAutomaton> automaton_;
+  std::optional<SettledActions> actions_;
+  std::vector<PairWalk> walks_;
+  bool has_begun_walks_ = false;
+  // These start afresh each time, so they wait for a budget well above the one that ran out.
+  uint64_t tables_need_ = 0;
+  uint64_t lr1_needs_ = 0;
+  uint64_t overlap_needs_ = 0;
+};
+
+}  // namespace earley

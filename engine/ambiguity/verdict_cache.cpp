@@ -1,0 +1,73 @@
+#include "engine/ambiguity/verdict_cache.h"
+
+#include <algorithm>
+
+#include "engine/grammar/sequence_set.h"
+
+namespace earley {
+namespace {
+
+uint64_t hash_of_name(const Symbol& symbol) {
+  return mix_hash(std::hash<std::string>()(symbol.name), static_cast<uint64_t>(symbol.kind));
+}
+
+}  // namespace
+
+std::vector<uint64_t> sub_grammar_hashes(const Ledger& ledger) {
+  const Grammar& grammar = ledger.grammar();
+  std::vector<uint64_t> hashes(grammar.symbol_count());
+  for (const SymbolId terminal : grammar.terminals()) {
+    const PrecedenceRank rank = grammar.ranks.empty() ? PrecedenceRank{} : grammar.ranks[terminal];
+    hashes[terminal] = mix_hash(mix_hash(hash_of_name(grammar.symbol(terminal)), rank.level),
+                                static_cast<uint64_t>(rank.associativity) * 2 + (terminal == kEndOfInput ? 1 : 0));
+  }
+  const Components& components = ledger.components();
+  for (uint32_t component = 0; component < components.members.size(); ++component) {
+    std::vector<SymbolId> members(components.members[component].begin(), components.members[component].end());
+    if (grammar.is_terminal(members[0])) continue;
+    std::ranges::sort(members);
+    // Until the component has a hash, its members are known by their rank in it.
+    for (size_t rank = 0; rank < members.size(); ++rank) hashes[members[rank]] = rank;
+    uint64_t hash = 1;
+    for (const SymbolId member : members) {
+      hash =
+          mix_hash(mix_hash(hash, hash_of_name(grammar.symbol(member))), static_cast<uint64_t>(ledger.caveat(member)));
+      for (const ProductionId id : grammar.productions_of(member)) {
+        if (!std::ranges::all_of(grammar.rhs(id), [&](SymbolId symbol) { return ledger.productive()[symbol]; }))
+          continue;
+        const Production& production = grammar.production(id);
+        hash = mix_hash(mix_hash(hash, production.length), static_cast<uint64_t>(production.caveat));
+        hash = mix_hash(hash, production.precedence == kNone ? 0 : hashes[production.precedence]);
+        for (const SymbolId symbol : grammar.rhs(id)) hash = mix_hash(hash, hashes[symbol]);
+      }
+    }
+    for (const SymbolId member : members) hashes[member] = mix_hash(hash, hashes[member]);
+  }
+  if (!grammar.ranks.empty()) {
+    const uint64_t start = mix_hash(1, hashes[grammar.start]);
+    for (uint64_t& hash : hashes) hash = mix_hash(start, hash);
+  }
+  return hashes;
+}
+
+std::vector<std::pair<Candidate, uint64_t>> earlier_witnesses(const VerdictCache::Memory& memory,
+                                                              const Grammar& grammar) {
+  if (memory.sources.empty()) return {};
+  std::unordered_map<std::string_view, SymbolId> terminals;
+  std::unordered_map<std::string_view, SymbolId> rules;
+  for (SymbolId id = 1; id < grammar.symbol_count(); ++id) {
+    if (!grammar.symbol(id).is_helper())
+      (grammar.is_terminal(id) ? terminals : rules).emplace(grammar.symbol(id).name, id);
+  }
+  std::vector<std::pair<Candidate, uint64_t>> witnesses;
+  for (const VerdictCache::Source& source : memory.sources) {
+    const auto is_known = [&](const std::string& name) { return terminals.contains(name); };
+    if (!rules.contains(source.rule) || !std::ranges::all_of(source.tokens, is_known)) continue;
+    Candidate candidate{rules[source.rule]};
+    for (const std::string& name : source.tokens) candidate.tokens.push_back(terminals[name]);
+    witnesses.emplace_back(std::move(candidate), source.hash);
+  }
+  return witnesses;
+}
+
+}  // namespace earley

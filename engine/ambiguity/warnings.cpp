@@ -1,0 +1,212 @@
+#include "engine/ambiguity/warnings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/grammar/precedence_conflicts.h"
+#include "engine/text/display.h"
+
+namespace earley {
+namespace {
+
+constexpr size_t kLongestShownWitness = 120;
+constexpr size_t kMostEchoesLinked = 20;
+
+/// What a bottom-up parser does to build the tree: a production to reduce, or a token to shift.
+std::vector<const TreeNode*> bottom_up_actions(const Tree& tree) {
+  std::vector<const TreeNode*> actions;
+  std::vector<const TreeNode*> open;
+  for (uint32_t index = 0; index <= tree.nodes.size(); ++index) {
+    for (; !open.empty() && open.back()->end <= index; open.pop_back()) actions.push_back(open.back());
+    if (index < tree.nodes.size()) open.push_back(&tree.nodes[index]);
+  }
+  return actions;
+}
+
+using FlawKey = std::pair<ProductionId, ProductionId>;
+
+/// The first choice in which a bottom-up parser would part on the two trees. Sources that agree in it share a flaw: an
+/// optional `;`, say, shows in every list of statements.
+FlawKey key_of(const Grammar& grammar, const Flaw& flaw) {
+  const std::array actions{bottom_up_actions(flaw.trees[0]), bottom_up_actions(flaw.trees[1])};
+  const auto [one, other] =
+      std::ranges::mismatch(actions[0], actions[1], {}, &TreeNode::production, &TreeNode::production);
+  if (flaw.cause.kind == Cause::Kind::Cycle || one == actions[0].end() || other == actions[1].end()) {
+    return {flaw.cause.competitors[0].production, flaw.cause.competitors[0].production};
+  }
+  if (!(*one)->is_token() && !(*other)->is_token()) return std::minmax((*one)->production, (*other)->production);
+  const size_t shifts = (*one)->is_token() ? 0 : 1;
+  const TreeNode& token = shifts == 0 ? **one : **other;
+  const ProductionId reduced = (shifts == 0 ? *other : *one)->production;
+  // A production of one symbol ends all kinds of phrases, so there the one that goes on tells flaws apart.
+  return {reduced, grammar.production(reduced).length == 1 ? flaw.trees[shifts].nodes[token.parent].production : kNone};
+}
+
+/// `where` itself, or for an imported file the import that leads to it.
+std::optional<Location> in_main_file(const Syntax& syntax, Location where) {
+  for (size_t hops = 0; where.file != kMainFile; ++hops) {
+    const auto import = std::ranges::find(syntax.imports, where.file, &Import::file);
+    if (import == syntax.imports.end() || hops > syntax.files.size()) return std::nullopt;
+    where = import->where;
+  }
+  return where;
+}
+
+Location definition_of(const Language& language, SymbolId id) {
+  const Symbol& symbol = language.grammar().symbol(id);
+  if (symbol.rule != kNone) return language.syntax().rules[symbol.rule].where();
+  return symbol.expression != nullptr ? symbol.expression->where : Location{};
+}
+
+bool is_intended(const Language& language, SymbolId symbol) {
+  const RuleId rule = language.grammar().symbol(symbol).rule;
+  return rule != kNone && language.tags().is_ambiguous_on_purpose(rule);
+}
+
+std::string in_code(std::string_view text) { return fmt::format("`{}`", excerpt(text, kLongestShownWitness)); }
+
+/// A warning, and not merely something to know.
+bool needs_attention(const RuleVerdict& source) { return source.flaw->settled.empty() && source.witness->text; }
+
+std::string describe_source(const Grammar& grammar, const RuleVerdict& source) {
+  const Flaw& flaw = *source.flaw;
+  const std::string shown = source.witness->tokens.empty() ? "The empty text" : in_code(source.witness->shown(grammar));
+  std::string message = fmt::format("{} is ambiguous ({}): {}. {} reads as `{}` and as `{}`.",
+                                    in_code(grammar.symbol(source.source).name), flaw.cause.title,
+                                    flaw.cause.explanation, shown, flaw.readings[0], flaw.readings[1]);
+  if (!flaw.settled.empty()) message += fmt::format(" But {}.", flaw.settled);
+  if (!source.witness->text) message += " No text was found that lexes to these tokens.";
+  return message;
+}
+
+/// `sources` share a flaw, and the first tells it.
+std::optional<Diagnostic> flaw_warning(const Language& language, std::span<const RuleVerdict* const> sources) {
+  const Grammar& grammar = language.grammar();
+  const RuleVerdict& first = *sources.front();
+  const auto where = in_main_file(language.syntax(), definition_of(language, first.source));
+  if (!where) return std::nullopt;
+  Diagnostic warning{*where, needs_attention(first) ? Severity::Warning : Severity::Information, "ambiguous-rule",
+                     describe_source(grammar, first)};
+  const std::vector<Competitor>& competitors = first.flaw->cause.competitors;
+  const bool are_two = competitors.size() == 2 && competitors[0].where != competitors[1].where;
+  warning.related.push_back({competitors[0].where, are_two ? "This competes" : "This can be read in two ways"});
+  if (are_two) warning.related.push_back({competitors[1].where, "with this"});
+  std::vector<std::string> names;
+  for (const RuleVerdict* echo : sources.subspan(1)) {
+    if (grammar.symbol(echo->source).rule == grammar.symbol(first.source).rule) continue;
+    names.push_back(in_code(grammar.symbol(echo->source).name));
+    if (names.size() > kMostEchoesLinked) continue;
+    warning.related.push_back(
+        {definition_of(language, echo->source),
+         fmt::format("The same flaw in {}: {}", names.back(), in_code(echo->witness->shown(grammar)))});
+  }
+  if (!names.empty()) warning.message += fmt::format(" The same flaw shows in {}.", listed(names, "and", 4));
+  return warning;
+}
+
+std::string describe_cut(const Grammar& grammar, const TokenAmbiguity& ambiguity, size_t side) {
+  // Only where the cuts differ.
+  const std::vector<Token>& other = ambiguity.cuts[1 - side];
+  std::vector<std::string> pieces;
+  for (const Token& token : ambiguity.cuts[side]) {
+    if (std::ranges::count(other, token) > 0) continue;
+    const std::string& name = grammar.symbol(token.terminal).name;
+    const std::string_view text = token.span.in(ambiguity.text);
+    const bool is_evident = name == text || (name.size() == text.size() + 2 && name.substr(1, text.size()) == text);
+    pieces.push_back(is_evident ? in_code(name) : fmt::format("{} {}", excerpt(name), in_code(text)));
+  }
+  return pieces.empty() ? "ignored text"
+                        : excerpt(fmt::format("{}", fmt::join(pieces, " then ")), 2 * kLongestShownWitness);
+}
+
+/// Of the two terminals, the one that overlaps more others, such as the name among keywords; else the longer.
+size_t blamed_side(const TokenAmbiguity& ambiguity, const std::map<SymbolId, size_t>& overlaps) {
+  const auto [one, other] = std::ranges::mismatch(ambiguity.cuts[0], ambiguity.cuts[1]);
+  const auto weight = [&](size_t side, auto token) {
+    return std::tuple(overlaps.at(ambiguity.terminals[side]),
+                      token == ambiguity.cuts[side].end() ? 0 : token->span.size());
+  };
+  return weight(1, other) > weight(0, one) ? 1 : 0;
+}
+
+}  // namespace
+
+bool conflicts_are_expected(const Language& language, const std::stop_token& stop) {
+  const Syntax& syntax = language.syntax();
+  if (!syntax.expected_shift_conflicts && !syntax.expected_reduce_conflicts) return false;
+  const Grammar& grammar = language.grammar();
+  StepBudget budget(kMaxLrSteps, stop);
+  const auto automaton =
+      LrAutomaton::build(grammar, std::span(&grammar.start, 1), budget, LrAutomaton::Unproductive::Drop);
+  const ConflictCounts expected{syntax.expected_shift_conflicts.value_or(0),
+                                syntax.expected_reduce_conflicts.value_or(0)};
+  return automaton && expected != ConflictCounts{} && SettledActions(grammar, *automaton).counts() == expected;
+}
+
+std::vector<Diagnostic> rule_warnings(const Language& language, const std::vector<RuleVerdict>& rules) {
+  std::map<FlawKey, std::vector<const RuleVerdict*>> flaws;
+  for (const RuleVerdict& rule : rules) {
+    if (rule.is_source()) flaws[key_of(language.grammar(), *rule.flaw)].push_back(&rule);
+  }
+  std::vector<Diagnostic> warnings;
+  for (auto& [key, sources] : flaws) {
+    if (std::ranges::any_of(sources, [&](const RuleVerdict* rule) { return is_intended(language, rule->source); }))
+      continue;
+    std::ranges::stable_sort(sources, {}, [&](const RuleVerdict* rule) {
+      return std::tuple(!needs_attention(*rule), definition_of(language, rule->source).file != kMainFile,
+                        rule->witness->tokens.size());
+    });
+    if (auto warning = flaw_warning(language, sources)) warnings.push_back(std::move(*warning));
+  }
+  // The instances of a template share their place.
+  std::ranges::stable_sort(warnings, {},
+                           [](const Diagnostic& warning) { return std::pair(warning.where, warning.severity); });
+  warnings.erase(std::ranges::unique(warnings, {}, &Diagnostic::where).begin(), warnings.end());
+  return warnings;
+}
+
+std::vector<Diagnostic> token_warnings(const Language& language, std::span<const TokenAmbiguity> ambiguities) {
+  const Grammar& grammar = language.grammar();
+  std::map<SymbolId, size_t> overlaps;
+  for (const TokenAmbiguity& ambiguity : ambiguities) {
+    for (const SymbolId terminal : ambiguity.terminals) ++overlaps[terminal];
+  }
+  std::map<SymbolId, std::vector<const TokenAmbiguity*>> by_token;
+  for (const TokenAmbiguity& ambiguity : ambiguities) {
+    const SymbolId blamed = ambiguity.terminals[blamed_side(ambiguity, overlaps)];
+    if (!is_intended(language, ambiguity.rule) && !is_intended(language, blamed))
+      by_token[blamed].push_back(&ambiguity);
+  }
+  std::vector<Diagnostic> warnings;
+  for (auto& [blamed, found] : by_token) {
+    std::ranges::stable_partition(found, [](const TokenAmbiguity* ambiguity) { return ambiguity->settled.empty(); });
+    const TokenAmbiguity& first = *found.front();
+    Location where = definition_of(language, blamed);
+    if (where.file != kMainFile) where = definition_of(language, first.rule);
+    const auto place = in_main_file(language.syntax(), where);
+    if (!place) continue;
+    Diagnostic& warning = warnings.emplace_back(
+        Diagnostic{*place, first.settled.empty() ? Severity::Warning : Severity::Information, "ambiguous-token",
+                   fmt::format("Overlapping tokens: in {}, the text {} can be cut as {} or as {}, and both parse.",
+                               in_code(grammar.symbol(first.rule).name), in_code(first.text),
+                               describe_cut(grammar, first, 0), describe_cut(grammar, first, 1))});
+    if (!first.settled.empty()) warning.message += fmt::format(" But {}.", first.settled);
+    std::vector<std::string> others;
+    for (const TokenAmbiguity* ambiguity : found) {
+      const SymbolId other = ambiguity->terminals[ambiguity->terminals[0] == blamed ? 1 : 0];
+      if (other == blamed) continue;
+      if (ambiguity != &first) others.push_back(in_code(grammar.symbol(other).name));
+      if (warning.related.size() == kMostEchoesLinked) continue;
+      warning.related.push_back(
+          {definition_of(language, other), fmt::format("This overlaps it in {}", in_code(ambiguity->text))});
+    }
+    if (!others.empty()) {
+      warning.message +=
+          fmt::format(" {} also overlaps {}.", in_code(grammar.symbol(blamed).name), listed(others, "and", 4));
+    }
+  }
+  return warnings;
+}
+
+}  // namespace earley

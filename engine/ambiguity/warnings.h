@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/ambiguity/verdicts.h"
+
+namespace earley {
+
+/// Whether yacc's %expect and %expect-rr are given, and name just the conflicts that precedence leaves.
+bool conflicts_are_expected(const Language& language, const std::stop_token& stop);
+
+/// `ambiguous-rule`, once for each flaw however many rules it makes sources.
+std::vector<Diagnostic> rule_warnings(const Language& language, const std::vector<RuleVerdict>& rules);
+
+/// `ambiguous-token`, once for each token that takes the text of others.
+std::vector<Diagnostic> token_warnings(const Language& language, std::span<const TokenAmbiguity> ambiguities);
+
+}  // namespace earley

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "engine/ambiguity/contexts.h"
+#include "engine/ambiguity/verdicts.h"
+#include "engine/analysis/text_parser.h"
+#include "engine/grammar/step_budget.h"
+
+namespace earley {
+
+/// The only way to the verdict `ambiguous`. It parses each candidate as the user would, from its rule and with
+/// precedence, and keeps those with two trees.
+class Witnesses {
+ public:
+  explicit Witnesses(const Language& language);
+
+  const std::vector<SymbolId>& banned() const { return banned_; }
+  /// The rule that a helper stands in, or the rule itself. kNone for a helper that no sentence uses.
+  SymbolId rule_around(SymbolId symbol) const { return rule_contexts_.root_of(symbol); }
+  /// By symbol. Each is Ambiguous or Unknown.
+  const std::vector<RuleVerdict>& rules() const { return rules_; }
+
+  /// Charges for the parser's tables for `rule`, the first time only. Returns whether the budget allows them.
+  bool afford_tables(SymbolId rule, StepBudget& budget);
+
+  /// Shrinks and explains the shortest candidate of each new source. Returns whether there was one.
+  bool add_sources(std::vector<Candidate> candidates, StepBudget& budget);
+  /// Passes witnesses on to the rules above, shortest first.
+  void add_heirs(StepBudget& budget);
+  /// The first entry that is ambiguous, with text for its witness.
+  std::optional<RuleVerdict> grammar_verdict() const;
+
+ private:
+  struct Shown {
+    Candidate candidate;
+    std::array<Tree, 2> trees;
+    /// What it rests on that we cannot run.
+    std::string reservation;
+  };
+
+  /// The parse, if it has several trees that can be trusted.
+  std::optional<Parse> parse_if_ambiguous(const Candidate& candidate, StepBudget& budget);
+  std::optional<Shown> at_root(const Candidate& candidate, const Parse& parse) const;
+  std::optional<Shown> find_source(const Candidate& candidate, StepBudget& budget);
+  void shrink(Shown& shown, StepBudget& budget);
+  std::vector<Candidate> shorter_than(const Shown& shown) const;
+  void add_source(Shown shown, StepBudget& budget);
+  void add_sentence(SymbolId source, StepBudget& budget);
+  void add_heir(const Candidate& candidate, SymbolId source);
+  Witness spelled(const Candidate& candidate, StepBudget& budget) const;
+
+  const Language& language_;
+  const Grammar& grammar_;
+  TextParser parser_;
+  std::vector<SymbolId> banned_;
+  ShortestSentences shortest_;
+  Contexts rule_contexts_;
+  Contexts entry_contexts_;
+  std::vector<bool> has_tables_;
+  std::vector<RuleVerdict> rules_;
+};
+
+}  // namespace earley
