@@ -162,7 +162,8 @@ std::vector<Diagnostic> rule_warnings(const Language& language, const std::vecto
   // The instances of a template share their place.
   std::ranges::stable_sort(warnings, {},
                            [](const Diagnostic& warning) { return std::pair(warning.where, warning.severity); });
-  warnings.erase(std::ranges::unique(warnings, {}, &Diagnostic::where).begin(), warnings.end());
+  const auto share_a_place = [](const Diagnostic& one, const Diagnostic& other) { return one.where == other.where; };
+  warnings.erase(std::unique(warnings.begin(), warnings.end(), share_a_place), warnings.end());
   return warnings;
 }
 
@@ -180,7 +181,7 @@ std::vector<Diagnostic> token_warnings(const Language& language, std::span<const
   }
   std::vector<Diagnostic> warnings;
   for (auto& [blamed, found] : by_token) {
-    std::ranges::stable_partition(found, [](const TokenAmbiguity* ambiguity) { return ambiguity->settled.empty(); });
+    std::stable_partition(found.begin(), found.end(), [](const TokenAmbiguity* ambiguity) { return ambiguity->settled.empty(); });
     const TokenAmbiguity& first = *found.front();
     Location where = definition_of(language, blamed);
     if (where.file != kMainFile) where = definition_of(language, first.rule);
