@@ -1,9 +1,7 @@
 #include "engine/grammar/terminal_table.h"
 
 namespace earley {
-namespace {
 
-/// The one Literal or Regex that a token consists of, if it does. A predicate may follow it.
 const Expression* sole_spelling(const Rule& token) {
   if (token.alternatives.size() != 1) return nullptr;
   const std::vector<Expression>& items = token.alternatives[0].items;
@@ -11,8 +9,6 @@ const Expression* sole_spelling(const Rule& token) {
   const Expression& item = items[0];
   return item.kind == Expression::Kind::Literal || item.kind == Expression::Kind::Regex ? &item : nullptr;
 }
-
-}  // namespace
 
 TerminalTable::TerminalTable(const Syntax& syntax, GrammarBuilder& builder)
     : syntax_(&syntax), builder_(&builder), of_rule_(syntax.rules.size(), kNone) {

@@ -6,6 +6,9 @@
 
 namespace earley {
 
+/// The one Literal or Regex that a token consists of, if it does. A predicate may follow it.
+const Expression* sole_spelling(const Rule& token);
+
 /// Numbers the terminals during lowering: the Token rules in order, then each other spelling as it is first used.
 class TerminalTable {
  public:

@@ -101,10 +101,7 @@ std::optional<Expression> ExpressionParser::read_operand() {
 
 Expression ExpressionParser::leaf(Expression::Kind kind, uint32_t begin, std::string_view text) {
   const Location where = cursor_.since(begin);
-  if (failed_ || !cursor_.check_encoding(where.span)) {
-    failed_ = true;
-    return {.where = where};
-  }
+  if (!check_encoding(begin)) return {.where = where};
   return {.kind = kind, .where = where, .text = std::string(text)};
 }
 

@@ -50,6 +50,12 @@ class ExpressionParser {
 
   /// Reports the body's first error, and ends the body.
   void fail(Span span, std::string message);
+  /// Ends the body after an error that is reported already.
+  void give_up() { failed_ = true; }
+  /// Fails where the text from `begin` to the cursor is not UTF-8. Returns whether the body has no error so far.
+  bool check_encoding(uint32_t begin) {
+    return !(failed_ = failed_ || !cursor_.check_encoding(cursor_.since(begin).span));
+  }
   /// "Expected `what`, found …" at the cursor.
   void fail_expecting(std::string_view what);
 

@@ -1,11 +1,7 @@
 #include "engine/notation/target_code.h"
 
 namespace earley {
-namespace {
 
-constexpr uint32_t kUnclosedCodeSearches = 16;
-
-/// Where the quote, comment, escape or plain character at `offset` ends. A quote that its line leaves open is plain.
 size_t code_piece_end(std::string_view code, size_t offset) {
   const char first = code[offset];
   if (first == '\\') return offset + 2;
@@ -20,9 +16,13 @@ size_t code_piece_end(std::string_view code, size_t offset) {
   return offset + 1;
 }
 
-}  // namespace
+uint32_t indent_at(const Cursor& cursor, uint32_t offset) {
+  const SourceFile& file = *cursor.syntax().files[cursor.file()];
+  return offset - file.line(file.line_of(offset)).begin;
+}
 
 bool TargetCode::skip(std::string_view open, std::string_view close) {
+  constexpr uint32_t kUnclosedCodeSearches = 16;
   std::string_view code = cursor_->rest();
   if (unclosed_count_ >= kUnclosedCodeSearches) code = code.substr(0, code.find_first_of("\r\n"));
   size_t depth = 1;

@@ -23,6 +23,14 @@ class TargetCode {
   uint32_t unclosed_count_ = 0;
 };
 
+/// Where the quote, comment, escape or plain character at `offset` ends, perhaps past the end of `code`. A quote that
+/// its line leaves open is plain.
+size_t code_piece_end(std::string_view code, size_t offset);
+
+/// The bytes before `offset` on its line. After an error, a name and a colon that are indented further than the last
+/// rule are more likely a label in its code than the next rule.
+uint32_t indent_at(const Cursor& cursor, uint32_t offset);
+
 /// The names that follow one of `sigils` in some code, outside its quotes and comments: `$name`, `$<type>name`,
 /// `$[name]`.
 std::vector<Span> sigil_names(std::string_view text, Span code, std::string_view sigils);

@@ -76,8 +76,7 @@ void BodyParser::read_symbol(std::vector<Expression>& symbols) {
   if (!starts_symbol(cursor_.peek())) return fail_expecting("a token");
   std::optional<Expression> symbol = source_.take_symbol();
   if (!symbol) return fail(cursor_.next_word(), source_.symbol_problem());
-  leaf(symbol->kind, symbol->where.span.begin, {});  // Checks the encoding.
-  if (!failed()) symbols.push_back(std::move(*symbol));
+  if (check_encoding(symbol->where.span.begin)) symbols.push_back(std::move(*symbol));
 }
 
 void BodyParser::read_directive(Alternative& alternative) {

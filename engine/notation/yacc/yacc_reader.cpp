@@ -45,7 +45,7 @@ class FileReader {
 
   void read_rule(Span name) {
     if (!std::exchange(in_rules_, true)) cursor_.error(name, "The rules must come after a `%%` line.");
-    rule_column_ = column_of(name.begin);
+    rule_indent_ = indent_at(cursor_, name.begin);
     if (!cursor_.check_encoding(name)) return recover();
     Rule& rule = source_.define(name, Rule::Kind::Rule);
     if (rule.kind == Rule::Kind::Token) {
@@ -56,16 +56,10 @@ class FileReader {
     if (!body_.read(rule, {name.begin, cursor_.offset()})) recover();
   }
 
-  uint32_t column_of(uint32_t offset) const {
-    const SourceFile& file = *syntax_.files[kMainFile];
-    return offset - file.line(file.line_of(offset)).begin;
-  }
-
-  /// A name and a colon that are indented further than the last rule are more likely a label in an action.
   void recover() {
     cursor_.skip_to_rule([&] {
       if (cursor_.sees("%%") || (!in_rules_ && cursor_.peek() == '%' && !cursor_.sees("%}"))) return true;
-      return in_rules_ && column_of(cursor_.offset()) <= rule_column_ && source_.sees_rule_head();
+      return in_rules_ && indent_at(cursor_, cursor_.offset()) <= rule_indent_ && source_.sees_rule_head();
     });
   }
 
@@ -143,7 +137,7 @@ class FileReader {
   Cursor& cursor_;
   BodyParser body_;
   bool in_rules_ = false;
-  uint32_t rule_column_ = kNone;
+  uint32_t rule_indent_ = kNone;
   std::vector<Rule> predefined_;
 };
 

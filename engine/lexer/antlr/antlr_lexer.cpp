@@ -1,0 +1,189 @@
+#include "engine/lexer/antlr/antlr_lexer.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "engine/lexer/antlr/token_dfa.h"
+#include "engine/lexer/speller.h"
+#include "engine/notation/characters.h"
+
+namespace earley::antlr {
+namespace {
+
+/// What one text may spend on building DFA states and on long backtracking.
+constexpr uint64_t kMaxLexerSteps = 100'000'000;
+/// Tokens that match nothing may change the mode, but this many in a row, beyond the modes that they pop, are a loop.
+constexpr size_t kMaxEmptyMatches = 1000;
+
+/// Cuts one text.
+class TextCutter {
+ public:
+  TextCutter(const TokenNetwork& network, const Grammar& grammar, TokenDfa& dfa, std::string_view text,
+             StepBudget& budget)
+      : network_(network),
+        grammar_(grammar),
+        dfa_(dfa),
+        whole_size_(text.size()),
+        text_(text.substr(0, valid_utf8_prefix(text))),
+        budget_(budget) {}
+
+  TokenStream cut() && {
+    stream_.end = static_cast<uint32_t>(whole_size_);
+    stream_.tokens.reserve(text_.size() / 4 + 2);
+    while (cut_token() && offset_ < text_.size()) continue;
+    if (text_.size() < whole_size_ && (!stream_.error || stream_.error->span.end >= text_.size())) {
+      const auto stray = static_cast<uint32_t>(text_.size());
+      stream_.error = LexError{{stray, stray + 1}, "This byte is not UTF-8."};
+    }
+    return std::move(stream_);
+  }
+
+ private:
+  enum class Outcome : uint8_t { Emit, Skip, More };
+
+  /// Returns whether more tokens may follow.
+  bool cut_token() {
+    Token token{.span = {offset_, offset_}};
+    is_hidden_ = false;
+    Outcome outcome = Outcome::More;
+    while (outcome == Outcome::More) {
+      const TokenMatch match = dfa_.match(text_, offset_, mode_, budget_);
+      if (budget_.exhausted())
+        return fail({offset_, offset_}, fmt::format("The lexer gave up after {} steps.", kMaxLexerSteps), true);
+      // ANTLR drops the text of a `more` that the end of the input cuts short.
+      if (match.terminal == kNone) return offset_ < text_.size() && fail_unmatched(match.end);
+      if (!makes_progress(match)) return fail_looping(match.terminal);
+      token.terminal = match.terminal;
+      token.span.end = offset_ = match.end;
+      outcome = match.commands == 0 ? Outcome::Emit : run_commands(match, token);
+      if (stream_.error) return false;
+    }
+    if (outcome == Outcome::Skip) return true;
+    if (token.terminal != kEndOfInput && !is_hidden_) stream_.tokens.push_back(token);
+    return token.terminal != kEndOfInput;
+  }
+
+  bool makes_progress(const TokenMatch& match) {
+    if (match.end > offset_) {
+      empty_matches_left_ = kMaxEmptyMatches + modes_below_.size();
+      return true;
+    }
+    return empty_matches_left_-- > 0;
+  }
+
+  Outcome run_commands(const TokenMatch& match, Token& token) {
+    Outcome outcome = Outcome::Emit;
+    for (const uint32_t number : dfa_.commands(match)) {
+      const TokenNetwork::Command command = network_.commands[number];
+      switch (command.kind) {
+        case LexerCommand::Kind::Skip: outcome = Outcome::Skip; break;
+        case LexerCommand::Kind::More: outcome = Outcome::More; break;
+        case LexerCommand::Kind::Hide: is_hidden_ = true; break;
+        case LexerCommand::Kind::SetType:
+          outcome = Outcome::Emit;
+          token.terminal = command.argument;
+          break;
+        case LexerCommand::Kind::PushMode: modes_below_.push_back(mode_); [[fallthrough]];
+        case LexerCommand::Kind::SetMode: mode_ = command.argument; break;
+        case LexerCommand::Kind::PopMode: pop_mode(match.terminal, token.span); break;
+      }
+    }
+    return outcome;
+  }
+
+  void pop_mode(SymbolId terminal, Span span) {
+    if (modes_below_.empty()) {
+      fail(span, fmt::format("`{}` pops a mode, but none was pushed.", grammar_.symbol(terminal).name));
+      return;
+    }
+    mode_ = modes_below_.back();
+    modes_below_.pop_back();
+  }
+
+  /// The error covers what the candidates read, as in ANTLR's message.
+  bool fail_unmatched(uint32_t reached) {
+    return fail({offset_, static_cast<uint32_t>(character_end(text_, reached))}, {});
+  }
+
+  bool fail_looping(SymbolId terminal) {
+    while (!stream_.tokens.empty() && stream_.tokens.back().span.begin == offset_) stream_.tokens.pop_back();
+    return fail({offset_, static_cast<uint32_t>(character_end(text_, offset_))},
+                fmt::format("Only `{}` matches here, and it matches no text.", grammar_.symbol(terminal).name));
+  }
+
+  bool fail(Span span, std::string message, bool over_limit = false) {
+    stream_.error = LexError{span, std::move(message), over_limit};
+    return false;
+  }
+
+  const TokenNetwork& network_;
+  const Grammar& grammar_;
+  TokenDfa& dfa_;
+  size_t whole_size_;
+  /// As far as it is UTF-8.
+  std::string_view text_;
+  StepBudget& budget_;
+
+  TokenStream stream_;
+  uint32_t offset_ = 0;
+  uint32_t mode_ = 0;
+  std::vector<uint32_t> modes_below_;
+  bool is_hidden_ = false;
+  size_t empty_matches_left_ = kMaxEmptyMatches;
+};
+
+class NetworkLexer final : public Lexer {
+ public:
+  NetworkLexer(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics)
+      : syntax_(syntax),
+        grammar_(grammar),
+        network_(build_token_network(syntax, grammar, diagnostics)),
+        speller_(syntax, grammar) {}
+
+  Input read(std::string_view text, SymbolId /*start*/, const std::stop_token& stop) const override {
+    std::unique_ptr<TokenDfa> dfa = borrow_dfa();
+    StepBudget budget(kMaxLexerSteps, stop);
+    TokenStream stream = TextCutter(network_, grammar_, *dfa, text, budget).cut();
+    if (!budget.exhausted()) {
+      const std::lock_guard lock(mutex_);
+      idle_dfas_.push_back(std::move(dfa));
+    }
+    return stream;
+  }
+
+  std::optional<std::string> spell(std::span<const SymbolId> terminals, SymbolId start, uint64_t seed) const override {
+    return speller_.spell(*this, terminals, start, seed);
+  }
+
+  std::string caveat() const override { return syntax_.lexer_caveat; }
+
+ private:
+  std::unique_ptr<TokenDfa> borrow_dfa() const {
+    const std::lock_guard lock(mutex_);
+    if (idle_dfas_.empty()) return std::make_unique<TokenDfa>(network_);
+    std::unique_ptr<TokenDfa> dfa = std::move(idle_dfas_.back());
+    idle_dfas_.pop_back();
+    return dfa;
+  }
+
+  const Syntax& syntax_;
+  const Grammar& grammar_;
+  TokenNetwork network_;
+  Speller speller_;
+  /// A thread has a DFA to itself while it reads, so that a long text keeps no other waiting.
+  mutable std::vector<std::unique_ptr<TokenDfa>> idle_dfas_;
+  mutable std::mutex mutex_;
+};
+
+}  // namespace
+}  // namespace earley::antlr
+
+namespace earley {
+
+std::unique_ptr<Lexer> make_antlr_lexer(const Syntax& syntax, const Grammar& grammar,
+                                        std::vector<Diagnostic>& diagnostics) {
+  return std::make_unique<antlr::NetworkLexer>(syntax, grammar, diagnostics);
+}
+
+}  // namespace earley

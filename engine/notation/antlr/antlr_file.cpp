@@ -1,0 +1,335 @@
+#include "engine/notation/antlr/antlr_file.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "engine/notation/antlr/antlr_actions.h"
+#include "engine/notation/antlr/antlr_body.h"
+#include "engine/notation/antlr/antlr_references.h"
+
+namespace earley::antlr {
+namespace {
+
+constexpr auto kOptionsOfVersionThree =
+    std::to_array<std::string_view>({"output", "backtrack", "memoize", "k", "filter", "rewrite", "ASTLabelType"});
+
+Rule declared_token(const Cursor& cursor, Span name) {
+  return {.name = std::string(name.in(cursor.text())),
+          .kind = Rule::Kind::Token,
+          .definitions = {{cursor.at(name), name, {name.end, name.end}}}};
+}
+
+/// Nothing where no well-formed literal is at the cursor.
+std::optional<Alternative> take_token_literal(Cursor& cursor) {
+  const uint32_t begin = cursor.offset();
+  const std::optional<std::string_view> content = cursor.peek() == '\'' ? cursor.take_quoted('\'') : std::nullopt;
+  if (!content || !cursor.check_encoding(cursor.since(begin).span)) return std::nullopt;
+  const DecodedLiteral literal = decode_literal(*content, Version::Three);
+  if (!literal.problem.empty()) return std::nullopt;
+  const Location where = cursor.since(begin);
+  return Alternative{.where = where,
+                     .items = {{.kind = Expression::Kind::Literal, .where = where, .text = literal.text()}}};
+}
+
+class FileReader {
+ public:
+  FileReader(Syntax& syntax, FileId file, Version version, bool ignore_case)
+      : source_(syntax, file, version),
+        cursor_(source_.cursor),
+        file_{.version = version, .ignore_case = ignore_case} {}
+
+  void read() {
+    cursor_.skip_space();
+    if (!read_header()) recover();
+    for (cursor_.skip_space(); !cursor_.at_end(); cursor_.skip_space()) {
+      if (!read_statement()) recover();
+    }
+    if (source_.passes_lexer_arguments && !lexer_takes_arguments_) source_.hint(Version::Four);
+  }
+
+  /// The version that most of the signs point to. `.g4` counts as one, and wins a tie.
+  Version apparent_version(bool is_g4) const {
+    const auto four = std::ranges::count(source_.signs, Version::Four, &VersionSign::version);
+    const auto three = std::ssize(source_.signs) - four;
+    return (is_g4 ? four + 1 >= three : four > three) ? Version::Four : Version::Three;
+  }
+
+  GrammarFile finish() && {
+    for (const VersionSign& sign : source_.signs) {
+      if (sign.version == source_.version || !sign.is_strict || sign.span.empty()) continue;
+      const bool is_four = source_.version == Version::Four;
+      cursor_.error(sign.span, fmt::format("Only ANTLR {} has this, and the rest of the file is ANTLR {}.",
+                                           is_four ? 3 : 4, is_four ? 4 : 3));
+    }
+    return std::move(file_);
+  }
+
+ private:
+  /// The place of the error may be the next rule already, if what went before was cut short.
+  void recover() {
+    const uint32_t error = cursor_.offset();
+    const bool is_there =
+        std::exchange(last_recovery_, error) != error && cursor_.at_line_start() && starts_statement();
+    cursor_.seek(error);
+    if (!is_there)
+      cursor_.skip_to_rule([&] { return indent_at(cursor_, cursor_.offset()) <= indent_ && starts_statement(); });
+  }
+
+  bool starts_statement() {
+    if (source_.sees_rule_head()) return true;
+    return file_.rules.empty() && (source_.accept_before("options", '{') || source_.accept_before("tokens", '{') ||
+                                   source_.accept_before_name("import"));
+  }
+
+  bool read_header() {
+    using Kind = GrammarFile::Kind;
+    const uint32_t begin = cursor_.offset();
+    if (cursor_.accept_word("lexer")) {
+      file_.kind = Kind::Lexer;
+    } else if (cursor_.accept_word("parser")) {
+      file_.kind = Kind::Parser;
+    } else if (cursor_.accept_word("tree")) {
+      file_.kind = Kind::Tree;
+      source_.note(Version::Three, begin);
+    }
+    cursor_.skip_space();
+    if (cursor_.accept_word("grammar")) return source_.expect_name("the grammar's name") && source_.expect_semicolon();
+    cursor_.error(cursor_.next_word(), "An ANTLR grammar starts with `grammar`, its name and `;`.");
+    cursor_.seek(begin);
+    return true;
+  }
+
+  bool read_statement() {
+    const uint32_t begin = cursor_.offset();
+    if (cursor_.peek() == '@') return source_.skip_named_action();
+    if (source_.accept_before("options", '{')) return read_grammar_options();
+    if (source_.accept_before("tokens", '{')) return read_tokens();
+    if (source_.accept_before("channels", '{')) {
+      source_.note(Version::Four, begin);
+      return read_name_list([](Span /*channel*/) { return true; });
+    }
+    if (source_.accept_before_name("import")) return read_imports();
+    if (source_.accept_before_name("mode")) return read_mode(begin);
+    if (source_.accept_before_name("scope")) {
+      source_.note(Version::Three, begin);
+      return source_.expect_name("a name") && source_.skip_code('{');
+    }
+    return read_rule();
+  }
+
+  bool read_grammar_options() {
+    const auto options = source_.read_options();
+    if (!options) return false;
+    for (const Option& option : *options) {
+      if (option.name == "tokenVocab") file_.vocabulary = {cursor_.at(option.value_span), std::string(option.value)};
+      if (option.name == "caseInsensitive") {
+        file_.ignore_case = option.value == "true";
+        source_.hint(Version::Four);
+      }
+      if (std::ranges::count(kOptionsOfVersionThree, option.name) > 0) source_.hint(Version::Three);
+      if (file_.kind != GrammarFile::Kind::Lexer) continue;
+      if (option.name == "superClass") source_.add_caveat(fmt::format("the lexer's base class `{}`", option.value));
+      if (option.name == "filter" && option.value == "true") source_.add_caveat("the lexer's `filter` option");
+    }
+    return true;
+  }
+
+  /// From `{` to `}`. ANTLR 4 puts commas between the entries, and ANTLR 3 a semicolon after each.
+  template <typename ReadRest>
+  bool read_name_list(ReadRest read_rest) {
+    cursor_.advance();
+    while (!source_.accept_next("}")) {
+      const std::optional<Span> name = source_.expect_name("a name");
+      if (!name || !read_rest(*name)) return false;
+      if (source_.accept_next(";")) {
+        hint_once(Version::Three);
+      } else if (source_.accept_next(",")) {
+        hint_once(Version::Four);
+      } else {
+        return source_.expect("}");
+      }
+    }
+    return true;
+  }
+
+  void hint_once(Version version) {
+    if (source_.signs.empty() || source_.signs.back().version != version) source_.hint(version);
+  }
+
+  bool read_tokens() {
+    return read_name_list([&](Span name) {
+      Rule token = declared_token(cursor_, name);
+      if (source_.accept_next("=")) {
+        cursor_.skip_space();
+        std::optional<Alternative> literal = take_token_literal(cursor_);
+        if (!literal) cursor_.error(cursor_.next_word(), "Expected the token's literal.");
+        if (!literal) return false;
+        token.definitions[0].whole.end = cursor_.offset();
+        token.definitions[0].body = literal->where.span;
+        token.alternatives.push_back(std::move(*literal));
+      }
+      file_.declared.push_back(std::move(token));
+      return true;
+    });
+  }
+
+  bool read_imports() {
+    do {
+      std::optional<Span> name = source_.expect_name("a grammar's name");
+      if (name && source_.accept_next("=")) name = source_.expect_name("a grammar's name");
+      if (!name) return false;
+      file_.imports.push_back({cursor_.at(*name), std::string(name->in(cursor_.text()))});
+    } while (source_.accept_next(","));
+    return source_.expect_semicolon();
+  }
+
+  bool read_mode(uint32_t begin) {
+    const std::optional<Span> name = source_.expect_name("the mode's name");
+    if (!name) return false;
+    source_.note(Version::Four, begin);
+    mode_ = file_.modes.emplace_back(name->in(cursor_.text()));
+    if (mode_ == kDefaultMode) mode_.clear();
+    return source_.expect_semicolon();
+  }
+
+  bool read_rule() {
+    const uint32_t begin = cursor_.offset();
+    const bool is_fragment = source_.accept_before_name("fragment");
+    for (const std::string_view modifier : {"public", "protected", "private"}) source_.accept_before_name(modifier);
+    const std::optional<Span> name = source_.expect_name("a rule");
+    if (!name) return false;
+
+    Rule rule{.name = std::string(name->in(cursor_.text()))};
+    if (is_token_name(rule.name)) {
+      rule.kind = is_fragment ? Rule::Kind::Fragment : Rule::Kind::Token;
+      rule.mode = mode_;
+    }
+    const size_t first_code = source_.syntax.code.size();
+    BodyParser body(source_, rule, file_.ignore_case);
+    if (!read_rule_prequel(rule, body)) return false;
+    indent_ = indent_at(cursor_, begin);
+    Definition definition{.name = cursor_.at(*name), .body = body.read()};
+    const bool complete = !body.failed() && source_.expect_semicolon(definition.body.end);
+    definition.whole = {begin, complete ? cursor_.offset() : definition.body.end};
+    const bool has_ended = complete && skip_handlers();
+    rule.definitions.push_back(definition);
+    mention_references(source_, rule, body.rewritten, first_code);
+    file_.rules.push_back(std::move(rule));
+    return has_ended;
+  }
+
+  /// From after the name to after the colon.
+  bool read_rule_prequel(Rule& rule, BodyParser& body) {
+    source_.accept_next("!");
+    for (cursor_.skip_space(); !cursor_.accept(":"); cursor_.skip_space()) {
+      if (!read_prequel_part(rule, body)) return false;
+    }
+    return true;
+  }
+
+  bool read_prequel_part(Rule& rule, BodyParser& body) {
+    const uint32_t begin = cursor_.offset();
+    if (cursor_.peek() == '[' && rule.kind != Rule::Kind::Rule) {
+      lexer_takes_arguments_ = true;
+      source_.hint(Version::Three);
+    }
+    if (source_.accept_before("locals", '[')) source_.note(Version::Four, begin);
+    if (cursor_.peek() == '[' || source_.accept_before("returns", '[')) return source_.skip_code('[');
+    if (source_.accept_before("options", '{')) return read_rule_options(rule);
+    if (source_.accept_before_name("throws")) return skip_names();
+    if (cursor_.accept_word("scope")) {
+      source_.note(Version::Three, begin);
+      cursor_.skip_space();
+      return cursor_.peek() == '{' ? source_.skip_code('{') : skip_names() && source_.expect_semicolon();
+    }
+    if (cursor_.peek() != '@') return source_.expect(":");
+    if (!source_.skip_named_action()) return false;
+    body.note_action();
+    return true;
+  }
+
+  bool read_rule_options(Rule& rule) {
+    const auto options = source_.read_options();
+    if (!options) return false;
+    for (const Option& option : *options) {
+      if (option.name == "caseInsensitive") rule.ignore_case = option.value == "true";
+    }
+    return true;
+  }
+
+  /// `a.b.C, D`.
+  bool skip_names() {
+    do {
+      if (!source_.expect_name("a name")) return false;
+    } while (source_.accept_next(",") || source_.accept_next("."));
+    return true;
+  }
+
+  bool skip_handlers() {
+    for (cursor_.skip_space(); source_.accept_before("catch", '['); cursor_.skip_space()) {
+      if (!source_.skip_code('[') || !source_.skip_code('{')) return false;
+    }
+    return !source_.accept_before("finally", '{') || source_.skip_code('{');
+  }
+
+  Source source_;
+  Cursor& cursor_;
+  GrammarFile file_;
+  std::string mode_;
+  bool lexer_takes_arguments_ = false;
+  /// Of the last rule.
+  uint32_t indent_ = kNone;
+  uint32_t last_recovery_ = kNone;
+};
+
+}  // namespace
+
+GrammarFile read_file(Syntax& syntax, FileId file, bool inherited_case) {
+  // The versions read a few things differently. So we try the likelier one, and start again if it does not fit.
+  const bool is_g4 = syntax.files[file]->path().ends_with(".g4");
+  const Version assumed = is_g4 ? Version::Four : Version::Three;
+  const std::array sizes{syntax.comments.size(), syntax.code.size(), syntax.mentions.size(), syntax.diagnostics.size()};
+  const std::string caveat = syntax.lexer_caveat;
+  FileReader first(syntax, file, assumed, inherited_case);
+  first.read();
+  const Version apparent = first.apparent_version(is_g4);
+  if (apparent == assumed) return std::move(first).finish();
+
+  syntax.comments.resize(sizes[0]);
+  syntax.code.resize(sizes[1]);
+  syntax.mentions.resize(sizes[2]);
+  syntax.diagnostics.resize(sizes[3]);
+  syntax.lexer_caveat = caveat;
+  FileReader second(syntax, file, apparent, inherited_case);
+  second.read();
+  return std::move(second).finish();
+}
+
+GrammarFile read_tokens_file(Syntax& syntax, FileId file) {
+  GrammarFile tokens{.kind = GrammarFile::Kind::Lexer};
+  std::map<uint32_t, size_t> numbered;
+  Cursor cursor(syntax, file, kCStyleComments);
+  for (cursor.skip_space(); !cursor.at_end(); cursor.skip_space()) {
+    const uint32_t begin = cursor.offset();
+    std::optional<Alternative> literal = take_token_literal(cursor);
+    if (!literal) cursor.take_name();
+    const Span name = cursor.since(begin).span;
+    cursor.skip_blanks();
+    const bool has_sign = cursor.accept("=");
+    cursor.skip_blanks();
+    const std::optional<uint32_t> number = cursor.take_number();
+    if (name.empty() || !has_sign || !number || !cursor.check_encoding(name)) {
+      cursor.error({begin, cursor.offset()}, "Expected a token's name or literal, `=` and a number.");
+    } else if (!literal) {
+      numbered[*number] = tokens.declared.size();
+      tokens.declared.push_back(declared_token(cursor, name));
+    } else if (numbered.contains(*number)) {
+      tokens.declared[numbered[*number]].alternatives = {std::move(*literal)};
+    }
+    cursor.skip_rest_of_line();
+  }
+  return tokens;
+}
+
+}  // namespace earley::antlr

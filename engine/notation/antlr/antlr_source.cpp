@@ -1,0 +1,145 @@
+#include "engine/notation/antlr/antlr_source.h"
+
+#include <fmt/core.h>
+
+#include "engine/lexer/regex.h"
+
+namespace earley::antlr {
+
+bool is_token_name(std::string_view name) {
+  if (name.empty() || is_ascii(name[0])) return !name.empty() && is_upper(name[0]);
+  static const Regex kCapital("\\p{Lu}");
+  return RegexMatcher().match(kCapital, name.substr(0, valid_utf8_prefix(name))) != kNone;
+}
+
+void Source::add_caveat(std::string phrase) {
+  if (syntax.lexer_caveat.empty()) syntax.lexer_caveat = std::move(phrase);
+}
+
+bool Source::accept_before(std::string_view word, char mark) {
+  const uint32_t begin = cursor.offset();
+  if (!cursor.accept_word(word)) return false;
+  cursor.skip_space();
+  if (cursor.peek() == mark) return true;
+  cursor.seek(begin);
+  return false;
+}
+
+bool Source::accept_before_name(std::string_view word) {
+  const uint32_t begin = cursor.offset();
+  if (!cursor.accept_word(word)) return false;
+  cursor.skip_space();
+  const uint32_t next = cursor.offset();
+  const bool found = is_name_start(cursor.peek()) && !accept_before("returns", '[') && !accept_before("options", '{');
+  cursor.seek(found ? next : begin);
+  return found;
+}
+
+bool Source::accept_next(std::string_view mark) {
+  const uint32_t begin = cursor.offset();
+  cursor.skip_space();
+  if (cursor.accept(mark)) return true;
+  cursor.seek(begin);
+  return false;
+}
+
+bool Source::sees_rule_head() {
+  const uint32_t begin = cursor.offset();
+  const std::string_view first = cursor.take_name();
+  if (first.empty()) return false;
+  cursor.skip_space();
+  bool found = false;
+  if (first == "fragment" || (first == "mode" && version == Version::Four)) {
+    found = !cursor.take_name().empty();
+  } else {
+    if (cursor.peek() == '[' && cursor.take_quoted(']')) cursor.skip_space();
+    found = (cursor.peek() == ':' && !cursor.sees("::")) || cursor.peek() == '@' || accept_before("returns", '[') ||
+            accept_before("locals", '[') || accept_before("options", '{');
+  }
+  cursor.seek(begin);
+  return found;
+}
+
+void Source::error_expecting(std::string_view what) {
+  cursor.error(cursor.next_word(), fmt::format("Expected {}, found {}.", what, cursor.describe_next()));
+}
+
+bool Source::expect(std::string_view mark) {
+  cursor.skip_space();
+  if (cursor.accept(mark)) return true;
+  error_expecting(fmt::format("`{}`", mark));
+  return false;
+}
+
+bool Source::expect_semicolon(uint32_t last_end) {
+  cursor.skip_space();
+  if (!cursor.at_end() && !cursor.at_line_start()) return expect(";");
+  if (cursor.accept(";")) return true;
+  cursor.error({last_end, last_end}, "Expected `;`.");
+  return false;
+}
+
+std::optional<Span> Source::expect_name(std::string_view what) {
+  cursor.skip_space();
+  const uint32_t begin = cursor.offset();
+  if (cursor.take_name().empty()) error_expecting(what);
+  const Span name = cursor.since(begin).span;
+  if (name.empty() || !cursor.check_encoding(name)) return std::nullopt;
+  return name;
+}
+
+bool Source::skip_code(char open) {
+  const char close = open == '{' ? '}' : ']';
+  cursor.skip_space();
+  if (cursor.peek() != open) return expect({&open, 1});
+  if (code.skip({&open, 1}, {&close, 1})) return true;
+  cursor.error(cursor.next_word(), fmt::format("This `{}` has no closing `{}`.", open, close));
+  return false;
+}
+
+bool Source::skip_named_action() {
+  cursor.advance();
+  do {
+    if (!expect_name("the name of an action")) return false;
+    cursor.skip_space();
+  } while (cursor.accept("::"));
+  return skip_code('{');
+}
+
+std::optional<std::vector<Option>> Source::read_options() {
+  const bool in_braces = cursor.peek() == '{';
+  cursor.advance();
+  std::vector<Option> options;
+  for (cursor.skip_space(); !cursor.accept(in_braces ? "}" : ">"); cursor.skip_space()) {
+    Option option;
+    if (!read_option_value(option)) return std::nullopt;
+    cursor.skip_space();
+    if (cursor.accept("=")) {
+      option.name = option.value;
+      if (!read_option_value(option)) return std::nullopt;
+      cursor.skip_space();
+    }
+    options.push_back(option);
+    if (in_braces ? !expect(";") : !cursor.accept(",") && !cursor.accept(";") && cursor.peek() != '>' && !expect(">")) {
+      return std::nullopt;
+    }
+  }
+  return options;
+}
+
+bool Source::read_option_value(Option& option) {
+  cursor.skip_space();
+  const uint32_t begin = cursor.offset();
+  const char first = cursor.peek();
+  if (first == '{' && !skip_code('{')) return false;
+  if (first == '\'' || first == '"') {
+    option.value = cursor.take_quoted(first).value_or("");
+  } else if (first != '{') {
+    option.value = cursor.take_while([](char c) { return is_name_part(c) || c == '.' || c == '*' || c == '-'; });
+  }
+  option.value_span = cursor.since(begin).span;
+  if (option.value_span.empty()) error_expecting("an option");
+  return !option.value_span.empty() && cursor.check_encoding(option.value_span);
+}
+
+}  // namespace earley::antlr
