@@ -33,6 +33,40 @@ std::optional<Candidate> surround(const Grammar& grammar, const ShortestSentence
   return around;
 }
 
+FullSentences::FullSentences(const Grammar& grammar, std::span<const SymbolId> banned)
+    : grammar_(&grammar), shortest_(grammar, banned), fillers_(grammar.symbol_count(), kNone) {
+  using Offer = std::tuple<uint64_t, SymbolId, ProductionId>;
+  std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
+  std::vector<Graph::Edge> empty_users;
+  for (const ProductionId id : grammar.productions()) {
+    const SymbolId lhs = grammar.production(id).lhs;
+    if (shortest_.length(lhs) > 0) continue;
+    const uint64_t length = shortest_.length(grammar.rhs(id));
+    if (length == 0) {
+      for (const SymbolId symbol : grammar.rhs(id)) empty_users.emplace_back(symbol, lhs);
+    } else if (length <= kMaxWitnessTokens) {
+      offers.emplace(length, lhs, id);
+    }
+  }
+  const Graph users(grammar.symbol_count(), empty_users);
+  while (!offers.empty()) {
+    const auto [length, symbol, production] = offers.top();
+    offers.pop();
+    if (fillers_[symbol] != kNone) continue;
+    fillers_[symbol] = production;
+    for (const SymbolId user : users[symbol]) offers.emplace(length, user, production);
+  }
+}
+
+std::optional<std::vector<SymbolId>> FullSentences::of(std::span<const SymbolId> symbols) const {
+  std::vector<SymbolId> tokens;
+  for (const SymbolId& symbol : symbols) {
+    const auto form = fillers_[symbol] == kNone ? std::span(&symbol, 1) : grammar_->rhs(fillers_[symbol]);
+    if (!append_shortest(shortest_, form, tokens)) return std::nullopt;
+  }
+  return tokens;
+}
+
 Contexts::Contexts(const Grammar& grammar, const ShortestSentences& shortest, std::span<const SymbolId> roots)
     : grammar_(&grammar),
       shortest_(&shortest),

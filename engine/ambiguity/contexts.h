@@ -18,6 +18,23 @@ bool append_shortest(const ShortestSentences& shortest, std::span<const SymbolId
 std::optional<Candidate> surround(const Grammar& grammar, const ShortestSentences& shortest, ItemId item,
                                   std::span<const SymbolId> tokens);
 
+/// Short sentences in which no symbol is empty that need not be. Two trees over a sequence of symbols may be one and
+/// the same where a symbol is empty.
+class FullSentences {
+ public:
+  /// Refers to `grammar`.
+  FullSentences(const Grammar& grammar, std::span<const SymbolId> banned);
+
+  /// Nothing as in append_shortest.
+  std::optional<std::vector<SymbolId>> of(std::span<const SymbolId> symbols) const;
+
+ private:
+  const Grammar* grammar_;
+  ShortestSentences shortest_;
+  /// By nullable symbol: a production that it reaches and whose shortest sentence is not empty, or kNone.
+  std::vector<ProductionId> fillers_;
+};
+
 /// For each symbol, the shortest way to reach it from one of some roots.
 class Contexts {
  public:

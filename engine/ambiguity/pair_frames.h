@@ -1,7 +1,8 @@
-// The values that a PairWalk stores, each numbered so that it is met once.
+// The values that a PairWalk stores.
 #pragma once
 
 #include <array>
+#include <deque>
 
 #include "engine/grammar/lr_automaton.h"
 #include "engine/grammar/sequence_set.h"
@@ -19,18 +20,6 @@ struct FrameSide {
   /// A reduction under way: its left side or kNone, and how many states it has yet to pop.
   SymbolId reducing = kNone;
   uint32_t pops = 0;
-
-  void keep_top(size_t depth) {
-    if (states.size() <= depth) return;
-    states.erase(states.begin(), states.end() - static_cast<ptrdiff_t>(depth));
-    has_gap = true;
-  }
-
-  void put_on(const FrameSide& below) {
-    if (has_gap) return;
-    states.insert(states.begin(), below.states.begin(), below.states.end());
-    has_gap = below.has_gap;
-  }
 };
 
 /// What two stacks hold above their last shared boundary.
@@ -40,6 +29,8 @@ struct Frame {
   /// The terminals that can come next: a number from TerminalSets.
   uint32_t look_ahead = 0;
   std::array<FrameSide, 2> sides;
+
+  size_t size() const { return sides[0].states.size() + sides[1].states.size(); }
 
   void write(std::vector<uint32_t>& words) const {
     words.assign({base, look_ahead});
@@ -67,6 +58,52 @@ struct Frame {
   }
 };
 
+/// A shared boundary, known by all that decides what can happen above it.
+struct Boundary {
+  static constexpr uint32_t kEnough = kNone;
+
+  std::array<LrState, 2> tops;
+  /// How many symbols both have shifted since either last reduced; kEnough where no reduction pops more. With none,
+  /// the reductions are over and a shift comes next.
+  uint32_t shared = kEnough;
+  /// As in Frame.
+  uint32_t look_ahead = 0;
+};
+
+struct WalkTask {
+  enum class Kind : uint8_t { LeaveNode, ContinueFrame, MeetAtNode, PopIntoGap };
+
+  Kind kind;
+  uint32_t id;
+};
+
+/// Tasks for small frames first, since those are nearest to one symbol on each side; otherwise in the order given.
+class WalkTasks {
+ public:
+  bool empty() const { return count_ == 0; }
+
+  void push(WalkTask task, size_t size) {
+    if (size >= by_size_.size()) by_size_.resize(size + 1);
+    by_size_[size].push_back(task);
+    smallest_ = std::min(smallest_, size);
+    ++count_;
+  }
+
+  std::pair<WalkTask, size_t> pop() {
+    while (by_size_[smallest_].empty()) ++smallest_;
+    const WalkTask task = by_size_[smallest_].front();
+    by_size_[smallest_].pop_front();
+    --count_;
+    return {task, smallest_};
+  }
+
+ private:
+  std::deque<std::deque<WalkTask>> by_size_;
+  size_t smallest_ = 0;
+  size_t count_ = 0;
+};
+
+/// Sets of terminals, by number.
 class TerminalSets {
  public:
   static constexpr uint32_t kAll = 0;

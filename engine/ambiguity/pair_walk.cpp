@@ -1,6 +1,6 @@
 #include "engine/ambiguity/pair_walk.h"
 
-#include <deque>
+#include <algorithm>
 
 #include "engine/ambiguity/pair_frames.h"
 #include "engine/grammar/relations.h"
@@ -12,45 +12,67 @@ constexpr uint32_t kLeadsPerSymbol = 8;
 constexpr size_t kLongestLead = 2000;
 constexpr uint64_t kStepsPerFrame = 14;
 
-/// A shared boundary, known by all that decides what can happen above it.
-struct Boundary {
-  static constexpr uint32_t kEnough = kNone;
-
-  std::array<LrState, 2> tops;
-  /// How many symbols both have shifted since either last reduced; kEnough where no reduction pops more. With none,
-  /// the reductions are over and a shift comes next.
-  uint32_t shared = kEnough;
-  uint32_t look_ahead = TerminalSets::kAll;
-};
-
 }  // namespace
+
+WalkTables::WalkTables(const Grammar& part, const LrAutomaton& part_automaton, const SettledActions& part_actions,
+                       StepBudget& budget)
+    : grammar(part),
+      automaton(part_automaton),
+      actions(part_actions),
+      first(first_sets(part, nullable_symbols(part), part.terminal_count())),
+      cyclic(cyclic_symbols(part)),
+      symbol_before(automaton.state_count(), kNone),
+      deepest_dot(automaton.state_count()),
+      continuations(automaton.state_count(), part.terminal_count()) {
+  std::vector<Graph::Edge> backwards;
+  for (const LrState state : automaton.states()) {
+    for (const auto& [symbol, target] : automaton.transitions(state)) {
+      backwards.emplace_back(target, state);
+      symbol_before[target] = symbol;
+    }
+    for (const ItemId item : automaton.kernel(state))
+      deepest_dot[state] = std::max(deepest_dot[state], grammar.dot_of(item));
+    unite(continuations[state], actions.shifts(state));
+    for (const uint32_t reduction : automaton.reductions(state))
+      unite(continuations[state], actions.look_ahead(reduction));
+    if (automaton.accepts(state)) set_bit(continuations[state], kEndOfInput);
+  }
+  predecessors = Graph(automaton.state_count(), backwards);
+  budget.spend(backwards.size() + 8 * (uint64_t{automaton.state_count()} + grammar.item_count()));
+}
 
 class PairWalk::Walker {
  public:
-  Walker(const Grammar& grammar, const LrAutomaton& automaton, const SettledActions& actions, uint32_t depth)
-      : grammar_(grammar),
-        automaton_(automaton),
-        actions_(actions),
+  Walker(const WalkTables& tables, uint32_t depth)
+      : tables_(tables),
+        grammar_(tables.grammar),
+        automaton_(tables.automaton),
+        actions_(tables.actions),
         depth_(depth),
-        first_(first_sets(grammar, nullable_symbols(grammar), grammar.terminal_count())),
-        suspects_(cyclic_symbols(grammar)),
-        lead_counts_(grammar.symbol_count()),
-        terminal_sets_(grammar.terminal_count()),
-        yields_(grammar.symbol_count()) {
-    describe_states();
+        suspects_(tables.cyclic),
+        lead_counts_(grammar_.symbol_count()),
+        terminal_sets_(grammar_.terminal_count()),
+        yields_(grammar_.symbol_count()),
+        gap_tops_(automaton_.state_count()),
+        steps_(12 * uint64_t{automaton_.state_count()}) {
     // Node q stands for two equal stacks with q on top. Its edges are the automaton's transitions, and are not stored.
-    for (const LrState state : automaton.states()) add_node({{state, state}});
-    for (const LrState state : actions.states_in_conflict()) tasks_.push_back({Task::Kind::Node, state});
+    for (const LrState state : automaton_.states()) add_node({{state, state}});
+    for (const LrState state : actions_.states_in_conflict()) tasks_.push({Task::LeaveNode, state}, 2);
   }
 
   Status advance(StepBudget& budget, std::vector<Lead>& leads) {
     leads_ = &leads;
     while (budget.spend(std::exchange(steps_, 0)) && !tasks_.empty()) {
       if (frames_.size() > kMaxWalkFrames) return Status::OutOfRoom;
-      const Task task = tasks_.front();
-      if (task.kind != Task::Kind::Meeting || meet_next(task.id)) tasks_.pop_front();
-      if (task.kind == Task::Kind::Node) leave_node(task.id);
-      if (task.kind == Task::Kind::Frame) continue_frame(task.id);
+      const auto [task, size] = tasks_.pop();
+      is_exact_ = is_exact_ && size < gap_size();
+      switch (task.kind) {
+        case Task::LeaveNode: leave_node(task.id); break;
+        case Task::ContinueFrame: continue_frame(task.id); break;
+        case Task::PopIntoGap: pop_into_gap(task.id); break;
+        case Task::MeetAtNode:
+          if (meet_next(task.id)) tasks_.push(task, size);
+      }
     }
     return tasks_.empty() ? Status::Finished : Status::Unfinished;
   }
@@ -58,11 +80,7 @@ class PairWalk::Walker {
   const Suspects& suspects() const { return suspects_; }
 
  private:
-  struct Task {
-    enum class Kind : uint8_t { Node, Frame, Meeting };
-    Kind kind;
-    uint32_t id;
-  };
+  using Task = WalkTask::Kind;
 
   /// A finished frame below a node. Nodes have their lower state first, which may swap the frame's sides.
   struct Edge {
@@ -80,26 +98,12 @@ class PairWalk::Walker {
     uint32_t met_waiting = 0;
   };
 
-  void describe_states() {
-    std::vector<Graph::Edge> backwards;
-    symbol_before_.resize(automaton_.state_count(), kNone);
-    deepest_dot_.resize(automaton_.state_count());
-    continuations_ = BitMatrix(automaton_.state_count(), grammar_.terminal_count());
-    for (const LrState state : automaton_.states()) {
-      for (const auto& [symbol, target] : automaton_.transitions(state)) {
-        backwards.emplace_back(target, state);
-        symbol_before_[target] = symbol;
-      }
-      for (const ItemId item : automaton_.kernel(state)) {
-        deepest_dot_[state] = std::max(deepest_dot_[state], grammar_.dot_of(item));
-      }
-      unite(continuations_[state], actions_.shifts(state));
-      for (const uint32_t id : automaton_.reductions(state)) unite(continuations_[state], actions_.look_ahead(id));
-      if (automaton_.accepts(state)) set_bit(continuations_[state], kEndOfInput);
-    }
-    predecessors_ = Graph(automaton_.state_count(), backwards);
-    steps_ += backwards.size() + 20 * uint64_t{automaton_.state_count()} + 4 * uint64_t{grammar_.item_count()};
-  }
+  /// A state at the top of a gap.
+  struct GapTop {
+    std::vector<LrState> below;
+    /// The frames with a reduction that pops it.
+    std::vector<uint32_t> waiting;
+  };
 
   SequenceSet::Added add_node(const Boundary& boundary) {
     const auto added =
@@ -108,9 +112,43 @@ class PairWalk::Walker {
     return added;
   }
 
+  LrState base_of(const Frame& frame, size_t side) const { return nodes_[frame.base].boundary.tops[side]; }
   LrState top_of(const Frame& frame, size_t side) const {
-    const auto& states = frame.sides[side].states;
-    return states.empty() ? nodes_[frame.base].boundary.tops[side] : states.back();
+    return frame.sides[side].states.empty() ? base_of(frame, side) : frame.sides[side].states.back();
+  }
+
+  /// Notes that a gap may hold these states, the first of them on `below` unless that is kNone.
+  void forget(LrState below, std::span<const LrState> states) {
+    for (const LrState state : states) {
+      GapTop& top = gap_tops_[state];
+      steps_ += 1 + top.below.size() / 8;
+      if (below != kNone && std::ranges::count(top.below, below) == 0) {
+        top.below.push_back(below);
+        for (const uint32_t frame : top.waiting) tasks_.push({Task::PopIntoGap, frame}, gap_size());
+      }
+      below = state;
+    }
+  }
+
+  /// A frame with a gap comes after all exact ones.
+  size_t gap_size() const { return 2 * size_t{depth_} + 1; }
+  size_t size_of_next() const { return next_.sides[0].has_gap || next_.sides[1].has_gap ? gap_size() : next_.size(); }
+
+  /// Puts a side of `next_`, which has its new base, on more states.
+  void stack_on(size_t index, std::span<const LrState> states, bool has_gap) {
+    FrameSide& side = next_.sides[index];
+    if (side.has_gap) return forget(has_gap ? kNone : base_of(next_, index), states);
+    side.states.insert(side.states.begin(), states.begin(), states.end());
+    side.has_gap = has_gap;
+  }
+
+  void keep_top(size_t index) {
+    FrameSide& side = next_.sides[index];
+    if (side.states.size() <= depth_) return;
+    const size_t lost = side.states.size() - depth_;
+    forget(side.has_gap ? kNone : base_of(next_, index), std::span(side.states).first(lost + 1));
+    side.states.erase(side.states.begin(), side.states.begin() + static_cast<ptrdiff_t>(lost));
+    side.has_gap = true;
   }
 
   /// Numbers `next_`, or returns kNone if it was met before.
@@ -133,15 +171,16 @@ class PairWalk::Walker {
         side.pops -= popped;
         if (side.pops > 0) continue;
         side.states.push_back(automaton_.go(top_of(next_, index), std::exchange(side.reducing, kNone)));
-        if (!intersects(terminal_sets_[next_.look_ahead], continuations_[side.states.back()])) {
+        if (!intersects(terminal_sets_[next_.look_ahead], tables_.continuations[side.states.back()])) {
           steps_ += kStepsPerFrame / 2;
           return;
         }
       }
-      side.keep_top(depth_);
     }
+    keep_top(0);
+    keep_top(1);
     const uint32_t id = store_next(left_yield, right_yield);
-    if (id != kNone) tasks_.push_back({Task::Kind::Frame, id});
+    if (id != kNone) tasks_.push({Task::ContinueFrame, id}, size_of_next());
   }
 
   /// Makes `next_` an edge of the boundary above it.
@@ -156,11 +195,11 @@ class PairWalk::Walker {
     if (frame == kNone) return;
     const auto node = add_node(boundary);
     steps_ += kStepsPerFrame;
-    if (node.is_new) tasks_.push_back({Task::Kind::Node, node.id});
+    if (node.is_new) tasks_.push({Task::LeaveNode, node.id}, next_.size());
     nodes_[node.id].edges.push_back({frame, swapped});
     // From equal states, only one order of two choices is tried, so the stacks below come in both orders.
     if (boundary.tops[0] == boundary.tops[1]) nodes_[node.id].edges.push_back({frame, true});
-    tasks_.push_back({Task::Kind::Meeting, node.id});
+    tasks_.push({Task::MeetAtNode, node.id}, next_.size());
   }
 
   void start_next(uint32_t base, uint32_t look_ahead) {
@@ -216,13 +255,14 @@ class PairWalk::Walker {
       start_next(node, TerminalSets::kAll);
       next_.sides[0].states.push_back(target);
       next_.sides[1].states.push_back(other->target);
-      const bool is_enough = boundary.shared >= std::min(deepest_dot_[target], deepest_dot_[other->target]) - 1;
+      const bool is_enough =
+          boundary.shared >= std::min(tables_.deepest_dot[target], tables_.deepest_dot[other->target]) - 1;
       seal_next(is_enough ? Boundary::kEnough : boundary.shared + 1, TerminalSets::kAll, symbol);
     }
   }
 
   bool may_shift(const Boundary& boundary, SymbolId symbol) const {
-    if (boundary.shared == 0) return intersects(first_[symbol], terminal_sets_[boundary.look_ahead]);
+    if (boundary.shared == 0) return intersects(tables_.first[symbol], terminal_sets_[boundary.look_ahead]);
     return !grammar_.is_terminal(symbol) ||
            (has_bit(actions_.shifts(boundary.tops[0]), symbol) && has_bit(actions_.shifts(boundary.tops[1]), symbol));
   }
@@ -230,8 +270,9 @@ class PairWalk::Walker {
   void continue_frame(uint32_t id) {
     frame_.read(frames_[id]);
     steps_ += 4;
-    for (size_t index = 0; index < 2; ++index) {
-      if (frame_.sides[index].reducing != kNone && frame_.sides[index].has_gap) return pop_into_gap(id, index);
+    if (const size_t index = side_in_gap(); index < 2) {
+      gap_tops_[frame_.sides[index].states[0]].waiting.push_back(id);
+      return pop_into_gap(id);
     }
     if (frame_.sides[0].reducing != kNone || frame_.sides[1].reducing != kNone) return pop_below_base(id);
     if (const SymbolId symbol = common_symbol(); symbol != kNone) return suspect(symbol, frame_yields_[id]);
@@ -262,29 +303,36 @@ class PairWalk::Walker {
     for (const FrameSide& side : frame_.sides) {
       if (side.has_gap || side.states.size() != 1) return kNone;
     }
-    const SymbolId symbol = symbol_before_[frame_.sides[0].states[0]];
-    return symbol == symbol_before_[frame_.sides[1].states[0]] ? symbol : kNone;
+    const SymbolId symbol = tables_.symbol_before[frame_.sides[0].states[0]];
+    return symbol == tables_.symbol_before[frame_.sides[1].states[0]] ? symbol : kNone;
   }
 
   void suspect(SymbolId symbol, uint32_t yield) {
     suspects_[symbol] = true;
-    if (lead_counts_[symbol] == kLeadsPerSymbol) return;
+    if (!is_exact_ || lead_counts_[symbol] == kLeadsPerSymbol) return;
     auto form = yields_.symbols(yield, kLongestLead);
     steps_ += form ? form->size() : kLongestLead;
-    if (!form || !lead_forms_.add(with_last(*form, symbol)).is_new) return;
+    if (!form) return;
+    words_ = *form;
+    words_.push_back(symbol);
+    if (!lead_forms_.add(words_).is_new) return;
     ++lead_counts_[symbol];
     leads_->push_back({symbol, std::move(*form)});
   }
 
-  static std::vector<SymbolId> with_last(std::vector<SymbolId> symbols, SymbolId last) {
-    symbols.push_back(last);
-    return symbols;
+  /// The first side of `frame_` whose reduction has come to its gap, or 2.
+  size_t side_in_gap() const {
+    const auto is_in_gap = [](const FrameSide& side) { return side.reducing != kNone && side.has_gap; };
+    return std::ranges::find_if(frame_.sides, is_in_gap) - frame_.sides.begin();
   }
 
-  void pop_into_gap(uint32_t id, size_t index) {
-    for (const LrState below : predecessors_[frame_.sides[index].states[0]]) {
+  void pop_into_gap(uint32_t id) {
+    frame_.read(frames_[id]);
+    const size_t index = side_in_gap();
+    // A copy, since more may be forgotten meanwhile.
+    for (const LrState below : std::vector(gap_tops_[frame_.sides[index].states[0]].below)) {
       for (const bool gap_goes_on : {true, false}) {
-        if (!gap_goes_on && below != nodes_[frame_.base].boundary.tops[index]) continue;
+        if (!gap_goes_on && below != base_of(frame_, index)) continue;
         next_ = frame_;
         FrameSide& side = next_.sides[index];
         side.states.assign(gap_goes_on ? 1 : 0, below);
@@ -301,18 +349,16 @@ class PairWalk::Walker {
     meet_next(node);
     if (node >= automaton_.state_count()) return;
     frame_.read(frames_[id]);
-    for (const LrState below : predecessors_[node]) {
+    for (const LrState below : tables_.predecessors[node]) {
       next_ = frame_;
       next_.base = below;
-      for (FrameSide& side : next_.sides) {
-        if (!side.has_gap) side.states.insert(side.states.begin(), node);
-      }
-      add_next(symbol_before_[node], frame_yields_[id]);
+      for (size_t index = 0; index < 2; ++index) stack_on(index, std::span(&node, 1), false);
+      add_next(tables_.symbol_before[node], frame_yields_[id]);
     }
   }
 
-  /// Lets the node's next new waiting frame, or else its next new edge, meet all of the others. Returns whether none
-  /// was left.
+  /// Lets the node's next new waiting frame, or else its next new edge, meet all of the others. Returns whether there
+  /// was one.
   bool meet_next(uint32_t id) {
     Node& node = nodes_[id];
     if (node.met_waiting < node.waiting.size()) {
@@ -322,9 +368,9 @@ class PairWalk::Walker {
       const Edge edge = node.edges[node.met_edges++];
       for (const uint32_t waiting : node.waiting) meet(waiting, edge);
     } else {
-      return true;
+      return false;
     }
-    return false;
+    return true;
   }
 
   void meet(uint32_t waiting, Edge edge) {
@@ -333,20 +379,15 @@ class PairWalk::Walker {
     steps_ += 4;
     if (edge.swapped) std::swap(next_.sides[0], next_.sides[1]);
     next_.base = frame_.base;
-    for (size_t index = 0; index < 2; ++index) next_.sides[index].put_on(frame_.sides[index]);
+    for (size_t index = 0; index < 2; ++index) stack_on(index, frame_.sides[index].states, frame_.sides[index].has_gap);
     add_next(frame_yields_[edge.frame], frame_yields_[waiting]);
   }
 
+  const WalkTables& tables_;
   const Grammar& grammar_;
   const LrAutomaton& automaton_;
   const SettledActions& actions_;
   uint32_t depth_;
-  BitMatrix first_;
-  Graph predecessors_;
-  std::vector<SymbolId> symbol_before_;
-  std::vector<uint32_t> deepest_dot_;
-  /// By state, the terminals that have an action.
-  BitMatrix continuations_;
 
   Suspects suspects_;
   std::vector<uint32_t> lead_counts_;
@@ -359,9 +400,11 @@ class PairWalk::Walker {
   std::vector<Node> nodes_;
   SequenceSet frames_;
   std::vector<uint32_t> frame_yields_;
-  /// Breadth first, so that short leads come first.
-  std::deque<Task> tasks_;
-  uint64_t steps_ = 0;
+  std::vector<GapTop> gap_tops_;
+  WalkTasks tasks_;
+  /// No frame with a gap has been taken up yet.
+  bool is_exact_ = true;
+  uint64_t steps_;
 
   // The frame in hand, the one being made from it, and that one's words.
   Frame frame_;
@@ -369,8 +412,7 @@ class PairWalk::Walker {
   std::vector<uint32_t> words_;
 };
 
-PairWalk::PairWalk(const Grammar& grammar, const LrAutomaton& automaton, const SettledActions& actions, uint32_t depth)
-    : walker_(std::make_unique<Walker>(grammar, automaton, actions, depth)) {}
+PairWalk::PairWalk(const WalkTables& tables, uint32_t depth) : walker_(std::make_unique<Walker>(tables, depth)) {}
 PairWalk::PairWalk(PairWalk&&) noexcept = default;
 PairWalk& PairWalk::operator=(PairWalk&&) noexcept = default;
 PairWalk::~PairWalk() = default;

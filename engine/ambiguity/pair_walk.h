@@ -9,8 +9,9 @@
 // both would reduce the same children by the same production, the walk stops, since the shift of that nonterminal
 // covers it. This makes it noncanonical, like Schmitz's test.
 //
-// The one approximation: a side of a frame keeps only its top `depth` states, and below those it may hold anything.
-// That makes the walk finite. When it has finished, no symbol but its suspects is a source.
+// The one approximation: a side of a frame keeps only its top `depth` states. Below those is a gap, where a state may
+// lie on any state that it lay on in some gap. That makes the walk finite, and when it has finished, no symbol but its
+// suspects is a source. Small frames come first, so the walk is exact until all frames within the depth are done.
 #pragma once
 
 #include <memory>
@@ -23,9 +24,27 @@ namespace earley {
 /// Bounds a walk's memory to about 100 MB.
 inline constexpr uint32_t kMaxWalkFrames = 1'000'000;
 
+/// What walks need to know of an automaton, for a Forward or Reversed view. Refers to all three.
+struct WalkTables {
+  WalkTables(const Grammar& part, const LrAutomaton& part_automaton, const SettledActions& part_actions,
+             StepBudget& budget);
+
+  const Grammar& grammar;
+  const LrAutomaton& automaton;
+  const SettledActions& actions;
+  BitMatrix first;
+  Suspects cyclic;
+  // By state.
+  Graph predecessors;
+  std::vector<SymbolId> symbol_before;
+  std::vector<uint32_t> deepest_dot;
+  /// The terminals that have an action.
+  BitMatrix continuations;
+};
+
 class PairWalk {
  public:
-  /// Symbols that `symbol` probably derives in two ways.
+  /// Symbols that `symbol` derives in two ways. Precedence may forbid some of their sentences.
   struct Lead {
     SymbolId symbol;
     std::vector<SymbolId> form;
@@ -33,8 +52,8 @@ class PairWalk {
 
   enum class Status : uint8_t { Unfinished, Finished, OutOfRoom };
 
-  /// For a Forward or Reversed view. Refers to all three.
-  PairWalk(const Grammar& grammar, const LrAutomaton& automaton, const SettledActions& actions, uint32_t depth);
+  /// Refers to `tables`.
+  PairWalk(const WalkTables& tables, uint32_t depth);
   PairWalk(PairWalk&&) noexcept;
   PairWalk& operator=(PairWalk&&) noexcept;
   ~PairWalk();

@@ -10,7 +10,7 @@ namespace earley {
 namespace {
 
 /// A shallow walk ends soon, and a deep one is exact.
-constexpr std::array<uint32_t, 3> kWalkDepths{1, 3, 64};
+constexpr std::array<uint32_t, 3> kWalkDepths{1, 4, 100};
 
 /// Runs `attempt` on at most `steps`, unless it needs more. Notes in `needs` when it is worth running again.
 template <typename Attempt>
@@ -69,7 +69,8 @@ void PartProver::try_overlap(StepBudget& budget, Findings& findings) {
 void PartProver::advance_walks(StepBudget& budget, Findings& findings) {
   if (budget.exhausted()) return;
   if (!std::exchange(has_begun_walks_, true) && view_ != View::AsWritten) {
-    for (const uint32_t depth : kWalkDepths) walks_.emplace_back(part_, *automaton_, *actions_, depth);
+    walk_tables_.emplace(part_, *automaton_, *actions_, budget);
+    for (const uint32_t depth : kWalkDepths) walks_.emplace_back(*walk_tables_, depth);
   }
   std::vector<PairWalk::Lead> leads;
   for (auto walk = walks_.begin(); walk != walks_.end() && open_count_ > 0;) {

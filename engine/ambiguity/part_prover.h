@@ -46,6 +46,7 @@ class PartProver {
 
   std::optional<LrAutomaton> automaton_;
   std::optional<SettledActions> actions_;
+  std::optional<WalkTables> walk_tables_;
   std::vector<PairWalk> walks_;
   bool has_begun_walks_ = false;
   // These start afresh each time, so they wait for a budget well above the one that ran out.

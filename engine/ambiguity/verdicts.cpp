@@ -133,10 +133,10 @@ class Decider {
 
   bool accept(std::vector<Candidate> candidates, const std::vector<PairWalk::Lead>& leads) {
     const Grammar& proved = ledger_.grammar();
-    if (!leads.empty() && !shortest_) shortest_.emplace(proved, witnesses_.banned());
+    if (!leads.empty() && !lead_sentences_) lead_sentences_.emplace(proved, witnesses_.banned());
     for (const PairWalk::Lead& lead : leads) {
-      Candidate candidate{proved.symbol(lead.symbol).written};
-      if (append_shortest(*shortest_, lead.form, candidate.tokens)) candidates.push_back(std::move(candidate));
+      if (auto tokens = lead_sentences_->of(lead.form))
+        candidates.push_back({proved.symbol(lead.symbol).written, std::move(*tokens)});
     }
     bool has_found = false;
     clock_.lend(clock_.left() / 4 * 3,
@@ -273,7 +273,7 @@ class Decider {
   Witnesses witnesses_;
   std::optional<RandomSearch> search_;
   /// Of the ledger's grammar.
-  std::optional<ShortestSentences> shortest_;
+  std::optional<FullSentences> lead_sentences_;
   std::vector<TokenAmbiguity> token_ambiguities_;
   std::optional<bool> are_expected_;
 

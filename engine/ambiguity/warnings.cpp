@@ -181,7 +181,8 @@ std::vector<Diagnostic> token_warnings(const Language& language, std::span<const
   }
   std::vector<Diagnostic> warnings;
   for (auto& [blamed, found] : by_token) {
-    std::stable_partition(found.begin(), found.end(), [](const TokenAmbiguity* ambiguity) { return ambiguity->settled.empty(); });
+    std::stable_partition(found.begin(), found.end(),
+                          [](const TokenAmbiguity* ambiguity) { return ambiguity->settled.empty(); });
     const TokenAmbiguity& first = *found.front();
     Location where = definition_of(language, blamed);
     if (where.file != kMainFile) where = definition_of(language, first.rule);
