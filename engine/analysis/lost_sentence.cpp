@@ -1,0 +1,106 @@
+#include "engine/analysis/lost_sentence.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/earley/count.h"
+#include "engine/earley/tree.h"
+#include "engine/grammar/precedence_conflicts.h"
+
+namespace earley {
+namespace {
+
+/// Each tree meets some removed action. Of this many, the one that gets furthest explains the rejection best.
+constexpr uint64_t kLostTreesTried = 64;
+
+struct RemovedAction {
+  /// How many tokens came before it.
+  size_t position;
+  const SettledConflict* conflict;
+};
+
+/// Runs the LR parser along a tree until it needs an action that a declaration removed.
+std::optional<RemovedAction> first_removed_action(const Grammar& grammar, const LrAutomaton& automaton,
+                                                  const SettledActions& actions, const Tree& tree) {
+  using Winner = SettledConflict::Winner;
+  std::vector<SymbolId> tokens;
+  for (const TreeNode& node : tree.nodes) {
+    if (node.is_token()) tokens.push_back(node.symbol);
+  }
+  tokens.push_back(kEndOfInput);
+
+  std::vector<LrState> states{0};
+  size_t position = 0;
+  // Shifts a token, or reduces to a rule.
+  const auto act = [&](const TreeNode& node) -> const SettledConflict* {
+    const std::span<const SettledConflict> all = actions.settled();
+    for (const SettledConflict& conflict :
+         std::span(std::ranges::lower_bound(all, states.back(), {}, &SettledConflict::state), all.end())) {
+      if (conflict.state != states.back()) break;
+      const bool lost = conflict.winner == (node.is_token() ? Winner::Reduction : Winner::Shift) &&
+                        (node.is_token() || conflict.production == node.production);
+      if (conflict.terminal == tokens[position] && (lost || conflict.winner == Winner::Neither)) return &conflict;
+    }
+    if (node.is_token()) ++position;
+    if (!node.is_token()) states.resize(states.size() - grammar.production(node.production).length);
+    states.push_back(automaton.go(states.back(), node.symbol));
+    return nullptr;
+  };
+  for (uint32_t index = 0; index < tree.nodes.size(); ++index) {
+    for (uint32_t done = index; done != kNone && tree.nodes[done].end == index + 1; done = tree.nodes[done].parent) {
+      if (const SettledConflict* conflict = act(tree.nodes[done])) return RemovedAction{position, conflict};
+    }
+  }
+  return std::nullopt;
+}
+
+std::string describe_removal(const Grammar& grammar, const SettledConflict& conflict) {
+  const std::string& rule = grammar.symbol(grammar.production(conflict.production).lhs).name;
+  const std::string& terminal = grammar.symbol(conflict.terminal).name;
+  const std::string& other = grammar.symbol(precedence_terminal(grammar, conflict.production)).name;
+  switch (conflict.winner) {
+    case SettledConflict::Winner::Shift:
+      return fmt::format(
+          "The rules allow it, but the precedence of {} and {} makes the parser read {} where it would have to finish "
+          "`{}`.",
+          other, terminal, terminal, rule);
+    case SettledConflict::Winner::Reduction:
+      return fmt::format(
+          "The rules allow it, but the precedence of {} and {} makes the parser finish `{}` where it would have to "
+          "read {}.",
+          other, terminal, rule, terminal);
+    case SettledConflict::Winner::Neither: break;
+  }
+  return fmt::format("The rules allow it, but %nonassoc forbids {} after {}.", terminal, other);
+}
+
+}  // namespace
+
+std::optional<RelatedLocation> declaration_that_rejects(const Language& language, std::string_view text,
+                                                        const TextOptions& options) {
+  const Grammar& grammar = language.grammar();
+  if (grammar.ranks.empty()) return std::nullopt;
+  const SymbolId start = options.start == kNone ? grammar.start : options.start;
+  const Lexer& lexer = language.lexer(options.lexer.value_or(language.lexer_kind()));
+  const Parse parse = Parser(grammar).parse(lexer.read(text, start, options.parse.stop), start, options.parse);
+  if (!parse.accepted()) return std::nullopt;
+  StepBudget budget(kMaxLrSteps, options.parse.stop);
+  const auto automaton = LrAutomaton::build(grammar, {&start, 1}, budget, LrAutomaton::Unproductive::Drop);
+  if (!automaton) return std::nullopt;
+
+  const SettledActions actions(grammar, *automaton);
+  const Trees trees(parse.forest);
+  const uint64_t tree_count = std::min(count_trees(parse.forest).clamped, kLostTreesTried);
+  std::optional<RemovedAction> furthest;
+  for (uint64_t index = 0; index < tree_count; ++index) {
+    const Tree tree = trees.at(index);
+    const auto removed = tree.abridged ? std::nullopt : first_removed_action(grammar, *automaton, actions, tree);
+    if (removed && (!furthest || removed->position > furthest->position)) furthest = removed;
+  }
+  if (!furthest) return std::nullopt;
+  const uint32_t level = grammar.ranks[furthest->conflict->terminal].level;
+  return RelatedLocation{language.syntax().precedence[level].where, describe_removal(grammar, *furthest->conflict)};
+}
+
+}  // namespace earley
