@@ -11,6 +11,7 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 option(EARLEY_TESTS "Build the tests" ON)
+option(EARLEY_BENCH "Build the benchmarks" OFF)
 option(EARLEY_STANDALONE "Link earley-ls so that it needs only the C library" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

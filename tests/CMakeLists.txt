@@ -23,3 +23,7 @@ foreach(suite IN LISTS suites)
   endif()
   add_test(NAME ${suite} COMMAND ${suite}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+if(EARLEY_BENCH)
+  add_subdirectory(bench)
+endif()

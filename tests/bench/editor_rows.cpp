@@ -1,0 +1,107 @@
+// What an author waits for, through the real server's pipes, beside loading the grammar in its own tool.
+#include <fmt/format.h>
+
+#include "tests/bench/inputs.h"
+#include "tests/bench/lsp_process.h"
+#include "tests/bench/table.h"
+
+namespace earley::bench {
+namespace {
+
+uint32_t offset_after(const LspProcess& editor, std::string_view text) {
+  const size_t found = editor.text().find(text);
+  require(found != std::string_view::npos, fmt::format("the grammar has no {}", text));
+  return static_cast<uint32_t>(found + text.size());
+}
+
+/// Types at `offset` and deletes again, a letter at a time. Each edit changes the grammar itself.
+std::vector<double> time_keystrokes(LspProcess& editor, uint32_t offset, int keystrokes) {
+  std::vector<double> times;
+  for (int stroke = 0; stroke < keystrokes; ++stroke) {
+    const bool types = stroke % 10 < 5;
+    const std::string letter(1, static_cast<char>('a' + stroke % 26));
+    const Stopwatch watch;
+    editor.replace({offset, types ? offset : offset + 1}, types ? letter : "");
+    editor.wait_for_diagnostics();
+    editor.request("textDocument/codeLens");
+    times.push_back(watch.seconds());
+    editor.wait_until_idle();
+  }
+  return times;
+}
+
+void add_python_edits(const Setup& setup, Table& table) {
+  const std::string path = setup.corpus / "lark/lark-python/python.lark";
+  table.measure("edit python.lark, 95th percentile", 5, [=] {
+    const std::string samples = fmt::format("// @sample {}\n", fmt::join(python_statements(), "\n// @sample "));
+    LspProcess editor(setup.binary, path, "// @start file_input\n" + samples + "\n" + read_whole(path), 1);
+    editor.wait_until_idle();
+    require(editor.status().at("samples") == 50 && editor.status().at("failedSamples") == 0, "a sample fails");
+    return Reading{percentile(time_keystrokes(editor, offset_after(editor, "\"nonlocal"), 200), 0.95)};
+  });
+  table.measure("load python.lark, Lark", 5, [=] {
+    return run_peer({"python3", setup.folder / "peers/lark_python.py", path});
+  });
+  table.limit_time("edit python.lark, 95th percentile", "load python.lark, Lark", 1.0 / 20);
+}
+
+void add_postgresql_edits(const Setup& setup, Table& table) {
+  const std::string path = setup.corpus / "yacc/postgresql/gram.bare.y";
+  const std::string peer = "PostgreSQL, bison";
+  const std::string rule = "\nCheckPointStmt:";
+  table.measure("edit PostgreSQL, median", 5, [=] {
+    LspProcess editor(setup.binary, path, read_whole(path), 1);
+    const uint32_t offset = offset_after(editor, rule);
+    editor.replace({offset, offset}, " \"key\"");
+    editor.wait_until_idle();
+    return Reading{percentile(time_keystrokes(editor, offset + 2, 40), 0.5)};
+  });
+  table.measure("save PostgreSQL", 5, [=] {
+    LspProcess editor(setup.binary, path, read_whole(path), 1);
+    editor.wait_until_idle();
+    const uint32_t offset = offset_after(editor, rule);
+    const Stopwatch watch;
+    editor.replace({offset, offset}, " CHECKPOINT");
+    editor.save();
+    editor.wait_until_idle();
+    require(editor.status().at("verdict") == "resolved", "the grammar is not resolved");
+    return Reading{watch.seconds()};
+  });
+  table.measure(peer, 5, [=] {
+    const Finished finished = run_to_end({"bison", "-o", scratch_file("gram.c", ""), path});
+    require(finished.status == 0, "bison failed");
+    return Reading{finished.seconds};
+  });
+  table.limit_time("edit PostgreSQL, median", peer, 1.0 / 40);
+  table.limit_time("save PostgreSQL", peer, 0.5);
+}
+
+Reading time_request(const Setup& setup, const std::string& method, bool searching) {
+  const std::string path = setup.corpus / "antlr4/java8/Java8Parser.g4";
+  LspProcess editor(setup.binary, path, read_whole(path), 0);
+  editor.wait_until_idle();
+  if (searching) editor.search(60);
+  const LspProcess::Json place{{"position", editor.position(offset_after(editor, ": numeric"))}};
+  std::vector<double> times;
+  for (int round = 0; round < 100; ++round) {
+    const Stopwatch watch;
+    require(!editor.request(method, place).is_null(), "no answer");
+    times.push_back(watch.seconds());
+  }
+  require(editor.status().at("searching") == searching, "the search is not as it should be");
+  return {percentile(times, 0.5)};
+}
+
+}  // namespace
+
+void add_editor_rows(const Setup& setup, Table& table) {
+  add_python_edits(setup, table);
+  add_postgresql_edits(setup, table);
+  for (const std::string name : {"hover", "completion"}) {
+    table.measure(name + ", idle", 5, [=] { return time_request(setup, "textDocument/" + name, false); });
+    table.measure(name + ", during the search", 5, [=] { return time_request(setup, "textDocument/" + name, true); });
+    table.limit_time(name + ", during the search", name + ", idle", 2);
+  }
+}
+
+}  // namespace earley::bench
