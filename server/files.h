@@ -20,7 +20,7 @@ FileLoader confined_loader(const std::vector<std::string>& roots);
 /// Finds such files. A pattern has `*`, `?`, `[a-z]`, and `**` for any folders.
 FileFinder confined_finder(const std::vector<std::string>& roots);
 
-/// The files below a folder that have a grammar's extension, sorted. Hidden folders and links to folders are skipped.
+/// The files below a folder that have a grammar's extension, sorted. Links, hidden names and node_modules are skipped.
 FoundFiles find_grammar_files(const std::string& folder);
 
 }  // namespace earley

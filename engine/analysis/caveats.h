@@ -12,7 +12,21 @@ struct Reservation {
   bool voids_result = false;
 };
 
-/// For an accepted or rejected parse from `start`. It walks the forest only if the grammar has such a part.
-Reservation reservation_about(const Language& language, const Parse& parse, SymbolId start, LexerKind lexer);
+class Reservations {
+ public:
+  explicit Reservations(const Language& language);
+
+  /// For an accepted or rejected parse from `start`. It walks the forest only if the grammar has such a part.
+  Reservation about(const Parse& parse, SymbolId start, LexerKind lexer) const;
+
+ private:
+  const Language* language_;
+  bool is_exact_;
+};
+
+/// For a single parse.
+inline Reservation reservation_about(const Language& language, const Parse& parse, SymbolId start, LexerKind lexer) {
+  return Reservations(language).about(parse, start, lexer);
+}
 
 }  // namespace earley

@@ -6,6 +6,9 @@
 
 namespace earley {
 
+/// Forest nodes, past which `@tree` is not checked.
+inline constexpr size_t kMaxForestForExpectedTree = 500'000;
+
 /// As `@tree` and `parse --format brackets` spell it: rules as labels and tokens as words, with no helpers.
 BracketTree bracket_tree_of(const Grammar& grammar, const Tree& tree, const WordOf& word_of);
 

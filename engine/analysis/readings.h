@@ -13,6 +13,8 @@ using WordOf = std::function<std::string_view(const TreeNode& token)>;
 WordOf words_in(std::string_view text);
 /// Its terminal's name, for a sentence that has no text.
 WordOf terminal_names(const Grammar& grammar);
+/// A token that can be seen in a line of text: an excerpt of it, "␣" for blanks, or its terminal where it is empty.
+std::string shown_word(std::string_view terminal, std::string_view word, size_t most);
 
 /// A node of a reading's tree that tells it from the others.
 struct Mark {

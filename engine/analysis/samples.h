@@ -74,6 +74,9 @@ struct SampleResult {
 /// In the order written. When stopped, it returns soon, with the results so far.
 std::vector<SampleResult> run_samples(const Language& language, const SampleOptions& options = {});
 
+/// Where a file does not say which of two lexers it is for: the one that is not `lexer`.
+std::optional<LexerKind> rival_lexer(LexerKind lexer);
+
 /// The rule that a sample is parsed from, or kNone.
 SymbolId rule_of_sample(const Language& language, const Sample& sample);
 

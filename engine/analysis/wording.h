@@ -16,6 +16,9 @@ std::string alternative_spelling(const Syntax& syntax, const Grammar& grammar, P
 /// With its rule: `expr → expr "+" expr`.
 std::string describe_alternative(const Syntax& syntax, const Grammar& grammar, ProductionId production);
 
+inline constexpr std::string_view kCountOverLimit =
+    "Counting the parses, of which there are at least 2^64, goes over the limit.";
+
 /// "1 parse", "16,796 parses", "about 2.6×10^30 parses", "infinitely many parses".
 std::string describe_count(const Count& count);
 

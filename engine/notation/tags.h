@@ -45,6 +45,7 @@ struct Sample {
   /// Digits, "infinite" or "any". "0" for `@reject`.
   std::string parses = "1";
   std::optional<LexerKind> lexer;
+  bool escaped = false;
   /// The pattern of `file=`, or empty.
   std::string files;
   std::optional<ExpectedTree> tree;
@@ -73,5 +74,10 @@ struct Tags {
 };
 
 Tags read_tags(const Syntax& syntax);
+
+/// Tags and flags may name bnf's <rule> with its brackets or without.
+std::string_view without_angle_brackets(std::string_view name);
+/// Why `name` is none of the notation's lexers. Empty if it is one.
+std::string lexer_problem(Notation notation, std::string_view name);
 
 }  // namespace earley

@@ -1,1 +1,147 @@
 #include "server/cli/command_line.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cmath>
+#include <iostream>
+
+#include "engine/text/display.h"
+#include "server/cli/command.h"
+#include "server/files.h"
+#include "server/lsp/serve.h"
+
+namespace earley {
+namespace {
+
+std::vector<Command> all_commands() {
+  return {
+      check_command(),
+      parse_command(),
+  };
+}
+
+template <typename Number>
+Number read_option_number(const CommandOption& option, const std::string& text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || text.starts_with('-') ||
+      !std::isfinite(static_cast<double>(number))) {
+    throw CommandError(fmt::format("{} takes a {}number from 0 up, not {}", option.name,
+                                   std::is_integral_v<Number> ? "whole " : "", quoted_excerpt(text)));
+  }
+  return number;
+}
+
+void store_option(const CommandOption& option, const std::string& text) {
+  if (!option.choices.empty() && std::ranges::count(option.choices, text) == 0) {
+    throw CommandError(
+        fmt::format("{} takes {}, not {}", option.name, listed(option.choices, "or"), quoted_excerpt(text)));
+  }
+  std::visit(
+      [&]<typename Target>(Target* target) {
+        if constexpr (std::is_same_v<Target, double>) {
+          *target = read_option_number<double>(option, text);
+        } else if constexpr (std::is_assignable_v<Target&, std::string>) {
+          *target = text;
+        } else if constexpr (std::is_same_v<Target, std::vector<std::string>>) {
+          target->push_back(text);
+        } else if constexpr (!std::is_same_v<Target, bool>) {
+          *target = read_option_number<uint64_t>(option, text);
+        }
+      },
+      option.target);
+}
+
+void declare_option(CLI::App& app, const CommandOption& option) {
+  if (bool* const* flag = std::get_if<bool*>(&option.target)) {
+    app.add_flag(option.name, **flag, option.help);
+    return;
+  }
+  const auto store_all = [option](const CLI::results_t& values) {
+    for (const std::string& value : values) store_option(option, value);
+    return true;
+  };
+  const std::string choices = option.choices.empty() ? "" : fmt::format(" One of {}.", fmt::join(option.choices, ", "));
+  CLI::Option* const declared =
+      app.add_option(option.name, CLI::callback_t(store_all), option.help + choices)->type_name(option.value_name);
+  if (std::holds_alternative<std::vector<std::string>*>(option.target)) declared->expected(1, -1)->allow_extra_args();
+  declared->required(declared->get_positional() && !std::holds_alternative<std::optional<std::string>*>(option.target));
+}
+
+int parse_and_run(std::vector<std::string> arguments, Console& console) {
+  CLI::App app("A language server and checker for grammars in Lark, ANTLR, yacc and BNF.", "earley-ls");
+  app.footer(
+      "Exit status: 0 for clean or accepted, 1 for a warning, an error or a rejection, 2 if the command could not "
+      "run.");
+  app.set_version_flag("--version", "earley-ls " EARLEY_VERSION, "Print the version and exit");
+  app.require_subcommand(0, 1);
+  bool stdio = false;
+  std::optional<std::string> socket;
+  std::string colour = "auto";
+  declare_option(app, {"--stdio", &stdio, "Serve one editor on standard input and output. The default."});
+  declare_option(app, {"--listen", &socket, "Serve several editors on a Unix socket.", "SOCKET"});
+  const std::vector<Command> commands = all_commands();
+  for (const Command& command : commands) {
+    CLI::App& subcommand = *app.add_subcommand(command.name, command.summary)->group("Commands");
+    for (const CommandOption& option : command.options) declare_option(subcommand, option);
+    declare_option(subcommand, {"--color", &colour, "When to use colour.", "WHEN", {"auto", "always", "never"}});
+  }
+  try {
+    std::ranges::reverse(arguments);
+    app.parse(arguments);
+  } catch (const CLI::Success& request) {
+    return app.exit(request, console.out, console.err);
+  } catch (const CLI::ParseError& error) {
+    const auto chosen = app.get_subcommands();
+    throw CommandError(
+        fmt::format("{}; see `earley-ls {}--help`", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + ' '));
+  }
+  if (app.get_subcommands().size() + app.count("--stdio") + app.count("--listen") > 1) {
+    throw CommandError("give one of --stdio, --listen and a command");
+  }
+  if (colour != "auto") console.colour = colour == "always" ? Colour::On : Colour::Off;
+  for (const Command& command : commands) {
+    if (app.got_subcommand(command.name)) return command.run(console);
+  }
+  return socket ? serve_socket(*socket) : serve_stdio();
+}
+
+bool is_capable_terminal(int descriptor) {
+  const char* const term = std::getenv("TERM");
+  return isatty(descriptor) != 0 && (term == nullptr || std::string_view(term) != "dumb");
+}
+
+}  // namespace
+
+void Console::complain(std::string_view message) const {
+  out.flush();
+  err << "earley-ls: " << printable(message) << '\n';
+}
+
+int run_command_line(std::vector<std::string> arguments, Console console) {
+  try {
+    const int status = parse_and_run(std::move(arguments), console);
+    if (console.out.flush()) return status;
+    console.complain("the output could not be written");
+  } catch (const std::bad_alloc&) {
+    console.complain("out of memory");
+  } catch (const std::exception& error) {
+    console.complain(error.what());
+  }
+  return kExitCouldNotRun;
+}
+
+int run_command_line(int argc, const char* const* argv) {
+  std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+  if (arguments.empty() && isatty(STDIN_FILENO) != 0) arguments = {"--help"};
+  const char* const no_colour = std::getenv("NO_COLOR");
+  const bool has_colour = is_capable_terminal(STDOUT_FILENO) && (no_colour == nullptr || *no_colour == '\0');
+  return run_command_line(std::move(arguments),
+                          {std::cout, std::cerr, [] { return read_standard_input(); },
+                           has_colour ? Colour::On : Colour::Off, is_capable_terminal(STDERR_FILENO)});
+}
+
+}  // namespace earley

@@ -2,7 +2,7 @@
 // with all its children. There are no helpers.
 #pragma once
 
-#include "engine/analysis/language.h"
+#include "server/render/tree_view.h"
 
 namespace earley {
 
@@ -41,5 +41,10 @@ struct ForestLimits {
 
 /// The forest has a root.
 ForestView view_of(const Forest& forest, ForestLimits limits = {});
+
+/// For a picture: it `differs` if it is ambiguous, and its text is "…" if families are left out.
+ViewNode as_view_node(const Grammar& grammar, const ForestViewNode& node, std::string_view text);
+/// Its alternative, and its ways if there are several.
+std::string describe_family(const Language& language, const ForestFamily& family);
 
 }  // namespace earley

@@ -11,6 +11,9 @@ namespace earley {
 /// On one line. Stray bytes in strings become U+FFFD.
 std::string json_line(const nlohmann::json& value);
 
+/// Adds a member, given as JSON text, to an object that is JSON text and has members.
+void append_json_member(std::string& object, std::string_view key, std::string_view value);
+
 /// `{file, line, column}`, counting from 1.
 nlohmann::json location_json(const Syntax& syntax, Location where);
 
@@ -25,7 +28,13 @@ class JsonExporter {
   nlohmann::json tree(const TreeView& view);
   nlohmann::json forest(const ForestView& view);
 
+  /// The same as text, without holding all nodes as values.
+  std::string tree_line(const TreeView& view);
+  std::string forest_line(const ForestView& view);
+
  private:
+  nlohmann::json tree_node(const TreeView& view, uint32_t id);
+  nlohmann::json forest_node(const ForestView& view, uint32_t id);
   nlohmann::json node(size_t id, std::string_view symbol, Span span) const;
   const nlohmann::json& alternative(ProductionId production);
 

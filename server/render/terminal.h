@@ -8,6 +8,9 @@
 namespace earley {
 
 enum class Colour : uint8_t { Off, On };
+enum class Ink : uint8_t { Bold, Faint, Red, Green, Yellow, Cyan };
+
+std::string inked(std::string_view text, Ink ink, Colour colour);
 
 /// "error", "warning", "information" or "hint".
 std::string_view name_of(Severity severity);

@@ -29,8 +29,9 @@ struct ViewNode {
   uint32_t end = 0;
   Span span;
 
-  /// Whether the label adds anything to the text: NUMBER does, "+" does not.
-  bool needs_label() const;
+  /// Its label and its text as they are shown, printable and short. Either may be empty.
+  std::string shown_label() const;
+  std::string shown_text() const;
 };
 
 struct TreeView {
@@ -39,6 +40,9 @@ struct TreeView {
   /// Among competing trees: this one's Reading::text, and the alternative that it uses.
   std::string reading;
   std::string alternative;
+
+  /// As the node's own, but "ε" for an empty rule.
+  std::string shown_text(uint32_t node) const;
 };
 
 /// The whole tree. Its nodes are those of Tree::without_helpers, under the same numbers.

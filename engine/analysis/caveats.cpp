@@ -1,0 +1,76 @@
+#include "engine/analysis/caveats.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/text/display.h"
+
+namespace earley {
+namespace {
+
+Reservation reservation_for(Caveat caveat, std::string_view rule) {
+  const std::string name = quoted_excerpt(rule);
+  switch (caveat) {
+    case Caveat::None: return {};
+    case Caveat::Predicate: return {fmt::format("assumes that a predicate in {} holds", name)};
+    case Caveat::Difference:
+      return {fmt::format("rests on a difference (A - B) in {}, which only tokens can have", name), true};
+    case Caveat::Damaged: return {fmt::format("rests on {}, which has a syntax error", name), true};
+    case Caveat::OverLimit: return {fmt::format("rests on {}, which is over a limit", name), true};
+  }
+  return {};
+}
+
+/// The gravest caveat among the productions of a forest.
+Reservation reservation_in_forest(const Forest& forest) {
+  Caveat gravest = Caveat::None;
+  SymbolId rule = kEndOfInput;
+  for (const NodeId node : bottom_up(forest).nodes) {
+    for (NodeId packing = node; packing != kNone; packing = forest.packings[packing].next) {
+      const Production& production = forest.grammar->production(forest.production(packing));
+      if (production.caveat <= gravest) continue;
+      gravest = production.caveat;
+      rule = production.lhs;
+    }
+  }
+  return reservation_for(gravest, forest.grammar->symbol(rule).name);
+}
+
+/// Predicates and differences only ever take sentences away, so a rejection rests only on rules with parts missing.
+Reservation reservation_in_reach(const Syntax& syntax, const Grammar& grammar, SymbolId start) {
+  const Graph uses = corner_graph(grammar, {}, Corner::Anywhere);
+  const std::vector<bool> reached = reachable_from(uses, {&start, 1});
+  for (SymbolId id = 0; id < grammar.symbol_count(); ++id) {
+    if (!reached[id]) continue;
+    const Symbol& symbol = grammar.symbol(id);
+    if (symbol.rule != kNone && syntax.rules[symbol.rule].damaged) return reservation_for(Caveat::Damaged, symbol.name);
+    for (const ProductionId production : grammar.productions_of(id)) {
+      if (grammar.production(production).caveat == Caveat::OverLimit)
+        return reservation_for(Caveat::OverLimit, symbol.name);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Reservations::Reservations(const Language& language) : language_(&language) {
+  const Grammar& grammar = language.grammar();
+  is_exact_ = std::ranges::none_of(language.syntax().rules, &Rule::damaged);
+  for (const ProductionId id : grammar.productions()) is_exact_ &= grammar.production(id).caveat == Caveat::None;
+}
+
+Reservation Reservations::about(const Parse& parse, SymbolId start, LexerKind lexer) const {
+  Reservation reservation;
+  if (!is_exact_) {
+    reservation = parse.accepted() ? reservation_in_forest(parse.forest)
+                                   : reservation_in_reach(language_->syntax(), language_->grammar(), start);
+  }
+  const std::string of_lexer = printable(language_->lexer(lexer).caveat());
+  if (!reservation.note.empty() && !of_lexer.empty()) reservation.note += "; ";
+  reservation.note += of_lexer;
+  return reservation;
+}
+
+}  // namespace earley

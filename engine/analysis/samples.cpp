@@ -1,0 +1,259 @@
+#include "engine/analysis/samples.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "engine/analysis/expected_tree.h"
+#include "engine/analysis/text_parser.h"
+#include "engine/analysis/wording.h"
+#include "engine/text/display.h"
+
+namespace earley {
+namespace {
+
+constexpr size_t kSampleAmbiguities = 3;
+constexpr size_t kSampleReadings = 3;
+
+class SampleRunner {
+ public:
+  SampleRunner(const Language& language, const SampleOptions& options)
+      : language_(language),
+        grammar_(language.grammar()),
+        options_(options),
+        parser_(language),
+        reservations_(language) {}
+
+  std::vector<SampleResult> run() && {
+    for (const Sample& sample : language_.tags().samples) {
+      if (is_stopped()) break;
+      if (rule_of_sample(language_, sample) == kNone) {
+        fail(add_result(sample), "no such rule",
+             {sample.from->where, Severity::Warning, "undefined-symbol",
+              "There is no rule " + quoted_excerpt(sample.from->name) + " to parse this sample from."});
+      } else if (sample.files.empty()) {
+        run_text(add_result(sample), sample.text.text());
+      } else {
+        run_files(sample);
+      }
+    }
+    if (is_stopped() && !results_.empty()) results_.pop_back();
+    return std::move(results_);
+  }
+
+ private:
+  bool is_stopped() const { return options_.stop.stop_requested(); }
+
+  SampleResult& add_result(const Sample& sample) {
+    return results_.emplace_back(SampleResult{.sample = &sample,
+                                              .rule = rule_of_sample(language_, sample),
+                                              .lexer = sample.lexer.value_or(language_.lexer_kind())});
+  }
+
+  static void fail(SampleResult& result, std::string obstacle, Diagnostic diagnostic) {
+    result.obstacle = std::move(obstacle);
+    result.diagnostics.push_back(std::move(diagnostic));
+  }
+
+  static void give_up(SampleResult& result, std::string reason) {
+    result.status = SampleResult::Status::Unknown;
+    fail(result, "over the limit",
+         {{kMainFile, result.sample->tag.keyword}, Severity::Warning, "limit", std::move(reason)});
+  }
+
+  static void miss_file(SampleResult& result, std::string_view name, std::string_view problem) {
+    fail(result, "no file",
+         {{kMainFile, result.sample->tag.whole},
+          Severity::Error,
+          "missing-sample",
+          fmt::format("{} {}.", quoted_excerpt(name, 120), problem)});
+  }
+
+  void run_files(const Sample& sample) {
+    const std::string folder = std::filesystem::path(language_.file().path()).parent_path();
+    const FoundFiles found = options_.finder && options_.loader ? options_.finder(folder, sample.files) : FoundFiles{};
+    if (found.paths.size() > kMaxSampleFiles) {
+      return give_up(add_result(sample),
+                     fmt::format("This pattern matches more than the limit of {} files.", kMaxSampleFiles));
+    }
+    if (found.paths.empty())
+      miss_file(add_result(sample), sample.files, found.problem.empty() ? "matches no file" : found.problem);
+    for (const std::string& path : found.paths) {
+      if (is_stopped()) return;
+      SampleResult& result = add_result(sample);
+      if (!has_steps_for(result)) return;
+      const LoadedFile loaded = options_.loader(path);
+      result.file = loaded.file;
+      if (loaded.file) {
+        run_text(result, without_byte_order_mark(loaded.file->text()));
+      } else {
+        miss_file(result, path, loaded.problem);
+      }
+    }
+  }
+
+  bool has_steps_for(SampleResult& result) const {
+    if (steps_ < kMaxStepsOfAllSamples) return true;
+    give_up(result, fmt::format("The samples above have used up the limit of {} steps for one grammar.",
+                                kMaxStepsOfAllSamples));
+    return false;
+  }
+
+  Parse parse(std::string_view text, SymbolId rule, LexerKind lexer) {
+    Parse parse = parser_.parse(text, {rule, lexer, {.step_limit = kMaxSampleSteps, .stop = options_.stop}});
+    steps_ += parse.steps + text.size();
+    return parse;
+  }
+
+  /// A comment cannot end its last line, so a sample that fails only there is tried again with a newline.
+  Parse parse_sample(const SampleResult& result, std::string& text, SymbolId rule, LexerKind lexer) {
+    Parse plain = parse(text, rule, lexer);
+    const bool is_exact = result.file || (result.sample->escaped && result.sample->parses == "0");
+    if (plain.outcome != Parse::Outcome::Rejected || !plain.rejection.span.empty() || is_exact) return plain;
+    Parse ended = parse(text + '\n', rule, lexer);
+    if (!ended.accepted()) return plain;
+    text += '\n';
+    return ended;
+  }
+
+  bool would_accept(const SampleResult& result, SymbolId rule, LexerKind lexer) {
+    std::string text = result.text;
+    return parse_sample(result, text, rule, lexer).accepted();
+  }
+
+  void run_text(SampleResult& result, std::string_view text) {
+    result.text = text;
+    if (!has_steps_for(result)) return;
+    result.parse = parse_sample(result, result.text, result.rule, result.lexer);
+    result.added_newline = result.text.size() > text.size();
+    if (result.parse.outcome == Parse::Outcome::Cancelled) return;
+    if (result.parse.outcome == Parse::Outcome::OverLimit) return give_up(result, result.parse.limit);
+    result.reservation = reservations_.about(result.parse, result.rule, result.lexer);
+    if (result.parse.accepted()) result.count = count_trees(result.parse.forest, options_.stop);
+    if (result.count.is_unknown() && result.sample->parses != "any")
+      return give_up(result, std::string(kCountOverLimit));
+    if (result.reservation.voids_result) {
+      result.status = SampleResult::Status::Unknown;
+      result.obstacle = "unknown";
+      return;
+    }
+    if (result.count.clamped > 1) {
+      result.ambiguities = smallest_ambiguous_spans(result.parse.forest, kSampleAmbiguities, kSampleReadings);
+    }
+    judge(result);
+  }
+
+  void judge(SampleResult& result) {
+    const std::string& expected = result.sample->parses;
+    const bool count_holds = expected == "any" ? result.parse.accepted() : expected == result.count.text;
+    if (!count_holds) {
+      if (!result.parse.accepted()) {
+        report_rejection(result);
+      } else if (expected == "0") {
+        report(result, whole_text(result), Severity::Error, "accepted-sample",
+               fmt::format("This must be rejected, but {} accepts it{}.", rule_name(result.rule),
+                           result.added_newline ? " with a final newline" : ""));
+      } else {
+        report_count(result);
+      }
+    }
+    if (result.sample->tree && result.parse.accepted()) {
+      if (auto mismatch = check_expected_tree(language_, result)) result.diagnostics.push_back(std::move(*mismatch));
+    }
+    if (result.diagnostics.empty()) result.status = SampleResult::Status::Passed;
+  }
+
+  static Span whole_text(const SampleResult& result) { return {0, static_cast<uint32_t>(result.text.size())}; }
+
+  std::string rule_name(SymbolId rule) const { return quoted_excerpt(grammar_.symbol(rule).name); }
+
+  static Diagnostic& report(SampleResult& result, Span span, Severity severity, std::string_view code,
+                            std::string message) {
+    if (result.file) {
+      const size_t skipped = result.file->text().size() - result.text.size();
+      const Position at = result.file->position_of(span.begin + skipped, ColumnUnit::Character);
+      message = fmt::format("{}:{}:{}: {}", printable(result.file->path()), at.line + 1, at.column + 1, message);
+    }
+    if (!result.reservation.note.empty()) message += " (" + result.reservation.note + ")";
+    return result.diagnostics.emplace_back(Diagnostic{result.locate(span), severity, code, std::move(message)});
+  }
+
+  void report_rejection(SampleResult& result) {
+    find_offers(result);
+    std::string message = fmt::format("{} rejects this sample: {}.", rule_name(result.rule),
+                                      describe_rejection(grammar_, result.text, result.parse.rejection));
+    if (result.offered_rule != kNone) {
+      message += fmt::format(" The start symbol accepts it: write `@sample(from={})`.",
+                             excerpt(grammar_.symbol(result.offered_rule).name));
+    }
+    if (result.offered_lexer) {
+      message += fmt::format(" The {0} lexer accepts it: if that is the one you use, add `@lexer {0}`.",
+                             name_of(*result.offered_lexer));
+    }
+    report(result, result.parse.rejection.span, Severity::Error, "rejected-sample", std::move(message));
+  }
+
+  void find_offers(SampleResult& result) {
+    if (!result.sample->from && result.rule != grammar_.start && would_accept(result, grammar_.start, result.lexer)) {
+      result.offered_rule = grammar_.start;
+    }
+    if (result.sample->lexer || language_.tags().lexer) return;
+    const std::optional<LexerKind> other = rival_lexer(result.lexer);
+    if (other && would_accept(result, result.rule, *other)) result.offered_lexer = other;
+  }
+
+  void report_count(SampleResult& result) const {
+    const std::string& expected = result.sample->parses;
+    std::string message = "This sample has " + describe_count(result.count);
+    if (expected != "1") message += ", not " + (expected == "infinite" ? "infinitely many" : excerpt(expected));
+    if (result.ambiguities.empty()) {
+      report(result, whole_text(result), Severity::Warning, "ambiguous-sample", message + ".");
+      return;
+    }
+    const AmbiguousSpan& place = result.ambiguities.front();
+    const Syntax& syntax = language_.syntax();
+    const std::vector<Reading> readings = contrast(syntax, grammar_, place.readings, words_in(result.text));
+    Diagnostic& diagnostic =
+        report(result, place.span, Severity::Warning, "ambiguous-sample", message + ": " + side_by_side(readings));
+    for (const Reading& reading : readings) {
+      diagnostic.related.push_back(
+          {alternative_location(syntax, grammar_, reading.production),
+           reading.text + " uses " + describe_alternative(syntax, grammar_, reading.production)});
+    }
+  }
+
+  const Language& language_;
+  const Grammar& grammar_;
+  const SampleOptions& options_;
+  TextParser parser_;
+  Reservations reservations_;
+  /// With a step for each byte, since the texts are kept too.
+  uint64_t steps_ = 0;
+  std::vector<SampleResult> results_;
+};
+
+}  // namespace
+
+Location SampleResult::locate(Span span) const {
+  return {kMainFile, sample->text.text().empty() ? sample->tag.whole : sample->text.in_file(span)};
+}
+
+std::vector<SampleResult> run_samples(const Language& language, const SampleOptions& options) {
+  if (language.tags().samples.empty() || language.grammar().start == kNone) return {};
+  return SampleRunner(language, options).run();
+}
+
+std::optional<LexerKind> rival_lexer(LexerKind lexer) {
+  if (lexer == LexerKind::Dynamic) return LexerKind::Contextual;
+  return lexer == LexerKind::Contextual ? std::optional(LexerKind::Dynamic) : std::nullopt;
+}
+
+SymbolId rule_of_sample(const Language& language, const Sample& sample) {
+  const Grammar& grammar = language.grammar();
+  if (sample.from) return grammar.find_rule(sample.from->name);
+  const SymbolId touched =
+      sample.tag.touched == kNone ? kNone : grammar.find_rule(language.syntax().rules[sample.tag.touched].name);
+  return touched == kNone ? grammar.start : touched;
+}
+
+}  // namespace earley

@@ -1,0 +1,143 @@
+#include "engine/text/display.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "engine/notation/characters.h"
+#include "engine/text/source_file.h"
+
+namespace earley {
+namespace {
+
+using CodeRange = std::pair<char32_t, char32_t>;
+
+/// Beyond ASCII: controls, line separators, the marks that reorder text, and what XML does not allow.
+constexpr std::array<CodeRange, 7> kUnprintableRanges{{{0x80, 0x9F},
+                                                       {0x61C, 0x61C},
+                                                       {0x200E, 0x200F},
+                                                       {0x2028, 0x202E},
+                                                       {0x2066, 0x2069},
+                                                       {0xFEFF, 0xFEFF},
+                                                       {0xFFFE, 0xFFFF}}};
+/// The main blocks only: a miss just shifts a caret.
+constexpr std::array<CodeRange, 3> kZeroWidthRanges{{{0x300, 0x36F}, {0x200B, 0x200D}, {0xFE00, 0xFE0F}}};
+constexpr std::array<CodeRange, 7> kDoubleWidthRanges{{{0x1100, 0x115F},
+                                                       {0x2E80, 0xA4CF},
+                                                       {0xAC00, 0xD7A3},
+                                                       {0xF900, 0xFAFF},
+                                                       {0xFF01, 0xFF60},
+                                                       {0x1F300, 0x1FAFF},
+                                                       {0x20000, 0x3FFFD}}};
+
+bool is_in_ranges(char32_t character, std::span<const CodeRange> ranges) {
+  return std::ranges::any_of(ranges,
+                             [&](CodeRange range) { return range.first <= character && character <= range.second; });
+}
+
+std::string escaped_byte(char byte) {
+  switch (byte) {
+    case '\n': return "\\n";
+    case '\r': return "\\r";
+    case '\t': return "\\t";
+    default: return fmt::format("\\x{:02X}", static_cast<unsigned char>(byte));
+  }
+}
+
+}  // namespace
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+size_t shown_character_end(std::string_view text, size_t offset) {
+  constexpr size_t kLongest = 4;
+  const std::string_view bytes = text.substr(offset, character_end(text.substr(offset, kLongest), 0));
+  return offset + std::max<size_t>(valid_utf8_prefix(bytes), 1);
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (size_t at = 0, end = 0; at < text.size(); at = end) {
+    end = shown_character_end(text, at);
+    std::string_view bytes = text.substr(at, end - at);
+    if (bytes[0] >= ' ' && bytes[0] <= '~') {
+      shown += bytes[0];
+    } else if (bytes.size() == 1) {
+      shown += escaped_byte(bytes[0]);
+    } else if (const char32_t character = take_character(bytes); is_in_ranges(character, kUnprintableRanges)) {
+      shown += fmt::format("\\u{:04X}", uint32_t{character});
+    } else {
+      shown += text.substr(at, end - at);
+    }
+  }
+  return shown;
+}
+
+std::optional<SpelledByte> read_byte_escape(std::string_view text) {
+  if (text.size() < 2 || text[0] != '\\') return std::nullopt;
+  if (const size_t letter = std::string_view("nrt\\").find(text[1]); letter != std::string_view::npos) {
+    return SpelledByte{"\n\r\t\\"[letter], 2};
+  }
+  std::string_view digits = text.substr(2);
+  const std::optional<char32_t> value = text[1] == 'x' ? take_digits(digits, 16, 2, 2) : std::nullopt;
+  return value ? std::optional(SpelledByte{static_cast<char>(*value), 4}) : std::nullopt;
+}
+
+std::string excerpt(std::string_view text, size_t most) {
+  size_t head = 0;
+  size_t at = 0;
+  const size_t tail_characters = most / 3;
+  for (size_t count = 0; count < most && at < text.size(); ++count) {
+    if (count + tail_characters < most) head = at;
+    at = shown_character_end(text, at);
+  }
+  if (at == text.size()) return printable(text);
+  size_t tail = text.size();
+  for (size_t count = 0; count < tail_characters && tail > head; ++count) {
+    const size_t end = tail--;
+    while (tail > head && end - tail < 4 && is_continuation_byte(text[tail])) --tail;
+  }
+  return printable(text.substr(0, head)) + "…" + printable(text.substr(tail));
+}
+
+size_t display_width(std::string_view text) {
+  size_t width = 0;
+  while (!text.empty()) {
+    const char32_t character = take_character(text);
+    if (!is_in_ranges(character, kZeroWidthRanges)) width += is_in_ranges(character, kDoubleWidthRanges) ? 2 : 1;
+  }
+  return width;
+}
+
+std::string padded_to(std::string_view text, size_t width) {
+  return std::string(text) + std::string(width - std::min(width, display_width(text)), ' ');
+}
+
+std::vector<uint32_t> character_offsets(std::string_view text) {
+  std::vector<uint32_t> before(text.size() + 1);
+  for (size_t at = 0; at < text.size(); ++at) before[at + 1] = before[at] + (is_continuation_byte(text[at]) ? 0 : 1);
+  return before;
+}
+
+std::string quoted_excerpt(std::string_view text, size_t most) { return '`' + excerpt(text, most) + '`'; }
+
+std::string as_sentence(std::string clause) {
+  if (!clause.empty() && is_lower(clause[0])) clause[0] += 'A' - 'a';
+  return clause + '.';
+}
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string listed(std::span<const std::string> items, std::string_view conjunction, size_t most) {
+  if (items.size() < 2) return items.empty() ? "" : items[0];
+  const bool is_cut = items.size() > most;
+  const size_t shown = (is_cut ? most : items.size()) - 1;
+  return fmt::format("{} {} {}", fmt::join(items.first(shown), ", "), conjunction,
+                     is_cut ? fmt::format("{} more", items.size() - shown) : items.back());
+}
+
+}  // namespace earley

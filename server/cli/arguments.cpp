@@ -1,0 +1,82 @@
+#include "server/cli/arguments.h"
+
+#include <fmt/format.h>
+
+#include "engine/text/display.h"
+#include "server/files.h"
+
+namespace earley {
+
+CommandOption json_option(bool& json) { return {"--json", &json, "Print JSON, one object a line."}; }
+
+CommandOption lexer_option(std::optional<std::string>& lexer) {
+  return {"--lexer", &lexer, "The lexer, in place of @lexer or the notation's default.", "L"};
+}
+
+SharedFile read_argument(const std::string& path, const Console& console, size_t most_bytes) {
+  const LoadedFile loaded = path == "-" ? console.read_input() : read_file(path, most_bytes);
+  if (!loaded.file) throw CommandError(fmt::format("{} {}", path == "-" ? "standard input" : path, loaded.problem));
+  if (loaded.file->text().size() > most_bytes) {
+    throw CommandError(fmt::format("standard input is larger than the limit of {} MiB", most_bytes >> 20));
+  }
+  return loaded.file;
+}
+
+std::unique_ptr<const Language> load_language(const SharedFile& file, const std::optional<std::string>& lexer) {
+  const LoadOptions options{.read = {confined_loader({workspace_root_of(file->path())})},
+                            .lexer = lexer_named(lexer.value_or(""))};
+  auto language = std::make_unique<const Language>(file, options);
+  if (lexer && language->grammar().start != kNone) {
+    const std::string problem = lexer_problem(language->syntax().notation, *lexer);
+    if (!problem.empty()) throw CommandError(file->path() + ": " + problem);
+  }
+  return language;
+}
+
+std::vector<CommandOption> GrammarArguments::options() {
+  return {{"GRAMMAR", &path, "The grammar's file."},
+          {"--start", &start, "The rule to start from, in place of the start symbol.", "RULE"},
+          lexer_option(lexer)};
+}
+
+std::unique_ptr<const Language> GrammarArguments::load(const Console& console) const {
+  auto language = load_language(read_argument(path, console, kMaxGrammarBytes), lexer);
+  const bool has_rules = language->grammar().start != kNone;
+  size_t errors = 0;
+  for (const Diagnostic& diagnostic : language->syntax().diagnostics) {
+    if (has_rules && diagnostic.severity != Severity::Error) continue;
+    errors += diagnostic.severity == Severity::Error ? 1 : 0;
+    console.err << diagnostic_text(language->syntax().files, diagnostic, console.colour);
+  }
+  if (errors > 0) throw CommandError(fmt::format("{} has {}", path, counted(errors, "error")));
+  if (!has_rules) throw CommandError(path + " has no rule to parse with");
+  return language;
+}
+
+SymbolId GrammarArguments::start_in(const Language& language) const {
+  if (!start) return language.grammar().start;
+  const SymbolId rule = language.grammar().find_rule(without_angle_brackets(*start));
+  if (rule == kNone) throw CommandError(fmt::format("{} has no rule {}", path, quoted_excerpt(*start)));
+  return rule;
+}
+
+std::vector<CommandOption> InputArguments::options() {
+  return {{"INPUT", &path, "The text's file, or - for standard input."},
+          {"--text", &text, "The text itself, in place of INPUT.", "TEXT"}};
+}
+
+SharedFile InputArguments::read(const Console& console) const {
+  if (path.has_value() == text.has_value()) throw CommandError("give the input once: as a file, as - or with --text");
+  SharedFile file =
+      text ? std::make_shared<const SourceFile>("<text>", *text) : read_argument(*path, console, kMaxInputBytes);
+  if (!file->text().starts_with(kByteOrderMark)) return file;
+  return std::make_shared<const SourceFile>(file->path(), std::string(without_byte_order_mark(file->text())));
+}
+
+std::vector<CommandOption> all_of_options(std::initializer_list<std::vector<CommandOption>> lists) {
+  std::vector<CommandOption> all;
+  for (const std::vector<CommandOption>& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
+
+}  // namespace earley

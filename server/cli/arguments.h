@@ -1,0 +1,45 @@
+// The arguments that commands share. What cannot be read or found is a CommandError.
+#pragma once
+
+#include "engine/analysis/language.h"
+#include "server/cli/command.h"
+
+namespace earley {
+
+CommandOption json_option(bool& json);
+CommandOption lexer_option(std::optional<std::string>& lexer);
+
+/// A file, or for "-" standard input.
+SharedFile read_argument(const std::string& path, const Console& console, size_t most_bytes);
+
+/// Whatever the file holds. Imports are read from its workspace.
+std::unique_ptr<const Language> load_language(const SharedFile& file, const std::optional<std::string>& lexer);
+
+/// A grammar that a command works with.
+struct GrammarArguments {
+  std::string path;
+  std::optional<std::string> start;
+  std::optional<std::string> lexer;
+
+  /// GRAMMAR, --start and --lexer.
+  std::vector<CommandOption> options();
+  /// It has rules and no syntax error: such errors are printed.
+  std::unique_ptr<const Language> load(const Console& console) const;
+  SymbolId start_in(const Language& language) const;
+};
+
+/// A text that a command parses.
+struct InputArguments {
+  std::optional<std::string> path;
+  std::optional<std::string> text;
+
+  /// INPUT and --text.
+  std::vector<CommandOption> options();
+  /// Without a byte order mark.
+  SharedFile read(const Console& console) const;
+};
+
+/// One list after the other.
+std::vector<CommandOption> all_of_options(std::initializer_list<std::vector<CommandOption>> lists);
+
+}  // namespace earley

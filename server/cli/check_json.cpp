@@ -1,0 +1,95 @@
+#include "server/cli/check_report.h"
+#include "server/render/json.h"
+
+namespace earley {
+namespace {
+
+void add_verdict_json(nlohmann::json& json, const Grammar& grammar, const RuleVerdict& verdict) {
+  json["verdict"] = name_of(verdict.verdict);
+  if (!verdict.reason.empty()) json["reason"] = verdict.reason;
+  if (verdict.witness) json["witness"] = witness_json(grammar, verdict.witness->tokens, verdict.witness->text);
+}
+
+nlohmann::json checked_rule_json(const CheckReport& report, SymbolId symbol) {
+  const Language& language = *report.language;
+  const Grammar& grammar = language.grammar();
+  const Location where = language.syntax().rules[grammar.symbol(symbol).rule].where();
+  const SourceFile& file = *language.syntax().files[where.file];
+  nlohmann::json json{{"name", grammar.symbol(symbol).name}, {"line", file.line_of(where.span.begin) + 1}};
+  if (where.file != kMainFile) json["file"] = file.path();
+  for (const auto& [key, fact] : {std::pair{"nullable", Fact::Nullable},
+                                  {"leftRecursive", Fact::LeftRecursive},
+                                  {"rightRecursive", Fact::RightRecursive},
+                                  {"cyclic", Fact::Cyclic},
+                                  {"reachable", Fact::Reachable},
+                                  {"productive", Fact::Productive}}) {
+    json[key] = language.facts().holds(fact, symbol);
+  }
+  const RuleVerdict& verdict = report.verdicts.rules[symbol];
+  add_verdict_json(json, grammar, verdict);
+  json["source"] = verdict.is_source();
+  if (verdict.flaw) {
+    json["cause"] = verdict.flaw->cause.title;
+    json["readings"] = verdict.flaw->readings;
+  } else if (verdict.source != kNone) {
+    json["inheritedFrom"] = grammar.symbol(verdict.source).name;
+  }
+  return json;
+}
+
+nlohmann::json checked_sample_json(const Language& language, const SampleResult& result) {
+  nlohmann::json json{{"line", language.file().line_of(result.sample->tag.keyword.begin) + 1},
+                      {"rule", nullptr},
+                      {"parses", result.parses()},
+                      {"ok", result.ok()}};
+  if (result.rule != kNone) json["rule"] = language.grammar().symbol(result.rule).name;
+  if (result.file) json["file"] = result.file->path();
+  if (result.added_newline) json["addedNewline"] = true;
+  if (!result.reservation.note.empty()) json["caveat"] = result.reservation.note;
+  return json;
+}
+
+nlohmann::json checked_diagnostic_json(const Syntax& syntax, const Diagnostic& diagnostic) {
+  nlohmann::json json = location_json(syntax, diagnostic.where);
+  json["severity"] = name_of(diagnostic.severity);
+  json["code"] = diagnostic.code;
+  json["message"] = diagnostic.message;
+  for (const RelatedLocation& related : diagnostic.related) {
+    json["related"].emplace_back(location_json(syntax, related.where))["message"] = related.message;
+  }
+  return json;
+}
+
+}  // namespace
+
+nlohmann::json witness_json(const Grammar& grammar, std::span<const SymbolId> tokens,
+                            const std::optional<std::string>& text) {
+  nlohmann::json json{{"tokens", nlohmann::json::array()}, {"text", nullptr}};
+  for (const SymbolId token : tokens) json["tokens"].push_back(grammar.symbol(token).name);
+  if (text) json["text"] = *text;
+  return json;
+}
+
+nlohmann::json check_json(const CheckReport& report) {
+  const Language& language = *report.language;
+  const Grammar& grammar = language.grammar();
+  nlohmann::json json{{"file", language.file().path()},
+                      {"notation", name_of(language.syntax().notation)},
+                      {"lexer", nullptr},
+                      {"start", nullptr}};
+  for (const char* list : {"rules", "samples", "diagnostics"}) json[list] = nlohmann::json::array();
+  add_verdict_json(json, grammar, report.verdicts.grammar);
+  if (report.is_grammar()) json["lexer"] = name_of(language.lexer_kind());
+  if (grammar.start != kNone) {
+    json["start"] = grammar.symbol(grammar.start).name;
+    json["coverage"] = {{"alternatives", report.coverage.alternatives}, {"covered", report.coverage.covered()}};
+    for (const SymbolId rule : report.rules()) json["rules"].push_back(checked_rule_json(report, rule));
+  }
+  for (const SampleResult& sample : report.samples) json["samples"].push_back(checked_sample_json(language, sample));
+  for (const Diagnostic& diagnostic : report.diagnostics) {
+    json["diagnostics"].push_back(checked_diagnostic_json(language.syntax(), diagnostic));
+  }
+  return json;
+}
+
+}  // namespace earley

@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/text/display.h"
+#include "server/cli/check_report.h"
+#include "server/render/text.h"
+
+namespace earley {
+namespace {
+
+/// With more, an overview lists only the samples that did not pass.
+constexpr size_t kMostSamplesListed = 20;
+constexpr size_t kSampleLabelWidth = 36;
+
+/// In the order that they are shown.
+constexpr std::array<std::string_view, 7> kRuleTraits{"ambiguous", "nullable",    "left-recursive", "right-recursive",
+                                                      "cyclic",    "unreachable", "unproductive"};
+
+std::array<bool, kRuleTraits.size()> traits_of_rule(const CheckReport& report, SymbolId rule) {
+  const auto holds = [&](Fact fact) { return report.language->facts().holds(fact, rule); };
+  return {report.verdicts.rules[rule].is_source(),
+          holds(Fact::Nullable),
+          holds(Fact::LeftRecursive),
+          holds(Fact::RightRecursive),
+          holds(Fact::Cyclic),
+          !holds(Fact::Reachable),
+          !holds(Fact::Productive)};
+}
+
+std::string checked_verdict_text(const Grammar& grammar, const RuleVerdict& verdict) {
+  const std::string name(name_of(verdict.verdict));
+  if (verdict.witness) return name + " on " + quoted_excerpt(verdict.witness->shown(grammar), 60);
+  return verdict.reason.empty() ? name : name + " (" + printable(verdict.reason) + ")";
+}
+
+std::string checked_heading(const CheckReport& report, Colour colour) {
+  const Language& language = *report.language;
+  const Grammar& grammar = language.grammar();
+  const std::string heading = fmt::format(
+      "{} {}, {} lexer, {}", inked(printable(language.file().path()) + ':', Ink::Bold, colour),
+      name_of(language.syntax().notation), name_of(language.lexer_kind()), counted(report.rules().size(), "rule"));
+  if (grammar.start == kNone) return heading + '\n';
+  return fmt::format("{} from {} · {}{}\n", heading, excerpt(grammar.symbol(grammar.start).name),
+                     checked_verdict_text(grammar, report.verdicts.grammar),
+                     report.verdicts.token_ambiguities.empty() ? "" : " · its tokens overlap");
+}
+
+std::string rules_by_trait_text(const CheckReport& report) {
+  std::array<std::vector<std::string>, kRuleTraits.size()> names;
+  for (const SymbolId rule : report.rules()) {
+    const auto traits = traits_of_rule(report, rule);
+    for (size_t trait = 0; trait < traits.size(); ++trait) {
+      if (traits[trait]) names[trait].push_back(excerpt(report.language->grammar().symbol(rule).name));
+    }
+  }
+  std::string text;
+  for (size_t trait = 0; trait < names.size(); ++trait) {
+    if (!names[trait].empty()) text += fmt::format("  {:17}{}\n", kRuleTraits[trait], listed(names[trait], "and"));
+  }
+  return text;
+}
+
+std::string every_rule_text(const CheckReport& report) {
+  const Grammar& grammar = report.language->grammar();
+  size_t width = 0;
+  for (const SymbolId rule : report.rules()) width = std::max(width, display_width(excerpt(grammar.symbol(rule).name)));
+  std::string text;
+  for (const SymbolId rule : report.rules()) {
+    const RuleVerdict& verdict = report.verdicts.rules[rule];
+    const bool inherits = verdict.source != kNone && !verdict.is_source();
+    text += fmt::format("  {}{}", padded_to(excerpt(grammar.symbol(rule).name), width + 2),
+                        inherits ? "ambiguous through " + excerpt(grammar.symbol(verdict.source).name)
+                                 : checked_verdict_text(grammar, verdict));
+    const auto traits = traits_of_rule(report, rule);
+    for (size_t trait = 1; trait < traits.size(); ++trait) {
+      if (traits[trait]) text += fmt::format(" · {}", kRuleTraits[trait]);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::string checked_sample_line(const Language& language, const SampleResult& result, Colour colour) {
+  const bool is_unknown = result.status == SampleResult::Status::Unknown;
+  const std::string mark = result.ok()  ? inked("✓", Ink::Green, colour)
+                           : is_unknown ? inked("?", Ink::Yellow, colour)
+                                        : inked("✗", Ink::Red, colour);
+  const std::string& label = result.file                    ? result.file->path()
+                             : result.sample->files.empty() ? result.sample->text.text()
+                                                            : result.sample->files;
+  return fmt::format("  {} {:4}  {}  {}\n", mark, language.file().line_of(result.sample->tag.keyword.begin) + 1,
+                     padded_to(label.empty() ? "ε" : excerpt(label, kSampleLabelWidth), kSampleLabelWidth),
+                     sample_title(language, result));
+}
+
+}  // namespace
+
+std::string check_text(const CheckReport& report, CheckDetail detail, Colour colour) {
+  std::string text;
+  for (const Diagnostic& diagnostic : report.diagnostics)
+    text += diagnostic_text(report.language->syntax().files, diagnostic, colour);
+  if (detail == CheckDetail::Diagnostics || !report.is_grammar()) return text;
+  if (!text.empty() && detail != CheckDetail::Summary) text += '\n';
+  text += checked_heading(report, colour);
+  if (detail == CheckDetail::Summary || report.language->grammar().start == kNone) return text;
+  text += detail == CheckDetail::Everything ? every_rule_text(report) : rules_by_trait_text(report);
+  const bool lists_all = detail == CheckDetail::Everything || report.samples.size() <= kMostSamplesListed;
+  for (const SampleResult& sample : report.samples) {
+    if (lists_all || !sample.ok()) text += checked_sample_line(*report.language, sample, colour);
+  }
+  return text;
+}
+
+std::string totals_text(const CheckTotals& totals, Colour colour) {
+  std::vector<std::string> parts{counted(totals.grammars, "grammar")};
+  if (totals.samples > 0)
+    parts.push_back(fmt::format("{} of {} as expected", totals.passed_samples, counted(totals.samples, "sample")));
+  if (totals.alternatives > 0) {
+    parts.push_back(fmt::format("{} of {} covered ({}%)", totals.covered_alternatives,
+                                counted(totals.alternatives, "alternative"),
+                                100 * totals.covered_alternatives / totals.alternatives));
+  }
+  if (totals.errors > 0) parts.push_back(inked(counted(totals.errors, "error"), Ink::Red, colour));
+  if (totals.warnings > 0) parts.push_back(inked(counted(totals.warnings, "warning"), Ink::Yellow, colour));
+  if (totals.errors + totals.warnings == 0) parts.push_back(inked("no warnings", Ink::Green, colour));
+  return fmt::format("\n{}\n", fmt::join(parts, " · "));
+}
+
+}  // namespace earley

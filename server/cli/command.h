@@ -1,0 +1,62 @@
+// A command of the command line, described as plain data so that only command_line.cpp compiles the argument parser.
+#pragma once
+
+#include <functional>
+#include <ostream>
+#include <stdexcept>
+#include <variant>
+
+#include "engine/notation/reader.h"
+#include "server/render/terminal.h"
+
+namespace earley {
+
+inline constexpr int kExitClean = 0;
+/// A warning, an error or a rejection.
+inline constexpr int kExitFindings = 1;
+inline constexpr int kExitCouldNotRun = 2;
+
+struct Console {
+  std::ostream& out;
+  std::ostream& err;
+  std::function<LoadedFile()> read_input;
+  Colour colour = Colour::Off;
+  /// Whether `err` is a terminal.
+  bool shows_progress = false;
+
+  /// "earley-ls: message" on `err`.
+  void complain(std::string_view message) const;
+};
+
+/// Ends a command with its message and kExitCouldNotRun.
+struct CommandError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct CommandOption {
+  /// "--flag", or for a positional argument its name in capitals.
+  std::string name;
+  /// What it holds at first is the default. Numbers cannot be negative.
+  std::variant<bool*, std::string*, std::optional<std::string>*, std::vector<std::string>*, uint64_t*,
+               std::optional<uint64_t>*, double*>
+      target;
+  std::string help;
+  /// What the help calls a flag's value.
+  std::string value_name;
+  /// If there are any, the value must be one of them.
+  std::vector<std::string> choices;
+};
+
+/// A positional argument is required unless its target is an optional.
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<CommandOption> options;
+  /// Returns the exit status. It keeps the options' targets alive.
+  std::function<int(const Console&)> run;
+};
+
+Command check_command();
+Command parse_command();
+
+}  // namespace earley

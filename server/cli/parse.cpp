@@ -1,0 +1,230 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/analysis/caveats.h"
+#include "engine/analysis/text_parser.h"
+#include "engine/analysis/wording.h"
+#include "engine/text/display.h"
+#include "server/cli/arguments.h"
+#include "server/cli/parse_export.h"
+#include "server/render/json.h"
+#include "server/render/text.h"
+
+namespace earley {
+namespace {
+
+/// How much is shown where no flag asks for more.
+constexpr size_t kOverviewPlaces = 3;
+constexpr size_t kOverviewReadings = 4;
+constexpr size_t kOverviewTreeNodes = 400;
+
+struct ParseArguments {
+  GrammarArguments grammar;
+  InputArguments input;
+  ExportOptions exports;
+  bool lines = false;
+  bool json = false;
+};
+
+class ParseRun {
+ public:
+  ParseRun(const ParseArguments& arguments, const Console& console)
+      : arguments_(arguments),
+        console_(console),
+        format_(arguments.json ? "json" : arguments.exports.format),
+        language_(arguments.grammar.load(console)),
+        start_(arguments.grammar.start_in(*language_)),
+        input_(arguments.input.read(console)),
+        parser_(*language_),
+        reservations_(*language_) {}
+
+  int run() {
+    if (!arguments_.lines) return finish(run_sentence({0, static_cast<uint32_t>(input_->text().size())}));
+    int status = kExitClean;
+    for (uint32_t line = 0; line < input_->line_count(); ++line) {
+      if (line + 1 < input_->line_count() || !input_->line(line).empty())
+        status = std::max(status, run_sentence(input_->line(line)));
+    }
+    return finish(status);
+  }
+
+ private:
+  int run_sentence(Span span) {
+    const Parse parse = parser_.parse(span.in(input_->text()), {.start = start_});
+    if (parse.outcome == Parse::Outcome::OverLimit) return report_unknown(span, "limit", parse.limit);
+    const Reservation reservation = reservations_.about(parse, start_, language_->lexer_kind());
+    if (reservation.voids_result) return report_unknown(span, "unknown", "The result " + reservation.note + ".");
+    if (!parse.accepted()) {
+      report_rejection(span, parse.rejection, reservation);
+      return kExitFindings;
+    }
+    const Count count = count_trees(parse.forest);
+    const ParsedText parsed{*language_, *input_, span, parse.forest, count};
+    if (format_ == "json") {
+      print_json(parsed, reservation);
+    } else {
+      print_text(parsed, reservation);
+    }
+    return kExitClean;
+  }
+
+  /// What is wrong with the grammar may be why a text failed. Finding it costs more than an accepted text should pay.
+  int finish(int status) const {
+    if (status == kExitClean) return status;
+    for (const Diagnostic& diagnostic : language_->diagnostics()) {
+      if (diagnostic.severity > (format_ == "json" ? Severity::Error : Severity::Warning)) continue;
+      console_.out.flush();
+      console_.err << diagnostic_text(language_->syntax().files, diagnostic, console_.colour);
+    }
+    return status;
+  }
+
+  void print_diagnostic(Span span, Severity severity, std::string_view code, std::string message) const {
+    (format_ == "text" ? console_.out : console_.err)
+        << diagnostic_text({&input_, 1}, {{kMainFile, span}, severity, code, std::move(message)}, console_.colour);
+  }
+
+  int report_unknown(Span span, std::string_view code, const std::string& reason) const {
+    if (format_ == "json") {
+      console_.out << json_line({{"accepted", nullptr},
+                                 {"parses", "unknown"},
+                                 {code == "limit" ? "limit" : "caveat", reason}})
+                   << '\n';
+    } else {
+      print_diagnostic({span.begin, span.begin}, Severity::Warning, code, reason);
+    }
+    return kExitFindings;
+  }
+
+  void report_rejection(Span span, const Rejection& rejection, const Reservation& reservation) {
+    const Grammar& grammar = language_->grammar();
+    const std::string_view text = span.in(input_->text());
+    const Span where{span.begin + rejection.span.begin, span.begin + rejection.span.end};
+    std::string message = as_sentence(describe_rejection(grammar, text, rejection));
+    if (format_ != "json") {
+      if (format_ == "tokens") print_ready_tokens(span);
+      if (!reservation.note.empty()) message += " (" + reservation.note + ")";
+      return print_diagnostic(where, Severity::Error, "rejected", message + hint_for(text, rejection));
+    }
+    const Position position = input_->position_of(where.begin, ColumnUnit::Character);
+    std::vector<std::string_view> expected;
+    for (const SymbolId terminal : rejection.expected) expected.emplace_back(grammar.symbol(terminal).name);
+    std::ranges::sort(expected);
+    nlohmann::json json{{"accepted", false}, {"parses", "0"}};
+    json["error"] = {
+        {"line", position.line + 1}, {"column", position.column + 1}, {"expected", expected}, {"message", message}};
+    if (!reservation.note.empty()) json["caveat"] = reservation.note;
+    console_.out << json_line(json) << '\n';
+  }
+
+  std::string hint_for(std::string_view text, const Rejection& rejection) {
+    const std::string_view rest = text.substr(rejection.span.begin);
+    if ((rest == "\n" || rest == "\r\n") && std::ranges::count(rejection.expected, kEndOfInput) > 0) {
+      return " The grammar does not skip the final newline.";
+    }
+    const std::optional<LexerKind> other =
+        arguments_.grammar.lexer || language_->tags().lexer ? std::nullopt : rival_lexer(language_->lexer_kind());
+    if (!other ||
+        !parser_.parse(text, {start_, other, {.step_limit = kMaxSampleSteps / 10, .explain_rejection = false}})
+             .accepted())
+      return "";
+    return fmt::format(" With `--lexer {}` it is accepted.", name_of(*other));
+  }
+
+  /// A lexer that needs no parser can show its tokens for a rejected text too.
+  void print_ready_tokens(Span span) const {
+    const Input input = language_->lexer().read(span.in(input_->text()), start_, {});
+    if (const auto* stream = std::get_if<TokenStream>(&input)) {
+      console_.out << tokens_text(language_->grammar(), *input_, span.begin, stream->tokens) << std::flush;
+    }
+  }
+
+  std::string exported(const ParsedText& parsed) const {
+    if (arguments_.exports.forest) return export_forest(parsed, format_);
+    return export_trees(parsed, chosen_trees(parsed, arguments_.exports), format_);
+  }
+
+  void print_json(const ParsedText& parsed, const Reservation& reservation) const {
+    nlohmann::json json{{"accepted", true}, {"parses", parsed.count.text}, {"tokens", count_tokens(parsed.forest)}};
+    if (parsed.count.is_unknown()) json["limit"] = kCountOverLimit;
+    if (!reservation.note.empty()) json["caveat"] = reservation.note;
+    std::string line = json_line(json);
+    if (arguments_.exports.is_asked_for())
+      append_json_member(line, arguments_.exports.forest ? "forest" : "trees", exported(parsed));
+    console_.out << line << '\n';
+  }
+
+  void print_text(const ParsedText& parsed, const Reservation& reservation) const {
+    std::string summary =
+        fmt::format("{} of {}", describe_count(parsed.count), counted(count_tokens(parsed.forest), "token"));
+    if (!reservation.note.empty()) summary += " (" + reservation.note + ")";
+    if (arguments_.lines)
+      summary.insert(0, fmt::format("{}:{}: ", printable(input_->path()), input_->line_of(parsed.span.begin) + 1));
+    if (format_ != "text") {
+      console_.out << exported(parsed);
+      const bool is_all_told =
+          parsed.count.clamped == 1 || arguments_.exports.forest || arguments_.exports.tree || arguments_.exports.trees;
+      if (!is_all_told) console_.complain(summary + "; this is the first, and --trees prints more");
+      return;
+    }
+    const std::string details = arguments_.exports.is_asked_for() ? exported(parsed)
+                                : arguments_.lines                ? ""
+                                                                  : overview(parsed);
+    console_.out << inked(summary, parsed.count.clamped == 1 ? Ink::Green : Ink::Yellow, console_.colour)
+                 << (details.empty() ? "\n" : "\n\n") << details;
+  }
+
+  std::string overview(const ParsedText& parsed) const {
+    const WordOf word_of = words_in(parsed.text());
+    if (parsed.count.clamped > 1) {
+      std::string text;
+      for (const AmbiguousSpan& place : smallest_ambiguous_spans(parsed.forest, kOverviewPlaces, kOverviewReadings)) {
+        const Position at = input_->position_of(parsed.span.begin + place.span.begin, ColumnUnit::Character);
+        text += fmt::format("{}At {}:{}, in {}:\n{}", text.empty() ? "" : "\n", at.line + 1, at.column + 1,
+                            excerpt(language_->grammar().symbol(place.rule).name),
+                            ambiguities_text(*language_, {&place, 1}, word_of));
+      }
+      return text;
+    }
+    const TreeView view = folded_view_of(*language_, Trees(parsed.forest).at(0), word_of, kOverviewTreeNodes);
+    const bool is_folded = std::ranges::count(view.nodes, ViewNode::Kind::Folded, &ViewNode::kind) > 0;
+    return tree_text(view) + (is_folded ? "\nDeeper parts are folded; --tree 1 prints them all.\n" : "");
+  }
+
+  const ParseArguments& arguments_;
+  const Console& console_;
+  std::string format_;
+  std::unique_ptr<const Language> language_;
+  SymbolId start_;
+  SharedFile input_;
+  TextParser parser_;
+  Reservations reservations_;
+};
+
+int run_parse(const ParseArguments& arguments, const Console& console) {
+  const std::string& format = arguments.exports.format;
+  arguments.exports.validate();
+  if (arguments.json && format != "text" && format != "json")
+    throw CommandError("--json and --format " + format + " exclude each other");
+  if (arguments.lines && format == "svg")
+    throw CommandError("an SVG picture holds one sentence, so it takes no --lines");
+  if (arguments.grammar.path == "-" && arguments.input.path == "-")
+    throw CommandError("only one of GRAMMAR and INPUT can be -");
+  return ParseRun(arguments, console).run();
+}
+
+}  // namespace
+
+Command parse_command() {
+  const auto arguments = std::make_shared<ParseArguments>();
+  return {
+      "parse", "Count a text's parses, and print its trees or its forest.",
+      all_of_options({arguments->grammar.options(),
+                      arguments->input.options(),
+                      {{"--lines", &arguments->lines, "Parse each line as a sentence."}, json_option(arguments->json)},
+                      arguments->exports.options()}),
+      [arguments](const Console& console) { return run_parse(*arguments, console); }};
+}
+
+}  // namespace earley

@@ -1,0 +1,133 @@
+#include "server/cli/parse_export.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/analysis/expected_tree.h"
+#include "engine/analysis/wording.h"
+#include "engine/notation/characters.h"
+#include "engine/text/display.h"
+#include "server/render/json.h"
+#include "server/render/pictures.h"
+#include "server/render/text.h"
+
+namespace earley {
+namespace {
+
+/// More trees than this are not told apart: no line could do it.
+constexpr size_t kMostTreesContrasted = 16;
+
+JsonExporter exporter_for(const ParsedText& parsed) {
+  return {parsed.language, parsed.text(),
+          [&parsed](Location where) { return location_json(parsed.language.syntax(), where); }};
+}
+
+std::vector<TreeView> exported_views(const ParsedText& parsed, std::span<const Tree> trees) {
+  const WordOf word_of = words_in(parsed.text());
+  if (trees.size() > 1 && trees.size() <= kMostTreesContrasted) return competing_views(parsed.language, trees, word_of);
+  std::vector<TreeView> views;
+  for (const Tree& tree : trees) views.push_back(view_of(parsed.language, tree, word_of));
+  return views;
+}
+
+std::vector<Token> tokens_of_tree(const Tree& tree) {
+  std::vector<Token> tokens;
+  for (const TreeNode& node : tree.nodes) {
+    if (node.is_token() && node.symbol != kEndOfInput) tokens.push_back({node.symbol, node.span});
+  }
+  return tokens;
+}
+
+}  // namespace
+
+std::vector<CommandOption> ExportOptions::options() {
+  return {{"--format",
+           &format,
+           "How to print trees or the forest.",
+           "F",
+           {"text", "brackets", "json", "dot", "svg", "tokens"}},
+          {"--tree", &tree, "Print tree number K, counting from 1.", "K"},
+          {"--trees", &trees, "Print up to N trees, from the first or from --tree.", "N"},
+          {"--forest", &forest, "Print the shared forest, in place of trees."}};
+}
+
+void ExportOptions::validate() const {
+  if (tree == 0U || trees == 0U) throw CommandError("--tree and --trees count from 1");
+  if (forest && (tree || trees)) throw CommandError("--forest holds all trees, so it takes no --tree or --trees");
+  if (forest && (format == "brackets" || format == "tokens"))
+    throw CommandError("--forest prints as text, json, dot or svg");
+}
+
+std::vector<Tree> chosen_trees(const ParsedText& parsed, const ExportOptions& options) {
+  const uint64_t first = options.tree.value_or(1) - 1;
+  if (first >= parsed.count.clamped) {
+    throw CommandError(fmt::format("there is no tree {}: the text has {}", first + 1, describe_count(parsed.count)));
+  }
+  const Trees all(parsed.forest);
+  std::vector<Tree> trees;
+  size_t nodes = 0;
+  while (trees.size() < std::min(options.trees.value_or(1), parsed.count.clamped - first)) {
+    nodes += trees.emplace_back(all.at(first + trees.size())).nodes.size();
+    if (nodes > kMaxExportedNodes || trees.back().abridged) {
+      throw CommandError(fmt::format(
+          "limit: the trees have too many nodes to print (at most {}, and {} more than their forest); try --forest",
+          kMaxExportedNodes, kMaxRepeatedNodes));
+    }
+  }
+  return trees;
+}
+
+std::string export_trees(const ParsedText& parsed, std::span<const Tree> trees, std::string_view format) {
+  const Grammar& grammar = parsed.language.grammar();
+  std::string out;
+  if (format == "brackets") {
+    for (const Tree& tree : trees)
+      out += write_bracket_tree(bracket_tree_of(grammar, tree, words_in(parsed.text()))) + '\n';
+    return out;
+  }
+  if (format == "tokens") {
+    for (const Tree& tree : trees)
+      out += (out.empty() ? "" : "\n") + tokens_text(grammar, parsed.file, parsed.span.begin, tokens_of_tree(tree));
+    return out;
+  }
+  const std::vector<TreeView> views = exported_views(parsed, trees);
+  if (format == "dot") return trees_dot(views);
+  if (format == "svg") return trees_svg(views);
+  if (format == "text") return (views[0].reading.empty() ? "" : readings_text(views) + '\n') + trees_text(views);
+  JsonExporter exporter = exporter_for(parsed);
+  for (const TreeView& view : views) (out += out.empty() ? '[' : ',') += exporter.tree_line(view);
+  return out + ']';
+}
+
+std::string export_forest(const ParsedText& parsed, std::string_view format) {
+  const ForestView view = view_of(parsed.forest, {kMaxExportedEdges, kMaxExportedFamilies});
+  if (format == "dot") return forest_dot(parsed.language, view, parsed.text());
+  if (format == "svg") return forest_svg(parsed.language, view, parsed.text());
+  if (format == "text") return forest_text(parsed.language, view, parsed.text());
+  return exporter_for(parsed).forest_line(view);
+}
+
+std::string tokens_text(const Grammar& grammar, const SourceFile& file, uint32_t offset,
+                        std::span<const Token> tokens) {
+  std::string out;
+  // Columns are counted on from the token before, since one line may hold them all.
+  Position position{kNone, 0};
+  uint32_t counted_to = 0;
+  for (const Token& token : tokens) {
+    const uint32_t begin = offset + token.span.begin;
+    if (file.line_of(begin) != position.line || begin < counted_to) {
+      position = file.position_of(begin, ColumnUnit::Character);
+    } else {
+      position.column +=
+          std::ranges::count_if(Span{counted_to, begin}.in(file.text()), std::not_fn(is_continuation_byte));
+    }
+    counted_to = begin;
+    out += fmt::format("{}:{}\t{}\t{}\n", position.line + 1, position.column + 1,
+                       printable(grammar.symbol(token.terminal).name),
+                       printable(file.text().substr(begin, token.span.size())));
+  }
+  return out;
+}
+
+}  // namespace earley

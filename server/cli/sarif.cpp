@@ -1,0 +1,89 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "engine/notation/characters.h"
+#include "server/cli/check_report.h"
+#include "server/render/json.h"
+
+namespace earley {
+namespace {
+
+/// Relative to the working folder where the file is below it, since that is how CI finds it in the repository.
+std::string sarif_uri(const std::string& path) {
+  const std::filesystem::path absolute = std::filesystem::absolute(path).lexically_normal();
+  const std::filesystem::path relative = absolute.lexically_relative(std::filesystem::current_path());
+  const bool is_below = !relative.empty() && *relative.begin() != "..";
+  std::string uri = is_below ? "" : "file://";
+  for (const char c : (is_below ? relative : absolute).string()) {
+    const bool is_plain = (is_ascii(c) && is_name_part(c)) || c == '/' || c == '.' || c == '-';
+    uri += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return uri;
+}
+
+/// In a SARIF message, braces make placeholders and [text](target) makes a link.
+nlohmann::json sarif_message(std::string_view message) {
+  const bool looks_linked = message.find("](") != std::string_view::npos;
+  std::string text;
+  for (const char c : message) {
+    if (c == '{' || c == '}') text += c;
+    if (looks_linked && (c == '[' || c == ']' || c == '\\')) text += '\\';
+    text += c;
+  }
+  return {{"text", text}};
+}
+
+nlohmann::json sarif_location(const Syntax& syntax, Location where) {
+  const SourceFile& file = *syntax.files[where.file];
+  const Position begin = file.position_of(where.span.begin, ColumnUnit::Character);
+  const Position end = file.position_of(where.span.end, ColumnUnit::Character);
+  nlohmann::json json;
+  json["physicalLocation"]["artifactLocation"]["uri"] = sarif_uri(file.path());
+  json["physicalLocation"]["region"] = {{"startLine", begin.line + 1},
+                                        {"startColumn", begin.column + 1},
+                                        {"endLine", end.line + 1},
+                                        {"endColumn", end.column + 1}};
+  return json;
+}
+
+}  // namespace
+
+void SarifLog::add(const CheckReport& report) {
+  const Syntax& syntax = report.language->syntax();
+  for (const Diagnostic& diagnostic : report.diagnostics) {
+    if (std::ranges::count(codes_, diagnostic.code) == 0) codes_.push_back(diagnostic.code);
+    nlohmann::json& result = results_.emplace_back();
+    result["ruleId"] = diagnostic.code;
+    result["ruleIndex"] = std::ranges::find(codes_, diagnostic.code) - codes_.begin();
+    result["level"] = diagnostic.severity <= Severity::Warning ? name_of(diagnostic.severity) : "note";
+    result["message"] = sarif_message(diagnostic.message);
+    result["locations"].push_back(sarif_location(syntax, diagnostic.where));
+    for (size_t index = 0; index < diagnostic.related.size(); ++index) {
+      nlohmann::json& related =
+          result["relatedLocations"].emplace_back(sarif_location(syntax, diagnostic.related[index].where));
+      related["id"] = index;
+      related["message"] = sarif_message(diagnostic.related[index].message);
+    }
+  }
+}
+
+void SarifLog::add_failure(std::string_view message) {
+  failures_.push_back({{"level", "error"}, {"message", sarif_message(message)}});
+}
+
+std::string SarifLog::text() const {
+  nlohmann::json run{{"columnKind", "unicodeCodePoints"}, {"results", results_}};
+  nlohmann::json& driver =
+      run["tool"]["driver"] = {{"name", "earley-ls"}, {"version", EARLEY_VERSION}, {"rules", nlohmann::json::array()}};
+  for (const std::string_view code : codes_) driver["rules"].emplace_back()["id"] = code;
+  run["invocations"].push_back({{"executionSuccessful", failures_.empty()}, {"toolExecutionNotifications", failures_}});
+  return json_line(
+             {{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
+              {"version", "2.1.0"},
+              {"runs", nlohmann::json::array({run})}}) +
+         '\n';
+}
+
+}  // namespace earley

@@ -1,0 +1,151 @@
+#include "server/render/forest_view.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <tuple>
+
+#include "engine/analysis/wording.h"
+#include "engine/earley/node_spans.h"
+#include "engine/text/display.h"
+
+namespace earley {
+namespace {
+
+/// Forest nodes that may be visited for each edge of the limit. Most are prefixes and helpers, which make no edge.
+constexpr size_t kVisitsPerForestEdge = 64;
+
+class ForestViewer {
+ public:
+  ForestViewer(const Forest& forest, ForestLimits limits)
+      : forest_(forest), grammar_(*forest.grammar), limits_(limits), spans_(forest) {}
+
+  ForestView view() && {
+    node_for(Child::of_node(forest_.root), 0);
+    for (uint32_t id = 0; id < view_.nodes.size(); ++id) {
+      if (!view_.nodes[id].is_token) add_families(id);
+      view_.truncated |= view_.nodes[id].truncated;
+    }
+    return std::move(view_);
+  }
+
+ private:
+  /// Empty nodes are shared between places, so each is shown once for each `offset` that it stands at.
+  uint32_t node_for(Child child, uint32_t offset) {
+    const std::optional<Span> span = spans_.of(child);
+    const auto key = std::tuple(child.is_token(), child.is_token() ? child.token() : child.node(), span ? 0 : offset);
+    const auto [entry, is_new] = ids_.try_emplace(key, view_.nodes.size());
+    if (is_new) {
+      const SymbolId symbol = child.is_token() ? forest_.tokens[child.token()].terminal : forest_.symbol(child.node());
+      view_.nodes.push_back({grammar_.symbol(symbol).written, span.value_or(Span{offset, offset}), child.is_token()});
+      sources_.push_back(child);
+    }
+    return entry->second;
+  }
+
+  /// A node's packings in the order of its alternatives, through those that only link copies of its rule.
+  std::vector<NodeId> packings_of(NodeId node) const {
+    std::vector<NodeId> packings;
+    for (std::vector<NodeId> pending{node}; !pending.empty();) {
+      NodeId at = pending.back();
+      for (pending.pop_back(); at != kNone; at = forest_.packings[at].next) {
+        if (written_production(at) == kNone) {
+          pending.push_back(forest_.packings[at].right.node());
+        } else {
+          packings.push_back(at);
+        }
+      }
+    }
+    std::ranges::stable_sort(packings, {}, [&](NodeId packing) { return written_production(packing); });
+    return packings;
+  }
+
+  ProductionId written_production(NodeId packing) const {
+    return grammar_.production(forest_.production(packing)).written;
+  }
+
+  bool has_room() const { return edges_ < limits_.edges && visits_ / kVisitsPerForestEdge < limits_.edges; }
+
+  /// Each packing gets its turn, so that one with endless families leaves room for the others.
+  void add_families(uint32_t id) {
+    struct Turn {
+      NodeId packing;
+      /// The packing taken at each fork on the way, like the wheels of an odometer.
+      std::vector<NodeId> choices;
+    };
+    std::deque<Turn> turns;
+    if (has_room()) {
+      for (const NodeId packing : packings_of(sources_[id].node())) turns.push_back({packing});
+    }
+    std::map<std::pair<ProductionId, std::vector<uint32_t>>, uint32_t> ways;
+    for (size_t count = 0; !turns.empty() && count < limits_.families && has_room(); ++count) {
+      Turn turn = std::move(turns.front());
+      turns.pop_front();
+      ++ways[{written_production(turn.packing), children_of(turn.packing, turn.choices, view_.nodes[id].span.begin)}];
+      while (!turn.choices.empty() && !forest_.forks(turn.choices.back())) turn.choices.pop_back();
+      if (turn.choices.empty()) continue;
+      turn.choices.back() = forest_.packings[turn.choices.back()].next;
+      turns.push_back(std::move(turn));
+    }
+    view_.nodes[id].truncated = ways.empty() || !turns.empty();
+    for (const auto& [family, count] : ways) view_.nodes[id].families.push_back({family.first, family.second, count});
+  }
+
+  /// Follows `choices` through prefixes and helpers, and extends them with first packings.
+  std::vector<uint32_t> children_of(NodeId packing, std::vector<NodeId>& choices, uint32_t offset) {
+    std::vector<uint32_t> children;
+    std::vector<Child> pending{forest_.packings[packing].right, forest_.packings[packing].left};
+    size_t forks = 0;
+    for (; !pending.empty(); ++visits_) {
+      const Child child = pending.back();
+      pending.pop_back();
+      if (child.is_none()) continue;
+      if (child.is_token() || is_rule(child.node())) {
+        children.push_back(node_for(child, offset));
+        offset = view_.nodes[children.back()].span.end;
+        continue;
+      }
+      NodeId taken = child.node();
+      if (forest_.forks(taken)) {
+        if (forks == choices.size()) choices.push_back(taken);
+        taken = choices[forks++];
+      }
+      pending.push_back(forest_.packings[taken].right);
+      pending.push_back(forest_.packings[taken].left);
+    }
+    edges_ += children.size() + 1;
+    return children;
+  }
+
+  bool is_rule(NodeId node) const {
+    return !forest_.is_prefix(node) && !grammar_.symbol(forest_.symbol(node)).is_helper();
+  }
+
+  const Forest& forest_;
+  const Grammar& grammar_;
+  ForestLimits limits_;
+  NodeSpans spans_;
+  ForestView view_;
+  /// By node of the view.
+  std::vector<Child> sources_;
+  std::map<std::tuple<bool, uint32_t, uint32_t>, uint32_t> ids_;
+  size_t edges_ = 0;
+  size_t visits_ = 0;
+};
+
+}  // namespace
+
+ForestView view_of(const Forest& forest, ForestLimits limits) { return ForestViewer(forest, limits).view(); }
+
+ViewNode as_view_node(const Grammar& grammar, const ForestViewNode& node, std::string_view text) {
+  const std::string& name = grammar.symbol(node.symbol).name;
+  if (node.is_token) return {ViewNode::Kind::Token, false, name, std::string(node.span.in(text))};
+  return {ViewNode::Kind::Rule, node.is_ambiguous(), name, node.truncated ? "…" : node.span.empty() ? "ε" : ""};
+}
+
+std::string describe_family(const Language& language, const ForestFamily& family) {
+  return alternative_spelling(language.syntax(), language.grammar(), family.production) +
+         (family.ways > 1 ? ", in " + counted(family.ways, "way") : "");
+}
+
+}  // namespace earley

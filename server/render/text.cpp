@@ -1,0 +1,158 @@
+#include "server/render/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/analysis/wording.h"
+#include "engine/text/display.h"
+
+namespace earley {
+namespace {
+
+/// Deeper nodes show their depth as a number.
+constexpr size_t kDeepestIndent = 40;
+constexpr size_t kTextColumnGap = 4;
+constexpr size_t kReportPlaces = 8;
+constexpr size_t kReportReadings = 4;
+constexpr size_t kReportTrees = 4;
+constexpr size_t kReportTreeNodes = 400;
+
+std::string tree_node_text(const TreeView& view, uint32_t index) {
+  const ViewNode& node = view.nodes[index];
+  const std::string label = node.shown_label();
+  const std::string text = view.shown_text(index);
+  return label + (label.empty() || text.empty() ? "" : ": ") + text + (node.differs ? " ◂" : "");
+}
+
+std::vector<std::string> tree_lines(const TreeView& view) {
+  std::vector<std::string> lines;
+  std::vector<uint32_t> path;
+  const auto is_last = [&](uint32_t node) { return view.nodes[node].end == view.nodes[view.nodes[node].parent].end; };
+  for (uint32_t index = 0; index < view.nodes.size(); ++index) {
+    const ViewNode& node = view.nodes[index];
+    while (!path.empty() && path.back() != node.parent) path.pop_back();
+    std::string& line = lines.emplace_back();
+    if (path.size() > kDeepestIndent) {
+      line = fmt::format("… {} ", path.size());
+    } else {
+      for (size_t level = 1; level < path.size(); ++level) line += is_last(path[level]) ? "   " : "│  ";
+    }
+    if (index > 0) line += is_last(index) ? "└─ " : "├─ ";
+    line += tree_node_text(view, index);
+    path.push_back(index);
+  }
+  return lines;
+}
+
+std::string block_of_lines(std::span<const std::string> lines) {
+  std::string text;
+  for (const std::string& line : lines) text.append(line, 0, line.find_last_not_of(' ') + 1) += '\n';
+  return text;
+}
+
+/// By node: a token's text, or a rule's name with its span in characters.
+std::vector<std::string> forest_node_names(const Grammar& grammar, const ForestView& forest, std::string_view text) {
+  const std::vector<uint32_t> characters_before = character_offsets(text);
+  std::vector<std::string> names;
+  for (const ForestViewNode& node : forest.nodes) {
+    const std::string& name = grammar.symbol(node.symbol).name;
+    names.push_back(node.is_token ? shown_word(name, node.span.in(text), 24)
+                                  : fmt::format("{}[{}:{}]", excerpt(name), characters_before[node.span.begin],
+                                                characters_before[node.span.end]));
+  }
+  return names;
+}
+
+}  // namespace
+
+std::string readings_text(std::span<const TreeView> views) {
+  size_t width = 0;
+  for (const TreeView& view : views) width = std::max(width, display_width(view.reading));
+  std::string text;
+  for (size_t index = 0; index < views.size(); ++index) {
+    text += fmt::format("{}. {}{}\n", index + 1, padded_to(views[index].reading, width + kTextColumnGap),
+                        views[index].alternative);
+  }
+  return text;
+}
+
+std::string tree_text(const TreeView& view) { return block_of_lines(tree_lines(view)); }
+
+std::string trees_text(std::span<const TreeView> views, size_t columns) {
+  if (views.size() == 1) return tree_text(views[0]);
+  std::string text;
+  std::vector<std::string> row;
+  size_t row_width = 0;
+  for (size_t index = 0; index < views.size(); ++index) {
+    std::vector<std::string> lines = tree_lines(views[index]);
+    const std::string number = fmt::format("{}. ", index + 1);
+    size_t width = 0;
+    for (std::string& line : lines) {
+      line.insert(0, &line == lines.data() ? number : std::string(number.size(), ' '));
+      width = std::max(width, display_width(line));
+    }
+    if (!row.empty() && row_width + width > columns) {
+      text += block_of_lines(std::exchange(row, {})) + '\n';
+      row_width = 0;
+    }
+    row.resize(std::max(row.size(), lines.size()));
+    for (size_t line = 0; line < lines.size(); ++line) row[line] = padded_to(row[line], row_width) + lines[line];
+    row_width += width + kTextColumnGap;
+  }
+  return text + block_of_lines(row);
+}
+
+std::string forest_text(const Language& language, const ForestView& forest, std::string_view text) {
+  const std::vector<std::string> names = forest_node_names(language.grammar(), forest, text);
+  std::string out;
+  for (size_t id = 0; id < forest.nodes.size(); ++id) {
+    const ForestViewNode& node = forest.nodes[id];
+    if (node.families.empty()) continue;
+    const std::string again = std::string(display_width(names[id]), ' ') + " |";
+    for (const ForestFamily& family : node.families) {
+      out += &family == node.families.data() ? names[id] + " →" : again;
+      for (const uint32_t child : family.children) out += ' ' + names[child];
+      if (family.children.empty()) out += " ε";
+      if (node.is_ambiguous()) out += "    ◂ " + describe_family(language, family);
+      out += '\n';
+    }
+    if (node.truncated) out += again + " …\n";
+  }
+  return forest.truncated ? out + "… and more than fits here\n" : out;
+}
+
+std::string ambiguities_text(const Language& language, std::span<const AmbiguousSpan> places, const WordOf& word_of) {
+  std::string text;
+  for (const AmbiguousSpan& place : places) {
+    const std::vector<TreeView> views = folded_competing_views(language, place.readings, word_of);
+    text += (text.empty() ? "" : "\n") + readings_text(views);
+    if (place.choices > views.size()) text += fmt::format("… and {} more here\n", place.choices - views.size());
+    text += '\n' + trees_text(views);
+  }
+  return text;
+}
+
+std::string forest_report(const Language& language, const Forest& forest, std::string_view text) {
+  const Count count = count_trees(forest);
+  const WordOf word_of = words_in(text);
+  std::string report = fmt::format("{}\n{} from {}\n", excerpt(text, 200), describe_count(count),
+                                   excerpt(forest.grammar->symbol(forest.symbol(forest.root)).name));
+  const Trees trees(forest);
+  if (count.clamped == 1)
+    return report + '\n' + tree_text(folded_view_of(language, trees.at(0), word_of, kReportTrees * kReportTreeNodes));
+
+  report += "\nWhere the readings differ\n\n" +
+            ambiguities_text(language, smallest_ambiguous_spans(forest, kReportPlaces, kReportReadings), word_of);
+  std::vector<TreeView> views;
+  for (uint64_t index = 0; index < std::min<uint64_t>(count.clamped, kReportTrees); ++index) {
+    views.push_back(folded_view_of(language, trees.at(index), word_of, kReportTreeNodes));
+  }
+  report += fmt::format("\n{}\n\n{}",
+                        views.size() < count.clamped ? fmt::format("The first {} trees", views.size()) : "The trees",
+                        trees_text(views));
+  return report + "\nThe shared forest\n\n" + forest_text(language, view_of(forest), text);
+}
+
+}  // namespace earley

@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "engine/analysis/wording.h"
+#include "engine/text/display.h"
+#include "server/render/text.h"
+
+namespace earley {
+namespace {
+
+std::string outcome_phrase(const SampleResult& result) {
+  const bool must_fail = result.sample->parses == "0";
+  if (!result.obstacle.empty()) return result.obstacle;
+  if (!result.parse.accepted()) return "rejected";
+  return must_fail ? "accepted" : describe_count(result.count);
+}
+
+std::string expectation_phrase(const SampleResult& result) {
+  const std::string& expected = result.sample->parses;
+  if (!result.obstacle.empty() || expected == "1" || expected == "any") return "";
+  if (expected == result.count.text) return ", as expected";
+  if (expected == "0") return ", but must be rejected";
+  return result.parse.accepted() ? ", expected " + excerpt(expected) : "";
+}
+
+/// The start symbol goes without saying, unless the sample's place or `from=` chose it.
+std::string rule_phrase(const Language& language, const SampleResult& result) {
+  const bool is_chosen = result.sample->from || result.sample->tag.touched != kNone;
+  return result.rule != kNone && is_chosen ? " from " + excerpt(language.grammar().symbol(result.rule).name) : "";
+}
+
+}  // namespace
+
+std::string sample_title(const Language& language, const SampleResult& result) {
+  const Grammar& grammar = language.grammar();
+  std::vector<std::string> parts{outcome_phrase(result) + rule_phrase(language, result) + expectation_phrase(result)};
+  if (result.added_newline) parts.emplace_back("with a final newline");
+  if (!result.ambiguities.empty() && result.sample->parses != "0") {
+    const AmbiguousSpan& place = result.ambiguities.front();
+    const auto readings =
+        contrast(language.syntax(), grammar, std::span(place.readings).first(2), words_in(result.text));
+    parts.push_back(side_by_side(readings) + (result.count.clamped > 2 ? " | …" : ""));
+  }
+  if (result.offered_rule != kNone)
+    parts.push_back(fmt::format("accepted with from={}", excerpt(grammar.symbol(result.offered_rule).name)));
+  if (result.offered_lexer) parts.push_back(fmt::format("accepted with @lexer {}", name_of(*result.offered_lexer)));
+  if (result.sample->tree && result.ok()) parts.emplace_back("tree as expected");
+  if (std::ranges::count(result.diagnostics, "tree-mismatch", &Diagnostic::code) > 0)
+    parts.emplace_back("tree differs");
+  if (!result.reservation.note.empty()) parts.push_back(result.reservation.note);
+  return fmt::format("{}", fmt::join(parts, " · "));
+}
+
+std::string files_title(const Language& language, std::span<const SampleResult> results) {
+  std::vector<std::string> failed;
+  for (const SampleResult& result : results) {
+    if (!result.file) return sample_title(language, result);
+    if (!result.ok()) failed.push_back(excerpt(std::filesystem::path(result.file->path()).filename().string()));
+  }
+  if (results.size() == 1) return "1 file · " + sample_title(language, results[0]);
+  const std::string files =
+      counted(results.size(), "file") + (results.empty() ? "" : rule_phrase(language, results[0]));
+  if (failed.empty()) return files + " · all as expected";
+  return fmt::format("{} · {} {}: {}", files, failed.size(), failed.size() == 1 ? "fails" : "fail",
+                     listed(failed, "and", 3));
+}
+
+}  // namespace earley
