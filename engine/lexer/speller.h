@@ -9,11 +9,21 @@
 
 namespace earley {
 
+class ExampleMaker;
+
+/// The terminals that stand for a text's indentation, in a grammar that has them.
+struct IndentationTokens {
+  SymbolId newline = kNone;
+  SymbolId indent = kNone;
+  SymbolId dedent = kNone;
+};
+
 /// Threads may share it. It costs nothing until it is used.
 class Speller {
  public:
-  /// Refers to both.
-  Speller(const Syntax& syntax, const Grammar& grammar) : syntax_(&syntax), grammar_(&grammar) {}
+  /// Refers to `syntax` and `grammar`.
+  Speller(const Syntax& syntax, const Grammar& grammar, IndentationTokens indentation = {});
+  ~Speller();
 
   /// As Lexer::spell, with `lexer.read` as the judge. The end of the input, among `terminals`, is spelled as nothing.
   std::optional<std::string> spell(const Lexer& lexer, std::span<const SymbolId> terminals, SymbolId start,
@@ -21,10 +31,14 @@ class Speller {
 
  private:
   const std::vector<std::string>& examples(SymbolId terminal) const;
+  std::vector<std::string> make_examples(SymbolId terminal) const;
 
   const Syntax* syntax_;
   const Grammar* grammar_;
+  IndentationTokens indentation_;
   mutable std::mutex mutex_;
+  mutable std::unique_ptr<ExampleMaker> maker_;
+  /// Those of kEndOfInput are the separators.
   mutable std::map<SymbolId, std::vector<std::string>> examples_;
 };
 

@@ -57,7 +57,8 @@ std::optional<std::string_view> Cursor::take_quoted(char close, Backslash backsl
 const CommentMarks* Cursor::comment_here() const {
   const char first = peek();
   for (const CommentMarks& marks : comment_marks_) {
-    if (marks.open[0] == first && sees(marks.open)) return &marks;
+    if (marks.open[0] != first || !sees(marks.open)) continue;
+    if (marks.is_no_comment == nullptr || !marks.is_no_comment(rest())) return &marks;
   }
   return nullptr;
 }
@@ -65,28 +66,25 @@ const CommentMarks* Cursor::comment_here() const {
 bool Cursor::skip_comment() {
   const CommentMarks* marks = comment_here();
   if (marks == nullptr) return false;
-  const uint32_t begin = offset_;
-  advance(marks->open.size());
-  Span content{offset_, offset_};
-
-  size_t close = std::string_view::npos;
+  const Span open{offset_, static_cast<uint32_t>(offset_ + marks->open.size())};
   uint32_t& unclosed_from = unclosed_from_[marks - comment_marks_.data()];
-  if (!marks->close.empty() && begin < unclosed_from) {
-    close = text_.find(marks->close, offset_);
-    if (close == std::string_view::npos) {
-      unclosed_from = begin;
-      error({begin, offset_}, fmt::format("This comment has no closing `{}`.", marks->close));
+  if (!marks->close.empty() && offset_ < unclosed_from) {
+    if (const size_t close = text_.find(marks->close, open.end); close != std::string_view::npos) {
+      offset_ = static_cast<uint32_t>(close + marks->close.size());
+      syntax_->comments.push_back({since(open.begin), {open.end, static_cast<uint32_t>(close)}});
+      return true;
     }
+    unclosed_from = offset_;
+    error(open, fmt::format("This comment has no closing `{}`.", marks->close));
   }
-  if (close == std::string_view::npos) {
-    take_while([](char c) { return !is_line_end(c); });
-    content.end = offset_;
-  } else {
-    content.end = static_cast<uint32_t>(close);
-    offset_ = static_cast<uint32_t>(close + marks->close.size());
-  }
-  syntax_->comments.push_back({since(begin), content});
+  skip_line_comment(open.size());
   return true;
+}
+
+void Cursor::skip_line_comment(size_t mark_length) {
+  const uint32_t begin = offset_;
+  take_while([](char c) { return !is_line_end(c); });
+  syntax_->comments.push_back({since(begin), {static_cast<uint32_t>(begin + mark_length), offset_}});
 }
 
 void Cursor::skip_blanks() {

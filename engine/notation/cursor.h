@@ -17,6 +17,8 @@ struct CommentMarks {
   std::string_view open;
   /// Empty for a comment that ends with its line.
   std::string_view close;
+  /// Where set, it tells from the text at `open` that this is something else after all.
+  bool (*is_no_comment)(std::string_view rest) = nullptr;
 };
 
 enum class Backslash : uint8_t { Escapes, IsPlain };
@@ -69,6 +71,8 @@ class Cursor {
 
   /// Passes one comment, if one starts here. One that is never closed is an error, and ends with its line.
   bool skip_comment();
+  /// Passes the rest of the line as a comment, for a mark that starts one only in some places.
+  void skip_line_comment(size_t mark_length);
   /// Passes blanks and comments, and stops at a line end.
   void skip_blanks();
   /// Passes blanks, comments and line ends.

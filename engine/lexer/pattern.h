@@ -1,0 +1,37 @@
+// Regular expressions in Python's syntax, which Lark and bnf grammars use. PCRE2 runs them and finds most mistakes;
+// this reads them only as far as is needed to respell them, measure them and make examples.
+#pragma once
+
+#include "engine/notation/syntax.h"
+
+namespace earley {
+
+struct Pattern {
+  /// For Regex.
+  std::string pcre;
+  /// What it matches, in Literals and CharacterSets. An anchor or a look-around is a Predicate, and case is left out.
+  Expression shape;
+  /// Empty if nothing was found wrong.
+  std::string error;
+};
+
+/// `flags` are Python's letters, such as "is".
+Pattern read_pattern(std::string_view python, std::string_view flags = {});
+
+/// In characters.
+struct Width {
+  static constexpr uint64_t kEndless = uint64_t{1} << 40;
+
+  uint64_t least = 0;
+  uint64_t most = 0;
+
+  Width then(Width next) const;
+  Width either(Width other) const;
+  Width repeated(uint32_t least_times, uint32_t most_times) const;
+};
+
+Width width_of(const Expression& shape);
+
+size_t character_count(std::string_view text);
+
+}  // namespace earley

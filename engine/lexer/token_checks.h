@@ -1,0 +1,16 @@
+// Mistakes inside tokens, which lowering does not look into.
+#pragma once
+
+#include "engine/grammar/grammar.h"
+#include "engine/lexer/pattern.h"
+#include "engine/lexer/regex.h"
+
+namespace earley {
+
+/// Reports a pattern that is wrong, and then returns a regex that matches nothing.
+Regex compile_pattern(const Pattern& pattern, Location where, std::vector<Diagnostic>& diagnostics);
+
+/// `undefined-symbol` for names in tokens and in what is ignored, once each, unless a rule uses the name too.
+void report_undefined_in_tokens(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics);
+
+}  // namespace earley

@@ -1,0 +1,44 @@
+// What the lexers of bnf, Lark and `tokens` have in common.
+#pragma once
+
+#include "engine/lexer/lexer.h"
+
+namespace earley {
+
+inline constexpr size_t kMaxTokens = size_t{32} << 20;
+
+/// Refuses text that is not UTF-8, and passes a byte order mark.
+class Utf8Lexer : public Lexer {
+ public:
+  struct Source {
+    std::string_view text;
+    /// Past any byte order mark.
+    uint32_t begin;
+    /// The rule that it is parsed from.
+    SymbolId start;
+    std::stop_token stop;
+  };
+
+  Input read(std::string_view text, SymbolId start, const std::stop_token& stop) const final;
+
+ private:
+  virtual Input cut(const Source& source) const = 0;
+};
+
+/// With room for the tokens.
+TokenStream empty_stream_for(const Utf8Lexer::Source& source);
+
+/// Whether the lexer was stopped or has made too many tokens.
+inline bool must_give_up(const TokenStream& stream, const Utf8Lexer::Source& source) {
+  return stream.tokens.size() >= kMaxTokens || source.stop.stop_requested();
+}
+LexError token_limit_at(uint32_t offset);
+LexError regex_limit_at(uint32_t offset);
+
+/// The name or the one character at `offset`, to underline as unexpected.
+Span word_at(std::string_view text, uint32_t offset);
+
+/// By terminal: whether some production has it.
+std::vector<bool> used_terminals(const Grammar& grammar);
+
+}  // namespace earley

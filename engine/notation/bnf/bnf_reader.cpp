@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+
+#include "engine/notation/bnf/body_parser.h"
+#include "engine/notation/bnf/symbols.h"
+#include "engine/notation/reader.h"
+#include "engine/notation/walk.h"
+
+namespace earley {
+namespace bnf {
+namespace {
+
+class FileReader {
+ public:
+  FileReader(Syntax& syntax, const Dialect& dialect)
+      : syntax_(syntax),
+        dialect_(dialect),
+        cursor_(syntax, kMainFile, comment_marks()),
+        layout_(cursor_, dialect),
+        parser_(cursor_, dialect, layout_) {}
+
+  void read() {
+    for (layout_.skip_lines(); !cursor_.at_end(); layout_.skip_lines()) {
+      if (const auto head = layout_.head()) {
+        read_rule(*head);
+      } else if (is_directive(cursor_.rest())) {
+        read_directive();
+      } else {
+        fail(fmt::format("Expected a rule: a name and `{}`.", dialect_.mark.empty() ? "->" : dialect_.mark));
+      }
+    }
+    if (dialect_.style == Style::Textbook) cut_textbook_words(syntax_, rule_named_);
+    settle_symbols(syntax_, dialect_, rule_named_);
+    explain_unclear_spellings(syntax_, dialect_);
+  }
+
+ private:
+  void read_rule(const Head& head) {
+    Rule unnamed;
+    const std::string_view name = without_angles(head.name.in(cursor_.text()));
+    Rule& rule = cursor_.check_encoding(head.name) ? rule_for(name) : unnamed;
+    layout_.begin_statement(head.mark.end);
+    const Span body = parser_.read_body(rule);
+    const uint32_t end = layout_.accept_closer() ? cursor_.offset() : body.end;
+    rule.definitions.push_back({cursor_.at(head.name), {head.begin, end}, body});
+    if (parser_.failed()) recover();
+  }
+
+  Rule& rule_for(std::string_view name) {
+    // NLTK grammars repeat the left side, line after line.
+    if (!syntax_.rules.empty() && syntax_.rules.back().name == name) return syntax_.rules.back();
+    const auto [entry, is_new] = rule_named_.try_emplace(name, syntax_.rules.size());
+    if (is_new) syntax_.rules.push_back({.name = std::string(name), .kind = kind_of_new_rules_});
+    return syntax_.rules[entry->second];
+  }
+
+  void read_directive() {
+    if (cursor_.accept("%%")) return;
+    if (cursor_.accept_word("@terminals")) {
+      kind_of_new_rules_ = Rule::Kind::Token;
+    } else if (cursor_.sees_word("@pass")) {
+      read_pass();
+    } else if (cursor_.accept_word("%start")) {
+      read_start();
+    } else {
+      fail("The only directives here are `%start`, `@terminals` and `@pass`.");
+    }
+  }
+
+  void read_start() {
+    skip_inline_gap(cursor_);
+    const uint32_t begin = cursor_.offset();
+    cursor_.advance(std::max(angled_name_length(cursor_.rest()), bare_name_length(cursor_.rest())));
+    const Location where = cursor_.since(begin);
+    if (where.span.empty()) return fail("Expected the start symbol's name.");
+    if (!cursor_.check_encoding(where.span)) return;
+    syntax_.start = {where, std::string(without_angles(syntax_.text_at(where)))};
+    syntax_.mentions.push_back(*syntax_.start);
+  }
+
+  void read_pass() {
+    layout_.begin_statement(cursor_.offset() + std::string_view("@pass").size());
+    Rule pass;
+    parser_.read_body(pass);
+    layout_.accept_closer();
+    walk_rule(pass, [&](const Expression& item) {
+      if (item.kind == Expression::Kind::Name) syntax_.mentions.push_back({item.where, item.text});
+    });
+    for (Alternative& alternative : pass.alternatives) {
+      syntax_.ignored.push_back({.where = alternative.where, .children = std::move(alternative.items)});
+    }
+    if (parser_.failed()) recover();
+  }
+
+  void fail(std::string message) {
+    cursor_.error(cursor_.next_word(), std::move(message));
+    cursor_.skip_rest_of_line();
+    recover();
+  }
+
+  void recover() {
+    if (cursor_.at_line_start() && layout_.starts_statement()) return;
+    do {
+      cursor_.skip_rest_of_line();
+      layout_.skip_lines();
+    } while (!layout_.starts_statement());
+  }
+
+  Syntax& syntax_;
+  const Dialect& dialect_;
+  Cursor cursor_;
+  Layout layout_;
+  BodyParser parser_;
+  RuleIndex rule_named_;
+  Rule::Kind kind_of_new_rules_ = Rule::Kind::Rule;
+};
+
+}  // namespace
+}  // namespace bnf
+
+Syntax read_bnf(const SharedFile& file) {
+  const bnf::Dialect dialect = bnf::survey(file);
+  Syntax syntax{.notation = Notation::Bnf, .files = {file}};
+  syntax.conventions.bare_names_are_terminals = dialect.style == bnf::Style::Textbook;
+  syntax.conventions.first_rule_starts = true;
+  bnf::FileReader(syntax, dialect).read();
+  return syntax;
+}
+
+}  // namespace earley

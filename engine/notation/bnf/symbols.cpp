@@ -1,0 +1,78 @@
+#include "engine/notation/bnf/symbols.h"
+
+#include "engine/notation/walk.h"
+
+namespace earley::bnf {
+namespace {
+
+using Kind = Expression::Kind;
+
+void settle_name(Expression& name, const Syntax& syntax, const Dialect& dialect, const RuleIndex& rules) {
+  const char first = name.text[0];
+  const bool may_be_special = is_digit(first) || first == 'e' || !is_ascii(first) || dialect.style == Style::Angled;
+  if (!may_be_special || angled_name_length(syntax.text_at(name.where)) > 0) return;
+
+  const auto rule = rules.find(name.text);
+  if (rule != rules.end()) {
+    // In `<if> ::= if <test>`, the bare word is a keyword.
+    const bool is_keyword = angled_name_length(syntax.text_at(syntax.rules[rule->second].where())) > 0;
+    if (dialect.style == Style::Angled && is_keyword) name.kind = Kind::Literal;
+  } else if (is_word_for_empty(name.text)) {
+    name = {.where = name.where};
+  } else if (is_digit(first) && dialect.style != Style::Textbook) {
+    name.kind = Kind::Literal;
+  }
+}
+
+/// `[sign]` is an option after all, if `sign` has a rule.
+void settle_class(Expression& set, const Syntax& syntax, const RuleIndex& rules) {
+  if (set.where.span.size() <= 3 || !syntax.text_at(set.where).starts_with('[')) return;
+  const Location whole = set.where;
+  const Location inside{whole.file, {whole.span.begin + 1, whole.span.end - 1}};
+  if (!rules.contains(syntax.text_at(inside))) return;
+  set = {.kind = Kind::Repeat, .where = whole, .most = 1};
+  set.children.push_back({.kind = Kind::Name, .where = inside, .text = std::string(syntax.text_at(inside))});
+}
+
+bool is_nothing(const Expression& item) {
+  return item.kind == Kind::Sequence ? item.children.empty() : item.kind == Kind::Literal && item.text.empty();
+}
+
+void mark_fragments(Syntax& syntax, const RuleIndex& rules) {
+  if (std::ranges::count(syntax.rules, Rule::Kind::Token, &Rule::kind) == 0) return;
+  std::vector<bool> in_rules(syntax.rules.size());
+  std::vector<bool> in_tokens(syntax.rules.size());
+  const auto mark_in = [&](std::vector<bool>& uses) {
+    return [&](const Expression& item) {
+      const auto rule = item.kind == Kind::Name ? rules.find(item.text) : rules.end();
+      if (rule != rules.end()) uses[rule->second] = true;
+    };
+  };
+  walk_expressions(syntax.ignored, mark_in(in_tokens));
+  for (const Rule& rule : syntax.rules) walk_rule(rule, mark_in(rule.kind == Rule::Kind::Rule ? in_rules : in_tokens));
+  for (RuleId id = 0; id < syntax.rules.size(); ++id) {
+    Rule& rule = syntax.rules[id];
+    if (rule.kind == Rule::Kind::Token && in_tokens[id] && !in_rules[id]) rule.kind = Rule::Kind::Fragment;
+  }
+}
+
+}  // namespace
+
+bool is_word_for_empty(std::string_view word) {
+  return word == "ε" || word == "ϵ" || word == "eps" || word == "epsilon";
+}
+
+void settle_symbols(Syntax& syntax, const Dialect& dialect, const RuleIndex& rules) {
+  for (Rule& rule : syntax.rules) {
+    for (Alternative& alternative : rule.alternatives) {
+      walk_expressions(alternative.items, [&](Expression& item) {
+        if (item.kind == Kind::Name) settle_name(item, syntax, dialect, rules);
+        if (item.kind == Kind::CharacterSet) settle_class(item, syntax, rules);
+      });
+      std::erase_if(alternative.items, is_nothing);
+    }
+  }
+  mark_fragments(syntax, rules);
+}
+
+}  // namespace earley::bnf

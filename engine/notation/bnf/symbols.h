@@ -1,0 +1,24 @@
+// What can be decided only once every rule's name is known.
+#pragma once
+
+#include <unordered_map>
+
+#include "engine/notation/bnf/dialect.h"
+
+namespace earley::bnf {
+
+using RuleIndex = std::unordered_map<std::string_view, RuleId>;
+
+/// Textbook style: cuts words such as `(E)` and `aSb` into their symbols, and says where that was a guess.
+void cut_textbook_words(Syntax& syntax, const RuleIndex& rules);
+
+/// Reads `ε` as nothing and bare digits as terminals, and tells tokens from the fragments that only tokens use.
+void settle_symbols(Syntax& syntax, const Dialect& dialect, const RuleIndex& rules);
+
+/// `unclear-notation` for spellings that could mean two things, once for each kind.
+void explain_unclear_spellings(Syntax& syntax, const Dialect& dialect);
+
+/// `ε`, `eps` or `epsilon`.
+bool is_word_for_empty(std::string_view word);
+
+}  // namespace earley::bnf

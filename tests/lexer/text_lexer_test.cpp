@@ -1,0 +1,84 @@
+#include <doctest/doctest.h>
+
+#include "tests/lexer/lexing.h"
+
+using namespace earley;
+using namespace earley::testing;
+
+TEST_CASE("text: a word that is no terminal is split, into ready tokens where there is one way") {
+  const auto language = load("E -> E + E | ( E ) | n");
+  CHECK(lexed(*language, "(n+n) +\tn\r\n") == "( n + n ) + n");
+  CHECK(lexed(*language, "\xEF\xBB\xBFn") == "n");
+  CHECK(lexed(*language, "n+x") == "n + !");
+  CHECK(lexed(*language, "n \xFF") == "!");
+}
+
+TEST_CASE("text: a word that is a terminal is taken whole, and any other in every way") {
+  const auto language = load("S -> X | S X\nX -> a | b | ab");
+  CHECK(parses(*language, "ab") == "1");
+  CHECK(parses(*language, "abab") == "4");
+  CHECK(parses(*language, "ab aab") == "2");
+}
+
+TEST_CASE("text: regexes, which may hold blanks") {
+  const auto language = load(R"(S -> 'say' /"[^"]*"/ | /[a-z]+/ '=' /\d+/)");
+  CHECK(parses(*language, R"(say "a b")") == "1");
+  CHECK(parses(*language, "say=12") == "1");
+  CHECK(parses(*language, "x = 1 2") == "0");
+}
+
+TEST_CASE("text: blanks that a rule spells out are not skipped") {
+  const auto spaced = load("<s> ::= 'a' ' ' 'b'");
+  CHECK(parses(*spaced, "a b") == "1");
+  CHECK(parses(*spaced, "a b\r\n") == "1");
+  CHECK(parses(*spaced, "a  b") == "0");
+  CHECK(parses(*spaced, "ab") == "0");
+  CHECK(parses(*load("s ::= 'a' [#x20#x9]+ 'b'"), "a \tb") == "1");
+  const auto lines = load(R"(S -> ('a' 'b' '\n')+)");
+  CHECK(parses(*lines, "a b\r\n ab\n") == "1");
+  CHECK(parses(*lines, "a\nb\n") == "0");
+}
+
+TEST_CASE("text: a token takes the longest match and has one tree") {
+  const auto language = load(
+      "s ::= (INT | REAL | WORD | '.')*\n@terminals\nINT ::= [0-9]* [0-9]*  [0-9]\nREAL ::= INT ('.' | '.' INT)\n"
+      "WORD ::= [a-z]+ - ('if' | 'iff')\nUNUSED ::= '1 2'");
+  CHECK(lexed(*language, "123 1.5. 1 2 ifs") == "INT REAL '.' INT INT WORD");
+  CHECK(lexed(*language, "if") == "WORD WORD");
+  CHECK(parses(*language, "123") == "1");
+}
+
+TEST_CASE("text: tokens may be recursive, and @pass takes the place of blanks") {
+  const auto language =
+      load("s ::= N+\n@terminals\nN ::= D | N D\nD ::= [0-9é]\nNOTE ::= '(' (NOTE | [^()])* ')'\n@pass '_' | NOTE");
+  CHECK(lexed(*language, "1é2_3(a(b)c)4") == "N N N");
+  CHECK(lexed(*language, "1 2") == "N !");
+  CHECK(parses(*language, "1" + std::string(5000, '(')) == "limit");
+  CHECK(parses(*load("s ::= A\n@terminals\nA ::= B 'x' | 'y'\nB ::= A"), "yx") == "limit");
+}
+
+TEST_CASE("words: cuts at blanks only, and is the default for NLTK's files") {
+  const auto language = load("S -> 'a' 'b' | /c|cd/", "toy.cfg");
+  CHECK(language->lexer_kind() == LexerKind::Words);
+  CHECK(lexed(*language, " a\nb ") == "'a' 'b'");
+  CHECK(lexed(*language, "ab") == "!");
+  CHECK(lexed(*language, "cd") == "/c|cd/");
+}
+
+TEST_CASE("tokens: names, aliases and literals") {
+  const auto language = load("%token NUM \"a number\" LE \"<=\"\n%%\ns: NUM LE '+' '\\n';", "test.y");
+  CHECK(lexed(*language, R"(NUM "a number" <= "<=" LE + '+' "+" '\n' EOF)") == R"(NUM NUM LE LE LE '+' '+' '+' '\n')");
+  CHECK(lexed(*language, "NUM+") == "!");
+  CHECK(spelled(*language, R"(NUM LE '+' '\n')") == R"(NUM LE + '\n')");
+}
+
+TEST_CASE("a regex that backtracks without end is given up") {
+  CHECK(parses(*load("S -> /(a+)+(b|c)\\1/"), std::string(60, 'a')) == "limit");
+}
+
+TEST_CASE("spelling: plain examples, with the separator that the lexer skips") {
+  CHECK(spelled(*load("E -> E '+' E | /[0-9]+/"), "/[0-9]+/ + /[0-9]+/") == "1 + 2");
+  CHECK(spelled(*load("<s> ::= 'a' 'b' ' '"), "a b ' '") == "ab ");
+  CHECK(spelled(*load("s ::= Q W\n@terminals\nQ ::= '\"' [^\"]* '\"'\nW ::= [a-z]+ - 'a'"), "Q W") == "\"a\" b");
+  CHECK(spelled(*load("S -> 'New York'", "a.cfg"), "'New York'") == "none");
+}

@@ -1,0 +1,131 @@
+#include <doctest/doctest.h>
+
+#include "engine/text/limits.h"
+#include "tests/notation/outline.h"
+
+using namespace earley;
+using namespace earley::testing;
+
+TEST_CASE("bnf: every defining mark, and a repeated left side") {
+  CHECK(outline("S -> A\nA → B\nB ::= C\nC := D\nD : E\nE = e\nS -> s") == "S: A | s; A: B; B: C; C: D; D: E; E: e");
+  CHECK(outline("expr\n  ::= 'a'\n    | term\nterm\n  ::= 'b'") == R"(expr: "a" | term; term: "b")");
+}
+
+TEST_CASE("bnf: the ways to write nothing") {
+  CHECK(outline("S -> ε | eps | epsilon | | a") == "S:  |  |  |  | a");
+  CHECK(outline(R"(S -> "" | 'a' ε | %empty)") == R"(S:  | "a" | )");
+  CHECK(outline("S -> eps\neps -> x") == "S: eps; eps: x");
+}
+
+TEST_CASE("bnf: in textbook style only the bar is an operator") {
+  CHECK(outline("F -> ( F ) | F * F | [ F ] | F / F | n") == "F: ( F ) | F * F | [ F ] | F / F | n");
+  CHECK(outline("E -> T E'\nE' -> + T E' | - T E'\nT -> id") == "E: T E'; E': + T E' | - T E'; T: id");
+  CHECK(outline("S -> S ; S | id := E\nE -> E . id | id") == "S: S ; S | id := E; E: E . id | id");
+  CHECK(problems("F -> ( F ) | n") == "");
+}
+
+TEST_CASE("bnf: textbook words are cut at punctuation and around rules") {
+  CHECK(outline("E -> E+E | (E) | E-E | E<=E | Mr. | well-known | 3.14") ==
+        "E: E + E | ( E ) | E - E | E <= E | Mr. | well-known | 3.14");
+  CHECK(outline("S -> aSb | SS | ab | ε") == "S: a S b | S S | a b | ");
+  CHECK(problems("S -> aSb | SS | ε") == "1:6 unclear-notation");
+  CHECK(outline("S -> a S | bSa") == "S: a S | bSa");
+  CHECK(problems("S -> a S | bSa") == "1:12 unclear-notation");
+  CHECK(problems("S -> NP VP\nNP -> Sam\nVP -> runs") == "");
+  CHECK(outline("list -> item*\nitem -> x") == "list: item *; item: x");
+  CHECK(problems("list -> item*\nitem -> x") == "1:9 unclear-notation");
+  CHECK(problems("E -> E || E | n") == "1:8 unclear-notation");
+}
+
+TEST_CASE("bnf: a closing mark is a terminal unless every textbook rule has one") {
+  CHECK(outline("S -> a ; b T ;\nT -> c;\n") == "S: a ; b T; T: c");
+  CHECK(outline("S -> a T ; T -> c ;") == "S: a T; T: c");
+  CHECK(outline("S -> a T\n   | b\n   ;\nT -> c\n   ;\n") == "S: a T | b; T: c");
+  CHECK(outline("S -> a T ;\nT -> c\n") == "S: a T ;; T: c");
+  CHECK(outline("S = 'a' T.\nT = 'c'\n") == R"(S: "a" T; T: "c")");
+}
+
+TEST_CASE("bnf: EBNF operators") {
+  CHECK(outline("s ::= 'a'? t* ('b' | t)+ ['c' t] {'d'}\nt ::= /[0-9]+/i") ==
+        R"(s: "a"{0,1} t{0,} ("b" | t){1,} ("c" t){0,1} "d"{0,}; t: /[0-9]+/i)");
+  CHECK(outline("<s> ::= {<t>}* {<t>}? 'x'{2,3}\n<t> ::= 'a'..'z'") == R"(s: t{0,} t{0,1} "x"{2,3}; t: [a-z])");
+  CHECK(outline("s -> t'+'t | t' \nt -> '\\n'\nt' -> '\\' | “q”") ==
+        "s: t \"+\" t | t'; t: \"\n\"; t': \"\\\" | \"q\"");
+}
+
+TEST_CASE("bnf: ISO EBNF") {
+  CHECK(outline("(* c *) whole number = first digit, {digit}-, 2 * '0';\nfirst digit = '1'; digit = ? any digit ?;") ==
+        R"(whole number: first digit digit{1,} "0"{2,2}; first digit: "1"; digit: ? any digit ?)");
+}
+
+TEST_CASE("bnf: with angle brackets and no quotes, punctuation that is no operator is a terminal") {
+  CHECK(outline("<e> ::= <e> + <t> | ( <e> ) | <t>+ | <t> := <e> ; <e>\n<t> ::= 0 | t [ <e> ] ; a note") ==
+        R"x(e: e "+" t | "(" e ")" | t{1,} | t ":=" e ";" e; t: "0" | "t" e{0,1})x");
+  CHECK(problems("<e> ::= <e> + n | n") == "1:13 unclear-notation, 1:15 undefined-symbol");
+}
+
+TEST_CASE("bnf: brackets around one symbol are explained, unless the file shows that it means them") {
+  CHECK(problems("F -> ( F ) 'x' | 'n'") == "1:6 unclear-notation");
+  CHECK(problems("F -> 'a' [F]") == "1:10 unclear-notation");
+  CHECK(problems("F -> 'a' [F] | '[' F ']'") == "");
+  CHECK(problems("F -> 'a' [F] | 'b' [F F]") == "");
+  CHECK(problems("F -> 'a' (F)*") == "");
+  CHECK(problems("E -> E + E | 'n'") == "1:8 unclear-notation");
+}
+
+TEST_CASE("bnf: NLTK") {
+  CHECK(outline("%start VP\nS/NP -> NP^<S> VP [0.4] | 'a' [.6]\nVP -> \"'s\" \\\n'b' [1.0] # c", "a.pcfg") ==
+        R"(S/NP: NP^<S> VP @0.4 | "a" @0.6; VP: "'s" "b" @1)");
+  CHECK(load("%start B\nA -> 'a'\nB -> A", "a.cfg")->syntax().start->name == "B");
+}
+
+TEST_CASE("bnf: W3C") {
+  const auto language = load(
+      "[1] doc ::= NAME '\\' [ WFC: Unique ]\n@terminals\n[2a] NAME ::= (CHAR - #x41)+\n"
+      "[3] CHAR ::= [^#x20\\] /* no blank */\n@pass #x20+");
+  CHECK(outline(language->syntax()) == R"(doc: NAME "\"; NAME= (CHAR - "A"){1,}; CHAR~ [^\x{20}\x{5c}])");
+  CHECK(language->syntax().ignored.size() == 1);
+  CHECK(language->syntax().comments.size() == 2);
+  CHECK(problems(*language) == "");
+  CHECK(outline("n ::= [sign] [0-9] [eE]\nsign ::= '-'") ==
+        R"(n: sign{0,1} [\x{30}-\x{39}] [\x{65}\x{45}]; sign: "-")");
+}
+
+TEST_CASE("bnf: locations") {
+  const auto language = load("; one\n[1] <a> ::= 'x' <b>*  // two\n      | ;\n(* three *) <b> ::= 'y' ; four\n");
+  const Syntax& syntax = language->syntax();
+  const auto written = [&](Span span) { return syntax.text_at({kMainFile, span}); };
+  const Rule& rule = syntax.rules[0];
+  CHECK(syntax.text_at(rule.where()) == "<a>");
+  CHECK(written(rule.definitions[0].whole) == "[1] <a> ::= 'x' <b>*  // two\n      | ;");
+  CHECK(written(rule.definitions[0].body) == " 'x' <b>*  // two\n      |");
+  CHECK(syntax.text_at(rule.alternatives[0].where) == "'x' <b>*");
+  CHECK(syntax.text_at(rule.alternatives[0].items[1].children[0].where) == "<b>");
+  std::string comments;
+  for (const Comment& comment : syntax.comments) comments += written(comment.content);
+  CHECK(comments == " one two three  four");
+}
+
+TEST_CASE("bnf: an error costs only its own rule") {
+  const std::string text = "S -> A B C\nA -> ( 'a'\nB -> 'b\n; @sample c\nC -> 'c'\n";
+  CHECK(outline(text) == R"(S: A B C; A! "a"; B! ; C: "c")");
+  CHECK(problems(text) == "2:6 syntax, 3:6 syntax");
+  CHECK(load(text)->syntax().comments.size() == 1);
+  CHECK(outline("S -> a T\nU\nT -> b") == "S: a T; T: b");
+  CHECK(problems("S -> a T\nU\nT -> b") == "2:1 syntax");
+}
+
+TEST_CASE("bnf: a file as people save it") {
+  const std::string clean = outline("S -> a S\n  | T\nT -> b\n");
+  CHECK(outline("\xEF\xBB\xBFS -> a S\r\n\t| T\r\nT -> b") == clean);
+  CHECK(outline("S\u00A0->\u00A0a\u00A0S\r  | T # caf\xE9\rT -> b") == clean);
+  CHECK(outline("Größe→größer Größe|ß") == "Größe: größer Größe | ß");
+  CHECK(problems("S -> T 'caf\xE9'\nT -> 'a'") == "1:12 syntax");
+}
+
+TEST_CASE("bnf: nesting has a limit") {
+  const auto nested = [](size_t depth) { return std::string(depth, '(') + "'a'" + std::string(depth, ')'); };
+  CHECK(problems("S -> " + nested(kMaxNesting)) == "");
+  CHECK(problems("S -> T " + nested(100'000) + "\nT -> 'b'") == "1:209 limit");
+  CHECK(problems("S -> 'a'" + std::string(100'000, '?')) == "1:210 limit");
+}
