@@ -213,8 +213,8 @@ class StageMaker {
     const std::vector<bool> nullable = nullable_symbols(before_);
     for (const ProductionId id : before_.productions()) {
       const auto rhs = before_.rhs(id);
-      const auto optional = std::ranges::count_if(rhs, [&](SymbolId symbol) { return nullable[symbol]; });
-      if (optional >= std::bit_width(kMaxNormalFormSize)) size_ += kMaxNormalFormSize + 1;
+      const size_t optional = std::ranges::count_if(rhs, [&](SymbolId symbol) { return nullable[symbol]; });
+      if (optional >= static_cast<size_t>(std::bit_width(kMaxNormalFormSize))) size_ += kMaxNormalFormSize + 1;
       for (uint64_t omitted = 0; !is_too_large() && omitted < uint64_t{1} << optional; ++omitted) {
         add_without(id, omitted, nullable);
       }
