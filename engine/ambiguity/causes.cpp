@@ -218,18 +218,21 @@ class CauseFinder {
     return visible_[side].nodes[visible_[side].nodes[tail[side]].parent];
   }
 
-  /// Both hosts are one construct that opens with a keyword, as `if` does.
+  /// Both hosts are one construct, which is also whole without its tail, as `if` is.
   std::optional<Cause> dangling_tail() const {
     const auto tail = moving_tail();
     if (!tail || host(0, *tail).production != host(1, *tail).production) return std::nullopt;
     const size_t inner_side = host(0, *tail).span.begin > host(1, *tail).span.begin ? 0 : 1;
     const TreeNode& inner = host(inner_side, *tail);
     const TreeNode& outer = host(1 - inner_side, *tail);
-    if (!(&inner + 1)->is_token() || !(&outer + 1)->is_token()) return std::nullopt;
-    const auto short_form = std::ranges::find_if(visible_[inner_side].nodes, [&](const TreeNode& candidate) {
-      return !candidate.is_token() && (&candidate + 1)->is_token() && candidate.span.begin == outer.span.begin;
+    // In preorder, a node's first child comes right after it.
+    const TreeNode& opening = *(&outer + 1);
+    const auto short_form = std::ranges::find_if(visible_[inner_side].nodes, [&](const TreeNode& other) {
+      return !other.is_token() && other.span == outer.span && (&other + 1)->symbol == opening.symbol &&
+             (&other + 1)->span == opening.span;
     });
-    if (short_form == visible_[inner_side].nodes.end() || short_form->span.end != outer.span.end) return std::nullopt;
+    if (short_form == visible_[inner_side].nodes.end() || opening.span.empty() || opening.span.end > inner.span.begin)
+      return std::nullopt;
     const uint32_t start = visible_[0].nodes[(*tail)[0]].span.begin;
     const std::string word = quoted({start, start + 1});
     return Cause{Kind::DanglingElse,
@@ -371,7 +374,9 @@ Flaw explain_flaw(const Language& language, TextParser& parser, const Witness& w
     return token.span.empty() ? std::string_view() : words[token.span.begin];
   };
   const std::vector<Reading> readings = contrast(language.syntax(), language.grammar(), trees, word_of);
-  Flaw flaw{.cause = CauseFinder(language, trees, words).find(), .readings = {readings[0].text, readings[1].text}};
+  Flaw flaw{.cause = CauseFinder(language, trees, words).find(),
+            .words = words,
+            .readings = {readings[0].text, readings[1].text}};
   if (flaw.cause.kind != Cause::Kind::DuplicateAlternatives) {
     if (const auto winner = winner_by_idiom(language, trees)) {
       flaw.settled = fmt::format("{}, so `{}` wins", winner->reason, flaw.readings[winner->side]);

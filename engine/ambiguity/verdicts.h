@@ -62,7 +62,9 @@ struct Flaw {
   Cause cause;
   /// Two trees of the witness that differ at the root, helpers included. Token i has the span [i, i + 1).
   std::array<Tree, 2> trees;
-  /// The same, bracketed where they differ: "1 + (2 * 3)". They never look alike.
+  /// By token: its text, or its name where it has none to show.
+  std::vector<std::string> words;
+  /// The trees, bracketed where they differ: "1 + (2 * 3)". They never look alike.
   std::array<std::string, 2> readings;
   /// Where the notation's own idiom picks one of the two: a clause that names the winner. Otherwise empty.
   std::string settled;
