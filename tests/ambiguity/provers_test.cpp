@@ -81,6 +81,25 @@ struct Subject {
   SettledActions actions;
 };
 
+/// Gives the start symbol a twin that only the tokens around it tell apart, which is where LR(1) beats LALR(1).
+Grammar with_twin_start(const Grammar& grammar, std::mt19937& random) {
+  GrammarBuilder builder(grammar);
+  const SymbolId twin = builder.add_symbol({.name = "Twin"});
+  const SymbolId top = builder.add_symbol({.name = "Top"});
+  for (const ProductionId id : grammar.productions()) {
+    builder.add_production(grammar.production(id), grammar.rhs(id));
+    if (grammar.production(id).lhs == grammar.start) builder.add_production({.lhs = twin}, grammar.rhs(id));
+  }
+  const auto terminal = [&] { return static_cast<SymbolId>(1 + random() % (grammar.terminal_count() - 1)); };
+  for (const SymbolId before : {terminal(), terminal()}) {
+    for (const SymbolId middle : {grammar.start, twin})
+      builder.add_production({.lhs = top}, std::array{before, middle, terminal()});
+  }
+  Grammar result = std::move(builder).build();
+  result.entries = {result.start = top};
+  return result;
+}
+
 struct Attack {
   Grammar grammar;
   std::vector<bool> sources;
@@ -92,10 +111,11 @@ const std::vector<Attack>& attacks() {
     const char* const wanted = std::getenv("EARLEY_RANDOM_GRAMMARS");
     std::mt19937 random(4);
     std::vector<Attack> made;
-    while (made.size() < (wanted == nullptr ? 4000 : std::stoul(wanted))) {
+    while (made.size() < (wanted == nullptr ? 10000 : std::stoul(wanted))) {
       const GrammarShape shape = kShapes[made.size() % kShapes.size()];
       Attack attack{random_grammar(random, shape)};
       if (!productive_symbols(attack.grammar)[attack.grammar.start]) continue;
+      if (made.size() % 5 == 0) attack.grammar = with_twin_start(attack.grammar, random);
       const EnumeratedSources sources(attack.grammar, shape.terminals == 2 ? 6 : 5);
       for (SymbolId id = 0; id < attack.grammar.symbol_count(); ++id) attack.sources.push_back(sources[id]);
       made.push_back(std::move(attack));
@@ -145,10 +165,11 @@ TEST_CASE("LALR(1) clears no source, and no grammar with a conflict") {
 
 TEST_CASE("LR(1) proves no ambiguous grammar") {
   for (const View view : {View::Forward, View::Reversed}) {
-    attack(view, [](Subject& subject) -> std::optional<Suspects> {
+    const auto suspects = [](Subject& subject) -> std::optional<Suspects> {
       if (!is_lr1(subject.grammar, subject.automaton, subject.budget)) return std::nullopt;
       return Suspects(subject.grammar.symbol_count());
-    });
+    };
+    CHECK(attack(view, suspects) > 10);
   }
 }
 
@@ -165,7 +186,7 @@ TEST_CASE("A finished walk clears no source") {
 
 TEST_CASE("A walk's leads have two trees") {
   size_t checked = 0;
-  for (const Attack& attack : std::span(attacks()).first(600)) {
+  for (const Attack& attack : std::span(attacks()).first(2000)) {
     Subject subject(attack.grammar, View::Forward);
     std::vector<PairWalk::Lead> leads;
     walk(subject, 100, leads);
