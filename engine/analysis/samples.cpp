@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "engine/analysis/expected_tree.h"
+#include "engine/analysis/lost_sentence.h"
 #include "engine/analysis/text_parser.h"
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
@@ -99,8 +100,12 @@ class SampleRunner {
     return false;
   }
 
+  TextOptions text_options(SymbolId rule, LexerKind lexer) const {
+    return {rule, lexer, {.step_limit = kMaxSampleSteps, .stop = options_.stop}};
+  }
+
   Parse parse(std::string_view text, SymbolId rule, LexerKind lexer) {
-    Parse parse = parser_.parse(text, {rule, lexer, {.step_limit = kMaxSampleSteps, .stop = options_.stop}});
+    Parse parse = parser_.parse(text, text_options(rule, lexer));
     steps_ += parse.steps + text.size();
     return parse;
   }
@@ -190,7 +195,11 @@ class SampleRunner {
       message += fmt::format(" The {0} lexer accepts it: if that is the one you use, add `@lexer {0}`.",
                              name_of(*result.offered_lexer));
     }
-    report(result, result.parse.rejection.span, Severity::Error, "rejected-sample", std::move(message));
+    Diagnostic& diagnostic =
+        report(result, result.parse.rejection.span, Severity::Error, "rejected-sample", std::move(message));
+    if (auto declaration = declaration_that_rejects(language_, result.text, text_options(result.rule, result.lexer))) {
+      diagnostic.related.push_back(std::move(*declaration));
+    }
   }
 
   void find_offers(SampleResult& result) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/analysis/caveats.h"
+#include "engine/analysis/lost_sentence.h"
 #include "engine/analysis/text_parser.h"
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
@@ -80,9 +81,14 @@ class ParseRun {
     return status;
   }
 
-  void print_diagnostic(Span span, Severity severity, std::string_view code, std::string message) const {
-    (format_ == "text" ? console_.out : console_.err)
-        << diagnostic_text({&input_, 1}, {{kMainFile, span}, severity, code, std::move(message)}, console_.colour);
+  /// About a span of the input. Its note, if it has one, is about the grammar.
+  void print_diagnostic(Span span, Severity severity, std::string_view code, std::string message,
+                        const std::optional<RelatedLocation>& note = {}) const {
+    std::vector<SharedFile> files = language_->syntax().files;
+    Diagnostic diagnostic{{static_cast<FileId>(files.size()), span}, severity, code, std::move(message)};
+    if (note) diagnostic.related.push_back(*note);
+    files.push_back(input_);
+    (format_ == "text" ? console_.out : console_.err) << diagnostic_text(files, diagnostic, console_.colour);
   }
 
   int report_unknown(Span span, std::string_view code, const std::string& reason) const {
@@ -105,7 +111,8 @@ class ParseRun {
     if (format_ != "json") {
       if (format_ == "tokens") print_ready_tokens(span);
       if (!reservation.note.empty()) message += " (" + reservation.note + ")";
-      return print_diagnostic(where, Severity::Error, "rejected", message + hint_for(text, rejection));
+      return print_diagnostic(where, Severity::Error, "rejected", message + hint_for(text, rejection),
+                              declaration_that_rejects(*language_, text, {.start = start_}));
     }
     const Position position = input_->position_of(where.begin, ColumnUnit::Character);
     std::vector<std::string_view> expected;
