@@ -5,7 +5,6 @@
 
 #include "engine/ambiguity/causes.h"
 #include "engine/ambiguity/random_search.h"
-#include "engine/analysis/caveats.h"
 #include "engine/earley/ambiguous_spans.h"
 #include "engine/grammar/random_sentences.h"
 
@@ -43,6 +42,7 @@ Witnesses::Witnesses(const Language& language)
     : language_(language),
       grammar_(language.grammar()),
       parser_(language),
+      reservations_(language),
       banned_(implicit_terminals(language.syntax(), grammar_)),
       shortest_(grammar_, banned_),
       rule_contexts_(grammar_, shortest_, rule_symbols(grammar_)),
@@ -70,7 +70,7 @@ std::optional<Parse> Witnesses::parse_if_ambiguous(const Candidate& candidate, S
   budget.spend(kStepsPerParse + kStepsPerForestNode * parse.forest.packings.size());
   const auto forks = [&](NodeId node) { return parse.forest.forks(node); };
   if (std::ranges::none_of(bottom_up(parse.forest).nodes, forks)) return std::nullopt;
-  if (reservation_about(language_, parse, candidate.symbol, LexerKind::Tokens).voids_result) return std::nullopt;
+  if (reservations_.about(parse, candidate.symbol, LexerKind::Tokens).voids_result) return std::nullopt;
   return parse;
 }
 
@@ -79,7 +79,7 @@ std::optional<Witnesses::Shown> Witnesses::at_root(const Candidate& candidate, c
   if (trees.size() < 2) return std::nullopt;
   return Shown{candidate,
                {std::move(trees[0]), std::move(trees[1])},
-               reservation_about(language_, parse, candidate.symbol, LexerKind::Tokens).note};
+               reservations_.about(parse, candidate.symbol, LexerKind::Tokens).note};
 }
 
 /// The candidate's rule if it is a source, or else a new source inside its trees.

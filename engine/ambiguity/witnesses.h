@@ -2,6 +2,7 @@
 
 #include "engine/ambiguity/contexts.h"
 #include "engine/ambiguity/verdicts.h"
+#include "engine/analysis/caveats.h"
 #include "engine/analysis/text_parser.h"
 #include "engine/grammar/step_budget.h"
 
@@ -51,6 +52,7 @@ class Witnesses {
   const Language& language_;
   const Grammar& grammar_;
   TextParser parser_;
+  Reservations reservations_;
   std::vector<SymbolId> banned_;
   ShortestSentences shortest_;
   Contexts rule_contexts_;
