@@ -33,6 +33,8 @@ export class StatusItem implements vscode.Disposable {
         this.draw();
       }),
       vscode.workspace.onDidCloseTextDocument((document) => this.statuses.delete(document.uri.toString())),
+      // A change of language opens the document again.
+      vscode.workspace.onDidOpenTextDocument(() => this.draw()),
       vscode.window.onDidChangeActiveTextEditor(() => this.draw()),
     );
     this.draw();
