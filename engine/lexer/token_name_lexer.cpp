@@ -6,6 +6,7 @@
 #include "engine/lexer/literal_trie.h"
 #include "engine/lexer/utf8_lexer.h"
 #include "engine/notation/characters.h"
+#include "engine/notation/walk.h"
 
 namespace earley {
 namespace {
@@ -22,10 +23,10 @@ class TokenNameLexer final : public Utf8Lexer {
       const Symbol& symbol = grammar.symbol(terminal);
       if (symbol.expression != nullptr) claim_spellings(*symbol.expression, terminal, syntax);
       if (symbol.rule == kNone) continue;
-      const std::vector<Alternative>& ways = syntax.rules[symbol.rule].alternatives;
-      if (ways.size() == 1 && ways[0].items.size() == 1 && ways[0].items[0].kind == Expression::Kind::Literal) {
+      const Expression* alias = sole_item(syntax.rules[symbol.rule]);
+      if (alias != nullptr && alias->kind == Expression::Kind::Literal) {
         const std::string name = plainest_[terminal];
-        claim_spellings(ways[0].items[0], terminal, syntax);
+        claim_spellings(*alias, terminal, syntax);
         plainest_[terminal] = name;
       }
     }

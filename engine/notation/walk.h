@@ -18,4 +18,10 @@ void walk_rule(RuleType& rule, const Visit& visit) {
   for (auto& alternative : rule.alternatives) walk_expressions(alternative.items, visit);
 }
 
+/// The one item that a rule consists of, if it does.
+inline const Expression* sole_item(const Rule& rule) {
+  const bool is_one_item = rule.alternatives.size() == 1 && rule.alternatives[0].items.size() == 1;
+  return is_one_item ? rule.alternatives[0].items.data() : nullptr;
+}
+
 }  // namespace earley

@@ -53,7 +53,7 @@ TEST_CASE("text: tokens may be recursive, and @pass takes the place of blanks") 
       load("s ::= N+\n@terminals\nN ::= D | N D\nD ::= [0-9é]\nNOTE ::= '(' (NOTE | [^()])* ')'\n@pass '_' | NOTE");
   CHECK(lexed(*language, "1é2_3(a(b)c)4") == "N N N");
   CHECK(lexed(*language, "1 2") == "N !");
-  CHECK(parses(*language, "1" + std::string(5000, '(')) == "limit");
+  CHECK(parses(*language, "1" + std::string(500, '(') + std::string(500, ')')) == "1");
   CHECK(parses(*load("s ::= A\n@terminals\nA ::= B 'x' | 'y'\nB ::= A"), "yx") == "limit");
 }
 

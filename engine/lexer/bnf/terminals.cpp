@@ -43,8 +43,7 @@ bool is_purely_regular(const Expression& regex) {
 }
 
 const Expression* sole_regex(const Rule& rule) {
-  const bool is_one_item = rule.alternatives.size() == 1 && rule.alternatives[0].items.size() == 1;
-  const Expression* item = is_one_item ? rule.alternatives[0].items.data() : nullptr;
+  const Expression* item = sole_item(rule);
   return rule.kind == Rule::Kind::Token && item != nullptr && item->kind == Expression::Kind::Regex ? item : nullptr;
 }
 

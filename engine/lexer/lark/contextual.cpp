@@ -1,0 +1,111 @@
+#include "engine/lexer/lark/contextual.h"
+
+#include <algorithm>
+
+#include "engine/lexer/lark/expansion.h"
+
+namespace earley::lark {
+namespace {
+
+/// Gives the tokens that the LALR parser took, and after them the first-ranked of what is expected.
+class ExpectingScanner final : public Scanner {
+ public:
+  /// `last_allowed` is what the LALR state after `taken` has actions for.
+  ExpectingScanner(const Terminals& terminals, const Utf8Lexer::Source& source, std::vector<Token> taken,
+                   std::vector<uint64_t> last_allowed)
+      : cutter_(terminals, source.text),
+        text_(source.text),
+        begin_(source.begin),
+        taken_(std::move(taken)),
+        last_allowed_(std::move(last_allowed)) {}
+
+  void scan(uint32_t offset, Expected expected, std::vector<Token>& found) override {
+    const Cutter::Cut cut = cut_after(offset, expected);
+    if (cut.kind == Cutter::Cut::Kind::OverLimit) error = error_of(cut, text_);
+    if (cut.kind == Cutter::Cut::Kind::End ||
+        (cut.kind == Cutter::Cut::Kind::Token && expected.contains(cut.token.terminal))) {
+      found.push_back(cut.token);
+    }
+  }
+
+  Span unexpected_at(uint32_t offset) override {
+    const uint64_t nothing = 0;
+    const Cutter::Cut cut = cut_after(offset, {{&nothing, 1}});
+    return cut.kind == Cutter::Cut::Kind::Token ? cut.token.span : word_at(text_, cut.token.span.begin);
+  }
+
+  bool needs_exact_expectation() const override { return true; }
+
+ private:
+  Cutter::Cut cut_after(uint32_t offset, Expected expected) {
+    const auto next = std::ranges::lower_bound(taken_, offset, {}, [](const Token& token) { return token.span.begin; });
+    if (next != taken_.end()) return {Cutter::Cut::Kind::Token, *next};
+    const bool is_first_after = offset == (taken_.empty() ? 0 : taken_.back().span.end);
+    offset = std::max(offset, begin_);
+    const Cutter::Cut as_lark = cutter_.next(offset, is_first_after ? Expected{last_allowed_} : expected);
+    return is_first_after && as_lark.kind == Cutter::Cut::Kind::NoMatch ? cutter_.next(offset, expected) : as_lark;
+  }
+
+  Cutter cutter_;
+  std::string_view text_;
+  uint32_t begin_;
+  std::vector<Token> taken_;
+  std::vector<uint64_t> last_allowed_;
+};
+
+}  // namespace
+
+const LalrTables* LalrCache::tables_for(SymbolId start) const {
+  const std::lock_guard lock(mutex_);
+  if (tables_.empty()) expanded_ = multiply_out(grammar_);
+  const bool is_entry = std::ranges::count(grammar_.entries, start) > 0;
+  const auto [entry, is_new] = tables_.try_emplace(is_entry ? start : kNone);
+  if (is_new && expanded_) {
+    std::vector<SymbolId> starts;
+    for (const SymbolId symbol : grammar_.nonterminals()) {
+      if (is_entry ? symbol == start : !grammar_.symbol(symbol).is_helper()) starts.push_back(symbol);
+    }
+    entry->second = LalrTables::build(syntax_, *expanded_, std::move(starts));
+  }
+  return entry->second.get();
+}
+
+std::optional<LexError> error_of(const Cutter::Cut& cut, std::string_view text) {
+  if (cut.kind == Cutter::Cut::Kind::OverLimit) return regex_limit_at(cut.token.span.begin);
+  if (cut.kind == Cutter::Cut::Kind::NoMatch) return LexError{word_at(text, cut.token.span.begin)};
+  return std::nullopt;
+}
+
+Input cut_in_context(const Terminals& terminals, const Indentation& indentation, const LalrTables* tables,
+                     const Grammar& grammar, const Utf8Lexer::Source& source) {
+  std::vector<uint64_t> allowed = no_terminals(grammar);
+  if (tables == nullptr) return std::make_unique<ExpectingScanner>(terminals, source, std::vector<Token>(), allowed);
+
+  TokenStream stream = empty_stream_for(source);
+  Cutter cutter(terminals, source.text);
+  Indenter indenter(indentation, source.text, stream);
+  LalrRun parser(*tables, source.start);
+  size_t taken = 0;
+  for (uint32_t offset = source.begin; taken == stream.tokens.size() && !stream.error;) {
+    std::ranges::copy(parser.allowed(), allowed.begin());
+    if (indentation.exists()) set_bit(allowed, indentation.tokens.newline);
+    const Cutter::Cut cut = cutter.next(offset, {allowed});
+    if (cut.kind == Cutter::Cut::Kind::End) {
+      indenter.finish();
+      return stream;
+    }
+    stream.error = must_give_up(stream, source) ? token_limit_at(offset) : error_of(cut, source.text);
+    if (!stream.error) indenter.add(cut.token);
+    while (taken < stream.tokens.size() && parser.feed(stream.tokens[taken].terminal)) ++taken;
+    offset = cut.token.span.end;
+  }
+  // A Scanner has no way to give the empty tokens of indentation.
+  if (parser.has_met_conflict() && !indentation.exists() && !(stream.error && stream.error->over_limit)) {
+    stream.tokens.resize(taken);
+    return std::make_unique<ExpectingScanner>(terminals, source, std::move(stream.tokens), std::move(allowed));
+  }
+  if (!stream.error) stream.error = LexError{stream.tokens[taken].span};
+  return stream;
+}
+
+}  // namespace earley::lark

@@ -1,0 +1,60 @@
+#include "engine/lexer/lark/cutter.h"
+
+#include <algorithm>
+
+namespace earley::lark {
+
+Cutter::Cut Cutter::next(uint32_t offset, Expected allowed) {
+  while (offset < text_.size()) {
+    const Match match = first_match(offset, allowed);
+    if (matcher_.over_limit()) return {Cut::Kind::OverLimit, {kNone, {offset, offset}}};
+    if (match.rank == kNone) return {Cut::Kind::NoMatch, {kNone, {offset, offset}}};
+    if (!terminals_[match.rank].is_ignored) {
+      const SymbolId symbol = terminals_[covered_.empty() ? match.rank : retyped(match)].symbol;
+      return {symbol == kNone ? Cut::Kind::NoMatch : Cut::Kind::Token, {symbol, {offset, match.end}}};
+    }
+    offset = match.end;
+  }
+  return {Cut::Kind::End, {kEndOfInput, {offset, offset}}};
+}
+
+inline Cutter::Match Cutter::first_match(uint32_t offset, Expected allowed) {
+  Match first;
+  uint32_t match_count = 0;
+  covered_.clear();
+  terminals_.for_each_literal(text_, offset, matcher_, [&](uint32_t end, Rank rank) {
+    if (!is_allowed(rank, allowed)) return;
+    ++match_count;
+    for (const Terminal::Cover& cover : terminals_[rank].covers) {
+      if (covered_.empty() || covered_.back().rank != rank) covered_.push_back({rank, end});
+      if (cover.replaces_it && is_allowed(cover.regex, allowed)) return;
+    }
+    if (rank < first.rank) first = {rank, end};
+  });
+  for (const auto& [regex, rank] : terminals_.regexes_starting_with(text_[offset])) {
+    if (rank > first.rank && !watches_rivals_) break;
+    const uint32_t end = is_allowed(rank, allowed) ? matcher_.match(*regex, text_, offset) : kNone;
+    if (end == kNone || end == offset) continue;
+    ++match_count;
+    if (rank < first.rank) first = {rank, end};
+  }
+  has_met_rivals_ |= match_count > 1 || !covered_.empty();
+  return first;
+}
+
+/// A keyword is matched as a name, and then gets its own type.
+Rank Cutter::retyped(Match match) const {
+  Rank type = kNone;
+  for (const Match& literal : covered_) {
+    const bool is_covered =
+        std::ranges::count(terminals_[literal.rank].covers, match.rank, &Terminal::Cover::regex) > 0;
+    if (literal.end == match.end && is_covered) type = std::min(type, literal.rank);
+  }
+  return type == kNone ? match.rank : type;
+}
+
+std::vector<uint64_t> no_terminals(const Grammar& grammar) {
+  return std::vector<uint64_t>(std::bit_ceil(words_for(grammar.terminal_count())));
+}
+
+}  // namespace earley::lark

@@ -1,0 +1,165 @@
+#include "engine/lexer/lark/terminals.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/lexer/lark/token_patterns.h"
+#include "engine/lexer/token_checks.h"
+#include "engine/lexer/utf8_lexer.h"
+#include "engine/notation/characters.h"
+#include "engine/notation/walk.h"
+#include "engine/text/limits.h"
+
+namespace earley::lark {
+namespace {
+
+struct TerminalDraft {
+  TokenPattern pattern;
+  Location where;
+  /// Lark's own name for it, which settles ties.
+  std::string name;
+  const Rule* rule = nullptr;
+  SymbolId symbol = kNone;
+  bool is_ignored = false;
+  // Set by `compile`.
+  std::optional<Regex> regex;
+  Width width;
+  size_t length = 0;
+
+  int priority() const { return rule == nullptr ? 0 : rule->priority.value_or(0); }
+};
+
+bool goes_before(const TerminalDraft* one, const TerminalDraft* other) {
+  return std::forward_as_tuple(other->priority(), other->width.most, other->length, one->name) <
+         std::forward_as_tuple(one->priority(), one->width.most, one->length, other->name);
+}
+
+std::string generated_name(const TokenPattern& pattern, SymbolId terminal) {
+  std::string name = pattern.value;
+  if (pattern.kind != TokenPattern::Kind::Literal || !is_name_start(name[0]) ||
+      !std::ranges::all_of(name, is_name_part)) {
+    return fmt::format("__ANON_{:010}", terminal);
+  }
+  for (char& c : name) c = is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c;
+  return name;
+}
+
+void add_ignored(const Expression& ignored, TokenPatterns& patterns, std::vector<TerminalDraft>& drafts) {
+  const bool is_name = ignored.kind == Expression::Kind::Name;
+  TokenPattern pattern = patterns.of(ignored);
+  // In a rule, the spelling of an ignored pattern means that pattern.
+  const auto known = std::ranges::find_if(drafts, [&](const TerminalDraft& draft) {
+    if (is_name || draft.rule != nullptr) return is_name && draft.rule != nullptr && draft.name == ignored.text;
+    return draft.pattern.kind == pattern.kind && draft.pattern.value == pattern.value &&
+           draft.pattern.flags == pattern.flags;
+  });
+  TerminalDraft& draft =
+      known != drafts.end() ? *known : drafts.emplace_back(TerminalDraft{std::move(pattern), ignored.where});
+  if (draft.rule == nullptr) draft.name = fmt::format("__IGNORE_{:010}", ignored.where.span.begin);
+  draft.is_ignored = true;
+}
+
+std::vector<TerminalDraft> draft_terminals(const Syntax& syntax, const Grammar& grammar) {
+  TokenPatterns patterns(syntax);
+  std::vector<TerminalDraft> drafts;
+  drafts.reserve(grammar.terminal_count() + syntax.ignored.size());
+  for (const SymbolId terminal : grammar.terminals()) {
+    const Symbol& symbol = grammar.symbol(terminal);
+    if (symbol.rule != kNone) {
+      const Rule& rule = syntax.rules[symbol.rule];
+      drafts.push_back({patterns.of(rule), rule.where(), rule.name, &rule, terminal});
+    } else if (symbol.expression != nullptr) {
+      TokenPattern pattern = patterns.of(*symbol.expression);
+      std::string name = generated_name(pattern, terminal);
+      drafts.push_back({std::move(pattern), symbol.expression->where, std::move(name), nullptr, terminal});
+    }
+  }
+  for (const Expression& ignored : syntax.ignored) add_ignored(ignored, patterns, drafts);
+  return drafts;
+}
+
+/// A mistake is reported at the regex that has it, rather than at each terminal that this is a part of.
+void blame(const TerminalDraft& draft, std::vector<Diagnostic> of_whole, std::vector<Diagnostic>& diagnostics) {
+  const size_t known = diagnostics.size();
+  bool has_names = false;
+  if (draft.rule != nullptr) {
+    walk_rule(*draft.rule, [&](const Expression& part) {
+      has_names |= part.kind == Expression::Kind::Name;
+      if (part.kind == Expression::Kind::Regex)
+        compile_pattern(read_pattern(part.text, part.flags), part.where, diagnostics);
+    });
+  }
+  if (diagnostics.size() == known && (!has_names || known == 0)) diagnostics.push_back(std::move(of_whole[0]));
+}
+
+/// Returns whether it can be matched.
+bool compile(TerminalDraft& draft, std::vector<Diagnostic>& diagnostics) {
+  const TokenPattern& pattern = draft.pattern;
+  draft.length = character_count(pattern.value);
+  draft.width = {draft.length, draft.length};
+  if (pattern.kind == TokenPattern::Kind::TooLarge &&
+      std::ranges::count(diagnostics, "limit", &Diagnostic::code) == 0) {
+    diagnostics.push_back({draft.where, Severity::Warning, "limit",
+                           fmt::format("Written out, this terminal passes the limit of {} bytes or {} levels.",
+                                       kMaxPatternBytes, 2 * kMaxNesting)});
+  }
+  if (pattern.kind != TokenPattern::Kind::Regex) return pattern.is_usable() && draft.length > 0;
+
+  const Pattern read = read_pattern(pattern.value, pattern.flags);
+  std::vector<Diagnostic> mistakes;
+  draft.regex = compile_pattern(read, draft.where, mistakes);
+  draft.width = width_of(read.shape);
+  if (mistakes.empty()) return true;
+  blame(draft, std::move(mistakes), diagnostics);
+  return false;
+}
+
+}  // namespace
+
+Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, SymbolId also_used,
+                     std::vector<Diagnostic>& diagnostics) {
+  const std::vector<bool> used = used_terminals(grammar);
+  std::vector<TerminalDraft> drafts = draft_terminals(syntax, grammar);
+  std::vector<TerminalDraft*> ranked;
+  for (TerminalDraft& draft : drafts) {
+    if (!compile(draft, diagnostics) || !(draft.is_ignored || used[draft.symbol] || draft.symbol == also_used))
+      continue;
+    ranked.push_back(&draft);
+    if (draft.width.least > 0) continue;
+    diagnostics.push_back({draft.where, Severity::Warning, "empty-token",
+                           "This terminal can match the empty text, so Lark refuses the grammar."});
+  }
+  std::ranges::sort(ranked, goes_before);
+  report_undefined_in_tokens(syntax, grammar, diagnostics);
+
+  for (Rank rank = 0; rank < ranked.size(); ++rank) {
+    TerminalDraft& draft = *ranked[rank];
+    const std::string& value = draft.pattern.value;
+    terminals_.push_back({draft.symbol, draft.is_ignored});
+    has_caseless_literals_ |= !draft.regex && !draft.pattern.flags.empty();
+    if (draft.regex) {
+      regexes_.add(std::move(*draft.regex), rank);
+    } else if (draft.pattern.flags.empty()) {
+      literals_.add(value, rank);
+    } else if (std::ranges::all_of(value, is_ascii)) {
+      caseless_literals_.add(value, rank);
+    } else {
+      wide_caseless_literals_.add(Regex("(?i)" + regex_escape(value)), rank);
+    }
+  }
+
+  RegexMatcher matcher;
+  for (Rank rank = 0; rank < ranked.size() && !matcher.over_limit(); ++rank) {
+    const TerminalDraft& literal = *ranked[rank];
+    if (literal.regex) continue;
+    const std::string& value = literal.pattern.value;
+    for (const auto& [regex, other] : regexes_.starting_with(value[0])) {
+      if (ranked[other]->priority() != literal.priority() || matcher.match(*regex, value) != value.size()) continue;
+      terminals_[rank].covers.push_back(
+          {other, std::ranges::includes(ranked[other]->pattern.flags, literal.pattern.flags)});
+    }
+  }
+}
+
+}  // namespace earley::lark
