@@ -33,6 +33,23 @@ size_t oddness_of(std::string_view text) {
   return oddness;
 }
 
+/// For a set with no printable ASCII member: some letters, the characters that it names, and one of each Unicode block.
+std::u32string unusual_candidates(const Expression& set) {
+  std::u32string candidates = U"éàüÉλЖאع中あ가٣²€→«\u0301\u00A0\u2028\u200D😀";
+  for (std::string_view rest = set.text; !rest.empty();) {
+    const bool is_code = rest.starts_with("\\x{");
+    if (is_code) rest.remove_prefix(3);
+    const char32_t named = is_code ? take_digits(rest, 16, 1, 6).value_or(0) : take_character(rest);
+    if (is_code || named >= 0x80) candidates += {named, named + 1};
+  }
+  for (char32_t control = 0; control < ' '; ++control) candidates += control;
+  if (set.text.find("\\p") != std::string::npos) {
+    for (char32_t character = 0x7F; character < 0x20000; character += character < 0x3000 ? 3 : 61)
+      candidates += character;
+  }
+  return candidates;
+}
+
 bool is_empty_string_literal(const std::string& text) { return text.ends_with("\"\"") || text.ends_with("''"); }
 
 }  // namespace
@@ -154,7 +171,7 @@ const ExampleMaker::Members& ExampleMaker::members_of(const Expression& set) {
   Members& groups = entry->second;
   if (!is_new) return groups;
   const auto add_if_member = [&](char32_t character) {
-    if (contains(set, to_utf8(character), 0)) groups.back().push_back(to_utf8(character));
+    if (is_scalar_value(character) && contains(set, to_utf8(character), 0)) groups.back().push_back(to_utf8(character));
   };
   for (const std::string_view characters : kCharacterGroups) {
     groups.emplace_back();
@@ -163,12 +180,8 @@ const ExampleMaker::Members& ExampleMaker::members_of(const Expression& set) {
   }
   if (!groups.empty()) return groups;
   groups.emplace_back();
-  // From the Latin letters up, then round to the control characters.
-  constexpr char32_t kFirst = 0xC0;
-  constexpr char32_t kLimit = 0x20000;
-  for (char32_t step = 0; step < kLimit && groups[0].size() < kShortestVariants; ++step) {
-    add_if_member((kFirst + step) % kLimit);
-    if (step == 0x400 && !groups[0].empty()) break;
+  for (const char32_t character : unusual_candidates(set)) {
+    if (groups[0].size() < kShortestVariants) add_if_member(character);
   }
   if (groups[0].empty()) groups.clear();
   return groups;

@@ -27,6 +27,7 @@ struct Terminals {
   std::vector<bool> is_token;
   /// Set if there are token rules or `@pass`.
   std::optional<TokenAutomaton> automaton;
+  AutomatonPool pool;
   std::optional<TokenAutomaton::State> pass;
   Skips skips = Skips::AllBlanks;
   /// As Lexer::caveat.

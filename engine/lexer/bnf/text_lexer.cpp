@@ -21,7 +21,7 @@ class TextScanner final : public Scanner {
         text_(source.text),
         begin_(source.begin),
         cuts_words_(kind == LexerKind::Text),
-        automaton_(terminals.automaton) {
+        automaton_(terminals.automaton ? terminals.pool.borrow(*terminals.automaton) : nullptr) {
     const auto skips = cuts_words_ ? terminals.skips : Terminals::Skips::AllBlanks;
     for (const char c : std::string_view(" \t\f\v\r\n")) {
       const bool is_spelled =
@@ -127,7 +127,7 @@ class TextScanner final : public Scanner {
   uint32_t begin_;
   bool cuts_words_;
   std::array<bool, 256> is_skipped_{};
-  std::optional<TokenAutomaton> automaton_;
+  AutomatonPool::Loan automaton_;
   RegexMatcher matcher_;
   std::vector<Token> tokens_;
 };

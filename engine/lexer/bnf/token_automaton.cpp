@@ -199,4 +199,20 @@ uint32_t TokenAutomaton::longest_match(State start, std::string_view text, uint3
   return end;
 }
 
+AutomatonPool::Loan AutomatonPool::borrow(const TokenAutomaton& original) const {
+  const std::lock_guard lock(mutex_);
+  if (idle_.empty()) return {new TokenAutomaton(original), {this}};
+  Loan loan(idle_.back().release(), {this});
+  idle_.pop_back();
+  return loan;
+}
+
+void AutomatonPool::GiveBack::operator()(TokenAutomaton* automaton) const {
+  std::unique_ptr<TokenAutomaton> owned(automaton);
+  // A large one would count against the next text's limit.
+  if (owned->over_limit() || owned->size() > kMaxTokenStates / 4) return;
+  const std::lock_guard lock(pool->mutex_);
+  pool->idle_.push_back(std::move(owned));
+}
+
 }  // namespace earley::bnf

@@ -1,10 +1,11 @@
 // Longest matches of the rules after `@terminals`, by Brzozowski's derivatives, which handle `A - B` and recursion.
 //
 // A state is the expression for what may still follow. Equal expressions share a number and each step is remembered,
-// so this is a DFA that is built as far as the text leads. Matching changes it: each text works on a copy.
+// so this is a DFA that is built as far as the text leads. Matching changes it, so each text borrows one from a pool.
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <span>
 #include <unordered_map>
 
@@ -30,6 +31,7 @@ class TokenAutomaton {
   /// Where the longest match from `offset` ends, which is `offset` if there is none.
   uint32_t longest_match(State start, std::string_view text, uint32_t offset, RegexMatcher& matcher);
   bool over_limit() const { return over_limit_; }
+  size_t size() const { return nodes_.size() + steps_.size(); }
 
  private:
   enum class Operator : uint8_t { Nothing, Empty, Character, Set, Rule, Then, Either, Except, Repeat };
@@ -77,6 +79,22 @@ class TokenAutomaton {
   std::vector<State> ascii_steps_;
   size_t depth_ = 0;
   bool over_limit_ = false;
+};
+
+/// Copies of one automaton, which keep the states that earlier texts led to. Threads may share it.
+class AutomatonPool {
+ public:
+  struct GiveBack {
+    const AutomatonPool* pool;
+    void operator()(TokenAutomaton* automaton) const;
+  };
+  using Loan = std::unique_ptr<TokenAutomaton, GiveBack>;
+
+  Loan borrow(const TokenAutomaton& original) const;
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<TokenAutomaton>> idle_;
 };
 
 }  // namespace earley::bnf
