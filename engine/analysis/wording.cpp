@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "engine/notation/characters.h"
 #include "engine/text/display.h"
 
 namespace earley {
@@ -29,16 +28,6 @@ std::vector<Span> asides_in(const Syntax& syntax, Location where) {
   }
   std::ranges::sort(asides);
   return asides;
-}
-
-void append_with_single_blanks(std::string& line, std::string_view text) {
-  for (const char c : text) {
-    if (!is_space(c)) {
-      line += c;
-    } else if (!line.empty() && line.back() != ' ') {
-      line += ' ';
-    }
-  }
 }
 
 const Alternative* alternative_of(const Syntax& syntax, const Grammar& grammar, ProductionId id) {
@@ -67,12 +56,10 @@ std::string spelling_at(const Syntax& syntax, Location where) {
   std::string line;
   Span rest = where.span;
   for (const Span aside : asides_in(syntax, where)) {
-    if (aside.begin > rest.begin) append_with_single_blanks(line, Span{rest.begin, aside.begin}.in(text));
+    if (aside.begin > rest.begin) line += Span{rest.begin, aside.begin}.in(text);
     rest.begin = std::max(rest.begin, aside.end);
   }
-  append_with_single_blanks(line, rest.in(text));
-  if (line.ends_with(' ')) line.pop_back();
-  return excerpt(line, kLongestSpelling);
+  return excerpt(with_single_blanks(line += rest.in(text)), kLongestSpelling);
 }
 
 Location alternative_location(const Syntax& syntax, const Grammar& grammar, ProductionId production) {

@@ -121,6 +121,15 @@ std::vector<uint32_t> character_offsets(std::string_view text) {
   return before;
 }
 
+std::string with_single_blanks(std::string_view text) {
+  std::string line;
+  for (const char c : text) {
+    if (!is_space(c) || (!line.empty() && line.back() != ' ')) line += is_space(c) ? ' ' : c;
+  }
+  if (line.ends_with(' ')) line.pop_back();
+  return line;
+}
+
 std::string quoted_excerpt(std::string_view text, size_t most) { return '`' + excerpt(text, most) + '`'; }
 
 std::string as_sentence(std::string clause) {

@@ -36,6 +36,9 @@ std::string padded_to(std::string_view text, size_t width);
 /// By byte offset, up to the end: the characters before it.
 std::vector<uint32_t> character_offsets(std::string_view text);
 
+/// Trimmed, and with one blank for each run of white space.
+std::string with_single_blanks(std::string_view text);
+
 /// An excerpt in backticks.
 std::string quoted_excerpt(std::string_view text, size_t most = 40);
 

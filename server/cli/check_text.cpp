@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "engine/text/display.h"
 #include "server/cli/check_report.h"
@@ -89,9 +90,10 @@ std::string checked_sample_line(const Language& language, const SampleResult& re
   const std::string& label = result.file                    ? result.file->path()
                              : result.sample->files.empty() ? result.sample->text.text()
                                                             : result.sample->files;
-  return fmt::format("  {} {:4}  {}  {}\n", mark, language.file().line_of(result.sample->tag.keyword.begin) + 1,
-                     padded_to(label.empty() ? "ε" : excerpt(label, kSampleLabelWidth), kSampleLabelWidth),
-                     sample_title(language, result));
+  return fmt::format(
+      "  {} {:4}  {}  {}\n", mark, language.file().line_of(result.sample->tag.keyword.begin) + 1,
+      padded_to(label.empty() ? "ε" : excerpt(with_single_blanks(label), kSampleLabelWidth), kSampleLabelWidth),
+      sample_title(language, result));
 }
 
 }  // namespace

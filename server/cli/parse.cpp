@@ -164,7 +164,7 @@ class ParseRun {
 
   void print_text(const ParsedText& parsed, const Reservation& reservation) const {
     std::string summary =
-        fmt::format("{} of {}", describe_count(parsed.count), counted(count_tokens(parsed.forest), "token"));
+        fmt::format("{} · {}", describe_count(parsed.count), counted(count_tokens(parsed.forest), "token"));
     if (!reservation.note.empty()) summary += " (" + reservation.note + ")";
     if (arguments_.lines)
       summary.insert(0, fmt::format("{}:{}: ", printable(input_->path()), input_->line_of(parsed.span.begin) + 1));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "engine/grammar/graph.h"
 #include "server/render/pictures.h"
@@ -11,36 +12,60 @@ constexpr double kTreeRowHeight = 34;
 constexpr double kForestRowHeight = 52;
 constexpr double kGapBetweenTrees = 24;
 
-/// Each subtree gets a strip as wide as it needs, and a parent stands over the middle of its children. Returns the
-/// right edge.
-double draw_svg_tree(SvgCanvas& canvas, const TreeView& view, double left) {
-  const std::vector<ViewNode>& nodes = view.nodes;
-  std::vector<SvgBox> boxes;
-  for (uint32_t index = 0; index < nodes.size(); ++index)
-    boxes.push_back(SvgBox::of(nodes[index], view.shown_text(index)));
-  std::vector<double> below(nodes.size());
-  const auto strip = [&](size_t index) { return std::max(below[index], boxes[index].width() + SvgBox::kGap); };
-  for (size_t index = nodes.size(); index-- > 1;) below[nodes[index].parent] += strip(index);
-
-  SvgBox caption{view.reading, "", SvgBox::Look::Caption};
-  const double width = std::max(strip(0), view.reading.empty() ? 0 : caption.width());
-  caption.x = left + width / 2;
-  if (!view.reading.empty()) canvas.draw(caption);
-
-  boxes[0].x = caption.x;
-  boxes[0].y = view.reading.empty() ? 0 : SvgBox::kHeight + SvgBox::kGap;
-  for (uint32_t index = 0; index < nodes.size(); ++index) {
-    double next = boxes[index].x - below[index] / 2;
-    for (uint32_t child = index + 1; child < nodes[index].end; child = nodes[child].end) {
-      boxes[child].x = next + strip(child) / 2;
-      boxes[child].y = boxes[index].y + kTreeRowHeight;
-      next += strip(child);
-      canvas.connect(boxes[index], boxes[child]);
-    }
-    canvas.draw(boxes[index]);
+/// Each subtree gets a strip as wide as it needs, and a parent stands over the middle of its children.
+class TreeDrawing {
+ public:
+  explicit TreeDrawing(const TreeView& view)
+      : nodes_(view.nodes), caption_{view.reading, "", SvgBox::Look::Caption}, below_(nodes_.size()) {
+    for (uint32_t index = 0; index < nodes_.size(); ++index)
+      boxes_.push_back(SvgBox::of(nodes_[index], view.shown_text(index)));
+    for (size_t index = nodes_.size(); index-- > 1;) below_[nodes_[index].parent] += strip(index);
   }
-  return left + width;
-}
+
+  /// Returns the right edge.
+  double draw(SvgCanvas& canvas, double left) {
+    const double width = std::max(strip(0), caption_.width());
+    boxes_[0].x = caption_.x = left + width / 2;
+    if (!caption_.name.empty()) {
+      canvas.draw(caption_);
+      boxes_[0].y = SvgBox::kHeight + SvgBox::kGap;
+    }
+    for (size_t index = 0; index < nodes_.size(); ++index) share_out_strip(index);
+    for (size_t index = nodes_.size(); index-- > 0;) centre_over_children(index);
+    for (size_t index = 0; index < nodes_.size(); ++index) {
+      canvas.draw(boxes_[index]);
+      if (index > 0) canvas.connect(boxes_[nodes_[index].parent], boxes_[index]);
+    }
+    return left + width;
+  }
+
+ private:
+  double strip(size_t node) const { return std::max(below_[node], boxes_[node].width() + SvgBox::kGap); }
+
+  void share_out_strip(size_t node) {
+    double next = boxes_[node].x - below_[node] / 2;
+    for (size_t child = node + 1; child < nodes_[node].end; child = nodes_[child].end) {
+      boxes_[child].x = next + strip(child) / 2;
+      boxes_[child].y = boxes_[node].y + kTreeRowHeight;
+      next += strip(child);
+    }
+  }
+
+  void centre_over_children(size_t node) {
+    size_t last = node;
+    for (size_t child = node + 1; child < nodes_[node].end; child = nodes_[child].end) last = child;
+    if (last == node) return;
+    SvgBox& box = boxes_[node];
+    const double leeway = std::max(0.0, strip(node) - box.width() - SvgBox::kGap) / 2;
+    box.x = std::clamp((boxes_[node + 1].x + boxes_[last].x) / 2, box.x - leeway, box.x + leeway);
+  }
+
+  const std::vector<ViewNode>& nodes_;
+  SvgBox caption_;
+  std::vector<SvgBox> boxes_;
+  /// By node: the width of its children's strips.
+  std::vector<double> below_;
+};
 
 /// Rows by height above the tokens, which stand in text order; every other box is as near the middle of its children
 /// as its row allows.
@@ -69,25 +94,25 @@ class ForestDrawing {
   }
 
   std::string draw() {
-    const std::vector<std::vector<uint32_t>> rows = rows_from_below();
+    find_rows();
+    std::vector<std::vector<uint32_t>> rows(row_of_[0] + 1);
+    for (uint32_t box = 0; box < boxes_.size(); ++box) rows[row_of_[box]].push_back(box);
     for (size_t row = 0; row < rows.size(); ++row)
       place_row(rows[row], static_cast<double>(rows.size() - 1 - row) * kForestRowHeight);
     SvgCanvas canvas;
     for (uint32_t box = 0; box < boxes_.size(); ++box) {
       canvas.draw(boxes_[box]);
       for (const uint32_t child : children_[box]) {
-        canvas.connect(boxes_[box], boxes_[child],
-                       child < forest_.nodes.size() ? SvgCanvas::Line::Solid : SvgCanvas::Line::Dashed);
+        canvas.connect(boxes_[box], boxes_[child], is_family(child) ? SvgCanvas::Line::Dashed : SvgCanvas::Line::Solid);
       }
     }
     return canvas.finish();
   }
 
  private:
-  /// Depth first, ignoring the edges that close a cycle.
-  std::vector<std::vector<uint32_t>> rows_from_below() const {
-    std::vector<std::vector<uint32_t>> rows;
-    std::vector<uint32_t> row_of(boxes_.size(), kNone);
+  /// Depth first, ignoring the edges that close a cycle. A family stands just below its node.
+  void find_rows() {
+    row_of_.assign(boxes_.size(), kNone);
     std::vector<bool> seen(boxes_.size());
     seen[0] = true;
     for (std::vector<std::pair<uint32_t, uint32_t>> path{{0, 0}}; !path.empty();) {
@@ -99,20 +124,35 @@ class ForestDrawing {
         continue;
       }
       uint32_t row = 0;
-      for (const uint32_t child : children_[box]) row = row_of[child] == kNone ? row : std::max(row, row_of[child] + 1);
-      row_of[box] = row;
-      rows.resize(std::max<size_t>(rows.size(), row + 1));
-      rows[row].push_back(box);
+      for (const uint32_t child : children_[box])
+        row = row_of_[child] == kNone ? row : std::max(row, row_of_[child] + 1);
+      row_of_[box] = row;
+      for (const uint32_t child : children_[box]) {
+        if (is_family(child)) row_of_[child] = row - 1;
+      }
       path.pop_back();
     }
-    return rows;
+  }
+
+  bool is_family(uint32_t box) const { return box >= forest_.nodes.size(); }
+
+  /// Over its children, or where it has none below it, over the start of its text.
+  double wanted_x(uint32_t box) const {
+    double sum = 0;
+    double count = 0;
+    for (const uint32_t child : children_[box]) {
+      if (row_of_[child] >= row_of_[box]) continue;
+      sum += boxes_[child].x;
+      ++count;
+    }
+    if (count > 0) return sum / count;
+    const auto leaf = leaf_x_.lower_bound(spans_[box].begin);
+    return leaf == leaf_x_.end() ? 0 : leaf->second;
   }
 
   void place_row(std::vector<uint32_t> row, double y) {
     for (const uint32_t box : row) {
-      double sum = 0;
-      for (const uint32_t child : children_[box]) sum += boxes_[child].x;
-      boxes_[box].x = children_[box].empty() ? 0 : sum / static_cast<double>(children_[box].size());
+      boxes_[box].x = wanted_x(box);
       boxes_[box].y = y;
     }
     std::ranges::stable_sort(row, {}, [&](uint32_t box) { return std::pair(boxes_[box].x, spans_[box]); });
@@ -120,7 +160,8 @@ class ForestDrawing {
     for (const uint32_t box : row) {
       const double half = boxes_[box].width() / 2;
       boxes_[box].x = std::max(boxes_[box].x, free_from + half);
-      free_from = boxes_[box].x + half + (children_[box].empty() ? 4 : 1) * SvgBox::kGap;
+      free_from = boxes_[box].x + half + (row_of_[box] == 0 ? 4 : 1) * SvgBox::kGap;
+      if (row_of_[box] == 0) leaf_x_[spans_[box].begin] = boxes_[box].x;
     }
   }
 
@@ -129,6 +170,9 @@ class ForestDrawing {
   std::vector<SvgBox> boxes_;
   std::vector<Span> spans_;
   Graph children_;
+  std::vector<uint32_t> row_of_;
+  /// Of the bottom row, by offset in the text.
+  std::map<uint32_t, double> leaf_x_;
 };
 
 }  // namespace
@@ -136,7 +180,7 @@ class ForestDrawing {
 std::string trees_svg(std::span<const TreeView> views) {
   SvgCanvas canvas;
   double left = 0;
-  for (const TreeView& view : views) left = draw_svg_tree(canvas, view, left) + kGapBetweenTrees;
+  for (const TreeView& view : views) left = TreeDrawing(view).draw(canvas, left) + kGapBetweenTrees;
   return canvas.finish();
 }
 

@@ -14,6 +14,7 @@ namespace {
 /// Deeper nodes show their depth as a number.
 constexpr size_t kDeepestIndent = 40;
 constexpr size_t kTextColumnGap = 4;
+constexpr size_t kWidestAlignedFamily = 80;
 constexpr size_t kReportPlaces = 8;
 constexpr size_t kReportReadings = 4;
 constexpr size_t kReportTrees = 4;
@@ -65,6 +66,25 @@ std::vector<std::string> forest_node_names(const Grammar& grammar, const ForestV
   return names;
 }
 
+std::string families_text(const Language& language, const ForestViewNode& node, const std::string& name,
+                          std::span<const std::string> names) {
+  if (node.families.empty()) return "";
+  const std::string again = padded_to("", display_width(name)) + " |";
+  std::vector<std::string> lines;
+  size_t width = 0;
+  for (const ForestFamily& family : node.families) {
+    std::string& line = lines.emplace_back(lines.empty() ? name + " →" : again);
+    for (const uint32_t child : family.children) line += ' ' + names[child];
+    if (family.children.empty()) line += " ε";
+    width = std::min(std::max(width, display_width(line)), kWidestAlignedFamily);
+  }
+  for (size_t index = 0; node.is_ambiguous() && index < lines.size(); ++index) {
+    lines[index] = padded_to(lines[index], width) + "   ◂ " + describe_family(language, node.families[index]);
+  }
+  if (node.truncated) lines.push_back(again + " …");
+  return block_of_lines(lines);
+}
+
 }  // namespace
 
 std::string readings_text(std::span<const TreeView> views) {
@@ -107,19 +127,8 @@ std::string trees_text(std::span<const TreeView> views, size_t columns) {
 std::string forest_text(const Language& language, const ForestView& forest, std::string_view text) {
   const std::vector<std::string> names = forest_node_names(language.grammar(), forest, text);
   std::string out;
-  for (size_t id = 0; id < forest.nodes.size(); ++id) {
-    const ForestViewNode& node = forest.nodes[id];
-    if (node.families.empty()) continue;
-    const std::string again = std::string(display_width(names[id]), ' ') + " |";
-    for (const ForestFamily& family : node.families) {
-      out += &family == node.families.data() ? names[id] + " →" : again;
-      for (const uint32_t child : family.children) out += ' ' + names[child];
-      if (family.children.empty()) out += " ε";
-      if (node.is_ambiguous()) out += "    ◂ " + describe_family(language, family);
-      out += '\n';
-    }
-    if (node.truncated) out += again + " …\n";
-  }
+  for (size_t id = 0; id < forest.nodes.size(); ++id)
+    out += families_text(language, forest.nodes[id], names[id], names);
   return forest.truncated ? out + "… and more than fits here\n" : out;
 }
 

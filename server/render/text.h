@@ -7,9 +7,9 @@
 
 namespace earley {
 
-/// One line: "2 parses from expr · 1 + (2 * 3) | (1 + 2) * 3".
+/// One line: "2 parses · 1 + (2 * 3) | (1 + 2) * 3 · from expr".
 std::string sample_title(const Language& language, const SampleResult& result);
-/// One line for all the results of one `file=` tag: "3 files · 1 fails: b.json".
+/// One line for the results of one `file=` tag, one or more: "3 files · 1 fails: b.json · from value".
 std::string files_title(const Language& language, std::span<const SampleResult> results);
 
 /// A numbered line for each competing view: its reading, and the alternative that it uses.

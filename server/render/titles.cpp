@@ -25,17 +25,15 @@ std::string expectation_phrase(const SampleResult& result) {
   return result.parse.accepted() ? ", expected " + excerpt(expected) : "";
 }
 
-/// The start symbol goes without saying, unless the sample's place or `from=` chose it.
 std::string rule_phrase(const Language& language, const SampleResult& result) {
-  const bool is_chosen = result.sample->from || result.sample->tag.touched != kNone;
-  return result.rule != kNone && is_chosen ? " from " + excerpt(language.grammar().symbol(result.rule).name) : "";
+  return "from " + excerpt(language.grammar().symbol(result.rule).name);
 }
 
 }  // namespace
 
 std::string sample_title(const Language& language, const SampleResult& result) {
   const Grammar& grammar = language.grammar();
-  std::vector<std::string> parts{outcome_phrase(result) + rule_phrase(language, result) + expectation_phrase(result)};
+  std::vector<std::string> parts{outcome_phrase(result) + expectation_phrase(result)};
   if (result.added_newline) parts.emplace_back("with a final newline");
   if (!result.ambiguities.empty() && result.sample->parses != "0") {
     const AmbiguousSpan& place = result.ambiguities.front();
@@ -43,6 +41,7 @@ std::string sample_title(const Language& language, const SampleResult& result) {
         contrast(language.syntax(), grammar, std::span(place.readings).first(2), words_in(result.text));
     parts.push_back(side_by_side(readings) + (result.count.clamped > 2 ? " | …" : ""));
   }
+  if (result.rule != kNone) parts.push_back(rule_phrase(language, result));
   if (result.offered_rule != kNone)
     parts.push_back(fmt::format("accepted with from={}", excerpt(grammar.symbol(result.offered_rule).name)));
   if (result.offered_lexer) parts.push_back(fmt::format("accepted with @lexer {}", name_of(*result.offered_lexer)));
@@ -60,11 +59,11 @@ std::string files_title(const Language& language, std::span<const SampleResult> 
     if (!result.ok()) failed.push_back(excerpt(std::filesystem::path(result.file->path()).filename().string()));
   }
   if (results.size() == 1) return "1 file · " + sample_title(language, results[0]);
-  const std::string files =
-      counted(results.size(), "file") + (results.empty() ? "" : rule_phrase(language, results[0]));
-  if (failed.empty()) return files + " · all as expected";
-  return fmt::format("{} · {} {}: {}", files, failed.size(), failed.size() == 1 ? "fails" : "fail",
-                     listed(failed, "and", 3));
+  const std::string outcome =
+      failed.empty()
+          ? "all as expected"
+          : fmt::format("{} {}: {}", failed.size(), failed.size() == 1 ? "fails" : "fail", listed(failed, "and", 3));
+  return fmt::format("{} · {} · {}", counted(results.size(), "file"), outcome, rule_phrase(language, results[0]));
 }
 
 }  // namespace earley
