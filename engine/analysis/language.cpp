@@ -4,6 +4,8 @@
 
 #include "engine/grammar/lower.h"
 #include "engine/grammar/precedence.h"
+#include "engine/workbench/heads.h"
+#include "engine/workbench/weights.h"
 
 namespace earley {
 
@@ -78,6 +80,8 @@ std::vector<Diagnostic> Language::diagnostics() const {
   add(lowering_diagnostics_);
   add(built_lexer(lexer_kind()).diagnostics);
   add(symbol_diagnostics(syntax_, grammar_, facts()));
+  add(weight_diagnostics(syntax_));
+  add(HeadRules(*this).diagnostics());
   std::ranges::stable_sort(all, {}, &Diagnostic::where);
   return all;
 }

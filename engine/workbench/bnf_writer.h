@@ -1,18 +1,28 @@
-// Writes a flat grammar in the `bnf` notation, in the style that NLTK reads too.
+// Writes flat grammars in the `bnf` notation. Where the names allow it, NLTK reads them too.
 #pragma once
 
 #include "engine/analysis/language.h"
+#include "engine/workbench/treebank.h"
 
 namespace earley {
 
 /// In quotes, with the escapes that it needs to read back the same.
 std::string bnf_literal(std::string_view text);
 
-/// By terminal: a literal or a regex that matches what the language's lexer matches for it, or else its name in quotes.
-std::vector<std::string> bnf_terminals(const Language& language);
+struct BnfTerminals {
+  /// By terminal: a literal or a regex for what the language's lexer matches.
+  std::vector<std::string> spellings;
+  /// By terminal: there is no such regex, so the spelling is its name in quotes.
+  std::vector<bool> is_placeholder;
+};
 
-/// The rules that have productions, the start symbol first. `terminals` are spellings, by terminal. `weights` are by
-/// production, or empty. A name that the notation cannot spell gets `_` for the characters at fault.
-std::string write_bnf(const Grammar& grammar, std::span<const std::string> terminals, std::span<const double> weights = {});
+BnfTerminals bnf_terminals(const Language& language);
+
+/// The rules that have productions, the start symbol first. `terminals` are spellings. `weights` are by production, or
+/// empty. In a name that the notation cannot spell, `_` stands for the characters at fault.
+std::string write_bnf(const Grammar& grammar, std::span<const std::string> terminals,
+                      std::span<const double> weights = {});
+
+std::string write_induced(const InducedGrammar& induced);
 
 }  // namespace earley

@@ -9,7 +9,7 @@ namespace {
 
 class ChartFiller {
  public:
-  ChartFiller(Chart& chart, const std::stop_token& stop) : chart_(chart), budget_(kMaxChartSteps, stop) {}
+  ChartFiller(TextbookChart& chart, const std::stop_token& stop) : chart_(chart), budget_(kMaxChartSteps, stop) {}
 
   void fill(const TokenStream& stream) {
     const auto place_after = [&](size_t count) {
@@ -114,15 +114,15 @@ class ChartFiller {
     if (error.over_limit) chart_.outcome = Parse::Outcome::OverLimit;
   }
 
-  Chart& chart_;
+  TextbookChart& chart_;
   StepBudget budget_;
 };
 
 }  // namespace
 
-Chart make_chart(const Grammar& grammar, SymbolId start, const Input& input, Completer completer,
-                 const std::stop_token& stop) {
-  Chart chart{.sets = EarleySets(grammar, start, completer)};
+TextbookChart make_chart(const Grammar& grammar, SymbolId start, const Input& input, CompleterKind completer,
+                         const std::stop_token& stop) {
+  TextbookChart chart{.sets = EarleySets(grammar, start, completer)};
   ChartFiller filler(chart, stop);
   std::visit([&](const auto& source) { filler.fill(source); }, input);
   return chart;

@@ -10,7 +10,7 @@ inline constexpr size_t kMaxChartItems = 500'000;
 inline constexpr uint64_t kMaxChartSteps = 50'000'000;
 
 /// The Earley sets of one input. There is a set for the start, and one for each place where an expected token ends.
-struct Chart {
+struct TextbookChart {
   EarleySets sets;
   /// By set: the token that leads to it, or the first of them where the lexer cuts in several ways.
   std::vector<Span> tokens;
@@ -21,7 +21,7 @@ struct Chart {
   std::string limit;
 };
 
-Chart make_chart(const Grammar& grammar, SymbolId start, const Input& input, Completer completer,
-                 const std::stop_token& stop = {});
+TextbookChart make_chart(const Grammar& grammar, SymbolId start, const Input& input, CompleterKind completer,
+                         const std::stop_token& stop = {});
 
 }  // namespace earley

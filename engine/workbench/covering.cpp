@@ -44,11 +44,13 @@ class CoverSearch {
         random_(options.seed) {}
 
   const ShortestContexts& contexts() const { return contexts_; }
-  bool is_exhausted() const { return budget_.exhausted(); }
+  /// As Generated::limit.
+  std::string limit() const { return budget_.exhausted() ? generation_limit() : limit_; }
 
   /// With a text if one is found. `wanted` are productions to take along where there is room; it loses those tried.
   std::optional<Covering> find(ProductionId target, std::vector<bool>& wanted) {
     const uint64_t least = contexts_.length(target);
+    if (least > kMaxSentenceTokens) limit_ = sentence_length_limit();
     if (least > longest_) return std::nullopt;
     const std::vector<SymbolId> form = contexts_.form_with(target);
     const uint64_t spare = std::min(kSpareCoveringTokens, longest_ - least);
@@ -117,6 +119,7 @@ class CoverSearch {
   size_t longest_;
   uint64_t seed_;
   std::mt19937_64 random_;
+  std::string limit_;
 };
 
 /// The deepest come first: the way down to them covers many of the others.
@@ -173,7 +176,7 @@ Generated covering_sentences(const Language& language, const GenerateOptions& op
   }
   std::ranges::sort(generated.uncovered);
   generated.sentences = without_redundant(std::move(found), std::move(uses));
-  if (search.is_exhausted()) generated.limit = generation_limit();
+  generated.limit = search.limit();
   return generated;
 }
 

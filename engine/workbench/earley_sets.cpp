@@ -22,7 +22,7 @@ Grammar with_added_start(const Grammar& grammar, SymbolId start) {
 
 }  // namespace
 
-EarleySets::EarleySets(const Grammar& grammar, SymbolId start, Completer completer)
+EarleySets::EarleySets(const Grammar& grammar, SymbolId start, CompleterKind completer)
     : grammar_(with_added_start(grammar, start)),
       completer_(completer),
       nullable_(nullable_symbols(grammar_)),
@@ -126,7 +126,7 @@ void EarleySets::index_last_set() {
   }
   std::ranges::sort(waiting);
   topmost_.resize(items_.size(), kNone);
-  if (completer_ == Completer::Plain) return;
+  if (completer_ == CompleterKind::Plain) return;
   // An item comes after the one that predicted it, so the memo above it is ready.
   for (const uint32_t index : items_of(set)) {
     const ChartItem& waiter = items_[index];

@@ -10,7 +10,7 @@
 
 namespace earley {
 
-enum class Completer : uint8_t { Plain, Leo };
+enum class CompleterKind : uint8_t { Plain, Leo };
 
 struct ChartItem {
   enum class Operation : uint8_t {
@@ -50,7 +50,7 @@ class EarleySets {
     auto operator<=>(const Waiter&) const = default;
   };
 
-  EarleySets(const Grammar& grammar, SymbolId start, Completer completer);
+  EarleySets(const Grammar& grammar, SymbolId start, CompleterKind completer);
 
   /// The given grammar under the same numbers, with S′ as its start.
   const Grammar& grammar() const { return grammar_; }
@@ -83,7 +83,7 @@ class EarleySets {
   uint32_t topmost_waiter(uint32_t set, SymbolId symbol) const;
 
   Grammar grammar_;
-  Completer completer_;
+  CompleterKind completer_;
   std::vector<bool> nullable_;
   std::vector<bool> nullable_at_end_;
   std::vector<ChartItem> items_;

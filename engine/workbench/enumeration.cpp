@@ -21,7 +21,7 @@ auto& rest_of(Rests& rests, SymbolId symbol) {
 }  // namespace
 
 ShortestFirst::ShortestFirst(const Grammar& grammar, SymbolId start, std::span<const SymbolId> banned, size_t longest)
-    : sets_(grammar, start, Completer::Leo),
+    : sets_(grammar, start, CompleterKind::Leo),
       shortest_(sets_.grammar(), banned),
       after_dot_(sets_.grammar().item_count()),
       longest_(longest),

@@ -1,9 +1,9 @@
 // Head words, and the dependencies that follow from them.
 //
-// `@head V VP` on a rule looks among a node's children for a V, and then for a VP, from the left; `@head(right) N` looks
-// from the right; `@head 2` takes the second child. A rule's tags are tried in order, those of the definition that holds
-// the alternative first. Where none finds a child that has a word, the head is the first child that has one, from the
-// side of the last tag tried.
+// `@head V VP` on a rule looks among a node's children for a V, and then for a VP, from the left; `@head(right) N`
+// looks from the right; `@head 2` takes the second child. A rule's tags are tried in order, those of the definition
+// that holds the alternative first. Where none finds a child that has a word, the head is the first child that has one,
+// from the side of the last tag tried.
 #pragma once
 
 #include <map>

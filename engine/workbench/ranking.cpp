@@ -33,8 +33,7 @@ class TreeRanker {
     size_t nodes = 0;
     for (uint32_t rank = 0; rank < count && find(forest_.root, rank); ++rank) {
       if (rank == kMaxRankedTrees || nodes > kMaxRankedNodes) {
-        ranking.obstacle =
-            fmt::format("At most {} trees are ranked, with {} nodes in all.", kMaxRankedTrees, kMaxRankedNodes);
+        ranking.obstacle = ranking_limit();
         break;
       }
       ranking.trees.push_back({tree_at(rank), at(forest_.root, rank).score});
@@ -187,6 +186,10 @@ class TreeRanker {
 };
 
 }  // namespace
+
+std::string ranking_limit() {
+  return fmt::format("At most {} trees are ranked, with {} nodes in all.", kMaxRankedTrees, kMaxRankedNodes);
+}
 
 Ranking rank_trees(const Forest& forest, std::span<const double> log_weights, size_t count) {
   return TreeRanker(forest, log_weights).rank(count);

@@ -28,6 +28,8 @@ struct Ranking {
   std::string obstacle;
 };
 
+std::string ranking_limit();
+
 /// The forest has a root. `log_weights` are by production of the grammar as written.
 Ranking rank_trees(const Forest& forest, std::span<const double> log_weights, size_t count);
 

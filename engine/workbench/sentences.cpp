@@ -11,14 +11,12 @@ namespace {
 
 constexpr uint64_t kStepsPerJudgedParse = 200;
 constexpr uint64_t kStepsPerJudgedUnit = 20;
-constexpr uint64_t kStepsPerSpelledToken = 200;
+constexpr uint64_t kStepsPerJudgedSpelling = 200;
 constexpr size_t kDefaultSpareTokens = 20;
 /// After so many known sentences in a row, one may come again.
 constexpr size_t kTriesForNewSentence = 20;
 /// After so many in a row that do not parse or have no text, no more are tried.
 constexpr size_t kMaxFailedSentences = 2'000;
-
-std::string sentence_length_limit() { return fmt::format("Sentences have at most {} tokens.", kMaxSentenceTokens); }
 
 /// Returns whether it was fit to add.
 bool add_if_fit(SentenceJudge& judge, std::vector<SymbolId> terminals, uint64_t seed, Generated& generated) {
@@ -54,11 +52,12 @@ Parse SentenceJudge::charged(Parse parse, size_t length) {
 }
 
 std::optional<std::string> SentenceJudge::spell(std::span<const SymbolId> terminals, uint64_t seed) {
-  budget_->spend((terminals.size() + 1) * kStepsPerSpelledToken);
+  budget_->spend((terminals.size() + 1) * kStepsPerJudgedSpelling);
   std::optional<std::string> text = language_->lexer().spell(terminals, start(), seed);
   return text && parse(*text).accepted() ? text : std::nullopt;
 }
 
+std::string sentence_length_limit() { return fmt::format("Sentences have at most {} tokens.", kMaxSentenceTokens); }
 std::string generation_limit() { return fmt::format("Generation takes at most {} steps.", kMaxGenerateSteps); }
 
 Generated random_sentences(const Language& language, const GenerateOptions& options) {

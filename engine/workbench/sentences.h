@@ -77,7 +77,8 @@ Generated covering_sentences(const Language& language, const GenerateOptions& op
 std::optional<Sentence> sentence_covering(const Language& language, RuleId rule, uint32_t alternative,
                                           SymbolId start = kNone);
 
-/// Why generation stopped with its budget spent.
+// For Generated::limit.
+std::string sentence_length_limit();
 std::string generation_limit();
 
 }  // namespace earley

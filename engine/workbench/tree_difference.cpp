@@ -55,6 +55,7 @@ TreeDifference compare_trees(const std::array<const Grammar*, 2>& grammars, cons
   TreeDifference difference;
   for (const size_t side : {0, 1}) difference.readings[side].count = count_trees(*forests[side]);
   const auto& [old_readings, new_readings] = difference.readings;
+  if (old_readings.count.is_unknown() || new_readings.count.is_unknown()) return difference;
   const bool counts_differ = old_readings.count.text != new_readings.count.text;
   const bool are_few = std::max(old_readings.count.clamped, new_readings.count.clamped) <= kMaxComparedTrees;
   if (!are_few && !counts_differ) return difference;

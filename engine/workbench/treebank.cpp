@@ -1,8 +1,8 @@
 #include "engine/workbench/treebank.h"
 
-#include <algorithm>
-
+#include "engine/analysis/preorder.h"
 #include "engine/notation/characters.h"
+#include "engine/text/display.h"
 
 namespace earley {
 namespace {
@@ -38,12 +38,8 @@ BracketTree cleaned_tree(const BracketTree& tree, FunctionTags tags) {
     copies[index] =
         cleaned.add(node.is_word || tags == FunctionTags::Keep ? node.text : without_function_tags(node.text),
                     node.is_word, index == root ? kNone : copies[node.parent], node.where);
-    cleaned.close(copies[index]);
   }
-  for (size_t index = cleaned.nodes.size(); index-- > 1;) {
-    uint32_t& end = cleaned.nodes[cleaned.nodes[index].parent].end;
-    end = std::max(end, cleaned.nodes[index].end);
-  }
+  set_subtree_ends(cleaned.nodes);
   return cleaned;
 }
 
@@ -57,7 +53,7 @@ Treebank read_treebank(std::string_view text, FileId id, FunctionTags tags) {
     return failure({valid, valid + 1}, "This is not UTF-8.");
   }
   BracketTrees read = read_bracket_trees(text);
-  if (read.error) return failure(read.error->span, read.error->message);
+  if (read.error) return failure(read.error->span, as_sentence(read.error->message));
   Treebank treebank;
   for (BracketTree& tree : read.trees) {
     treebank.trees.push_back({cleaned_tree(tree, tags), {id, tree.nodes.front().where}});

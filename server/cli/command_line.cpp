@@ -10,6 +10,7 @@
 
 #include "engine/text/display.h"
 #include "server/cli/command.h"
+#include "server/cli/workbench/commands.h"
 #include "server/files.h"
 #include "server/lsp/serve.h"
 
@@ -18,8 +19,8 @@ namespace {
 
 std::vector<Command> all_commands() {
   return {
-      check_command(),
-      parse_command(),
+      check_command(),    parse_command(),   chart_command(),  cnf_command(),
+      generate_command(), compare_command(), induce_command(), eval_command(),
   };
 }
 

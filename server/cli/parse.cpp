@@ -9,8 +9,10 @@
 #include "engine/text/display.h"
 #include "server/cli/arguments.h"
 #include "server/cli/parse_export.h"
+#include "server/cli/workbench/ranked_parse.h"
 #include "server/render/json.h"
 #include "server/render/text.h"
+#include "server/render/workbench/ranked_views.h"
 
 namespace earley {
 namespace {
@@ -38,15 +40,15 @@ class ParseRun {
         start_(arguments.grammar.start_in(*language_)),
         input_(arguments.input.read(console)),
         parser_(*language_),
-        reservations_(*language_) {}
+        reservations_(*language_),
+        ranking_(*language_, arguments.exports.span_scores, console) {}
 
   int run() {
+    const uint32_t lines = input_->line_count() - (input_->line(input_->line_count() - 1).empty() ? 1 : 0);
+    ranking_.expect_sentences(arguments_.lines ? lines : 1);
     if (!arguments_.lines) return finish(run_sentence({0, static_cast<uint32_t>(input_->text().size())}));
     int status = kExitClean;
-    for (uint32_t line = 0; line < input_->line_count(); ++line) {
-      if (line + 1 < input_->line_count() || !input_->line(line).empty())
-        status = std::max(status, run_sentence(input_->line(line)));
-    }
+    for (uint32_t line = 0; line < lines; ++line) status = std::max(status, run_sentence(input_->line(line)));
     return finish(status);
   }
 
@@ -62,12 +64,20 @@ class ParseRun {
     }
     const Count count = count_trees(parse.forest);
     const ParsedText parsed{*language_, *input_, span, parse.forest, count};
+    best_ = best_readings(parsed);
     if (format_ == "json") {
       print_json(parsed, reservation);
     } else {
       print_text(parsed, reservation);
     }
     return kExitClean;
+  }
+
+  std::optional<BestReadings> best_readings(const ParsedText& parsed) const {
+    const bool has_overview = !arguments_.exports.is_asked_for() && format_ == "text" && !arguments_.lines;
+    if (!has_overview && !arguments_.exports.is_asked_for() && !ranking_.always_ranks()) return std::nullopt;
+    return ranking_.best(parsed, input_->line_of(parsed.span.begin), arguments_.exports,
+                         has_overview ? kShownReadings : 1);
   }
 
   /// What is wrong with the grammar may be why a text failed. Finding it costs more than an accepted text should pay.
@@ -109,6 +119,8 @@ class ParseRun {
     const Span where{span.begin + rejection.span.begin, span.begin + rejection.span.end};
     std::string message = as_sentence(describe_rejection(grammar, text, rejection));
     if (format_ != "json") {
+      // `eval` pairs trees by their order.
+      if (format_ == "brackets" && arguments_.lines) console_.out << "[]\n";
       if (format_ == "tokens") print_ready_tokens(span);
       if (!reservation.note.empty()) message += " (" + reservation.note + ")";
       return print_diagnostic(where, Severity::Error, "rejected", message + hint_for(text, rejection),
@@ -149,6 +161,7 @@ class ParseRun {
 
   std::string exported(const ParsedText& parsed) const {
     if (arguments_.exports.forest) return export_forest(parsed, format_);
+    if (best_) return export_trees(parsed, best_->trees, format_, best_->standings);
     return export_trees(parsed, chosen_trees(parsed, arguments_.exports), format_);
   }
 
@@ -156,6 +169,11 @@ class ParseRun {
     nlohmann::json json{{"accepted", true}, {"parses", parsed.count.text}, {"tokens", count_tokens(parsed.forest)}};
     if (parsed.count.is_unknown()) json["limit"] = kCountOverLimit;
     if (!reservation.note.empty()) json["caveat"] = reservation.note;
+    if (best_) json["readings"] = readings_json(parsed, *best_);
+    if (!language_->tags().heads.empty()) {
+      json["dependencies"] =
+          dependencies_json(parsed, best_ ? best_->trees.front() : chosen_trees(parsed, arguments_.exports).front());
+    }
     std::string line = json_line(json);
     if (arguments_.exports.is_asked_for())
       append_json_member(line, arguments_.exports.forest ? "forest" : "trees", exported(parsed));
@@ -166,13 +184,17 @@ class ParseRun {
     std::string summary =
         fmt::format("{} · {}", describe_count(parsed.count), counted(count_tokens(parsed.forest), "token"));
     if (!reservation.note.empty()) summary += " (" + reservation.note + ")";
+    if (best_ && best_->trees.size() == 1 && !arguments_.exports.is_asked_for()) {
+      summary +=
+          (parsed.count.clamped == 1 ? ", with " : "; the best has ") + describe_standing(best_->standings.front());
+    }
     if (arguments_.lines)
       summary.insert(0, fmt::format("{}:{}: ", printable(input_->path()), input_->line_of(parsed.span.begin) + 1));
     if (format_ != "text") {
       console_.out << exported(parsed);
       const bool is_all_told =
           parsed.count.clamped == 1 || arguments_.exports.forest || arguments_.exports.tree || arguments_.exports.trees;
-      if (!is_all_told) console_.complain(summary + "; this is the first, and --trees prints more");
+      if (!is_all_told && !best_) console_.complain(summary + "; this is the first, and --trees prints more");
       return;
     }
     const std::string details = arguments_.exports.is_asked_for() ? exported(parsed)
@@ -184,7 +206,11 @@ class ParseRun {
 
   std::string overview(const ParsedText& parsed) const {
     const WordOf word_of = words_in(parsed.text());
-    if (parsed.count.clamped > 1) {
+    if (best_ && best_->trees.size() > 1) {
+      const std::vector<TreeView> views = ranked_views(*language_, *best_, word_of);
+      return readings_text(views) + '\n' + trees_text(views);
+    }
+    if (!best_ && parsed.count.clamped > 1) {
       std::string text;
       for (const AmbiguousSpan& place : smallest_ambiguous_spans(parsed.forest, kOverviewPlaces, kOverviewReadings)) {
         const Position at = input_->position_of(parsed.span.begin + place.span.begin, ColumnUnit::Character);
@@ -194,7 +220,8 @@ class ParseRun {
       }
       return text;
     }
-    const TreeView view = folded_view_of(*language_, Trees(parsed.forest).at(0), word_of, kOverviewTreeNodes);
+    const TreeView view = folded_view_of(*language_, best_ ? best_->trees.front() : Trees(parsed.forest).at(0), word_of,
+                                         kOverviewTreeNodes);
     const bool is_folded = std::ranges::count(view.nodes, ViewNode::Kind::Folded, &ViewNode::kind) > 0;
     return tree_text(view) + (is_folded ? "\nDeeper parts are folded; --tree 1 prints them all.\n" : "");
   }
@@ -207,6 +234,9 @@ class ParseRun {
   SharedFile input_;
   TextParser parser_;
   Reservations reservations_;
+  ParseRanking ranking_;
+  /// Of the sentence at hand, where its trees have an order of merit.
+  std::optional<BestReadings> best_;
 };
 
 int run_parse(const ParseArguments& arguments, const Console& console) {

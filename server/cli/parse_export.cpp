@@ -8,6 +8,7 @@
 #include "engine/analysis/wording.h"
 #include "engine/notation/characters.h"
 #include "engine/text/display.h"
+#include "server/cli/workbench/ranked_parse.h"
 #include "server/render/json.h"
 #include "server/render/pictures.h"
 #include "server/render/text.h"
@@ -46,16 +47,19 @@ std::vector<CommandOption> ExportOptions::options() {
            &format,
            "How to print trees or the forest.",
            "F",
-           {"text", "brackets", "json", "dot", "svg", "tokens"}},
+           {"text", "brackets", "json", "dot", "svg", "tokens", "dependencies"}},
           {"--tree", &tree, "Print tree number K, counting from 1.", "K"},
           {"--trees", &trees, "Print up to N trees, from the first or from --tree.", "N"},
-          {"--forest", &forest, "Print the shared forest, in place of trees."}};
+          {"--forest", &forest, "Print the shared forest, in place of trees."},
+          {"--span-scores", &span_scores, "Pick the best tree by these scores for labelled spans.", "FILE"}};
 }
 
 void ExportOptions::validate() const {
   if (tree == 0U || trees == 0U) throw CommandError("--tree and --trees count from 1");
   if (forest && (tree || trees)) throw CommandError("--forest holds all trees, so it takes no --tree or --trees");
-  if (forest && (format == "brackets" || format == "tokens"))
+  if (span_scores && (forest || tree || trees))
+    throw CommandError("--span-scores picks one tree, so it takes no --forest, --tree or --trees");
+  if (forest && (format == "brackets" || format == "tokens" || format == "dependencies"))
     throw CommandError("--forest prints as text, json, dot or svg");
 }
 
@@ -78,7 +82,8 @@ std::vector<Tree> chosen_trees(const ParsedText& parsed, const ExportOptions& op
   return trees;
 }
 
-std::string export_trees(const ParsedText& parsed, std::span<const Tree> trees, std::string_view format) {
+std::string export_trees(const ParsedText& parsed, std::span<const Tree> trees, std::string_view format,
+                         std::span<const Standing> standings) {
   const Grammar& grammar = parsed.language.grammar();
   std::string out;
   if (format == "brackets") {
@@ -86,15 +91,21 @@ std::string export_trees(const ParsedText& parsed, std::span<const Tree> trees, 
       out += write_bracket_tree(bracket_tree_of(grammar, tree, words_in(parsed.text()))) + '\n';
     return out;
   }
+  if (format == "dependencies") {
+    for (const Tree& tree : trees) out += dependencies_text(parsed, tree);
+    return out;
+  }
   if (format == "tokens") {
     for (const Tree& tree : trees)
       out += (out.empty() ? "" : "\n") + tokens_text(grammar, parsed.file, parsed.span.begin, tokens_of_tree(tree));
     return out;
   }
-  const std::vector<TreeView> views = exported_views(parsed, trees);
+  std::vector<TreeView> views = exported_views(parsed, trees);
+  for (size_t index = 0; index < standings.size(); ++index) views[index].standing = describe_standing(standings[index]);
   if (format == "dot") return trees_dot(views);
   if (format == "svg") return trees_svg(views);
-  if (format == "text") return (views[0].reading.empty() ? "" : readings_text(views) + '\n') + trees_text(views);
+  const bool has_captions = !views[0].reading.empty() || !views[0].standing.empty();
+  if (format == "text") return (!has_captions ? "" : readings_text(views) + '\n') + trees_text(views);
   JsonExporter exporter = exporter_for(parsed);
   for (const TreeView& view : views) (out += out.empty() ? '[' : ',') += exporter.tree_line(view);
   return out + ']';

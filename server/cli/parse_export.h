@@ -3,6 +3,7 @@
 
 #include "engine/analysis/language.h"
 #include "engine/earley/tree.h"
+#include "engine/workbench/best_readings.h"
 #include "server/cli/command.h"
 
 namespace earley {
@@ -19,6 +20,7 @@ struct ExportOptions {
   std::optional<uint64_t> tree;
   std::optional<uint64_t> trees;
   bool forest = false;
+  std::optional<std::string> span_scores;
 
   std::vector<CommandOption> options();
   /// Throws for flags that contradict each other.
@@ -41,7 +43,8 @@ struct ParsedText {
 std::vector<Tree> chosen_trees(const ParsedText& parsed, const ExportOptions& options);
 
 /// In "json", both give a value without a line end. Every other format ends in one.
-std::string export_trees(const ParsedText& parsed, std::span<const Tree> trees, std::string_view format);
+std::string export_trees(const ParsedText& parsed, std::span<const Tree> trees, std::string_view format,
+                         std::span<const Standing> standings = {});
 std::string export_forest(const ParsedText& parsed, std::string_view format);
 
 /// A line for each token, whose span counts from `offset` in the file.

@@ -68,6 +68,7 @@ std::string JsonExporter::forest_line(const ForestView& view) {
 nlohmann::json JsonExporter::tree_node(const TreeView& view, uint32_t id) {
   const ViewNode& shown = view.nodes[id];
   nlohmann::json json = node(id, shown.label, shown.span);
+  if (!shown.head_word.empty()) json["head"] = shown.head_word;
   if (shown.differs) json["differs"] = true;
   if (shown.kind != ViewNode::Kind::Rule) {
     json["text"] = shown.text;

@@ -89,11 +89,16 @@ std::string families_text(const Language& language, const ForestViewNode& node, 
 
 std::string readings_text(std::span<const TreeView> views) {
   size_t width = 0;
-  for (const TreeView& view : views) width = std::max(width, display_width(view.reading));
+  size_t standing_width = 0;
+  for (const TreeView& view : views) {
+    width = std::max(width, display_width(view.reading));
+    if (!view.standing.empty())
+      standing_width = std::max(standing_width, display_width(view.standing) + kTextColumnGap);
+  }
   std::string text;
   for (size_t index = 0; index < views.size(); ++index) {
-    text += fmt::format("{}. {}{}\n", index + 1, padded_to(views[index].reading, width + kTextColumnGap),
-                        views[index].alternative);
+    text += fmt::format("{}. {}{}{}\n", index + 1, padded_to(views[index].reading, width + kTextColumnGap),
+                        padded_to(views[index].standing, standing_width), views[index].alternative);
   }
   return text;
 }

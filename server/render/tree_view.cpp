@@ -7,6 +7,7 @@
 #include "engine/analysis/preorder.h"
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
+#include "engine/workbench/heads.h"
 
 namespace earley {
 namespace {
@@ -15,10 +16,24 @@ constexpr size_t kLongestViewLabel = 60;
 constexpr size_t kLongestFoldedText = 24;
 constexpr size_t kCompetingViewNodes = 24;
 
+/// By node of Tree::without_helpers: its head word, where that says anything.
+std::vector<std::string_view> shown_head_words(const Language& language, const Tree& tree, const WordOf& word_of) {
+  if (language.tags().heads.empty()) return {};
+  const Tree shown = tree.without_helpers(language.grammar());
+  std::vector<std::string_view> words;
+  for (const uint32_t head : HeadRules(language).head_words(shown)) {
+    const bool is_phrase = head != kNone && shown.nodes[words.size()].end > words.size() + 2;
+    words.push_back(is_phrase ? word_of(shown.nodes[head]) : "");
+  }
+  return words;
+}
+
 /// The tree without its helpers, but for the marked ones.
 TreeView marked_view(const Language& language, const Tree& tree, const WordOf& word_of, std::span<const Mark> marks) {
   TreeView view;
   std::vector<uint32_t> shown_as(tree.nodes.size());
+  const std::vector<std::string_view> head_words = shown_head_words(language, tree, word_of);
+  auto head_word = head_words.begin();
   for (uint32_t index = 0; index < tree.nodes.size(); ++index) {
     const TreeNode& node = tree.nodes[index];
     const Symbol& symbol = language.grammar().symbol(node.symbol);
@@ -30,6 +45,7 @@ TreeView marked_view(const Language& language, const Tree& tree, const WordOf& w
                           is_marked ? marks.front().label : symbol.name,
                           std::string(node.is_token() && node.symbol != kEndOfInput ? word_of(node) : ""),
                           node.production, parent, 0, node.span});
+    if (!head_words.empty() && (!symbol.is_helper() || index == 0)) view.nodes.back().head_word = *head_word++;
     if (is_marked) marks = marks.subspan(1);
   }
   set_subtree_ends(view.nodes);
@@ -129,6 +145,8 @@ bool token_needs_name(std::string_view name, std::string_view text) {
 }  // namespace
 
 std::string ViewNode::shown_label() const {
+  if (kind == Kind::Rule && !head_word.empty())
+    return excerpt(label, kLongestViewLabel) + "[" + excerpt(head_word) + "]";
   return kind == Kind::Token && !differs && !token_needs_name(label, text) ? "" : excerpt(label, kLongestViewLabel);
 }
 

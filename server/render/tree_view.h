@@ -28,6 +28,8 @@ struct ViewNode {
   /// The index after its last descendant.
   uint32_t end = 0;
   Span span;
+  /// Of a rule, in a grammar with `@head` tags.
+  std::string head_word;
 
   /// Its label and its text as they are shown, printable and short. Either may be empty.
   std::string shown_label() const;
@@ -40,6 +42,8 @@ struct TreeView {
   /// Among competing trees: this one's Reading::text, and the alternative that it uses.
   std::string reading;
   std::string alternative;
+  /// Among ranked trees: its probability, or that it is the one chosen.
+  std::string standing;
 
   /// As the node's own, but "ε" for an empty rule.
   std::string shown_text(uint32_t node) const;

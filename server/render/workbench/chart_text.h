@@ -11,7 +11,7 @@ namespace earley {
 /// Writes one chart. It refers to all three.
 class ChartWriter {
  public:
-  ChartWriter(const Language& language, const Chart& chart, std::string_view text);
+  ChartWriter(const Language& language, const TextbookChart& chart, std::string_view text);
 
   struct Listing {
     std::string text;
@@ -21,8 +21,8 @@ class ChartWriter {
 
   /// Each set with its items, and then a line on the outcome.
   Listing listing() const;
-  /// A list of lists of items.
-  nlohmann::json sets_json() const;
+  /// A list of lists of items, as text.
+  std::string sets_json() const;
 
  private:
   std::string rule_of(const ChartItem& item) const;
@@ -32,11 +32,14 @@ class ChartWriter {
   std::string outcome_text() const;
 
   const Language* language_;
-  const Chart* chart_;
+  const TextbookChart* chart_;
   std::string_view text_;
   /// By symbol.
   std::vector<std::string> names_;
 };
+
+/// A line for below a chart or a table, or nothing where precedence changes nothing.
+std::string precedence_note(const Language& language, SymbolId start);
 
 /// The upper triangle, with a column for each word; or a line for each cell that is not empty, where that is too wide.
 std::string cky_text(const CkyTable& table, std::span<const CkyWord> words, std::string_view text);

@@ -1,0 +1,134 @@
+#include "engine/workbench/bnf_writer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+#include "engine/notation/bnf/spellings.h"
+#include "engine/text/display.h"
+#include "engine/workbench/terminals.h"
+#include "engine/workbench/token_regex.h"
+
+namespace earley {
+namespace {
+
+/// A longer rule goes on with its name again, which NLTK can read.
+constexpr size_t kBnfLineWidth = 100;
+constexpr size_t kLongestBnfName = 1'000;
+constexpr int kWeightDigits = 12;
+
+std::string bnf_regex(std::string_view pattern) {
+  std::string spelled = "/";
+  for (size_t index = 0; index < pattern.size(); ++index) {
+    const bool is_escape = pattern[index] == '\\' && index + 1 < pattern.size();
+    const char c = pattern[is_escape ? ++index : index];
+    // A blank next to a slash would make it no regex.
+    if (is_ascii(c) && (c <= ' ' || c == '\x7F')) {
+      spelled += fmt::format("\\x{:02x}", static_cast<int>(c));
+    } else {
+      (spelled += is_escape || c == '/' ? "\\" : "") += c;
+    }
+  }
+  return spelled + "/";
+}
+
+bool is_bare_bnf_name(std::string_view name) {
+  return bnf::bare_name_length(name) == name.size() && !is_digit(name.front());
+}
+
+/// By symbol.
+std::vector<std::string> bnf_spellings(const Grammar& grammar, std::span<const std::string> terminals) {
+  std::unordered_set<std::string> taken;
+  for (const SymbolId id : grammar.nonterminals()) taken.insert(grammar.symbol(id).name);
+  std::vector<std::string> spellings(terminals.begin(), terminals.end());
+  for (const SymbolId id : grammar.nonterminals()) {
+    std::string name = excerpt(grammar.symbol(id).name, kLongestBnfName);
+    if (!is_bare_bnf_name(name) && bnf::angled_name_length("<" + name + ">") != name.size() + 2) {
+      std::ranges::replace_if(
+          name, [](char c) { return c == '<' || c == '>' || c == '"' || c == ' '; }, '_');
+    }
+    if (name != grammar.symbol(id).name) {
+      while (!taken.insert(name).second) name += '_';
+    }
+    spellings.push_back(is_bare_bnf_name(name) ? name : "<" + name + ">");
+  }
+  return spellings;
+}
+
+/// With no exponent, which NLTK would not read.
+std::string weight_spelling(double weight) {
+  std::string digits =
+      fmt::format("{:.{}f}", weight, kWeightDigits - 1 - static_cast<int>(std::floor(std::log10(weight))));
+  digits.erase(std::max(digits.find_last_not_of('0'), digits.find('.') + 1) + 1);
+  return digits;
+}
+
+}  // namespace
+
+std::string bnf_literal(std::string_view text) {
+  const char quote = text.find('\'') == std::string_view::npos ? '\'' : '"';
+  // NLTK has no escapes, so the 1\/2 of a treebank stays as it is.
+  if (unescape(text) == text && printable(text) == text && !text.ends_with('\\') &&
+      text.find(quote) == std::string_view::npos) {
+    return fmt::format("{0}{1}{0}", quote, text);
+  }
+  std::string escaped;
+  for (const char c : text) {
+    if (c == quote || c == '\\') escaped += '\\';
+    escaped += c;
+  }
+  return fmt::format("{0}{1}{0}", quote, printable(escaped));
+}
+
+BnfTerminals bnf_terminals(const Language& language) {
+  const Grammar& grammar = language.grammar();
+  TokenRegexes regexes(language.syntax());
+  BnfTerminals terminals{{""}, std::vector<bool>(grammar.terminal_count())};
+  for (SymbolId id = kEndOfInput + 1; id < grammar.terminal_count(); ++id) {
+    const Symbol& symbol = grammar.symbol(id);
+    const std::optional<std::string> text = fixed_text_of(language, id);
+    const Expression* const pattern = pattern_of(language, id);
+    std::optional<std::string> regex;
+    if (pattern != nullptr && (!text || language.syntax().conventions.ignore_case)) {
+      regex = regexes.of(*pattern);
+    } else if (!text && symbol.rule != kNone) {
+      regex = regexes.of(language.syntax().rules[symbol.rule]);
+    }
+    terminals.spellings.push_back(regex ? bnf_regex(*regex) : bnf_literal(text.value_or(symbol.name)));
+    terminals.is_placeholder[id] = !regex && !text;
+  }
+  return terminals;
+}
+
+std::string write_bnf(const Grammar& grammar, std::span<const std::string> terminals, std::span<const double> weights) {
+  const std::vector<std::string> spellings = bnf_spellings(grammar, terminals);
+  std::string text;
+  const auto write_rule = [&](SymbolId symbol) {
+    std::string line;
+    for (const ProductionId id : grammar.productions_of(symbol)) {
+      std::string alternative = grammar.rhs(id).empty() ? " \"\"" : "";
+      for (const SymbolId child : grammar.rhs(id)) alternative += " " + spellings[child];
+      if (!weights.empty()) alternative += " [" + weight_spelling(weights[id]) + "]";
+      if (!line.empty() && (!weights.empty() || line.size() + alternative.size() > kBnfLineWidth)) {
+        text += std::exchange(line, "") + '\n';
+      }
+      line += (line.empty() ? spellings[symbol] + " ->" : " |") + alternative;
+    }
+    if (!line.empty()) text += line + '\n';
+  };
+  write_rule(grammar.start);
+  for (const SymbolId symbol : grammar.nonterminals()) {
+    if (symbol != grammar.start) write_rule(symbol);
+  }
+  return text;
+}
+
+std::string write_induced(const InducedGrammar& induced) {
+  std::vector<std::string> words;
+  for (const SymbolId id : induced.grammar.terminals()) words.push_back(bnf_literal(induced.grammar.symbol(id).name));
+  return "# @lexer words\n" + write_bnf(induced.grammar, words, induced.weights);
+}
+
+}  // namespace earley

@@ -1,0 +1,154 @@
+#include "server/render/workbench/grammar_text.h"
+
+#include <fmt/format.h>
+
+#include "engine/analysis/expected_tree.h"
+#include "engine/analysis/wording.h"
+#include "engine/text/display.h"
+#include "engine/workbench/bnf_writer.h"
+#include "engine/workbench/weights.h"
+
+namespace earley {
+namespace {
+
+struct StepWording {
+  std::string_view name;
+  std::string_view effect;
+};
+
+/// In the order of NormalStep.
+constexpr StepWording kStepWordings[] = {
+    {"plain", "with no groups, repetitions or useless rules"},
+    {"eof", "with no EOF"},
+    {"start", "the start symbol is on no right side"},
+    {"terminals", "each terminal stands alone"},
+    {"binarise", "no right side is longer than two"},
+    {"empty", "only the start symbol can be empty"},
+    {"units", "no right side is a single rule"},
+};
+
+std::string normal_form_preamble(const Language& language, const Grammar& grammar, const BnfTerminals& terminals) {
+  const Syntax& syntax = language.syntax();
+  const LexerKind lexer = language.lexer_kind();
+  std::vector<std::string> lost;
+  if (has_weights(syntax)) lost.emplace_back("weights");
+  if (language.parsing_grammar(language.grammar().start)->has_precedence) lost.emplace_back("precedence");
+  if (lexer != LexerKind::Text && lexer != LexerKind::Words && lexer != LexerKind::Tokens) {
+    lost.push_back(fmt::format("how the {} lexer chooses tokens and what it skips", name_of(lexer)));
+  }
+  bool has_caveat = false;
+  for (const ProductionId id : language.grammar().productions())
+    has_caveat |= language.grammar().production(id).caveat != Caveat::None;
+  if (has_caveat) lost.emplace_back("predicates and exceptions");
+
+  std::vector<std::string> placeholders;
+  const Graph uses = uses_of_symbols(grammar);
+  for (const SymbolId id : grammar.terminals()) {
+    if (terminals.is_placeholder[id] && !uses[id].empty()) placeholders.push_back(excerpt(grammar.symbol(id).name));
+  }
+  std::string text = lexer == LexerKind::Words || lexer == LexerKind::Tokens ? "# @lexer words\n" : "";
+  if (!lost.empty()) text += fmt::format("# Not carried over: {}.\n", fmt::join(lost, "; "));
+  if (!placeholders.empty())
+    text += fmt::format("# Matched by name, for want of a regex: {}.\n", listed(placeholders, "and"));
+  return text;
+}
+
+std::string rules_text(const Grammar& grammar, const BnfTerminals& terminals) {
+  // Every grammar needs a rule, and this one derives no sentence either.
+  return grammar.production_count() > 0 ? write_bnf(grammar, terminals.spellings)
+                                        : "# There is no sentence.\nS -> A A\nA -> A A\n";
+}
+
+std::string witness_text(const Grammar& grammar, const Sentence& witness) {
+  if (witness.terminals.empty()) return "the empty sentence";
+  if (witness.text) return printable(*witness.text);
+  std::vector<std::string> names;
+  for (const SymbolId terminal : witness.terminals) names.push_back(printable(grammar.symbol(terminal).name));
+  return fmt::format("{}    (as tokens: no text lexes to them)", fmt::join(names, " "));
+}
+
+std::string search_extent_text(const Comparison& comparison) {
+  const std::string all = comparison.exhausted_below < 2 ? ""
+                          : comparison.exhausted_below > comparison.longest_tried
+                              ? fmt::format(": every one of up to {}", counted(comparison.exhausted_below - 1, "token"))
+                              : fmt::format(": every one of up to {}, and others of up to {}",
+                                            counted(comparison.exhausted_below - 1, "token"), comparison.longest_tried);
+  return fmt::format("The search tried {}{}.\n", counted(comparison.sentences_tried, "sentence"), all);
+}
+
+std::string agreement_text(const Comparison& comparison) {
+  if (comparison.is_equivalent) return fmt::format("Proved to accept the same sentences: {}.\n", comparison.proof);
+  if (comparison.proof.empty()) {
+    return "No sentence was found that only one accepts, which does not prove that there is none.\n" +
+           search_extent_text(comparison);
+  }
+  return fmt::format("Proved to have the same token sequences: {}.\n", comparison.proof) +
+         "Their lexers differ. No text was found that only one accepts, which does not prove that there is none.\n";
+}
+
+}  // namespace
+
+std::string_view name_of(NormalStep step) { return kStepWordings[static_cast<size_t>(step)].name; }
+
+std::string normal_form_text(const Language& language, const NormalStage& stage) {
+  const BnfTerminals terminals = bnf_terminals(language);
+  return normal_form_preamble(language, stage.grammar, terminals) + rules_text(stage.grammar, terminals);
+}
+
+std::string normal_steps_text(const Language& language, const NormalForm& form) {
+  const BnfTerminals terminals = bnf_terminals(language);
+  std::string text = normal_form_preamble(language, form.grammar(), terminals);
+  std::string before;
+  for (const NormalStage& stage : form.stages()) {
+    if (!uses_of_symbols(stage.grammar)[kEndOfInput].empty()) continue;
+    std::string rules = rules_text(stage.grammar, terminals);
+    const StepWording& wording = kStepWordings[static_cast<size_t>(stage.step)];
+    text += fmt::format("{}# {}: {}{}", text.empty() ? "" : "\n", wording.name, wording.effect,
+                        rules == before ? " (no change)\n" : "\n" + rules);
+    before = std::move(rules);
+  }
+  return text;
+}
+
+std::string normal_form_limit() { return fmt::format("The normal form has more than {} symbols.", kMaxNormalFormSize); }
+
+std::array<std::string, 2> compared_trees(const std::array<ComparedFile, 2>& files, const Comparison& comparison) {
+  const Grammar& owner = files[static_cast<size_t>(comparison.side)].language.grammar();
+  const WordOf word_of = [&](const TreeNode& token) -> std::string_view {
+    if (comparison.readings_span_text) return token.span.in(*comparison.witness.text);
+    return owner.symbol(comparison.witness.terminals[token.span.begin]).name;
+  };
+  const auto tree_of = [&](size_t side) {
+    return write_bracket_tree(bracket_tree_of(files[side].language.grammar(), comparison.readings[side].tree, word_of));
+  };
+  return {tree_of(0), tree_of(1)};
+}
+
+std::string comparison_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison) {
+  using Outcome = Comparison::Outcome;
+  if (comparison.outcome == Outcome::NoDifferenceFound) return agreement_text(comparison);
+  const ComparedFile& owner = files[static_cast<size_t>(comparison.side)];
+  const std::string witness = witness_text(owner.language.grammar(), comparison.witness);
+  if (comparison.languages_differ()) {
+    const bool is_shortest = comparison.witness.terminals.size() <= comparison.exhausted_below;
+    return fmt::format("Only {} accepts:\n  {}\n{}", printable(owner.name), witness,
+                       comparison.outcome == Outcome::TextDiffers
+                           ? "Both have its tokens in this order: the lexers differ.\n"
+                       : is_shortest ? "No shorter sentence tells them apart.\n"
+                                     : search_extent_text(comparison));
+  }
+  std::string text =
+      fmt::format("{}:\n  {}\n",
+                  comparison.outcome == Outcome::TreesDiffer ? "The trees differ for"
+                                                             : "Only the names in the trees differ, as for",
+                  witness);
+  const std::array<std::string, 2> trees = compared_trees(files, comparison);
+  for (const size_t side : {0, 1}) {
+    const Count& count = comparison.readings[side].count;
+    text += fmt::format("{} has {}{}:\n  {}\n", printable(files[side].name), describe_count(count),
+                        count.clamped > 1 ? ", such as" : "", trees[side]);
+  }
+  return text + agreement_text(comparison);
+}
+
+}  // namespace earley

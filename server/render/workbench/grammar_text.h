@@ -1,0 +1,28 @@
+// What `cnf` and `compare` print, in the terminal and in the editor.
+#pragma once
+
+#include "engine/workbench/compare.h"
+#include "engine/workbench/normal_form.h"
+
+namespace earley {
+
+/// As `--step` spells it.
+std::string_view name_of(NormalStep step);
+
+/// A stage as a bnf file. Comments say what it does not carry over from the language.
+std::string normal_form_text(const Language& language, const NormalStage& stage);
+/// Each stage that changed something, under a comment that names its step.
+std::string normal_steps_text(const Language& language, const NormalForm& form);
+std::string normal_form_limit();
+
+struct ComparedFile {
+  const Language& language;
+  /// What the report calls it.
+  std::string name;
+};
+
+/// By side: the tree of Comparison::readings in labelled brackets.
+std::array<std::string, 2> compared_trees(const std::array<ComparedFile, 2>& files, const Comparison& comparison);
+std::string comparison_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison);
+
+}  // namespace earley

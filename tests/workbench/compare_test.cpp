@@ -1,0 +1,103 @@
+#include "engine/workbench/compare.h"
+
+#include <doctest/doctest.h>
+
+#include "tests/support/fixtures.h"
+
+using namespace earley;
+using namespace earley::testing;
+using Outcome = Comparison::Outcome;
+
+namespace {
+
+Comparison compared(std::string_view old_text, std::string_view new_text, const std::string& old_path = "old.g",
+                    const std::string& new_path = "new.g") {
+  return compare_languages(*load(old_text, old_path), *load(new_text, new_path), {.steps = kQuickCompareSteps});
+}
+
+}  // namespace
+
+TEST_CASE("the witness is a shortest sentence that only one accepts") {
+  const Comparison result = compared("S -> a S b | ε\n", "S -> a S b | a b\n");
+  CHECK(result.outcome == Outcome::SentenceDiffers);
+  CHECK(result.side == Side::Old);
+  CHECK(result.witness.text == "");
+  CHECK(compared("S -> a | a a\n", "S -> a | a S\n").witness.terminals.size() == 3);
+}
+
+TEST_CASE("a difference too long for the exhaustive search is found, and shortened") {
+  const std::string common =
+      "S -> S W | W\nW -> a | b | c | d | e | f | g | h | i | j | ( ( ( ( ( ( ( ( L ) ) ) ) ) ) ) )\n";
+  const Comparison result = compared(common + "L -> x | L , x\n", common + "L -> x | x , x\n");
+  CHECK(result.side == Side::Old);
+  CHECK(result.witness.terminals.size() == 21);
+}
+
+TEST_CASE("with the same sentences, other trees are found") {
+  const Comparison result = compared("E -> E - n | n\n", "E -> n - E | n\n");
+  CHECK(result.outcome == Outcome::TreesDiffer);
+  CHECK(result.witness.terminals.size() == 5);
+  CHECK_FALSE(result.is_equivalent);
+  CHECK(compared("E -> E - n | n\n", "E -> E - E | n\n").readings[1].count.text == "2");
+}
+
+TEST_CASE("equivalence is claimed only with a proof") {
+  CHECK(compared("S -> A b | c\nA -> a A | a\n", "S -> c | B b\nB -> a | a B\n").is_equivalent);
+  CHECK(compared("S -> a b | a c\n", "S -> a X\nX -> b | c\n").is_equivalent);
+  const Comparison unproved = compared("S -> 'a'+\n", "S -> 'a' 'a'*\n");
+  CHECK(unproved.outcome == Outcome::NoDifferenceFound);
+  CHECK_FALSE(unproved.is_equivalent);
+  CHECK(unproved.exhausted_below > 10);
+  CHECK_FALSE(compared("grammar G; s: {p}? 'a';", "grammar G; s: {q}? 'a';", "G.g4", "G.g4").is_equivalent);
+  CHECK_FALSE(compared("start: A\nA: /a{1,9000}/\n", "start: A\nA: /a{1,9001}/\n", "a.lark", "b.lark").is_equivalent);
+}
+
+TEST_CASE("grammars are compared across notations") {
+  const std::string lark = "start: start \"+\" N | N\nN: /[0-9]+/\n%ignore \" \"\n";
+  CHECK_FALSE(compared(lark, "E -> E '+' /[0-9]+/ | /[0-9]+/\n", "a.lark", "b.bnf").languages_differ());
+  CHECK(compared(lark, "%token N\n%%\ne: e '+' N | N;\n", "a.lark", "b.y").is_equivalent);
+  const Comparison result =
+      compared(lark, "grammar G; e: N ('+' N)? EOF; N: [0-9]+; S: ' ' -> skip;", "a.lark", "G.g4");
+  CHECK(result.outcome == Outcome::SentenceDiffers);
+  CHECK(result.witness.terminals.size() == 5);
+}
+
+TEST_CASE("a changed token is a difference") {
+  const auto narrow = load("start: N\nN: /[0-9]/\n", "b.lark");
+  const Comparison result =
+      compare_languages(*load("start: N\nN: /[0-9a-f]+/\n", "a.lark"), *narrow, CompareOptions::quick());
+  REQUIRE(result.outcome == Outcome::TextDiffers);
+  CHECK(parses(*narrow, result.witness.text.value()) == "0");
+}
+
+TEST_CASE("precedence counts") {
+  const std::string rules = " '-'\n%token n\n%%\ne: e '-' e | n;\n";
+  CHECK(compared("%left" + rules, "%right" + rules, "a.y", "b.y").outcome == Outcome::TreesDiffer);
+  CHECK(compared("%left" + rules, "%nonassoc" + rules, "a.y", "b.y").outcome == Outcome::SentenceDiffers);
+}
+
+TEST_CASE("on random grammars, the outcome agrees with trying every short sentence") {
+  std::mt19937 random(8);
+  size_t differing = 0;
+  for (int round = 0; round < 150; ++round) {
+    const auto one = load(to_text(random_grammar(random, {.rules = 2})));
+    const auto other = load(to_text(random_grammar(random, {.rules = 2})));
+    CAPTURE(one->file().text());
+    CAPTURE(other->file().text());
+    std::vector<std::string> texts{""};
+    for (size_t index = 0; texts[index].size() < 6; ++index) {
+      for (const char* word : {"a ", "b "}) texts.push_back(texts[index] + word);
+    }
+    const auto differs = [&](const std::string& text) {
+      return (parses(*one, text) == "0") != (parses(*other, text) == "0");
+    };
+    const auto shortest = std::ranges::find_if(texts, differs);
+    const Comparison result = compare_languages(*one, *other, {.steps = 500'000, .trees = false});
+    if (result.languages_differ()) REQUIRE(differs(result.witness.text.value()));
+    if (shortest == texts.end()) continue;
+    ++differing;
+    REQUIRE(result.languages_differ());
+    REQUIRE(result.witness.terminals.size() == shortest->size() / 2);
+  }
+  CHECK(differing > 50);
+}
