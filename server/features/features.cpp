@@ -5,6 +5,16 @@ namespace earley {
 Handlers all_features() {
   Handlers handlers;
   add_search_commands(handlers);
+  add_navigation(handlers);
+  add_rename(handlers);
+  add_symbols(handlers);
+  add_call_hierarchy(handlers);
+  add_folding(handlers);
+  add_semantic_tokens(handlers);
+  add_inlay_hints(handlers);
+  add_completion(handlers);
+  add_formatting(handlers);
+  add_code_actions(handlers);
   return handlers;
 }
 

@@ -10,6 +10,16 @@ void add_hover(Handlers& handlers);
 void add_forest(Handlers& handlers);
 void add_sample_list(Handlers& handlers);
 void add_search_commands(Handlers& handlers);
+void add_navigation(Handlers& handlers);
+void add_rename(Handlers& handlers);
+void add_symbols(Handlers& handlers);
+void add_call_hierarchy(Handlers& handlers);
+void add_folding(Handlers& handlers);
+void add_semantic_tokens(Handlers& handlers);
+void add_inlay_hints(Handlers& handlers);
+void add_completion(Handlers& handlers);
+void add_formatting(Handlers& handlers);
+void add_code_actions(Handlers& handlers);
 
 Handlers all_features();
 

@@ -63,7 +63,7 @@ const std::vector<SampleResult>* Snapshot::samples(const std::stop_token& stop) 
   std::optional<std::vector<SampleResult>> results;
   std::exception_ptr failure;
   try {
-    results = run_samples(*language(), {finder(), loader(), retirement_.get_token()});
+    results = run_samples(*language(), sample_options());
   } catch (const std::exception&) {
     failure = std::current_exception();
   }

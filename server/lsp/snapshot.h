@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <typeindex>
 
 #include "engine/analysis/samples.h"
 
@@ -34,6 +35,18 @@ class Snapshot {
   const std::vector<Diagnostic>& diagnostics() const;
   /// Null if it is retired before they are done, or if `stop` ends the wait for another thread.
   const std::vector<SampleResult>* samples(const std::stop_token& stop) const;
+
+  /// What the samples are run with. It refers to this snapshot.
+  SampleOptions sample_options() const { return {finder(), loader(), retirement_.get_token()}; }
+
+  /// A place for a feature to keep what it has worked out from this text. It starts as `Cache()`, and threads share it.
+  template <typename Cache>
+  Cache& cache() const {
+    const std::lock_guard lock(mutex_);
+    std::shared_ptr<void>& slot = caches_[typeid(Cache)];
+    if (!slot) slot = std::make_shared<Cache>();
+    return *static_cast<Cache*>(slot.get());
+  }
 
   // These never wait.
   const std::vector<SampleResult>* samples_if_ready() const;
@@ -68,6 +81,7 @@ class Snapshot {
   mutable std::optional<std::vector<SampleResult>> samples_;
   mutable std::optional<Notation> notation_;
   mutable std::set<std::string> dependencies_;
+  mutable std::map<std::type_index, std::shared_ptr<void>> caches_;
 };
 
 }  // namespace earley

@@ -1,0 +1,215 @@
+// Binds an else to the nearest if. In yacc that is a matter of precedence. Elsewhere the statement before an else must
+// be closed: it may not end in an if with no else. So each rule that can end in one gets a closed copy.
+#include <algorithm>
+#include <set>
+
+#include "engine/edit/actions/declarations.h"
+#include "engine/edit/actions/rewrite_check.h"
+#include "engine/edit/actions/rule_writer.h"
+
+namespace earley::editing {
+namespace {
+
+/// With more rules to copy, the result would be harder to read than the ambiguity.
+constexpr size_t kMostClosedRules = 24;
+
+struct IfStatement {
+  /// The alternative that has no else. Where the else has a rule of its own, that rule's empty alternative.
+  const Alternative* without_else = nullptr;
+  /// The alternative that has or may have one, and its rule.
+  const Alternative* with_else = nullptr;
+  RuleId rule = kNone;
+  /// The statement before the else.
+  const Expression* then_part = nullptr;
+  /// From the else on.
+  std::span<const Expression> else_part;
+  /// What stands for `else_part` in `with_else`, if it is optional there: a group or a rule's name.
+  const Expression* optional = nullptr;
+};
+
+RuleId rule_named_by(const Workpiece& work, const Expression& item) {
+  const Name* name = item.kind == Expression::Kind::Name ? work.index.find(item.text) : nullptr;
+  return name != nullptr && name->kind == Name::Kind::Rule ? name->rule : kNone;
+}
+
+std::optional<IfStatement> with_optional_else(const Workpiece& work, RuleId rule, const Alternative& alternative) {
+  if (alternative.items.size() < 2) return std::nullopt;
+  const Expression& last = alternative.items.back();
+  IfStatement found{nullptr, &alternative, rule, &alternative.items.end()[-2], optional_items(last), &last};
+  if (const RuleId tail = rule_named_by(work, last); tail != kNone && !work.file.definitions_of(tail).empty()) {
+    const std::vector<Alternative>& both = work.syntax.rules[tail].alternatives;
+    if (both.size() != 2 || both[0].items.empty() == both[1].items.empty()) return std::nullopt;
+    found.without_else = &both[both[0].items.empty() ? 0 : 1];
+    found.else_part = both[both[0].items.empty() ? 1 : 0].items;
+  }
+  return found.else_part.empty() ? std::nullopt : std::optional(found);
+}
+
+std::optional<IfStatement> find_if_statement(const Workpiece& work, const KnownFlaw& flaw) {
+  const auto alternative_of = [&](const Suspect& suspect) {
+    return &work.syntax.rules[suspect.rule].alternatives[suspect.alternative];
+  };
+  if (flaw.suspects.empty()) return std::nullopt;
+  const Alternative* shorter = alternative_of(flaw.suspects.front());
+  const Alternative* longer = alternative_of(flaw.suspects.back());
+  const size_t shared = shorter->items.size();
+  if (shared == 0 || shared >= longer->items.size())
+    return with_optional_else(work, flaw.suspects.back().rule, *longer);
+  return IfStatement{shorter, longer, flaw.suspects.back().rule, &longer->items[shared - 1],
+                     std::span(longer->items).subspan(shared)};
+}
+
+Edits declare_nearest(const Workpiece& work, const IfStatement& statement) {
+  const Expression& keyword = statement.else_part.front();
+  if (statement.without_else == nullptr || rule_named_by(work, keyword) != kNone) return {};
+  const std::string lower = fresh_name(work, "NO_ELSE");
+  Edits edits{give_precedence(work, *statement.without_else, lower)};
+  if (const PrecedenceLevel* level = level_of(work, keyword)) {
+    edits.push_back(declare_before(work, *level, "%nonassoc " + lower));
+  } else {
+    edits.push_back(declare_last(work, "%nonassoc " + lower));
+    edits.push_back(declare_last(work, "%nonassoc " + work.file.text_of(keyword.where.span)));
+  }
+  return edits;
+}
+
+class Closer {
+ public:
+  Closer(const Workpiece& work, const IfStatement& statement) : work_(work), if_(statement) {}
+
+  Edits close() && {
+    const RuleId statement = rule_named_by(work_, *if_.then_part);
+    if (statement == kNone) return {};
+    find_open_rules(statement);
+    if (!open_.contains(statement) || !open_.contains(if_.rule) || !can_close(statement) ||
+        open_.size() > kMostClosedRules ||
+        !std::ranges::all_of(open_, [&](RuleId rule) { return can_rearrange(work_, rule); })) {
+      return {};
+    }
+    for (const RuleId rule : open_) close_rule(rule);
+    remove_else_rule();
+    return std::move(edits_);
+  }
+
+ private:
+  const std::vector<Alternative>& alternatives_of(RuleId rule) const { return work_.syntax.rules[rule].alternatives; }
+  bool is_open_if(const Alternative& alternative) const {
+    return &alternative == (if_.optional == nullptr ? if_.without_else : if_.with_else);
+  }
+
+  /// The item that an alternative ends in, once it has its else.
+  const Expression* last_item(const Alternative& alternative) const {
+    if (&alternative == if_.with_else) return &if_.else_part.back();
+    return alternative.items.empty() ? nullptr : &alternative.items.back();
+  }
+  RuleId last_rule(const Alternative& alternative) const {
+    return last_item(alternative) == nullptr ? kNone : rule_named_by(work_, *last_item(alternative));
+  }
+
+  /// Of the rules that a statement can end in, those that can end in an if with no else.
+  void find_open_rules(RuleId statement) {
+    std::vector<RuleId> ends{statement};
+    std::set<RuleId> seen{statement, kNone};
+    std::multimap<RuleId, RuleId> ending_in;
+    std::vector<RuleId> pending;
+    for (size_t next = 0; next < ends.size(); ++next) {
+      for (const Alternative& alternative : alternatives_of(ends[next])) {
+        if (is_open_if(alternative)) pending.push_back(ends[next]);
+        ending_in.emplace(last_rule(alternative), ends[next]);
+        if (seen.insert(last_rule(alternative)).second) ends.push_back(last_rule(alternative));
+      }
+    }
+    while (!pending.empty()) {
+      const RuleId rule = pending.back();
+      pending.pop_back();
+      if (!open_.insert(rule).second) continue;
+      for (auto [user, end] = ending_in.equal_range(rule); user != end; ++user) pending.push_back(user->second);
+    }
+  }
+
+  /// A rule that is nothing but the if with no else has no closed copy.
+  bool can_close(RuleId rule) const {
+    return if_.optional != nullptr || alternatives_of(rule).size() > 1 || !is_open_if(alternatives_of(rule).front());
+  }
+
+  std::string closed_name(RuleId rule) const { return fresh_name(work_, rule, "closed"); }
+
+  TextEdit closing(const Expression& item) const {
+    return TextEdit::replace(item.where.span, work_.spelling.reference(closed_name(rule_named_by(work_, item))));
+  }
+
+  /// The if with its else. `in_else` are edits to the else part.
+  std::string full_if(Edits in_else) const {
+    Edits edits = std::move(in_else);
+    if (if_.optional != nullptr) {
+      const Span else_part{if_.else_part.front().where.span.begin, if_.else_part.back().where.span.end};
+      edits = {TextEdit::replace(if_.optional->where.span, edited_text(work_, else_part, std::move(edits)))};
+    }
+    edits.push_back(closing(*if_.then_part));
+    return edited_text(work_, if_.with_else->where.span, std::move(edits));
+  }
+
+  void close_rule(RuleId rule) {
+    const Branches branches = branches_of(work_, rule);
+    Branches kept;
+    Branches closed;
+    Branches simple;
+    for (size_t index = 0; index < branches.size(); ++index) {
+      const Alternative& alternative = alternatives_of(rule)[index];
+      const bool ends_open = open_.contains(last_rule(alternative));
+      (ends_open || &alternative == if_.with_else ? kept : simple).push_back(branches[index]);
+      if (&alternative == if_.with_else) {
+        if (if_.optional != nullptr) {
+          const Span tail{if_.then_part->where.span.end, if_.optional->where.span.end};
+          kept.insert(kept.end() - 1, {edited_text(work_, alternative.where.span, {TextEdit::remove(tail)})});
+        }
+        kept.back().text = full_if({});
+        closed.push_back({full_if(ends_open ? Edits{closing(if_.else_part.back())} : Edits())});
+      } else if (ends_open && !is_open_if(alternative) && can_close(last_rule(alternative))) {
+        closed.push_back({edited_text(work_, alternative.where.span, {closing(alternative.items.back())})});
+      }
+    }
+    write_rules(rule, std::move(kept), std::move(closed), std::move(simple));
+  }
+
+  /// The alternatives that are closed anyway belong to both rules, so several of them get a rule of their own.
+  void write_rules(RuleId rule, Branches kept, Branches closed, Branches simple) {
+    std::vector<NewRule> more;
+    if (simple.size() > 1) {
+      more.push_back({fresh_name(work_, rule, "simple"), std::move(simple)});
+      simple = {{work_.spelling.reference(more.back().name)}};
+    }
+    for (const Branch& branch : simple) {
+      kept.push_back(branch);
+      closed.push_back({branch.text});
+    }
+    if (closed.empty()) return;
+    more.insert(more.begin(), {closed_name(rule), std::move(closed)});
+    for (TextEdit& edit : rewrite_rule(work_, rule, kept, more)) edits_.push_back(std::move(edit));
+  }
+
+  void remove_else_rule() {
+    const RuleId rule = if_.optional == nullptr ? kNone : rule_named_by(work_, *if_.optional);
+    if (rule == kNone || work_.index.names()[rule].occurrences.size() > work_.syntax.rules[rule].definitions.size() + 1)
+      return;
+    for (TextEdit& edit : remove_rule(work_, rule)) edits_.push_back(std::move(edit));
+  }
+
+  const Workpiece& work_;
+  const IfStatement& if_;
+  std::set<RuleId> open_;
+  Edits edits_;
+};
+
+}  // namespace
+
+void offer_else_binding(const Workpiece& work, const KnownFlaw& flaw, Offers& offers) {
+  const std::optional<IfStatement> statement = find_if_statement(work, flaw);
+  if (!statement) return;
+  Edits edits = work.spelling.has_declarations ? declare_nearest(work, *statement) : Closer(work, *statement).close();
+  if (edits.empty()) return;
+  offers.push_back(fix_of(work, flaw, "Bind each else to the nearest if", std::move(edits)));
+  offers.back().is_preferred = true;
+}
+
+}  // namespace earley::editing

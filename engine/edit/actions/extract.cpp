@@ -1,0 +1,112 @@
+#include <algorithm>
+
+#include "engine/edit/actions/rewrite_check.h"
+#include "engine/edit/actions/rule_writer.h"
+
+namespace earley::editing {
+namespace {
+
+/// The alternatives of a rule or of a group.
+using Choices = std::vector<Span>;
+
+/// Those that make up exactly `selection`.
+template <typename Things, typename SpanOf>
+std::span<const typename Things::value_type> run_of(const Things& things, Span selection, SpanOf span_of) {
+  const auto first =
+      std::ranges::find_if(things, [&](const auto& one) { return span_of(one).begin == selection.begin; });
+  const auto last =
+      std::find_if(first, things.end(), [&](const auto& one) { return span_of(one).end == selection.end; });
+  if (last == things.end()) return {};
+  return {first, last + 1};
+}
+
+Span span_of_item(const Expression& item) { return item.where.span; }
+
+Choices choices_of(std::span<const Expression> choices) {
+  Choices spans;
+  for (const Expression& choice : choices) spans.push_back(choice.where.span);
+  return spans;
+}
+
+/// A selected group loses its brackets.
+Choices choices_of_items(std::span<const Expression> items, Span selection) {
+  const Expression& only = items.front();
+  if (items.size() == 1 && only.kind == Expression::Kind::Choice) return choices_of(only.children);
+  if (items.size() > 1 || only.kind != Expression::Kind::Sequence || only.children.empty()) return {selection};
+  return {{only.children.front().where.span.begin, only.children.back().where.span.end}};
+}
+
+Choices selected_in(std::span<const Expression> items, Span selection) {
+  if (const auto run = run_of(items, selection, span_of_item); !run.empty()) return choices_of_items(run, selection);
+  for (const Expression& item : items) {
+    if (!item.where.span.contains(selection) || item.kind == Expression::Kind::Name) continue;
+    const auto run = run_of(item.children, selection, span_of_item);
+    return item.kind == Expression::Kind::Choice && !run.empty() ? choices_of(run)
+                                                                 : selected_in(item.children, selection);
+  }
+  return {};
+}
+
+/// The new rule's alternatives; none if the selection is no run of items or of alternatives.
+Choices selected_choices(const Workpiece& work, const WrittenRule& written, Span selection) {
+  const auto run = run_of(written.alternatives, selection, [](const WrittenAlternative& one) { return one.span; });
+  Choices choices;
+  if (run.size() > 1 && can_rearrange(work, written.rule)) {
+    for (const WrittenAlternative& alternative : run) choices.push_back(alternative.span);
+  }
+  for (const WrittenAlternative& place : written.alternatives) {
+    // An action counts the items beside it, or names them.
+    if (!place.span.contains(selection) || !work.file.code_in(place.span).empty()) continue;
+    const Alternative& alternative = work.file.alternative(written, place);
+    if (!alternative.weight) choices = selected_in(alternative.items, selection);
+  }
+  return choices;
+}
+
+bool uses_parameter(const Workpiece& work, Span selection) {
+  return std::ranges::any_of(work.index.within({kMainFile, selection}), [&](const Occurrence& one) {
+    return work.index.name_of(one).kind == Name::Kind::Parameter;
+  });
+}
+
+Branches branches_in(const Workpiece& work, const Choices& choices) {
+  Branches branches;
+  uint32_t end = choices.front().begin;
+  for (const Span choice : choices) {
+    Branch branch{work.file.text_of(choice)};
+    for (const Span comment : work.file.comments_in({end, choice.begin})) {
+      if (branches.back().comment_after.empty() && work.file.is_one_line({end, comment.begin})) {
+        branches.back().comment_after = work.file.text_of(comment);
+      } else {
+        branch.comments_above.push_back(work.file.text_of(comment));
+      }
+    }
+    branches.push_back(std::move(branch));
+    end = choice.end;
+  }
+  return branches;
+}
+
+}  // namespace
+
+void offer_extraction(const Workpiece& work, Span selection, Offers& offers) {
+  selection = {work.file.skip_forward(selection.begin), work.file.skip_backward(selection.end)};
+  const WrittenRule* written = work.file.rule_at(selection.begin);
+  if (selection.begin >= selection.end || written == nullptr) return;
+  if (work.syntax.rules[written->rule].kind != Rule::Kind::Rule || uses_parameter(work, selection)) return;
+  const Choices choices = selected_choices(work, *written, selection);
+  if (choices.empty()) return;
+
+  const NewRule rule{fresh_name(work, written->rule, "part"), branches_in(work, choices)};
+  Edits edits{TextEdit::replace(selection, work.spelling.reference(rule.name)), add_rules(work, *written, {&rule, 1})};
+  // `a(b)` needs no blank, but two names do.
+  if (selection.begin > 0 && is_name_part(work.file.text()[selection.begin - 1])) edits[0].text.insert(0, " ");
+  if (selection.end < work.file.text().size() && is_name_part(work.file.text()[selection.end])) edits[0].text += " ";
+  offers.push_back({.title = "Extract into a new rule",
+                    .kind = Offer::Kind::Extract,
+                    .subject = selection,
+                    .make = checked(work, std::move(edits), {.rule = written->rule, .keeps_counts = true}),
+                    .can_wait = true});
+}
+
+}  // namespace earley::editing

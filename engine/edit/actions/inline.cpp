@@ -1,0 +1,175 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/edit/actions/rewrite_check.h"
+#include "engine/edit/actions/rule_writer.h"
+#include "engine/text/display.h"
+
+namespace earley::editing {
+namespace {
+
+/// Where a notation has no groups, an alternative is written out once for each choice. More would not be read.
+constexpr size_t kMostInlinedCopies = 32;
+
+/// Puts a rule's alternatives in place of some of its uses.
+class Inliner {
+ public:
+  Inliner(const Workpiece& work, RuleId rule, std::vector<Span> uses)
+      : work_(work), rule_(work.syntax.rules[rule]), uses_(std::move(uses)) {
+    for (const Alternative& alternative : rule_.alternatives) bodies_.push_back(text_of_items(work, alternative.items));
+  }
+
+  /// Nothing if one of the uses cannot take them.
+  std::optional<Edits> edits() && {
+    for (size_t next = 0; next < uses_.size();) {
+      const WrittenRule* host = work_.file.rule_at(uses_[next].begin);
+      if (host == nullptr) return std::nullopt;
+      const auto place = std::ranges::find_if(
+          host->alternatives, [&](const WrittenAlternative& one) { return one.span.contains(uses_[next]); });
+      if (place == host->alternatives.end() || !inline_into(*host, *place)) return std::nullopt;
+      while (next < uses_.size() && place->span.contains(uses_[next])) ++next;
+    }
+    return std::move(edits_);
+  }
+
+ private:
+  bool is_use(const Expression& item) const {
+    return is_name(item, rule_.name) && std::ranges::binary_search(uses_, item.where.span);
+  }
+
+  bool inline_into(const WrittenRule& host, const WrittenAlternative& place) {
+    const Alternative& alternative = work_.file.alternative(host, place);
+    // An action counts the items beside it, or names them.
+    if (!work_.file.code_in(place.span).empty() || alternative.weight) return false;
+    const bool is_whole =
+        alternative.items.size() == 1 && is_use(alternative.items[0]) && has_only_items(work_, alternative);
+    if (is_whole || !work_.spelling.has_groups()) return write_out(place, alternative);
+    return put_in(alternative.items, false);
+  }
+
+  bool write_out(const WrittenAlternative& place, const Alternative& alternative) {
+    std::vector<Edits> copies(1);
+    for (const Expression& item : alternative.items) {
+      if (!is_use(item)) {
+        if (!item.children.empty()) return put_in(alternative.items, false);
+        continue;
+      }
+      if (copies.size() > 1 && copies.size() * bodies_.size() > kMostInlinedCopies) return false;
+      std::vector<Edits> more;
+      for (const Edits& copy : copies) {
+        for (const std::string& body : bodies_) more.emplace_back(copy).push_back(replacement(item, body, place.span));
+      }
+      copies = std::move(more);
+    }
+    std::vector<std::string> texts;
+    for (Edits& copy : copies) {
+      const std::string text = edited_text(work_, place.span, std::move(copy));
+      const size_t begin = text.find_first_not_of(" \t");
+      texts.push_back(begin == std::string::npos ? work_.spelling.empty : text.substr(begin));
+    }
+    const bool on_lines = place.bar != kNone && work_.file.starts_line(place.bar);
+    const std::string gap = on_lines ? work_.spelling.line_end + std::string(work_.file.indent_at(place.bar)) : " ";
+    edits_.push_back(TextEdit::replace(place.span, joined(texts, gap + "| ")));
+    return true;
+  }
+
+  /// Where nothing is put in, the blanks before the use go too.
+  TextEdit replacement(const Expression& use, const std::string& body, Span room) const {
+    Span span = use.where.span;
+    while (body.empty() && span.begin > room.begin && is_blank(work_.file.text()[span.begin - 1])) --span.begin;
+    return TextEdit::replace(span, body);
+  }
+
+  bool put_in(std::span<const Expression> items, bool is_operand) {
+    return std::ranges::all_of(items, [&](const Expression& item) {
+      if (!is_use(item)) {
+        return put_in(item.children, item.kind != Expression::Kind::Sequence && item.kind != Expression::Kind::Choice);
+      }
+      // A label can name a rule, but not what replaces it.
+      if (work_.spelling.labels_all_or_none &&
+          work_.file.text().substr(0, work_.file.skip_backward(item.where.span.begin)).ends_with('=')) {
+        return false;
+      }
+      edits_.push_back(TextEdit::replace(item.where.span, as_group(is_operand)));
+      return true;
+    });
+  }
+
+  std::string as_group(bool is_operand) const {
+    const std::vector<Expression>& first = rule_.alternatives.front().items;
+    const bool is_atom = first.size() == 1 && first[0].kind != Expression::Kind::Repeat;
+    if (bodies_.size() == 1 && !first.empty() && (!is_operand || is_atom)) return bodies_[0];
+    std::vector<std::string> texts = bodies_;
+    const bool is_optional = !is_operand && texts.size() > 1 && std::ranges::count(texts, "") == 1 &&
+                             work_.spelling.repetition == RepetitionStyle::Postfix;
+    if (is_optional) std::erase(texts, "");
+    std::ranges::replace(texts, std::string(), work_.spelling.empty);
+    return "(" + joined(texts, " | ") + (is_optional ? ")?" : ")");
+  }
+
+  const Workpiece& work_;
+  const Rule& rule_;
+  /// Sorted.
+  std::vector<Span> uses_;
+  std::vector<std::string> bodies_;
+  Edits edits_;
+};
+
+bool can_be_inlined(const Workpiece& work, const Name& name) {
+  if (name.kind != Name::Kind::Rule || !can_take_apart(work, name.rule)) return false;
+  const Rule& rule = work.syntax.rules[name.rule];
+  const auto is_recursive = [&](const Occurrence* one) {
+    return one->role == Occurrence::Role::Use && one->owner == name.rule;
+  };
+  return !rule.priority && std::ranges::none_of(name.occurrences, is_recursive) &&
+         std::ranges::all_of(rule.alternatives, [&](const Alternative& one) { return has_only_items(work, one); });
+}
+
+/// Whether nothing but other rules of this file refer to it.
+bool can_be_removed(const Workpiece& work, const Name& name) {
+  const auto is_own = [](const Occurrence* one) {
+    return one->where.file == kMainFile &&
+           (one->role == Occurrence::Role::Use || one->role == Occurrence::Role::Definition);
+  };
+  return std::ranges::all_of(name.occurrences, is_own) &&
+         std::ranges::count(work.language.tags().all, name.rule, &Tag::touched) == 0 &&
+         work.language.grammar().symbol(work.language.grammar().start).rule != name.rule;
+}
+
+}  // namespace
+
+void offer_inlining(const Workpiece& work, Span selection, Offers& offers) {
+  const Occurrence* at = work.index.at(selection.begin);
+  if (at == nullptr || !work.index.with_brackets(*at).contains(selection)) return;
+  const Name& name = work.index.name_of(*at);
+  if (!can_be_inlined(work, name)) return;
+  std::vector<Span> uses;
+  RuleId host = kNone;
+  for (const Occurrence* use : name.occurrences) {
+    if (use->role != Occurrence::Role::Use) continue;
+    uses.push_back(work.index.with_brackets(*use));
+    host = use->owner;
+  }
+
+  const auto offer = [&](std::string_view how, auto make) {
+    offers.push_back({.title = fmt::format("Inline `{}` {}", excerpt(name.text), how),
+                      .kind = Offer::Kind::Inline,
+                      .subject = at->where.span,
+                      .make = std::move(make),
+                      .can_wait = true});
+  };
+  if (at->role == Occurrence::Role::Use) {
+    if (std::optional<Edits> edits = Inliner(work, name.rule, {work.index.with_brackets(*at)}).edits()) {
+      offer("here", checked(work, std::move(*edits), {.rule = at->owner, .keeps_counts = true}));
+    }
+  }
+  if (uses.empty() || !can_be_removed(work, name)) return;
+  if (std::optional<Edits> edits = Inliner(work, name.rule, uses).edits()) {
+    for (TextEdit& edit : remove_rule(work, name.rule)) edits->push_back(std::move(edit));
+    offer("everywhere and remove it", checked(work, std::move(*edits), {.rule = host, .keeps_counts = true}));
+    offers.back().removes = name.rule;
+  }
+}
+
+}  // namespace earley::editing

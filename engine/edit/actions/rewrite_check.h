@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/edit/actions/offer.h"
+
+namespace earley::editing {
+
+/// What a rewrite must do, beyond keeping the comments, the actions, each sample's acceptance and, as far as a bounded
+/// search can tell, the sentences of `rule` and of the start symbol.
+struct Promise {
+  RuleId rule = kNone;
+  /// Its witness is left with one parse.
+  const KnownFlaw* fixes = nullptr;
+  /// Each sample keeps its number of parses.
+  bool keeps_counts = false;
+};
+
+/// The edits, if the file that they make keeps the promise.
+Change check_rewrite(const Workpiece& work, Edits edits, const Promise& promise, const std::stop_token& stop);
+
+/// The `make` of an offer that has its edits, and has yet to check them.
+inline auto checked(const Workpiece& work, Edits edits, Promise promise) {
+  return [&work, edits = std::move(edits), promise](const std::stop_token& stop) {
+    return check_rewrite(work, edits, promise, stop);
+  };
+}
+
+/// An offer to fix a flaw.
+Offer fix_of(const Workpiece& work, const KnownFlaw& flaw, std::string title, Edits edits);
+
+}  // namespace earley::editing

@@ -1,0 +1,55 @@
+// Takes rules apart into alternatives that carry their comments, and writes rules in the file's own manner.
+#pragma once
+
+#include "engine/edit/actions/offer.h"
+
+namespace earley::editing {
+
+/// An alternative as text.
+struct Branch {
+  std::string text;
+  std::vector<std::string> comments_above;
+  std::string comment_after;
+};
+
+using Branches = std::vector<Branch>;
+
+struct NewRule {
+  std::string name;
+  Branches branches;
+};
+
+/// Whether the rule is written out in the main file, with no syntax error, parameter, weight or action: nothing that
+/// would stop making sense if its alternatives changed or moved.
+bool can_take_apart(const Workpiece& work, RuleId rule);
+/// The same, if its alternatives may also be mixed with new ones, which have no label.
+bool can_rearrange(const Workpiece& work, RuleId rule);
+/// Whether nothing but white space stands beside its items.
+bool has_only_items(const Workpiece& work, const Alternative& alternative);
+
+/// By index in Rule::alternatives, of a rule that can be taken apart.
+Branches branches_of(const Workpiece& work, RuleId rule);
+/// Gives such a rule other alternatives, and puts `more` rules below it.
+Edits rewrite_rule(const Workpiece& work, RuleId rule, const Branches& branches, std::span<const NewRule> more = {});
+/// Below `anchor`, and laid out like it.
+TextEdit add_rules(const Workpiece& work, const WrittenRule& anchor, std::span<const NewRule> rules);
+/// Removes a rule's definitions, but not the comments in them.
+Edits remove_rule(const Workpiece& work, RuleId rule);
+
+/// `wanted`, with a number if it is taken.
+std::string fresh_name(const Workpiece& work, const std::string& wanted);
+/// From the rule's name and one more word.
+std::string fresh_name(const Workpiece& work, RuleId rule, std::string_view word);
+/// The text of `span` after edits that lie inside it.
+std::string edited_text(const Workpiece& work, Span span, Edits edits);
+/// From the first to the last.
+std::string text_of_items(const Workpiece& work, std::span<const Expression> items);
+std::string joined(std::span<const std::string> texts, std::string_view separator);
+
+/// The items that an optional stands for; for any other item, none.
+std::span<const Expression> optional_items(const Expression& item);
+inline bool is_name(const Expression& item, const std::string& name) {
+  return item.kind == Expression::Kind::Name && item.text == name;
+}
+
+}  // namespace earley::editing

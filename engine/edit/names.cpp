@@ -1,0 +1,235 @@
+#include "engine/edit/names.h"
+
+#include <algorithm>
+
+#include "engine/edit/written_file.h"
+
+namespace earley::editing {
+
+class NameCollector {
+ public:
+  explicit NameCollector(NameIndex& index) : index_(index), syntax_(index.syntax()), code_(syntax_.code) {
+    std::ranges::sort(code_);
+  }
+
+  void collect() {
+    for (const Rule& rule : syntax_.rules) add_rule_name(rule);
+    for (RuleId rule = 0; rule < syntax_.rules.size(); ++rule) collect_rule(rule);
+    collect_declarations();
+    collect_tags();
+  }
+
+ private:
+  using Role = Occurrence::Role;
+
+  void add_rule_name(const Rule& rule) {
+    const auto id = static_cast<NameId>(index_.names_.size());
+    const Name::Kind kind = rule.kind == Rule::Kind::Rule    ? Name::Kind::Rule
+                            : rule.kind == Rule::Kind::Token ? Name::Kind::Token
+                                                             : Name::Kind::Fragment;
+    index_.names_.push_back({rule.name, kind, id});
+    index_.ids_.try_emplace(rule.name, id);
+    if (const Expression* literal = literal_of(rule))
+      tokens_by_literal_.try_emplace({literal->text, literal->flags}, id);
+  }
+
+  NameId id_of(const std::string& text) {
+    const auto [found, is_new] = index_.ids_.try_emplace(text, index_.names_.size());
+    const bool is_terminal = syntax_.conventions.bare_names_are_terminals;
+    if (is_new) index_.names_.push_back({text, is_terminal ? Name::Kind::BareTerminal : Name::Kind::Undefined});
+    return found->second;
+  }
+
+  void add(Location where, NameId name, Role role, RuleId owner = kNone) {
+    const std::string_view text = syntax_.text_at(where);
+    const std::string& own = index_.names_[name].text;
+    if (role != Role::Spelling && text != own) {
+      if (text.starts_with('<') && text.ends_with('>')) {
+        where.span = {where.span.begin + 1, where.span.end - 1};
+      } else {
+        where.span.end = where.span.begin + std::min(text.find_first_of(" \t{[<"), text.size());
+      }
+    }
+    if (!where.span.empty()) index_.occurrences_.push_back({where, name, role, owner});
+  }
+
+  void collect_rule(RuleId id) {
+    const Rule& rule = syntax_.rules[id];
+    if (rule.implicit) return;
+    for (const Definition& definition : rule.definitions) add(definition.name, id, Role::Definition, id);
+    parameters_.clear();
+    for (const Expression& parameter : rule.parameters) {
+      parameters_[parameter.text] = static_cast<NameId>(index_.names_.size());
+      index_.names_.push_back({parameter.text, Name::Kind::Parameter, id});
+      add(parameter.where, parameters_[parameter.text], Role::Definition, id);
+    }
+    const size_t first_use = index_.occurrences_.size();
+    for (const Alternative& alternative : rule.alternatives) collect_expressions(alternative.items, Role::Use, id);
+    collect_code(id, first_use);
+    for (const Alternative& alternative : rule.alternatives)
+      collect_expressions(alternative.precedence, Role::Mention, id);
+  }
+
+  void collect_expressions(std::span<const Expression> expressions, Role role, RuleId owner) {
+    const bool in_token = owner != kNone && syntax_.rules[owner].kind != Rule::Kind::Rule;
+    for_each_expression(expressions, [&](const Expression& expression) {
+      if (expression.kind == Expression::Kind::Name) {
+        const auto parameter = parameters_.find(expression.text);
+        const NameId name = parameter == parameters_.end() ? id_of(expression.text) : parameter->second;
+        const bool is_action =
+            name < syntax_.rules.size() && syntax_.rules[name].implicit && syntax_.rules[name].kind == Rule::Kind::Rule;
+        if (!is_action) add(expression.where, name, role, owner);
+      } else if (expression.kind == Expression::Kind::Literal && !in_token) {
+        const auto token = tokens_by_literal_.find({expression.text, expression.flags});
+        if (token != tokens_by_literal_.end()) add(expression.where, token->second, Role::Spelling, owner);
+      }
+    });
+  }
+
+  /// An action can refer to its rule and to the symbols in it, as `$name`, `$[name]` or bison's `@name`.
+  void collect_code(RuleId id, size_t first_use) {
+    if (code_.empty()) return;
+    std::map<std::string_view, NameId> visible{{syntax_.rules[id].name, id}};
+    for (const Occurrence& use : std::span(index_.occurrences_).subspan(first_use)) {
+      if (use.role == Role::Use) visible.try_emplace(syntax_.text_at(use.where), use.name);
+    }
+    for (const Definition& definition : syntax_.rules[id].definitions) {
+      const Location whole{definition.name.file, definition.whole};
+      for (auto code = std::ranges::lower_bound(code_, Location{whole.file, {whole.span.begin, 0}});
+           code != code_.end() && code->file == whole.file && code->span.begin < whole.span.end; ++code) {
+        for_each_word(*code, is_name_part, [&](Location word) {
+          const auto name = visible.find(syntax_.text_at(word));
+          if (name != visible.end() && has_sigil(word)) add(word, name->second, Role::Code, id);
+        });
+      }
+    }
+  }
+
+  bool has_sigil(Location word) const {
+    std::string_view before = syntax_.files[word.file]->text().substr(0, word.span.begin);
+    if (before.ends_with('[')) before.remove_suffix(1);
+    return before.ends_with('$') || before.ends_with('@');
+  }
+
+  template <typename IsPart, typename Visit>
+  void for_each_word(Location where, IsPart is_part, Visit visit) const {
+    const std::string_view text = syntax_.files[where.file]->text();
+    for (Span word{where.span.begin, where.span.begin}; word.begin < where.span.end; word.begin = ++word.end) {
+      while (word.end < where.span.end && is_part(text[word.end])) ++word.end;
+      if (!word.empty()) visit(Location{where.file, word});
+    }
+  }
+
+  void collect_declarations() {
+    parameters_.clear();
+    for (const Mention& mention : syntax_.mentions) add(mention.where, id_of(mention.name), Role::Mention);
+    if (syntax_.start) add(syntax_.start->where, id_of(syntax_.start->name), Role::Mention);
+    collect_expressions(syntax_.ignored, Role::Mention, kNone);
+    for (const PrecedenceLevel& level : syntax_.precedence) collect_expressions(level.terminals, Role::Mention, kNone);
+  }
+
+  void add_if_defined(Location word) {
+    const Name* name = index_.find(std::string(syntax_.text_at(word)));
+    if (name != nullptr && name->rule != kNone) add(word, name->rule, Role::Tag);
+  }
+
+  void collect_tags() {
+    const Tags& tags = index_.language().tags();
+    const auto is_word_part = [](char byte) { return !is_space(byte); };
+    const auto add_words = [&](Span span) {
+      for_each_word({kMainFile, span}, is_word_part, [&](Location word) { add_if_defined(word); });
+    };
+    for (const Mention& mention : tags.mentions) add(mention.where, id_of(mention.name), Role::Tag);
+    for (const RuleTag& head : tags.heads) add_words(head.tag.argument);
+    for (const Sample& sample : tags.samples) {
+      if ((sample.lexer ? *sample.lexer : index_.language().lexer_kind()) != LexerKind::Tokens) continue;
+      add_words(sample.text.in_file());
+      if (!sample.tree) continue;
+      for (const BracketNode& node : sample.tree->tree.nodes) {
+        if (node.is_word) add_words(node.where);
+      }
+    }
+  }
+
+  NameIndex& index_;
+  const Syntax& syntax_;
+  std::vector<Location> code_;
+  std::map<std::pair<std::string_view, std::string_view>, NameId> tokens_by_literal_;
+  /// Of the rule being collected.
+  std::map<std::string_view, NameId> parameters_;
+};
+
+NameIndex::NameIndex(const Language& language) : language_(&language) {
+  NameCollector(*this).collect();
+  const auto key = [](const Occurrence& occurrence) { return std::pair(occurrence.where, occurrence.name); };
+  std::ranges::sort(occurrences_, {}, [&](const Occurrence& one) { return std::pair(key(one), one.role); });
+  const auto is_same = [&](const Occurrence& one, const Occurrence& other) { return key(one) == key(other); };
+  occurrences_.erase(std::unique(occurrences_.begin(), occurrences_.end(), is_same), occurrences_.end());
+  for (const Occurrence& occurrence : occurrences_) names_[occurrence.name].occurrences.push_back(&occurrence);
+}
+
+const Name* NameIndex::find(const std::string& text) const {
+  const auto found = ids_.find(text);
+  return found == ids_.end() ? nullptr : &names_[found->second];
+}
+
+const Occurrence* NameIndex::at(uint32_t offset, FileId file) const {
+  const auto after = std::ranges::upper_bound(occurrences_, Location{file, {offset, kNone}}, {}, &Occurrence::where);
+  if (after != occurrences_.begin() && after[-1].where.file == file && after[-1].where.span.touches(offset)) {
+    return &after[-1];
+  }
+  const bool on_bracket = after != occurrences_.end() && after->where.file == file &&
+                          after->where.span.begin == offset + 1 && syntax().files[file]->text()[offset] == '<';
+  return on_bracket ? &*after : nullptr;
+}
+
+std::span<const Occurrence> NameIndex::within(Location where) const {
+  const auto from = [&](uint32_t offset) {
+    return std::ranges::lower_bound(occurrences_, Location{where.file, {offset, 0}}, {}, &Occurrence::where);
+  };
+  return {from(where.span.begin), from(where.span.end)};
+}
+
+Span NameIndex::with_brackets(const Occurrence& occurrence) const {
+  const std::string_view text = syntax().files[occurrence.where.file]->text();
+  const Span span = occurrence.where.span;
+  const bool has_them = text.substr(0, span.begin).ends_with('<') && text.substr(span.end).starts_with('>');
+  return has_them ? Span{span.begin - 1, span.end + 1} : span;
+}
+
+std::vector<Location> NameIndex::definitions(const Name& name) const {
+  std::vector<Location> found;
+  for (const Occurrence* occurrence : name.occurrences) {
+    if (occurrence->role == Occurrence::Role::Definition) found.push_back(occurrence->where);
+  }
+  return found;
+}
+
+std::vector<const Name*> NameIndex::counterparts(const NameIndex& other, const Name& name) const {
+  std::vector<const Name*> found;
+  for (const Location& definition : other.definitions(name)) {
+    const std::string& path = other.syntax().files[definition.file]->path();
+    for (FileId file = 0; file < syntax().files.size(); ++file) {
+      if (syntax().files[file]->path() != path) continue;
+      for (const Occurrence& same : within({file, definition.span})) {
+        if (std::ranges::count(found, &name_of(same)) == 0) found.push_back(&name_of(same));
+      }
+    }
+  }
+  return found;
+}
+
+FileId NameIndex::file_at(const std::string& path) const {
+  const auto found = std::ranges::find(syntax().files, path, &SourceFile::path);
+  return found == syntax().files.end() ? kNone : static_cast<FileId>(found - syntax().files.begin());
+}
+
+const Expression* literal_of(const Rule& token) {
+  if (token.kind != Rule::Kind::Token || token.alternatives.size() != 1) return nullptr;
+  const std::vector<Expression>& items = token.alternatives.front().items;
+  return items.size() == 1 && items.front().kind == Expression::Kind::Literal ? &items.front() : nullptr;
+}
+
+bool is_built_in(const SourceFile& file) { return file.path().starts_with('<'); }
+
+}  // namespace earley::editing

@@ -1,0 +1,35 @@
+// The main file's structure, for lists of symbols and for folding.
+#pragma once
+
+#include "engine/notation/syntax.h"
+
+namespace earley::editing {
+
+/// A rule, with those of its definitions that follow each other.
+struct OutlineEntry {
+  RuleId rule = kNone;
+  Span name;
+  /// It contains the name, and no other entry.
+  Span whole;
+  /// Those with a label.
+  std::vector<const Alternative*> labelled;
+};
+
+/// In text order.
+std::vector<OutlineEntry> outline(const Syntax& syntax);
+
+/// Whether the letters of `query` come in `name` in that order, in either case.
+bool matches_query(std::string_view name, std::string_view query);
+
+struct Fold {
+  uint32_t first_line = 0;
+  uint32_t last_line = 0;
+  bool is_comment = false;
+
+  auto operator<=>(const Fold&) const = default;
+};
+
+/// Rules, blocks of comments and target code that take more than one line.
+std::vector<Fold> folds(const Syntax& syntax);
+
+}  // namespace earley::editing

@@ -1,0 +1,106 @@
+#include "engine/edit/rename.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/edit/reread.h"
+#include "engine/edit/spelling.h"
+#include "engine/text/display.h"
+
+namespace earley::editing {
+namespace {
+
+/// Whether it is spelled like none of its definitions, because an import named it.
+bool is_alias(const NameIndex& index, const Occurrence& occurrence) {
+  return std::ranges::none_of(index.definitions(index.name_of(occurrence)), [&](Location definition) {
+    return index.syntax().text_at(definition) == index.syntax().text_at(occurrence.where);
+  });
+}
+
+/// Keeps out what could never be a name. Whether this notation takes it shows when the file is read again.
+bool could_be_name(std::string_view text, const Spelling& spelling) {
+  const std::string_view signs = spelling.angle_brackets ? "-.' " : "-.'/^";
+  return !text.empty() && is_name_part(text.front()) && text.back() != ' ' && std::ranges::all_of(text, [&](char byte) {
+    return is_name_part(byte) || signs.find(byte) != std::string::npos;
+  });
+}
+
+std::string objection_to_name(const NameIndex& index, const Name& name, const std::string& text) {
+  const Spelling spelling = spelling_of(WrittenFile(index.syntax()));
+  if (!could_be_name(text, spelling)) return fmt::format("`{}` is not a valid name.", excerpt(text));
+  if (spelling.case_tells_tokens && name.kind != Name::Kind::Parameter &&
+      looks_like_token(text) != (name.kind != Name::Kind::Rule)) {
+    return fmt::format(
+        fmt::runtime(name.kind == Name::Kind::Rule ? "`{}` would make the rule a token. Start it with a small letter."
+                                                   : "`{}` would make the token a rule. Start it with a capital."),
+        text);
+  }
+  return "";
+}
+
+Edits edits_in(const NameIndex& index, const Renaming& renaming) {
+  Edits edits;
+  for (const Reference& place : renaming.places) {
+    const FileId file = index.file_at(place.file().path());
+    if (file != kNone) edits.push_back({{file, place.occurrence->where.span}, renaming.text});
+  }
+  return edits;
+}
+
+std::string objection_in(const NameIndex& index, const Renaming& renaming) {
+  const Edits edits = edits_in(index, renaming);
+  if (edits.empty()) return "";
+  const Syntax& before = index.syntax();
+  const Syntax after = reread(before, edits);
+  if (same_grammar(before, after) && same_tags(before, after)) return "";
+
+  const std::string& path = index.language().file().path();
+  const std::string file = printable(path.substr(path.rfind('/') + 1));
+  if (index.find(renaming.text) != nullptr) return fmt::format("`{}` is already a name in {}.", renaming.text, file);
+  if (before.start.has_value() != after.start.has_value()) {
+    return fmt::format("That would change the start symbol of {}, which is known by its name.", file);
+  }
+  return fmt::format("With `{}` as the name, {} would no longer be the same grammar.", renaming.text, file);
+}
+
+}  // namespace
+
+std::string rename_obstacle(const NameIndex& index, const Occurrence& occurrence) {
+  const Name& name = index.name_of(occurrence);
+  const std::string shown = excerpt(index.syntax().text_at(occurrence.where));
+  if (occurrence.role == Occurrence::Role::Spelling || name.kind == Name::Kind::BareTerminal) {
+    return fmt::format("`{}` is a terminal's own text, so renaming it would change the sentences.", shown);
+  }
+  if (name.kind == Name::Kind::Undefined) return fmt::format("`{}` is not defined.", shown);
+  const Rule& rule = index.syntax().rules[name.rule];
+  if (rule.implicit) return fmt::format("`{}` is built in.", shown);
+  if (is_built_in(*index.syntax().files[rule.where().file]) && !is_alias(index, occurrence)) {
+    return fmt::format("`{}` is built in. Give it another name where it is imported.", shown);
+  }
+  return "";
+}
+
+Renaming rename(const NameIndex& index, const Occurrence& occurrence, std::string_view new_name,
+                Neighbours neighbours) {
+  if (new_name.starts_with('<') && new_name.ends_with('>')) new_name = new_name.substr(1, new_name.size() - 2);
+  const Name& name = index.name_of(occurrence);
+  const std::string_view old_name = index.syntax().text_at(occurrence.where);
+  Renaming renaming{.text = std::string(new_name), .refusal = rename_obstacle(index, occurrence)};
+  if (renaming.refusal.empty()) renaming.refusal = objection_to_name(index, name, renaming.text);
+  if (!renaming.refusal.empty() || new_name == old_name) return renaming;
+
+  const bool alias = is_alias(index, occurrence);
+  renaming.places = references(index, name, neighbours);
+  std::erase_if(renaming.places, [&](const Reference& place) {
+    return place.text() != old_name || (alias && place.index->file_at(index.language().file().path()) == kNone);
+  });
+  renaming.refusal = objection_in(index, renaming);
+  for (const NameIndex* neighbour : neighbours) {
+    if (renaming.refusal.empty()) renaming.refusal = objection_in(*neighbour, renaming);
+  }
+  if (!renaming.refusal.empty()) renaming.places.clear();
+  return renaming;
+}
+
+}  // namespace earley::editing

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/text/span.h"
+
+namespace earley::editing {
+
+struct TextEdit {
+  Location where;
+  std::string text;
+
+  static TextEdit replace(Span span, std::string text) { return {{kMainFile, span}, std::move(text)}; }
+  static TextEdit insert(uint32_t offset, std::string text) { return replace({offset, offset}, std::move(text)); }
+  static TextEdit remove(Span span) { return replace(span, ""); }
+  auto operator<=>(const TextEdit&) const = default;
+};
+
+/// All refer to the old text, and none overlap. Insertions at one place apply in the order given.
+using Edits = std::vector<TextEdit>;
+
+/// Edits, or why there are none.
+struct Change {
+  Edits edits;
+  /// A sentence for the user. Empty if the edits are good.
+  std::string refusal;
+
+  static Change refused(std::string why) { return {{}, std::move(why)}; }
+  bool is_refused() const { return !refusal.empty(); }
+};
+
+void sort_edits(Edits& edits);
+
+/// `text` after those of the edits that are in `file`.
+std::string apply_edits(std::string_view text, Edits edits, FileId file = kMainFile);
+
+}  // namespace earley::editing

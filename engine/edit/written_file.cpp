@@ -1,0 +1,174 @@
+#include "engine/edit/written_file.h"
+
+#include <algorithm>
+#include <array>
+
+namespace earley::editing {
+namespace {
+
+/// A mark comes before those that it ends in.
+constexpr std::array<std::string_view, 6> kDefiningMarks{"::=", ":=", "->", "→", ":", "="};
+
+std::span<const Span> beginning_in(const std::vector<Span>& sorted, Span span) {
+  return {std::ranges::lower_bound(sorted, span.begin, {}, &Span::begin),
+          std::ranges::lower_bound(sorted, std::max(span.begin, span.end), {}, &Span::begin)};
+}
+
+}  // namespace
+
+WrittenFile::WrittenFile(const Syntax& syntax) : syntax_(&syntax) {
+  for (const Comment& comment : syntax.comments) {
+    if (comment.where.file == kMainFile) comments_.push_back(comment.where.span);
+  }
+  for (const Location& code : syntax.code) {
+    if (code.file == kMainFile) code_.push_back(code.span);
+  }
+  std::ranges::sort(code_);
+  for (RuleId rule = 0; rule < syntax.rules.size(); ++rule) {
+    if (!syntax.rules[rule].damaged && !syntax.rules[rule].implicit) add_definitions(rule);
+  }
+  std::ranges::sort(rules_, {}, &WrittenRule::whole);
+}
+
+void WrittenFile::add_definitions(RuleId id) {
+  const Rule& rule = syntax_->rules[id];
+  std::vector<WrittenAlternative> alternatives;
+  for (uint32_t index = 0; index < rule.alternatives.size(); ++index) {
+    const Location& where = rule.alternatives[index].where;
+    if (where.file == kMainFile) alternatives.push_back({index, where.span});
+  }
+  std::ranges::stable_sort(alternatives, {}, &WrittenAlternative::span);
+  const auto begin_of = [](const WrittenAlternative& alternative) { return alternative.span.begin; };
+
+  for (const Definition& definition : rule.definitions) {
+    if (definition.name.file != kMainFile) continue;
+    const std::optional<Span> mark = mark_before(definition.body.begin);
+    if (!mark || mark->begin < definition.name.span.end) continue;
+    WrittenRule written{id, definition.whole, definition.name.span, *mark};
+    written.alternatives.assign(std::ranges::lower_bound(alternatives, mark->end, {}, begin_of),
+                                std::ranges::upper_bound(alternatives, definition.body.end, {}, begin_of));
+    if (!written.alternatives.empty() && find_bars_and_terminator(written)) rules_.push_back(std::move(written));
+  }
+}
+
+std::optional<Span> WrittenFile::mark_before(uint32_t body) const {
+  const uint32_t end = skip_backward(body);
+  for (const std::string_view mark : kDefiningMarks) {
+    // Elsewhere `=` only gives a declared token its spelling.
+    if (mark != ":" && syntax_->notation != Notation::Bnf) continue;
+    if (text().substr(0, end).ends_with(mark)) return Span{end - static_cast<uint32_t>(mark.size()), end};
+  }
+  return std::nullopt;
+}
+
+bool WrittenFile::find_bars_and_terminator(WrittenRule& written) const {
+  uint32_t end = written.mark.end;
+  for (WrittenAlternative& alternative : written.alternatives) {
+    const bool is_first = &alternative == &written.alternatives.front();
+    const uint32_t next = skip_forward(end);
+    if (text().substr(next).starts_with('|') && (!is_first || next < alternative.span.begin)) {
+      alternative.bar = next;
+      end = next + 1;
+    } else if (!is_first) {
+      return false;
+    }
+    if (alternative.span.empty()) alternative.span = {end, end};
+    end = alternative.span.end;
+  }
+  const uint32_t next = skip_forward(end);
+  const bool is_closed = next < written.whole.end && (text()[next] == ';' || text()[next] == '.');
+  written.terminator = is_closed ? Span{next, next + 1} : Span{end, end};
+  return is_closed || next >= written.whole.end;
+}
+
+const WrittenRule* WrittenFile::rule_at(uint32_t offset) const {
+  const auto after =
+      std::ranges::upper_bound(rules_, offset, {}, [](const WrittenRule& rule) { return rule.whole.begin; });
+  return after != rules_.begin() && after[-1].whole.touches(offset) ? &after[-1] : nullptr;
+}
+
+std::vector<const WrittenRule*> WrittenFile::definitions_of(RuleId rule) const {
+  std::vector<const WrittenRule*> found;
+  size_t alternatives = 0;
+  for (const Definition& definition : syntax_->rules[rule].definitions) {
+    const WrittenRule* written = definition.name.file == kMainFile ? rule_at(definition.name.span.begin) : nullptr;
+    if (written == nullptr || written->rule != rule) continue;
+    found.push_back(written);
+    alternatives += written->alternatives.size();
+  }
+  if (alternatives != syntax_->rules[rule].alternatives.size()) found.clear();
+  return found;
+}
+
+std::span<const Span> WrittenFile::comments_in(Span span) const { return beginning_in(comments_, span); }
+std::span<const Span> WrittenFile::code_in(Span span) const { return beginning_in(code_, span); }
+
+uint32_t WrittenFile::skip_forward(uint32_t offset) const {
+  while (true) {
+    while (offset < text().size() && is_space(text()[offset])) ++offset;
+    const std::span<const Span> comment = comments_in({offset, offset + 1});
+    if (comment.empty()) return offset;
+    offset = comment.front().end;
+  }
+}
+
+uint32_t WrittenFile::skip_backward(uint32_t offset) const {
+  for (; offset > 0; --offset) {
+    const auto comment = std::ranges::lower_bound(comments_, offset, {}, &Span::end);
+    if (comment != comments_.end() && comment->end == offset) {
+      offset = comment->begin + 1;
+    } else if (!is_space(text()[offset - 1])) {
+      break;
+    }
+  }
+  return offset;
+}
+
+Span WrittenFile::line_at(uint32_t offset) const {
+  Span line = file().line(file().line_of(offset));
+  if (line.begin == 0 && text().starts_with(kByteOrderMark)) line.begin = kByteOrderMark.size();
+  return line;
+}
+
+std::string_view WrittenFile::indent_at(uint32_t offset) const {
+  const std::string_view line = line_at(offset).in(text());
+  return line.substr(0, line.find_first_not_of(" \t"));
+}
+
+bool WrittenFile::starts_line(uint32_t offset) const {
+  return offset <= line_at(offset).begin + indent_at(offset).size();
+}
+
+bool WrittenFile::ends_line(uint32_t offset) const {
+  while (offset < text().size() && is_blank(text()[offset])) ++offset;
+  return offset == text().size() || is_line_end(text()[offset]);
+}
+
+bool WrittenFile::has_blank_line(Span span) const {
+  for (uint32_t line = file().line_of(span.begin) + 1; line < file().line_of(span.end); ++line) {
+    if (ends_line(file().line(line).begin)) return true;
+  }
+  return false;
+}
+
+uint32_t WrittenFile::after_trailing_comments(uint32_t offset) const {
+  while (true) {
+    uint32_t next = offset;
+    while (next < text().size() && is_blank(text()[next])) ++next;
+    const std::span<const Span> comment = comments_in({next, next + 1});
+    if (comment.empty()) return offset;
+    offset = comment.front().end;
+  }
+}
+
+Span WrittenFile::with_own_lines(Span span) const {
+  if (starts_line(span.begin) && ends_line(span.end)) {
+    const uint32_t next_line = file().line_of(span.end) + 1;
+    const bool is_last = next_line == file().line_count();
+    return {line_at(span.begin).begin, is_last ? line_at(span.end).end : file().line(next_line).begin};
+  }
+  while (span.begin > 0 && is_blank(text()[span.begin - 1])) --span.begin;
+  return span;
+}
+
+}  // namespace earley::editing

@@ -1,0 +1,68 @@
+#include "server/features/editing_support.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace earley {
+namespace {
+
+struct NamesCache {
+  std::mutex mutex;
+  std::optional<editing::NameIndex> names;
+};
+
+}  // namespace
+
+const editing::NameIndex& names_of(const Snapshot& snapshot) {
+  auto& cache = snapshot.cache<NamesCache>();
+  const std::lock_guard lock(cache.mutex);
+  if (!cache.names) cache.names.emplace(*snapshot.language());
+  return *cache.names;
+}
+
+const editing::Occurrence* occurrence_at(const Context& context, const editing::NameIndex& names,
+                                         lsp::Position position) {
+  return names.at(context.offset_of(names.language().file(), position));
+}
+
+Neighbourhood::Neighbourhood(const Context& context, const editing::NameIndex& names, const editing::Name& name) {
+  if (name.rule == kNone || name.kind == editing::Name::Kind::Parameter) return;
+  // A grammar that knows the name spells it, or imports its file. Most need not be analysed to rule that out.
+  std::set<std::string> clues{name.text};
+  for (const Location& definition : names.definitions(name)) {
+    clues.emplace(names.syntax().text_at(definition));
+    clues.insert(std::filesystem::path(names.syntax().files[definition.file]->path()).stem().string());
+  }
+  const std::vector<std::string> found = context.grammar_paths();
+  std::set<std::string> paths(found.begin(), found.end());
+  for (const SharedFile& imported : names.syntax().files) paths.insert(imported->path());
+  paths.erase(names.language().file().path());
+
+  for (const std::string& path : paths) {
+    context.throw_if_cancelled();
+    const SharedDocument document = context.document_at(path);
+    const auto is_in_text = [&](const std::string& clue) {
+      return document->file().text().find(clue) != std::string::npos;
+    };
+    if (!document || std::ranges::none_of(clues, is_in_text)) continue;
+    snapshots_.push_back(context.snapshot_of(document->shared_file(), document->state().snapshot->notation()));
+    indexes_.push_back(&names_of(*snapshots_.back()));
+  }
+}
+
+std::vector<lsp::TextEdit> text_edits_for_client(const Context& context, const SourceFile& file, editing::Edits edits) {
+  editing::sort_edits(edits);
+  std::vector<lsp::TextEdit> converted;
+  for (editing::TextEdit& edit : edits)
+    converted.push_back({context.range_of(file, edit.where.span), std::move(edit.text)});
+  return converted;
+}
+
+uint32_t symbol_kind_of(const Rule& rule) {
+  constexpr uint32_t kFunction = 12;
+  constexpr uint32_t kVariable = 13;
+  constexpr uint32_t kConstant = 14;
+  return rule.kind == Rule::Kind::Rule ? kFunction : rule.kind == Rule::Kind::Token ? kConstant : kVariable;
+}
+
+}  // namespace earley

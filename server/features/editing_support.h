@@ -1,0 +1,35 @@
+// What the features that rest on engine/edit share.
+#pragma once
+
+#include "engine/edit/navigation.h"
+#include "engine/edit/text_edit.h"
+#include "server/lsp/context.h"
+
+namespace earley {
+
+/// Built once for each text. It lives as long as the snapshot.
+const editing::NameIndex& names_of(const Snapshot& snapshot);
+inline const editing::NameIndex& names_of(const Document& document) { return names_of(*document.state().snapshot); }
+
+/// Null where no name is written.
+const editing::Occurrence* occurrence_at(const Context& context, const editing::NameIndex& names,
+                                         lsp::Position position);
+
+/// The workspace's other grammars that may know a name, read as they are now.
+class Neighbourhood {
+ public:
+  Neighbourhood(const Context& context, const editing::NameIndex& names, const editing::Name& name);
+
+  editing::Neighbours grammars() const { return indexes_; }
+
+ private:
+  std::vector<std::shared_ptr<const Snapshot>> snapshots_;
+  std::vector<const editing::NameIndex*> indexes_;
+};
+
+std::vector<lsp::TextEdit> text_edits_for_client(const Context& context, const SourceFile& file, editing::Edits edits);
+
+/// LSP's SymbolKind.
+uint32_t symbol_kind_of(const Rule& rule);
+
+}  // namespace earley

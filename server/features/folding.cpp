@@ -1,0 +1,30 @@
+#include "engine/edit/outline.h"
+#include "server/features/features.h"
+
+namespace earley {
+namespace {
+
+struct FoldingRange {
+  uint32_t startLine = 0;
+  uint32_t endLine = 0;
+  std::optional<std::string> kind;
+};
+EARLEY_JSON(FoldingRange, startLine, endLine, kind)
+
+std::vector<FoldingRange> folding_ranges(const Context& context, const lsp::TextDocumentParams& params) {
+  std::vector<FoldingRange> ranges;
+  for (const editing::Fold& fold : editing::folds(context.document(params.textDocument.uri).language().syntax())) {
+    ranges.push_back({fold.first_line, fold.last_line});
+    if (fold.is_comment) ranges.back().kind = "comment";
+  }
+  return ranges;
+}
+
+}  // namespace
+
+void add_folding(Handlers& handlers) {
+  handlers.request("textDocument/foldingRange", folding_ranges);
+  handlers.announce("foldingRangeProvider", true);
+}
+
+}  // namespace earley

@@ -1,0 +1,42 @@
+#include <array>
+
+#include "engine/edit/colours.h"
+#include "server/features/editing_support.h"
+#include "server/features/features.h"
+
+namespace earley {
+namespace {
+
+/// By editing::Colour. Only LSP's own types, since every theme has colours for them.
+constexpr std::array kSemanticTokenTypes{"function",  "enumMember", "macro",   "parameter", "string", "regexp",
+                                         "decorator", "property",   "keyword", "operator",  "number", "variable"};
+
+struct SemanticTokens {
+  std::vector<uint32_t> data;
+};
+EARLEY_JSON(SemanticTokens, data)
+
+SemanticTokens semantic_tokens(const Context& context, const lsp::TextDocumentParams& params) {
+  const Document& document = context.document(params.textDocument.uri);
+  SemanticTokens tokens;
+  lsp::Position last;
+  for (const editing::ColouredSpan& coloured : editing::colours(names_of(document), document.samples(context.stop))) {
+    const auto [start, end] = context.range_of(document.file(), coloured.span);
+    tokens.data.insert(
+        tokens.data.end(),
+        {start.line - last.line, start.character - (start.line == last.line ? last.character : 0),
+         end.character - start.character, static_cast<uint32_t>(coloured.colour), coloured.is_definition ? 1U : 0U});
+    last = start;
+  }
+  return tokens;
+}
+
+}  // namespace
+
+void add_semantic_tokens(Handlers& handlers) {
+  handlers.request("textDocument/semanticTokens/full", semantic_tokens);
+  const lsp::Json legend{{"tokenTypes", kSemanticTokenTypes}, {"tokenModifiers", lsp::Json::array({"definition"})}};
+  handlers.announce("semanticTokensProvider", {{"legend", legend}, {"full", true}});
+}
+
+}  // namespace earley

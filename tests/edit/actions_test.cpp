@@ -1,0 +1,226 @@
+#include <algorithm>
+
+#include "engine/edit/actions/rewrite_check.h"
+#include "tests/edit/check_edit.h"
+
+using namespace earley;
+using namespace earley::editing;
+using namespace earley::testing;
+
+namespace {
+
+/// A file as the server knows it after a save.
+struct Analysed {
+  explicit Analysed(const MarkedFiles& files)
+      : samples(run_samples(files.language())),
+        work(files.names(), {samples, coverage_of(files.language(), samples),
+                             known_flaws(files.language(), decide(files.language(), {.budget = 0.1}))}) {}
+
+  std::vector<SampleResult> samples;
+  Workpiece work;
+};
+
+/// The outcome of the first offer whose title contains `title`.
+Change outcome_of(std::string_view title, const MarkedFiles& files) {
+  const Analysed analysed(files);
+  for (const Offer& offer : offers_at(analysed.work, files.selection())) {
+    if (offer.title.find(title) != std::string::npos) return offer.make({});
+  }
+  return Change::refused("not offered");
+}
+
+void check_action(std::string_view title, std::string_view before, std::string_view expected) {
+  check_edit(before, expected, [&](const MarkedFiles& files) { return outcome_of(title, files); });
+}
+
+std::string refusal_of(std::string_view title, std::string_view marked) {
+  return outcome_of(title, MarkedFiles(marked)).refusal;
+}
+
+/// What the check says of putting `text` in place of the selection.
+std::string objection_to(std::string text, std::string_view marked) {
+  const MarkedFiles files(marked);
+  const Analysed analysed(files);
+  const std::vector<KnownFlaw>& flaws = analysed.work.known.flaws;
+  return check_rewrite(analysed.work, {TextEdit::replace(files.selection(), std::move(text))},
+                       {.rule = 0, .fixes = flaws.empty() ? nullptr : &flaws.front()}, {})
+      .refusal;
+}
+
+}  // namespace
+
+TEST_CASE("the check stops a rewrite that breaks its promise") {
+  CHECK(objection_to("E + n", "E -> «E + E» | n\n") == "");
+  CHECK(objection_to("n | E + E", "E -> «E + E» | n\n") == "The witness would not have exactly one parse.");
+  CHECK(objection_to("S a a", "# @sample a b\nS -> «a S» | b\n") == "The sample `a b` would parse differently.");
+  CHECK(objection_to("S a", "S -> «a S» | b\n") == "`S` would not have the same sentences.");
+  CHECK(objection_to("'a'", "=== t.y\n%%\ns: «'a' { f(); }» ;\n") == "A comment or an action would be lost.");
+  CHECK(objection_to("'a'", "=== t.y\n%%\ns: «/* why */ 'a'» ;\n") == "A comment or an action would be lost.");
+  CHECK(objection_to("(", "=== t.lark\nstart: «\"a\"»\n") == "The result could not be read as it was meant.");
+}
+
+TEST_CASE("a misspelt name is changed everywhere") {
+  check_action("Change to `item` in all 2 places", "start: ‸itme \",\" itme\nitem: \"a\"\n",
+               "start: item \",\" item\nitem: \"a\"\n");
+  check_action("Change to `digit`", "<n> ::= <‸Digt>\n<digit> ::= '0'\n", "<n> ::= <digit>\n<digit> ::= '0'\n");
+  CHECK(refusal_of("Change to", "start: ‸wholly\nitem: \"a\"\n") == "not offered");
+}
+
+TEST_CASE("a missing name is defined in the file's own manner") {
+  check_action("Create the rule", "start: ‸item // why\nother: \"b\"",
+               "start: item // why\nitem: \"item\"\nother: \"b\"");
+  check_action("Create the rule", "<s> ::= <‸item> 'a' ;\n", "<s> ::= <item> 'a' ;\n<item> ::= 'item' ;\n");
+  check_action("Create the token", "=== t.g4\ngrammar t;\ns\n  : A ‸LET\n  ;\n\nt : A ;\n\nA : 'a' ;\n",
+               "=== t.g4\ngrammar t;\ns\n  : A LET\n  ;\n\nt : A ;\n\nA : 'a' ;\n\nLET : 'LET' ;\n");
+  check_action("Declare the token", "=== t.y\n%token A\n\n%%\ns: A ‸B ;\n",
+               "=== t.y\n%token A\n%token B\n\n%%\ns: A B ;\n");
+  check_action("Import `INT`", "=== t.lark\nstart: ‸INT\n", "=== t.lark\nstart: INT\n%import common.INT\n");
+  CHECK(refusal_of("Import", "=== t.lark\nstart: ‸UNHEARD_OF\n") != "");
+}
+
+TEST_CASE("items, groups and alternatives are extracted") {
+  check_action("Extract", "start: \"a\" («\",\" \"b\"»)* // list\n",
+               "start: \"a\" (start_part)* // list\nstart_part: \",\" \"b\"\n");
+  check_action("Extract", "=== t.g4\ngrammar t;\ns: 'a'«('b' | 'c')»;\n",
+               "=== t.g4\ngrammar t;\ns: 'a'sPart;\n\nsPart: 'b' | 'c';\n");
+  check_action("Extract", "S -> a\n   | «b # bee\n   | c»\n", "S -> a\n   | S_part\nS_part -> b # bee\n        | c\n");
+  CHECK(refusal_of("Extract", "=== t.y\n%%\ns: «'a' 'b'» 'c' { $$ = $3; } ;\n") == "not offered");
+  CHECK(refusal_of("Extract", "start: \"a\" «\"b\" | \"c\"» \"d\"\n") == "not offered");
+  CHECK(refusal_of("Extract", "start: l{\"a\"}\nl{x}: «x x» x\n") == "not offered");
+}
+
+TEST_CASE("a rule is inlined") {
+  check_action("everywhere", "start: sign \"1\" sign*\n\n‸sign: \"+\" | \"-\"\n\nX: \"x\"\n",
+               "start: (\"+\" | \"-\") \"1\" (\"+\" | \"-\")*\n\nX: \"x\"\n");
+  check_action("here", "start: ‸pair pair?\npair: \"a\" \"b\"\n", "start: \"a\" \"b\" pair?\npair: \"a\" \"b\"\n");
+  check_action("everywhere", "S -> a ‸B c | B\nB -> b | ε # optional\n", "S -> a b c | a c | b | ε\n# optional\n");
+  CHECK(refusal_of("Inline", "S -> ‸L\nL -> a L | a\n") == "not offered");
+  CHECK(refusal_of("everywhere", "S -> ‸B c\n# @sample b\nB -> b\n") == "not offered");
+  CHECK(refusal_of("Inline", "=== t.y\n%%\ns: ‸p 'c' { $$ = $2; } ;\np: 'a' 'b' ;\n") == "not offered");
+}
+
+TEST_CASE("a sample's tree is recorded") {
+  check_action("Record", "# @sample a‸ b\nS -> a B\nB -> b\n",
+               "# @sample a b\n# @tree [S a [B b]]\nS -> a B\nB -> b\n");
+  check_action("Record", "=== t.y\n%%\n/*\n * @sample ‸a\n */\ns: 'a';\n",
+               "=== t.y\n%%\n/*\n * @sample a\n * @tree [s a]\n */\ns: 'a';\n");
+  check_action("Record", "=== t.y\n%%\n/* @sample ‸a */\ns: 'a';\n",
+               "=== t.y\n%%\n/* @sample a */\n/* @tree [s a] */\ns: 'a';\n");
+  check_action("Replace the @tree", "# @sample a\n# @tree [S ‸[A a]]\nS -> a\n",
+               "# @sample a\n# @tree [S a]\nS -> a\n");
+}
+
+TEST_CASE("a rejected sample is offered the rule or the lexer that accepts it") {
+  check_action("from `S`", "S -> A b\n# @sample ‸a b\nA -> a\n", "S -> A b\n# @sample(from=S) a b\nA -> a\n");
+  check_action("from `S`", "S -> A b\n# @sample(parses=any) ‸a b\nA -> a\n",
+               "S -> A b\n# @sample(from=S, parses=any) a b\nA -> a\n");
+  check_action("`dynamic` lexer", "// @sample ‸ab\nstart: \"a\" \"b\" | \"ab\" \"c\"\n",
+               "// @lexer dynamic\n// @sample ab\nstart: \"a\" \"b\" | \"ab\" \"c\"\n");
+}
+
+TEST_CASE("an unused alternative gets a sample") {
+  check_action("Write a sample", "# @sample a\nS -> a | ‸( S )\n", "# @sample a\n# @sample ( a )\nS -> a | ( S )\n");
+  check_action("Write a sample", "start: ‸\"a\\n\"\n", "// @sample(escaped) a\\n\nstart: \"a\\n\"\n");
+  CHECK(refusal_of("Write a sample", "# @sample a\nS -> ‸a | b\n") == "not offered");
+}
+
+TEST_CASE("a witness is kept, or the ambiguity is marked as intended") {
+  check_action("Keep", "‸E -> E + E | n\n", "# @sample n + n + n\nE -> E + E | n\n");
+  check_action("Mark", "=== t.y\n%%\n‸e: e e | 'n';\n", "=== t.y\n%%\n/* @ambiguous */\ne: e e | 'n';\n");
+  CHECK(refusal_of("Mark", "# @ambiguous\n‸E -> E + E | n\n") == "not offered");
+}
+
+TEST_CASE("a duplicate is removed") {
+  check_action("duplicate", "‸S -> a | b | a | c\n", "S -> a | b | c\n");
+  check_action("duplicate", "‸S -> a\nS -> b\nS -> a\n", "S -> a\nS -> b\n");
+  check_action("duplicate", "‸start: \"a\"\n     | \"a\" // again\n     | \"b\"\n",
+               "start: \"a\"\n     // again\n     | \"b\"\n");
+  check_action("duplicate", "‸start: (\"a\" | \"b\" | \"a\") \"c\"\n", "start: (\"a\" | \"b\") \"c\"\n");
+  CHECK(refusal_of("duplicate", "=== t.y\n%%\n‸s: 'a' { f(); } | 'a' { g(); } ;\n") ==
+        "A comment or an action would be lost.");
+}
+
+TEST_CASE("operators are layered by precedence") {
+  check_action("left-associative: + -, then *, then -", R"(
+// @sample(parses=any) 1+2*3
+?‸expr: expr "*" expr -> mul
+     // additive
+     | expr "+" expr // plus
+     | expr "-" expr
+     | "-" expr
+     | /[0-9]/ // digit
+)",
+               R"(
+// @sample(parses=any) 1+2*3
+// additive
+?expr: expr "+" expr_product // plus
+     | expr "-" expr_product
+     | expr_product
+?expr_product: expr_product "*" expr_unary -> mul
+             | expr_unary
+?expr_unary: "-" expr_unary
+           | /[0-9]/ // digit
+)");
+  check_action("right-associative", "‸E -> E ^ E | ( E ) | n\n", "E -> E_atom ^ E | E_atom\nE_atom -> ( E ) | n\n");
+  check_action("left-associative", "‸E -> E + E\nE -> n\n", "E -> E + E_atom\nE -> E_atom\nE_atom -> n\n");
+  check_action(
+      "right-associative", "=== t.g\ngrammar t;\noptions { output=AST; }\n‸e\n\t: e '+'^ e\n\t| 'n'\n\t;\n",
+      "=== t.g\ngrammar t;\noptions { output=AST; }\ne\n\t: eAtom '+'^ e\n\t| eAtom\n\t;\n\neAtom\n\t: 'n'\n\t;\n");
+}
+
+TEST_CASE("in yacc, precedence is declared") {
+  check_action("left-associative", R"(
+=== t.y
+%token NUM
+%%
+‸e: e '*' e { $$ = $1 * $3; } | e '-' e | '-' e { $$ = -$2; } | NUM ;
+)",
+               R"(
+=== t.y
+%token NUM
+%left '-'
+%left '*'
+%right UNARY
+%%
+e: e '*' e { $$ = $1 * $3; } | e '-' e | '-' e %prec UNARY { $$ = -$2; } | NUM ;
+)");
+  check_action("left-associative", "=== t.y\n%left '*'\n%%\n‸e: e '*' e | e '/' e | e '+' e | 'n' ;\n",
+               "=== t.y\n%left '+'\n%left '*' '/'\n%%\ne: e '*' e | e '/' e | e '+' e | 'n' ;\n");
+}
+
+TEST_CASE("an else is bound to the nearest if") {
+  check_action("nearest if", "‸S -> if c S | if c S else S | while c S | x\n",
+               "S -> if c S | if c S_closed else S | while c S | x\n"
+               "S_closed -> if c S_closed else S_closed | while c S_closed | x\n");
+  check_action("nearest if", R"(
+=== t.lark
+stmt: if_stmt | "x" | "y"
+‸if_stmt: "if" stmt ["else" stmt]
+)",
+               R"(
+=== t.lark
+stmt: if_stmt | stmt_simple
+stmt_closed: if_stmt_closed | stmt_simple
+stmt_simple: "x" | "y"
+if_stmt: "if" stmt | "if" stmt_closed "else" stmt
+if_stmt_closed: "if" stmt_closed "else" stmt_closed
+)");
+  check_action("nearest if", "‸S -> if c S T | x\nT -> else S | ε\n",
+               "S -> if c S | if c S_closed else S | x\nS_closed -> if c S_closed else S_closed | x\n");
+  check_action("nearest if", "=== t.y\n%token IF ELSE\n%%\n‸s: IF s { f(); } | IF s ELSE s | 'x' ;\n",
+               "=== t.y\n%token IF ELSE\n%nonassoc NO_ELSE\n%nonassoc ELSE\n%%\ns: IF s %prec NO_ELSE { f(); } | IF s "
+               "ELSE s | 'x' ;\n");
+}
+
+TEST_CASE("right recursion becomes left recursion or a repetition") {
+  check_action("left recursion", "‸L -> a , L | a\n", "L -> L , a | a\n");
+  check_action("left recursion", "=== t.y\n%%\n‸l\n  : %empty /* none */\n  | 'a' l\n  ;\n",
+               "=== t.y\n%%\nl\n  : %empty /* none */\n  | l 'a'\n  ;\n");
+  check_action("repetition", "‸start: \"a\" \",\" start | \"a\"\n", "start: \"a\" (\",\" \"a\")*\n");
+  check_action("repetition", "‸start: \"a\" start?\n", "start: \"a\"+\n");
+  check_action("repetition", "‸start: \"a\" start | \"b\" start | \"c\"\n", "start: (\"a\" | \"b\")* \"c\"\n");
+  check_action("repetition", "‸l = 'a' l | ;\nm = { 'b' } ;\n", "l = { 'a' } ;\nm = { 'b' } ;\n");
+  CHECK(refusal_of("left recursion", "‸L -> a L | b\n") == "not offered");
+  CHECK(refusal_of("repetition", "‸L -> a L | a\n") == "not offered");
+  CHECK(refusal_of("recursion", "=== t.y\n%%\n‸l: 'a' l { cons($1, $2); } | 'a' ;\n") == "not offered");
+}

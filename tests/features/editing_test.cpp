@@ -1,0 +1,171 @@
+// The wire side of the features in engine/edit, whose logic has its tests in tests/edit.
+#include <doctest/doctest.h>
+
+#include "tests/client/test_client.h"
+
+using namespace earley;
+using namespace earley::testing;
+
+namespace {
+
+Json with_fields(Json params, const Json& more) {
+  params.update(more);
+  return params;
+}
+
+Json code_actions_at(TestClient& client, const std::string& name, std::string_view needle,
+                     Json context = Json::object()) {
+  return client.request(
+      "textDocument/codeAction",
+      with_fields(client.document(name), {{"range", client.range(name, needle)}, {"context", context}}));
+}
+
+Json action_titled(const Json& actions, std::string_view title) {
+  for (const Json& action : actions) {
+    if (action["title"].get<std::string>().find(title) != std::string::npos) return action;
+  }
+  return nullptr;
+}
+
+ClientOptions resolving_client() {
+  ClientOptions options;
+  options.capabilities["textDocument"]["codeAction"]["resolveSupport"]["properties"] = {"edit"};
+  return options;
+}
+
+constexpr std::string_view kSharedLexer = "\xEF\xBB\xBFlexer grammar L; WORD: 'w';\n";
+constexpr std::string_view kFirstParser = "parser grammar P;\noptions { tokenVocab=L; }\na: /* 😀 */ WORD;\n";
+constexpr std::string_view kSecondParser = "parser grammar Q;\noptions { tokenVocab=L; }\nb: WORD WORD;\n";
+
+void open_split_grammar(TestClient& client) {
+  client.write_file("L.g4", kSharedLexer);
+  client.write_file("Q.g4", kSecondParser);
+  client.open("P.g4", std::string(kFirstParser));
+}
+
+}  // namespace
+
+TEST_CASE("navigation reaches files that are not open") {
+  TestClient client;
+  open_split_grammar(client);
+  const Json definitions = client.request("textDocument/definition", client.at("P.g4", "WORD"));
+  REQUIRE(definitions.size() == 1);
+  CHECK(definitions[0]["uri"] == client.uri("L.g4"));
+  CHECK(definitions[0]["range"]["start"] == Json{{"line", 0}, {"character", 17}});
+  CHECK(client.request("textDocument/definition", client.at("P.g4", "L;"))[0]["uri"] == client.uri("L.g4"));
+
+  const Json uses = {{"context", {{"includeDeclaration", false}}}};
+  CHECK(client.request("textDocument/references", with_fields(client.at("P.g4", "WORD"), uses)).size() == 3);
+  const Json highlights = client.request("textDocument/documentHighlight", client.at("P.g4", "WORD"));
+  REQUIRE(highlights.size() == 1);
+  CHECK(client.text_in("P.g4", highlights[0]["range"]) == "WORD");
+
+  const Json symbols = client.request("workspace/symbol", {{"query", "wrd"}});
+  REQUIRE(symbols.size() == 1);
+  CHECK(symbols[0]["location"]["uri"] == client.uri("L.g4"));
+
+  const Json item = client.request("textDocument/prepareCallHierarchy", client.at("P.g4", "WORD"))[0];
+  const Json callers = client.request("callHierarchy/incomingCalls", {{"item", item}});
+  REQUIRE(callers.size() == 2);
+  CHECK(callers[1]["from"]["name"] == "b");
+  CHECK(callers[1]["fromRanges"].size() == 2);
+  CHECK(client.request("callHierarchy/outgoingCalls", {{"item", callers[1]["from"]}})[0]["to"]["name"] == "WORD");
+}
+
+TEST_CASE("rename edits every file, as it is now, and names the open one's version") {
+  TestClient client;
+  open_split_grammar(client);
+  client.wait_for_idle();
+  client.write_file("L.g4", "lexer grammar L;\n\nWORD: 'w';\n");
+  CHECK(client.request("textDocument/prepareRename", client.at("P.g4", "WORD"))["placeholder"] == "WORD");
+  const auto rename_to = [&](const char* name) { return with_fields(client.at("P.g4", "WORD"), {{"newName", name}}); };
+  CHECK(client.error_of("textDocument/rename", rename_to("word")) == lsp::ErrorCode::RequestFailed);
+
+  const Json edit = client.request("textDocument/rename", rename_to("NAME"));
+  CHECK(edit["documentChanges"][1]["textDocument"] == Json{{"uri", client.uri("P.g4")}, {"version", 1}});
+  client.apply(edit);
+  CHECK(client.text("L.g4") == "lexer grammar L;\n\nNAME: 'w';\n");
+  CHECK(client.text("P.g4").ends_with("a: /* 😀 */ NAME;\n"));
+  CHECK(client.text("Q.g4").ends_with("b: NAME NAME;\n"));
+}
+
+TEST_CASE("symbols, folds, tokens and hints are in the client's positions") {
+  TestClient client;
+  client.open("s.g", "S -> 😀 S\n   | ε\n");
+  CHECK(client.request("textDocument/documentSymbol", client.document("s.g"))[0]["name"] == "S");
+  CHECK(client.request("textDocument/foldingRange", client.document("s.g")) ==
+        Json::parse(R"([{"startLine":0,"endLine":1}])"));
+  CHECK(client.request("textDocument/semanticTokens/full", client.document("s.g"))["data"] ==
+        Json{0, 0, 1, 0, 1, 0, 5, 2, 4, 0, 0, 3, 1, 0, 0});
+  const Json hints = client.request("textDocument/inlayHint",
+                                    with_fields(client.document("s.g"), {{"range", client.range("s.g", "😀 S")}}));
+  REQUIRE(hints.size() == 1);
+  CHECK(hints[0]["position"] == Json{{"line", 0}, {"character", 9}});
+}
+
+TEST_CASE("completion replaces the word, and a trigger character opens it in tags only") {
+  TestClient client;
+  client.open("s.g", "# @sa \nS -> ( S ) | n\n");
+  const Json typed = {{"context", {{"triggerKind", 2}, {"triggerCharacter", "("}}}};
+  CHECK(client.request("textDocument/completion", with_fields(client.at("s.g", " S )"), typed))["items"].empty());
+  const Json item = client.request("textDocument/completion", client.at("s.g", " \n"))["items"][0];
+  client.apply("s.g", Json::array({item["textEdit"]}));
+  CHECK(client.text("s.g").starts_with("# @sample \n"));
+}
+
+TEST_CASE("formatting keeps the line ends") {
+  TestClient client;
+  client.open("s.g", "S  ->  a   S\r\n| b");
+  const Json options = {{"options", {{"tabSize", 0}, {"insertSpaces", true}}}};
+  client.apply("s.g", client.request("textDocument/formatting", with_fields(client.document("s.g"), options)));
+  CHECK(client.text("s.g") == "S -> a S\r\n   | b\r\n");
+}
+
+TEST_CASE("a fix answers its warning, also after an edit that is not saved") {
+  TestClient client({.settings = {{"budget", 0.1}}});
+  client.open("sum.g", "E -> E + E | n\n");
+  client.wait_for_idle();
+  client.replace("sum.g", "E ->", "# sums\nE ->");
+  const Json warnings = client.diagnostics("sum.g");
+  const Json actions = code_actions_at(client, "sum.g", "E ->", {{"diagnostics", warnings}, {"only", {"quickfix"}}});
+  CHECK(actions.size() == 4);
+  const Json fix = action_titled(actions, "left-associative");
+  CHECK(fix["diagnostics"] == warnings);
+  client.apply(fix["edit"]);
+  client.save("sum.g");
+  CHECK(client.text("sum.g") == "# sums\nE -> E + E_atom | E_atom\nE_atom -> n\n");
+  CHECK(client.diagnostics("sum.g").empty());
+}
+
+TEST_CASE("an action that can wait is resolved for its own version only") {
+  TestClient client(resolving_client());
+  client.open("s.g", "S -> a b c\n");
+  const Json action = action_titled(code_actions_at(client, "s.g", "b c"), "Extract");
+  CHECK_FALSE(action.contains("edit"));
+  client.apply(client.request("codeAction/resolve", action)["edit"]);
+  CHECK(client.text("s.g") == "S -> a S_part\nS_part -> b c\n");
+  CHECK(client.error_of("codeAction/resolve", action) == lsp::ErrorCode::ContentModified);
+}
+
+TEST_CASE("a rule that an importer uses is not removed") {
+  TestClient client(resolving_client());
+  client.open("b.lark", "start: item \"x\"\nitem: \"i\"\n");
+  const Json action = action_titled(code_actions_at(client, "b.lark", "item"), "everywhere");
+  CHECK(client.request("codeAction/resolve", action).contains("edit"));
+  client.write_file("a.lark", "start: item\n%import .b.item\n");
+  CHECK(client.error_of("codeAction/resolve", action) == lsp::ErrorCode::RequestFailed);
+}
+
+TEST_CASE("a file that is no grammar gets empty answers") {
+  TestClient client;
+  client.open("home.g", "G91\nG1 Z5 F6000 H2\nG90\n");
+  const Json params =
+      with_fields(client.at("home.g", "Z5"),
+                  {{"range", client.range("home.g", "Z5")}, {"options", Json::object()}, {"context", Json::object()}});
+  for (const std::string method : {"definition", "references", "documentHighlight", "prepareRename", "documentSymbol",
+                                   "prepareCallHierarchy", "foldingRange", "inlayHint", "formatting", "codeAction"}) {
+    CHECK_MESSAGE(client.request("textDocument/" + method, params).empty(), method);
+  }
+  CHECK(client.request("textDocument/completion", params)["items"].empty());
+  CHECK(client.request("textDocument/semanticTokens/full", params)["data"].empty());
+}
