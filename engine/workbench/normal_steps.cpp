@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
@@ -12,6 +13,20 @@
 
 namespace earley {
 namespace {
+
+/// "if" for `if`, "plus_eq" for `+=`, and nothing for what has no short name.
+std::string as_name_part(const std::string& text) {
+  constexpr std::string_view kMarks = "+-*/()[]{}<>=,;:.!?&|^%";
+  constexpr std::array<std::string_view, kMarks.size()> kWords{
+      "plus",   "minus",  "star",  "slash", "lparen", "rparen", "lbracket",  "rbracket",
+      "lbrace", "rbrace", "lt",    "gt",    "eq",     "comma",  "semicolon", "colon",
+      "dot",    "bang",   "query", "amp",   "bar",    "caret",  "percent"};
+  if (std::ranges::all_of(text, is_name_part)) return text;
+  if (text.size() > 3 || text.find_first_not_of(kMarks) != std::string::npos) return {};
+  std::vector<std::string_view> words;
+  for (const char mark : text) words.push_back(kWords.at(kMarks.find(mark)));
+  return fmt::format("{}", fmt::join(words, "_"));
+}
 
 /// Makes one stage from the grammar of the one before.
 class StageMaker {
@@ -177,12 +192,11 @@ class StageMaker {
     }
   }
 
-  /// T_if for "if", and T_1 for "+".
   SymbolId add_wrapper(SymbolId terminal) {
     const Symbol& symbol = before_.symbol(terminal);
-    const std::string& word =
-        symbol.rule == kNone && symbol.expression != nullptr ? symbol.expression->text : symbol.name;
-    return std::ranges::all_of(word, is_name_part) ? add_rule_named("T_" + word) : add_rule(numbered_name("T"));
+    const bool is_anonymous = symbol.rule == kNone && symbol.expression != nullptr;
+    const std::string word = as_name_part(is_anonymous ? symbol.expression->text : symbol.name);
+    return add_rule_named("T_" + (word.empty() ? "token" : word));
   }
 
   /// Productions that end alike share their tails.

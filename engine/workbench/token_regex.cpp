@@ -85,7 +85,12 @@ std::string TokenRegexes::regex(const Expression& expression) {
       for (const Expression& child : expression.children) choices.push_back(regex(child));
       return choice_regex(choices);
     }
-    case Kind::Repeat: return with_flags(regex(expression.children[0]), "") + repeat_suffix(expression);
+    case Kind::Repeat: {
+      const Expression& body = expression.children[0];
+      const bool is_atom = body.kind == Kind::CharacterSet || body.kind == Kind::Regex ||
+                           (body.kind == Kind::Literal && body.text.size() == 1);
+      return (is_atom ? regex(body) : with_flags(regex(body), "")) + repeat_suffix(expression);
+    }
     case Kind::Name: return rules_.contains(expression.text) ? rule_regex(*rules_[expression.text]) : give_up();
     case Kind::Literal:
       return expression.flags.empty() ? regex_escape(expression.text)

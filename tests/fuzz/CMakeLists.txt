@@ -1,0 +1,23 @@
+# libFuzzer targets, for clang. docs/fuzzing.md says how to run them.
+set(fuzz_flags -fsanitize=address,undefined -fno-sanitize-recover=all)
+
+# An instrumented copy of just the code that reads untrusted text.
+list(TRANSFORM engine_sources REPLACE "^${PROJECT_SOURCE_DIR}/" "" OUTPUT_VARIABLE fuzzed_sources)
+list(FILTER fuzzed_sources INCLUDE REGEX
+  "^engine/(text|notation|grammar|lexer)/|^engine/workbench/(treebank|induce|evaluate|parseval)\\.cpp")
+list(APPEND fuzzed_sources protocol/framing.cpp tests/fuzz/checks.cpp)
+list(TRANSFORM fuzzed_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+add_library(fuzzed STATIC ${fuzzed_sources})
+target_include_directories(fuzzed PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(fuzzed SYSTEM PUBLIC ${UTFCPP_INCLUDE_DIR})
+target_compile_definitions(fuzzed PUBLIC _GLIBCXX_ASSERTIONS)
+target_compile_options(fuzzed PUBLIC ${fuzz_flags} -fsanitize=fuzzer-no-link)
+target_link_options(fuzzed PUBLIC ${fuzz_flags} -fsanitize=fuzzer)
+target_link_libraries(fuzzed PUBLIC ${fmt_library} PCRE2::8BIT)
+
+add_custom_target(fuzzers)
+foreach(target bnf lark antlr yacc tags trees framing)
+  add_executable(fuzz_${target} ${target}.cpp)
+  target_link_libraries(fuzz_${target} PRIVATE fuzzed)
+  add_dependencies(fuzzers fuzz_${target})
+endforeach()

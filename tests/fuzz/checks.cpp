@@ -1,0 +1,97 @@
+#include "tests/fuzz/checks.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "engine/grammar/lower.h"
+#include "engine/lexer/lexer.h"
+#include "engine/text/limits.h"
+
+namespace earley::fuzzing {
+namespace {
+
+void check_location(const Syntax& syntax, Location where) {
+  require(where.file < syntax.files.size(), "a location names a file");
+  check_span(syntax.files[where.file]->text(), where.span);
+}
+
+void check_expressions(const Syntax& syntax, const std::vector<Expression>& expressions, size_t depth = 0) {
+  // A bracket may make a repetition, a choice and a sequence.
+  require(depth <= 4 * kMaxNesting, "expressions have a bounded depth");
+  for (const Expression& expression : expressions) {
+    check_location(syntax, expression.where);
+    check_expressions(syntax, expression.children, depth + 1);
+  }
+}
+
+void check_rule(const Syntax& syntax, const Rule& rule) {
+  require(!rule.definitions.empty(), "a rule has a definition");
+  for (const Definition& definition : rule.definitions) {
+    for (const Span span : {definition.name.span, definition.whole, definition.body})
+      check_location(syntax, {definition.name.file, span});
+  }
+  for (const Alternative& alternative : rule.alternatives) {
+    check_location(syntax, alternative.where);
+    check_expressions(syntax, alternative.items);
+  }
+}
+
+void check_syntax(const Syntax& syntax) {
+  for (const Rule& rule : syntax.rules) check_rule(syntax, rule);
+  check_expressions(syntax, syntax.ignored);
+  for (const Comment& comment : syntax.comments) {
+    check_location(syntax, comment.where);
+    require(comment.where.span.contains(comment.content), "a comment holds its content");
+  }
+  for (const Location where : syntax.code) check_location(syntax, where);
+  for (const Mention& mention : syntax.mentions) check_location(syntax, mention.where);
+}
+
+void check_lexer(const Lexer& lexer, const Grammar& grammar, std::string_view text) {
+  Input input = lexer.read(text, grammar.start, {});
+  std::vector<Token> tokens;
+  if (auto* const stream = std::get_if<TokenStream>(&input)) {
+    tokens = std::move(stream->tokens);
+  } else {
+    const std::vector<uint64_t> everything(std::bit_ceil(words_for(grammar.terminal_count())), UINT64_MAX);
+    std::get<std::unique_ptr<Scanner>>(input)->scan(0, {everything}, tokens);
+  }
+  for (const Token& token : tokens) {
+    require(grammar.is_terminal(token.terminal), "a token is a terminal");
+    check_span(text, token.span);
+  }
+}
+
+}  // namespace
+
+void require(bool holds, const char* invariant) {
+  if (holds) return;
+  std::fprintf(stderr, "It does not hold that %s.\n", invariant);
+  std::abort();
+}
+
+void check_span(std::string_view text, Span span) {
+  require(span.begin <= span.end && span.end <= text.size(), "a span lies in its text");
+}
+
+void check_reader(std::string_view text, const std::string& path,
+                  Syntax (*read)(const SharedFile&, const FileLoader&)) {
+  const size_t cut = std::min(text.find('\0'), text.size());
+  const std::string other(text.substr(std::min(cut + 1, text.size())));
+  const FileLoader loader = [&](const std::string& imported) {
+    return LoadedFile{std::make_shared<const SourceFile>(imported, other)};
+  };
+  const Syntax syntax = read(std::make_shared<const SourceFile>(path, std::string(text.substr(0, cut))), loader);
+  check_syntax(syntax);
+
+  std::vector<Diagnostic> diagnostics = syntax.diagnostics;
+  const Grammar grammar = lower(syntax, std::nullopt, diagnostics);
+  if (grammar.start != kNone) {
+    default_lexer(syntax, grammar);
+    for (const LexerKind kind : lexers_of(syntax.notation))
+      check_lexer(*make_lexer(kind, syntax, grammar, diagnostics), grammar, other);
+  }
+  for (const Diagnostic& diagnostic : diagnostics) check_location(syntax, diagnostic.where);
+}
+
+}  // namespace earley::fuzzing
