@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "engine/ambiguity/idioms.h"
+#include "engine/ambiguity/names.h"
 #include "engine/analysis/readings.h"
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
@@ -32,27 +32,6 @@ std::vector<std::string> words_of(const Language& language, TextParser& parser, 
     if (text.find_first_not_of(" \t\r\n") != std::string_view::npos) words[index] = text;
   }
   return words;
-}
-
-/// Its letters only, in lower case: `'AND'` gives "and".
-std::string letters_of(std::string_view name) {
-  std::string letters;
-  for (const unsigned char character : name) {
-    if (std::isalpha(character) != 0) letters += static_cast<char>(std::tolower(character));
-  }
-  return letters;
-}
-
-bool is_conjunction(std::string_view name) {
-  constexpr std::array<std::string_view, 7> kNames{"and", "or", "but", "cc", "conj", "cconj", "conjunction"};
-  return std::ranges::count(kNames, letters_of(name)) > 0;
-}
-
-/// NP, VP, noun_phrase: the author thinks of a language that people speak.
-bool is_phrase(std::string_view name) {
-  const std::string letters = letters_of(name);
-  return (name.size() == 2 && letters.ends_with('p') && letters != "op") || letters == "adjp" || letters == "advp" ||
-         letters.starts_with("nom") || letters.starts_with("noun") || letters.ends_with("phrase");
 }
 
 /// Whether two productions are written alike, their groups and repetitions too.
@@ -83,12 +62,14 @@ bool are_alike(const Grammar& grammar, ProductionId one, ProductionId other) {
 
 class CauseFinder {
  public:
-  CauseFinder(const Language& language, const std::array<Tree, 2>& trees, std::span<const std::string> words)
+  CauseFinder(const Language& language, const std::array<Tree, 2>& trees, std::span<const SymbolId> tokens,
+              std::span<const std::string> words)
       : language_(language),
         syntax_(language.syntax()),
         grammar_(language.grammar()),
         trees_(trees),
         visible_{trees[0].without_helpers(grammar_), trees[1].without_helpers(grammar_)},
+        tokens_(tokens),
         words_(words),
         parting_(find_parting()) {}
 
@@ -119,6 +100,11 @@ class CauseFinder {
       }
     }
     return {0, 0};
+  }
+
+  /// Whether the author seems to describe a language that people speak, and so thinks in a linguist's terms.
+  bool is_spoken(SymbolId symbol) const {
+    return language_.lexer_kind() == LexerKind::Words || is_phrase(grammar_.symbol(symbol).name);
   }
 
   const TreeNode& node(size_t side, uint32_t index) const { return trees_[side].nodes[index]; }
@@ -225,6 +211,7 @@ class CauseFinder {
     const size_t inner_side = host(0, *tail).span.begin > host(1, *tail).span.begin ? 0 : 1;
     const TreeNode& inner = host(inner_side, *tail);
     const TreeNode& outer = host(1 - inner_side, *tail);
+    if (tokens_[inner.span.begin] != tokens_[outer.span.begin]) return std::nullopt;
     // In preorder, a node's first child comes right after it.
     const TreeNode& opening = *(&outer + 1);
     const auto short_form = std::ranges::find_if(visible_[inner_side].nodes, [&](const TreeNode& other) {
@@ -236,7 +223,7 @@ class CauseFinder {
     const uint32_t start = visible_[0].nodes[(*tail)[0]].span.begin;
     const std::string word = quoted({start, start + 1});
     return Cause{Kind::DanglingElse,
-                 letters_of(word).find("else") != std::string::npos ? "dangling else" : "dangling " + word,
+                 is_else(word) ? "dangling else" : "dangling " + word,
                  fmt::format("{} can belong to the inner or the outer {}", word,
                              quoted({outer.span.begin, outer.span.begin + 1})),
                  {competitor(short_form->production), competitor(inner.production)}};
@@ -253,12 +240,14 @@ class CauseFinder {
     for (size_t side = 0; side < 2; ++side) {
       const ProductionId later = root(side).production;
       const ProductionId earlier = root(1 - side).production;
+      if (grammar_.rhs(later).size() < 2 || grammar_.rhs(earlier).size() < 2) continue;
       if (!has_at_edge(side, earlier, &Span::begin) || !has_at_edge(1 - side, later, &Span::end)) continue;
       for (size_t joined = 0; joined < 2; ++joined) {
         if (auto cause = coordination(joined)) return cause;
       }
       const auto rhs = grammar_.rhs(later);
-      if (rhs.size() == 2 && is_phrase(grammar_.symbol(rhs[1]).name) && rhs[1] != rhs[0]) return std::nullopt;
+      if (rhs.size() == 2 && !grammar_.is_terminal(rhs[1]) && is_spoken(rhs[1]) && rhs[1] != rhs[0])
+        return std::nullopt;
       if (later == earlier) {
         return Cause{Kind::Associativity,
                      "missing associativity",
@@ -277,10 +266,7 @@ class CauseFinder {
   std::optional<Cause> coordination(size_t side) const {
     const auto rhs = grammar_.rhs(root(side).production);
     if (rhs.size() != 3 || !is_conjunction(grammar_.symbol(rhs[1]).name)) return std::nullopt;
-    if (grammar_.is_terminal(rhs[1]) && !is_phrase(grammar_.symbol(root(side).symbol).name) &&
-        language_.lexer_kind() != LexerKind::Words) {
-      return std::nullopt;
-    }
+    if (grammar_.is_terminal(rhs[1]) && !is_spoken(root(side).symbol)) return std::nullopt;
     return Cause{
         Kind::Coordination, "coordination",
         fmt::format("{} can join shorter or longer phrases", quoted(node(side, trees_[side].children(0)[1]).span)),
@@ -293,12 +279,8 @@ class CauseFinder {
     const TreeNode& phrase = visible_[0].nodes[(*tail)[0]];
     if (auto cause = coordination(0)) return cause;
     if (auto cause = coordination(1)) return cause;
-    if (phrase.is_token() || phrase.span.end != root(0).span.end) return std::nullopt;
+    if (phrase.is_token() || phrase.span.end != root(0).span.end || !is_spoken(phrase.symbol)) return std::nullopt;
     const size_t inner = host(0, *tail).span.begin > host(1, *tail).span.begin ? 0 : 1;
-    if (host(inner, *tail).symbol == host(1 - inner, *tail).symbol && !is_phrase(grammar_.symbol(phrase.symbol).name) &&
-        phrase.symbol == host(inner, *tail).symbol) {
-      return std::nullopt;
-    }
     return Cause{
         Kind::Attachment, "attachment",
         fmt::format("the {} {} can attach to the inner {} or to the outer {}", named(phrase.symbol),
@@ -362,6 +344,7 @@ class CauseFinder {
   const Grammar& grammar_;
   const std::array<Tree, 2>& trees_;
   std::array<Tree, 2> visible_;
+  std::span<const SymbolId> tokens_;
   std::span<const std::string> words_;
   NodePair parting_;
 };
@@ -374,7 +357,7 @@ Flaw explain_flaw(const Language& language, TextParser& parser, const Witness& w
     return token.span.empty() ? std::string_view() : words[token.span.begin];
   };
   const std::vector<Reading> readings = contrast(language.syntax(), language.grammar(), trees, word_of);
-  Flaw flaw{.cause = CauseFinder(language, trees, words).find(),
+  Flaw flaw{.cause = CauseFinder(language, trees, witness.tokens, words).find(),
             .words = words,
             .readings = {readings[0].text, readings[1].text}};
   if (flaw.cause.kind != Cause::Kind::DuplicateAlternatives) {

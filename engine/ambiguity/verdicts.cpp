@@ -70,6 +70,7 @@ class Decider {
       if (is_last || (!has_found && static_cast<double>(steps) >= patience && is_all_decided())) break;
     }
     accept(std::move(earlier_), {});
+    if (has_heirs_left_) witnesses_.add_heirs(clock_);
     Verdicts verdicts = assemble();
     if (options_.cache && !options_.stop.stop_requested()) remember();
     return verdicts;
@@ -141,7 +142,9 @@ class Decider {
     bool has_found = false;
     clock_.lend(clock_.left() / 4 * 3,
                 [&](StepBudget& share) { has_found = witnesses_.add_sources(candidates, share); });
-    if (has_found) clock_.lend(clock_.left() / 2, [&](StepBudget& share) { witnesses_.add_heirs(share); });
+    if (has_found) {
+      clock_.lend(clock_.left() / 4, [&](StepBudget& share) { has_heirs_left_ = !witnesses_.add_heirs(share); });
+    }
     if (options_.on_progress && !options_.stop.stop_requested()) {
       const double spent = static_cast<double>(clock_.spent()) / static_cast<double>(clock_.spent() + clock_.left());
       const std::optional<Verdicts> so_far = has_found ? std::optional(assemble()) : std::nullopt;
@@ -246,9 +249,16 @@ class Decider {
 
   Verdicts assemble() {
     const std::vector<Proofs> proofs = ledger_.proofs();
+    std::vector<bool> above_source(grammar_.symbol_count());
+    for (const SymbolId rule : grammar_.nonterminals()) above_source[rule] = witnesses_.rules()[rule].is_source();
+    above_source = with_all_above(grammar_, above_source);
     Verdicts verdicts{grammar_verdict(proofs), witnesses_.rules(), token_ambiguities_};
     for (const SymbolId rule : rule_symbols(grammar_)) {
-      if (!verdicts.rules[rule].witness) verdicts.rules[rule] = verdict_from(proofs[rule], ledger_.caveat(rule));
+      if (verdicts.rules[rule].witness) continue;
+      verdicts.rules[rule] = verdict_from(proofs[rule], ledger_.caveat(rule));
+      if (proofs[rule].empty() && ledger_.caveat(rule) == Caveat::None && above_source[rule]) {
+        verdicts.rules[rule].reason = "it uses an ambiguous rule, but no witness of its own was confirmed";
+      }
     }
     verdicts.diagnostics = rule_warnings(language_, verdicts.rules);
     if (!verdicts.diagnostics.empty()) {
@@ -267,6 +277,7 @@ class Decider {
   StepBudget clock_;
   uint64_t steps_beside_ = 0;
   uint32_t round_count_ = 0;
+  bool has_heirs_left_ = false;
 
   Ledger ledger_;
   Portfolio portfolio_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/ambiguity/shared_flaws.h"
 #include "engine/grammar/precedence_conflicts.h"
 #include "engine/text/display.h"
 
@@ -12,36 +13,6 @@ namespace {
 
 constexpr size_t kLongestShownWitness = 120;
 constexpr size_t kMostEchoesLinked = 20;
-
-/// What a bottom-up parser does to build the tree: a production to reduce, or a token to shift.
-std::vector<const TreeNode*> bottom_up_actions(const Tree& tree) {
-  std::vector<const TreeNode*> actions;
-  std::vector<const TreeNode*> open;
-  for (uint32_t index = 0; index <= tree.nodes.size(); ++index) {
-    for (; !open.empty() && open.back()->end <= index; open.pop_back()) actions.push_back(open.back());
-    if (index < tree.nodes.size()) open.push_back(&tree.nodes[index]);
-  }
-  return actions;
-}
-
-using FlawKey = std::pair<ProductionId, ProductionId>;
-
-/// The first choice in which a bottom-up parser would part on the two trees. Sources that agree in it share a flaw: an
-/// optional `;`, say, shows in every list of statements.
-FlawKey key_of(const Grammar& grammar, const Flaw& flaw) {
-  const std::array actions{bottom_up_actions(flaw.trees[0]), bottom_up_actions(flaw.trees[1])};
-  const auto [one, other] =
-      std::ranges::mismatch(actions[0], actions[1], {}, &TreeNode::production, &TreeNode::production);
-  if (flaw.cause.kind == Cause::Kind::Cycle || one == actions[0].end() || other == actions[1].end()) {
-    return {flaw.cause.competitors[0].production, flaw.cause.competitors[0].production};
-  }
-  if (!(*one)->is_token() && !(*other)->is_token()) return std::minmax((*one)->production, (*other)->production);
-  const size_t shifts = (*one)->is_token() ? 0 : 1;
-  const TreeNode& token = shifts == 0 ? **one : **other;
-  const ProductionId reduced = (shifts == 0 ? *other : *one)->production;
-  // A production of one symbol ends all kinds of phrases, so there the one that goes on tells flaws apart.
-  return {reduced, grammar.production(reduced).length == 1 ? flaw.trees[shifts].nodes[token.parent].production : kNone};
-}
 
 /// `where` itself, or for an imported file the import that leads to it.
 std::optional<Location> in_main_file(const Syntax& syntax, Location where) {
@@ -145,12 +116,8 @@ bool conflicts_are_expected(const Language& language, const std::stop_token& sto
 }
 
 std::vector<Diagnostic> rule_warnings(const Language& language, const std::vector<RuleVerdict>& rules) {
-  std::map<FlawKey, std::vector<const RuleVerdict*>> flaws;
-  for (const RuleVerdict& rule : rules) {
-    if (rule.is_source()) flaws[key_of(language.grammar(), *rule.flaw)].push_back(&rule);
-  }
   std::vector<Diagnostic> warnings;
-  for (auto& [key, sources] : flaws) {
+  for (std::vector<const RuleVerdict*>& sources : sources_by_flaw(language.grammar(), rules)) {
     if (std::ranges::any_of(sources, [&](const RuleVerdict* rule) { return is_intended(language, rule->source); }))
       continue;
     std::ranges::stable_sort(sources, {}, [&](const RuleVerdict* rule) {

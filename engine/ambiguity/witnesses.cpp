@@ -4,6 +4,7 @@
 #include <queue>
 
 #include "engine/ambiguity/causes.h"
+#include "engine/ambiguity/names.h"
 #include "engine/ambiguity/random_search.h"
 #include "engine/earley/ambiguous_spans.h"
 #include "engine/grammar/random_sentences.h"
@@ -32,6 +33,17 @@ uint64_t items_below(const Grammar& grammar, SymbolId root) {
   return items;
 }
 
+/// The token for names: the one in most productions among those named like it. kNone where there is none.
+SymbolId identifier_of(const Grammar& grammar) {
+  const Graph uses = uses_of_symbols(grammar);
+  SymbolId best = kNone;
+  for (const SymbolId terminal : grammar.terminals()) {
+    if (!is_identifier(grammar.symbol(terminal).name)) continue;
+    if (best == kNone || uses[terminal].size() > uses[best].size()) best = terminal;
+  }
+  return best;
+}
+
 std::vector<SymbolId> tokens_in(std::span<const SymbolId> tokens, Span span) {
   return {tokens.begin() + span.begin, tokens.begin() + span.end};
 }
@@ -44,6 +56,7 @@ Witnesses::Witnesses(const Language& language)
       parser_(language),
       reservations_(language),
       banned_(implicit_terminals(language.syntax(), grammar_)),
+      identifier_(identifier_of(grammar_)),
       shortest_(grammar_, banned_),
       rule_contexts_(grammar_, shortest_, rule_symbols(grammar_)),
       entry_contexts_(grammar_, shortest_, grammar_.entries),
@@ -119,9 +132,9 @@ bool Witnesses::add_sources(std::vector<Candidate> candidates, StepBudget& budge
 void Witnesses::shrink(Shown& shown, StepBudget& budget) {
   size_t tries = 0;
   for (bool has_shrunk = true; std::exchange(has_shrunk, false);) {
-    const std::vector<Candidate> shorter = shorter_than(shown);
+    const std::vector<Candidate> simpler = simpler_than(shown);
     budget.spend(shown.trees[0].nodes.size() * (20 + shown.candidate.tokens.size()));
-    for (auto next = shorter.begin(); next != shorter.end() && !has_shrunk && ++tries <= kShrinkTries; ++next) {
+    for (auto next = simpler.begin(); next != simpler.end() && !has_shrunk && ++tries <= kShrinkTries; ++next) {
       const auto parse = parse_if_ambiguous(*next, budget);
       if (auto better = parse ? at_root(*next, *parse) : std::nullopt) {
         shown = std::move(*better);
@@ -131,13 +144,14 @@ void Witnesses::shrink(Shown& shown, StepBudget& budget) {
   }
 }
 
-/// The sentence with one subtree replaced: by its symbol's shortest, or by a subtree of its own with that symbol.
-std::vector<Candidate> Witnesses::shorter_than(const Shown& shown) const {
+/// The sentence with one subtree replaced: by its symbol's shortest, by one of its children, or by a subtree of its own
+/// with that symbol. After those, with a name for a keyword that stands alone, as one that is not reserved does.
+std::vector<Candidate> Witnesses::simpler_than(const Shown& shown) const {
   const std::vector<SymbolId>& tokens = shown.candidate.tokens;
-  std::vector<Candidate> shorter;
+  std::vector<Candidate> simpler;
   const auto replace = [&](Span span, std::span<const SymbolId> middle) {
     if (middle.size() >= span.size()) return;
-    Candidate& added = shorter.emplace_back(Candidate{shown.candidate.symbol, tokens_in(tokens, {0, span.begin})});
+    Candidate& added = simpler.emplace_back(Candidate{shown.candidate.symbol, tokens_in(tokens, {0, span.begin})});
     added.tokens.insert(added.tokens.end(), middle.begin(), middle.end());
     added.tokens.insert(added.tokens.end(), tokens.begin() + span.end, tokens.end());
   };
@@ -147,13 +161,19 @@ std::vector<Candidate> Witnesses::shorter_than(const Shown& shown) const {
       if (node.is_token() || node.span.empty()) continue;
       std::vector<SymbolId> least;
       if (append_shortest(shortest_, std::span(&node.symbol, 1), least)) replace(node.span, least);
+      if (node.parent != kNone) replace(tree.nodes[node.parent].span, tokens_in(tokens, node.span));
       const TreeNode* above = std::exchange(latest[node.symbol], &node);
       if (above != nullptr && above->span.contains(node.span)) replace(above->span, tokens_in(tokens, node.span));
     }
   }
-  std::sort(shorter.begin(), shorter.end());
-  shorter.erase(std::unique(shorter.begin(), shorter.end()), shorter.end());
-  return shorter;
+  std::sort(simpler.begin(), simpler.end());
+  simpler.erase(std::unique(simpler.begin(), simpler.end()), simpler.end());
+  for (const TreeNode& node : shown.trees[0].nodes) {
+    if (!node.is_token() || node.span.size() != 1 || shown.trees[0].nodes[node.parent].span != node.span) continue;
+    if (identifier_ == kNone || node.symbol == identifier_) continue;
+    simpler.emplace_back(shown.candidate).tokens[node.span.begin] = identifier_;
+  }
+  return simpler;
 }
 
 Witness Witnesses::spelled(const Candidate& candidate, StepBudget& budget) const {
@@ -188,7 +208,7 @@ void Witnesses::add_heir(const Candidate& candidate, SymbolId source) {
   verdict = {.verdict = Verdict::Ambiguous, .source = source, .witness = Witness{candidate.symbol, candidate.tokens}};
 }
 
-void Witnesses::add_heirs(StepBudget& budget) {
+bool Witnesses::add_heirs(StepBudget& budget) {
   using Offer = std::pair<Candidate, SymbolId>;
   std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
   std::vector<bool> has_passed_on(grammar_.symbol_count());
@@ -206,16 +226,19 @@ void Witnesses::add_heirs(StepBudget& budget) {
   for (const SymbolId symbol : grammar_.nonterminals()) {
     if (rules_[symbol].witness) pass_on(symbol, rules_[symbol].witness->tokens, rules_[symbol].source);
   }
+  bool has_reached_all = true;
   while (!offers.empty() && !budget.exhausted()) {
     const auto [candidate, source] = offers.top();
     offers.pop();
     if (!needs_witness(candidate.symbol)) continue;
     if (!grammar_.symbol(candidate.symbol).is_helper()) {
+      has_reached_all = afford_tables(candidate.symbol, budget) && has_reached_all;
       if (!parse_if_ambiguous(candidate, budget)) continue;
       add_heir(candidate, source);
     }
     pass_on(candidate.symbol, candidate.tokens, source);
   }
+  return has_reached_all && !budget.exhausted();
 }
 
 std::optional<RuleVerdict> Witnesses::grammar_verdict() const {

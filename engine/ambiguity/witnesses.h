@@ -25,8 +25,8 @@ class Witnesses {
 
   /// Shrinks and explains the shortest candidate of each new source. Returns whether there was one.
   bool add_sources(std::vector<Candidate> candidates, StepBudget& budget);
-  /// Passes witnesses on to the rules above, shortest first.
-  void add_heirs(StepBudget& budget);
+  /// Passes witnesses on to the rules above, shortest first. Returns whether the budget reached them all.
+  bool add_heirs(StepBudget& budget);
   /// The first entry that is ambiguous, with text for its witness.
   std::optional<RuleVerdict> grammar_verdict() const;
 
@@ -43,7 +43,7 @@ class Witnesses {
   std::optional<Shown> at_root(const Candidate& candidate, const Parse& parse) const;
   std::optional<Shown> find_source(const Candidate& candidate, StepBudget& budget);
   void shrink(Shown& shown, StepBudget& budget);
-  std::vector<Candidate> shorter_than(const Shown& shown) const;
+  std::vector<Candidate> simpler_than(const Shown& shown) const;
   void add_source(Shown shown, StepBudget& budget);
   void add_sentence(SymbolId source, StepBudget& budget);
   void add_heir(const Candidate& candidate, SymbolId source);
@@ -54,6 +54,7 @@ class Witnesses {
   TextParser parser_;
   Reservations reservations_;
   std::vector<SymbolId> banned_;
+  SymbolId identifier_;
   ShortestSentences shortest_;
   Contexts rule_contexts_;
   Contexts entry_contexts_;

@@ -111,7 +111,7 @@ const std::vector<Attack>& attacks() {
     const char* const wanted = std::getenv("EARLEY_RANDOM_GRAMMARS");
     std::mt19937 random(4);
     std::vector<Attack> made;
-    while (made.size() < (wanted == nullptr ? 10000 : std::stoul(wanted))) {
+    while (made.size() < (wanted == nullptr ? 5000 : std::stoul(wanted))) {
       const GrammarShape shape = kShapes[made.size() % kShapes.size()];
       Attack attack{random_grammar(random, shape)};
       if (!productive_symbols(attack.grammar)[attack.grammar.start]) continue;

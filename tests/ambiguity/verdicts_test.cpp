@@ -1,0 +1,184 @@
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include "engine/analysis/text_parser.h"
+#include "engine/earley/count.h"
+#include "tests/ambiguity/decided.h"
+
+namespace earley::testing {
+
+TEST_CASE("Each proof is named") {
+  CHECK(Decided("E -> E + T | T\nT -> n | ( E )\n").told() == "unambiguous: LALR(1)");
+  CHECK(Decided("S -> a A d | b B d | a B e | b A e\nA -> c\nB -> c\n").told() == "unambiguous: LR(1)");
+  CHECK(Decided("S -> A x | B y\nA -> A a | c\nB -> B a | c\n").told() == "unambiguous: LALR(1) from right to left");
+  CHECK(Decided("P -> a P a | b P b | a | b | ε\n").told() == "unambiguous: the overlap test");
+  // From either end, a run of dots must be read to its end before it is known to be an L or an R.
+  const Decided runs("P -> ( P ) | ( Q )\nQ -> L P | P R | R P L | R\nL -> . L | .\nR -> R . | .\n");
+  CHECK(runs.verdicts.grammar.verdict == Verdict::Unambiguous);
+  CHECK(runs.verdicts.grammar.reason.ends_with("the noncanonical test"));
+}
+
+TEST_CASE("An option before what it could take costs no proof") {
+  CHECK(Decided(R"(S ::= "x"? "x" "y" "y"?)").verdicts.grammar.verdict == Verdict::Unambiguous);
+}
+
+TEST_CASE("A source has the flaw, its heirs a witness, and the rules beside it a proof") {
+  const Decided decided("S -> print E | L\nE -> E + E | n\nL -> L x | x\nU -> U U | u\n");
+  CHECK(decided.told() == "ambiguous: print n + n + n");
+  CHECK(decided.told("E") == "ambiguous: n + n + n");
+  CHECK(decided.rule("E").sentence->text == "print n + n + n");
+  CHECK(decided.told("S") == "ambiguous: print n + n + n");
+  CHECK(!decided.rule("S").is_source());
+  CHECK(decided.rule("S").source == decided.grammar().find_rule("E"));
+  CHECK(decided.told("L") == "unambiguous: LALR(1)");
+  CHECK(decided.rule("U").is_source());
+  CHECK(!decided.rule("U").sentence);
+}
+
+TEST_CASE("What no sentence uses does not make the grammar ambiguous") {
+  CHECK(Decided("S -> a\nU -> U U | u\n").told() == "unambiguous: LALR(1)");
+  CHECK(Decided("S -> a | E D\nE -> E E | e\nD -> d D\n").told() == "unambiguous: LALR(1)");
+  CHECK(Decided("S -> a S\n").told() == "unambiguous: having no sentence");
+}
+
+TEST_CASE("A witness that no random sentence comes near is found") {
+  // Post's problem for (001, 0), (01, 011), (01, 101) and (10, 001), whose shortest solution is long.
+  const Decided post(
+      "S -> A | B\nA -> 0 0 1 A x | 0 1 A y | 0 1 A z | 1 0 A w | 0 0 1 x | 0 1 y | 0 1 z | 1 0 w\n"
+      "B -> 0 B x | 0 1 1 B y | 1 0 1 B z | 0 0 1 B w | 0 x | 0 1 1 y | 1 0 1 z | 0 0 1 w\n");
+  REQUIRE(post.verdicts.grammar.verdict == Verdict::Ambiguous);
+  CHECK(post.verdicts.grammar.witness->tokens.size() > 200);
+}
+
+TEST_CASE("Declared precedence resolves a grammar, and a conflict that it leaves does not") {
+  const Decided declared("%token N\n%left '+'\n%left '*'\n%%\ne : e '+' e | e '*' e | t ;\nt : N ;\n", "test.y");
+  CHECK(declared.told() == "resolved: LALR(1) with the declared precedence");
+  CHECK(declared.told("t") == "unambiguous: LALR(1)");
+
+  const Decided partly("%token N\n%left '+'\n%%\ns : e ';' ;\ne : e '+' e | e '!' '?' e | N ;\n", "test.y");
+  CHECK(partly.verdicts.grammar.verdict == Verdict::Ambiguous);
+  CHECK(partly.rule("e").witness->shown(partly.grammar()).find('!') != std::string::npos);
+
+  const Decided ordered("grammar G;\ns: e EOF;\ne: e '*' e | '-' e | e '+' e | N;\nN: [0-9]+;\n", "test.g4");
+  CHECK(ordered.told() == "resolved: LALR(1) with the declared precedence");
+}
+
+TEST_CASE("No witness has yacc's error token") {
+  CHECK(Decided("%%\ns : 'a' | error | error ;\n", "test.y").verdicts.grammar.verdict == Verdict::Unknown);
+}
+
+TEST_CASE("The end of the input adds no token, so it can hide a second tree") {
+  CHECK(Decided("grammar G;\ns: 'a' | 'a' EOF;\n", "test.g4").told() == "ambiguous: a");
+  CHECK(Decided("grammar G;\ns: line+ EOF;\nline: 'a' (';' | EOF);\n", "test.g4").told() == "unambiguous: LALR(1)");
+  const Decided inner("grammar G;\ns: t 'b' EOF;\nt: 'a' | 'a' EOF;\n", "test.g4");
+  CHECK(inner.told("t") == "ambiguous: a");
+  CHECK(inner.rule("s").verdict != Verdict::Ambiguous);
+}
+
+TEST_CASE("What rests on a broken rule or a difference is unknown") {
+  const Decided broken("S ::= A | B\nA ::= \"a\" | \"a\" | (\nB ::= \"b\"\n");
+  CHECK(broken.told() == "unknown: it rests on a rule with an error");
+  CHECK(broken.told("B") == "unambiguous: LALR(1)");
+  const Decided difference("[1] S ::= (W - 'a') | 'a'\n[2] W ::= 'a' | 'b'\n", "test.ebnf");
+  CHECK(difference.verdicts.grammar.verdict == Verdict::Unknown);
+}
+
+TEST_CASE("With no budget, or when stopped, nothing is decided") {
+  CHECK(Decided("E -> E + E | n\n", "test.g", {.budget = 0}).told("E") == "unknown: the budget is zero");
+  std::stop_source source;
+  source.request_stop();
+  CHECK(Decided("E -> E + E | n\n", "test.g", {.stop = source.get_token()}).rule("E").verdict == Verdict::Unknown);
+}
+
+TEST_CASE("A witness longer than the limit leaves its rule unknown") {
+  std::string text = "S -> D0 | D0\nD80 -> a\n";
+  for (int level = 0; level < 80; ++level) text += fmt::format("D{0} -> D{1} D{1}\n", level, level + 1);
+  const Decided decided(text, "test.g", {.budget = 0.05});
+  CHECK(decided.verdicts.grammar.verdict == Verdict::Unknown);
+  CHECK(decided.told("D0") == "unambiguous: LALR(1)");
+}
+
+TEST_CASE("Findings are reported as they come") {
+  std::vector<double> shares;
+  size_t warnings = 0;
+  const auto note = [&](double spent, const Verdicts* so_far) {
+    shares.push_back(spent);
+    if (so_far != nullptr) warnings = so_far->diagnostics.size();
+  };
+  const Decided decided("E -> E + E | n\n", "test.g", {.on_progress = note});
+  CHECK(warnings == 1);
+  CHECK(std::ranges::is_sorted(shares));
+}
+
+TEST_CASE("After an edit, only the changed part is decided again") {
+  // No prover settles whether Post's problem in P has a solution, so it takes the whole budget.
+  const std::string hard =
+      "P -> A | B\nA -> 1 1 0 A x | 1 A y | 0 A z | 1 0 1 x\nB -> 1 B x | 0 1 B y | 1 1 0 B z | 1 0 1 1 1 1 1 0 0 0 0 "
+      "x\n";
+  const DecideOptions options{.budget = 0.1, .cache = make_verdict_cache()};
+  const Decided before("S -> go E\nE -> E + E | n\n" + hard, "test.g", options);
+  REQUIRE(before.rule("P").verdict == Verdict::Unknown);
+
+  const Decided after("S -> run F\nF -> F * F | E\nE -> E + E | n\n" + hard, "test.g", options);
+  CHECK(after.verdicts.steps < before.verdicts.steps / 4);
+  CHECK(after.told("P") == before.told("P"));
+  CHECK(after.told("A") == before.told("A"));
+  CHECK(after.told("E") == "ambiguous: n + n + n");
+  CHECK(after.told("F") == "ambiguous: n * n * n");
+
+  CHECK(Decided("S -> run F\nF -> E\nE -> E + n | n\n", "test.g", options).told() == "unambiguous: LALR(1)");
+}
+
+namespace {
+
+/// Random rules over 'a' and 'b', in yacc with precedence or in ANTLR with EOF and repetitions.
+std::string random_rules(std::mt19937& random, bool is_yacc) {
+  const auto pick = [&](std::initializer_list<std::string_view> choices) {
+    return *(choices.begin() + random() % choices.size());
+  };
+  std::string text = is_yacc ? fmt::format("%{} 'a'\n%{} 'b'\n%%\n", pick({"left", "right", "nonassoc", "token"}),
+                                           pick({"left", "right", "precedence"}))
+                             : "grammar G;\n// @start s\n";
+  for (const std::string_view rule : {"s", "t"}) {
+    text += fmt::format("{} : {}", rule, pick({"'a'", "'b'", "'a' 'b'", ""}));
+    for (uint32_t alternatives = 1 + random() % 2; alternatives > 0; --alternatives) {
+      text += " |";
+      for (uint32_t length = 1 + random() % 3; length > 0; --length) {
+        text += fmt::format(" {}", pick({"'a'", "'b'", rule, "t", is_yacc ? "s" : pick({"EOF", "'a'?", "'b'*", "s"})}));
+      }
+    }
+    text += " ;\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("Under precedence and EOF, verdicts agree with parsing every short sentence") {
+  std::mt19937 random(7);
+  const DecideOptions options{.budget = 0.01, .cache = make_verdict_cache()};
+  std::map<Verdict, size_t> seen;
+  for (int round = 0; round < 400; ++round) {
+    const bool is_yacc = round % 2 == 0;
+    const std::string text = random_rules(random, is_yacc);
+    const Decided decided(text, is_yacc ? "test.y" : "test.g4", options);
+    TextParser parser(*decided.language);
+    for (const std::string_view name : {"s", "t"}) {
+      const RuleVerdict& verdict = decided.rule(name);
+      const auto count = [&](std::span<const SymbolId> tokens) {
+        return count_trees(parser.parse_tokens(tokens, {.start = decided.grammar().find_rule(name)}).forest).clamped;
+      };
+      ++seen[verdict.verdict];
+      if (verdict.verdict == Verdict::Ambiguous) REQUIRE_MESSAGE(count(verdict.witness->tokens) > 1, text);
+      if (verdict.verdict == Verdict::Ambiguous || verdict.verdict == Verdict::Unknown) continue;
+      for (const auto& tokens : all_sequences(decided.grammar(), 5)) {
+        if (count(tokens) > 1) FAIL(name, " in\n", text);
+      }
+    }
+  }
+  CHECK(seen[Verdict::Resolved] > 20);
+  CHECK(seen[Verdict::Unambiguous] > 100);
+  CHECK(seen[Verdict::Ambiguous] > 100);
+}
+
+}  // namespace earley::testing
