@@ -42,7 +42,8 @@ Ledger::Ledger(const Grammar& grammar, uint32_t written_count)
       components_(components_of(uses_)),
       caveats_(voiding_caveats(grammar)),
       reaches_copy_(grammar.symbol_count()),
-      cleared_(grammar.symbol_count()) {
+      cleared_(grammar.symbol_count()),
+      proved_alone_(grammar.symbol_count()) {
   for (const SymbolId symbol : grammar.nonterminals()) {
     if (!productive_[symbol]) cleared_[symbol] = Proofs(Proofs::NoSentence);
     reaches_copy_[symbol] = symbol >= written_count;
@@ -51,7 +52,7 @@ Ledger::Ledger(const Grammar& grammar, uint32_t written_count)
 }
 
 void Ledger::clear(SymbolId symbol, Proofs proofs) {
-  if (reaches_copy_[symbol]) proofs.add(Proofs(Proofs::Precedence));
+  if (reaches_copy_[symbol]) proofs = proofs.with_precedence();
   if (!is_cleared(symbol) || (proofs.covers_all_below() && !cleared_[symbol].covers_all_below())) {
     cleared_[symbol] = proofs;
   }
@@ -75,6 +76,9 @@ std::vector<Proofs> Ledger::proofs() const {
     for (const SymbolId member : components_.members[component]) {
       all[member] = cleared_[member].covers_all_below() ? cleared_[member] : together;
     }
+  }
+  for (const SymbolId symbol : grammar_.nonterminals()) {
+    if (all[symbol].empty() && caveats_[symbol] == Caveat::None) all[symbol] = proved_alone_[symbol];
   }
   return all;
 }

@@ -24,6 +24,12 @@ class Ledger {
   Proofs cleared_by(SymbolId symbol) const { return cleared_[symbol]; }
   void clear(SymbolId symbol, Proofs proofs);
 
+  /// As in Findings::proved_alone.
+  Proofs proved_alone_by(SymbolId symbol) const { return proved_alone_[symbol]; }
+  void prove_alone(SymbolId symbol, Proofs proofs) { proved_alone_[symbol] = proofs; }
+  /// Whether there is nothing left to learn of the symbol itself.
+  bool is_closed(SymbolId symbol) const { return is_cleared(symbol) || !proved_alone_[symbol].empty(); }
+
   /// By symbol: the methods that prove it, or none.
   std::vector<Proofs> proofs() const;
   /// Some of the `open` symbols, from which all of them are reached.
@@ -37,6 +43,7 @@ class Ledger {
   std::vector<Caveat> caveats_;
   std::vector<bool> reaches_copy_;
   std::vector<Proofs> cleared_;
+  std::vector<Proofs> proved_alone_;
 };
 
 }  // namespace earley

@@ -37,7 +37,7 @@ class ConflictMarker {
         if (has_bit(actions.shifts(state), terminal)) mark_shift(state, reduced, terminal, marks);
       });
       for (const uint32_t other : IdRange{reductions.first, reduction}) {
-        if (intersects(actions.look_ahead(reduction), actions.look_ahead(other))) {
+        if (intersects(automaton_.look_ahead(reduction), automaton_.look_ahead(other))) {
           mark_pair(reduced, automaton_.production(other), marks);
         }
       }
@@ -193,8 +193,10 @@ ConflictSuspects conflict_suspects(const Grammar& grammar, const LrAutomaton& au
                                    const SettledActions& actions) {
   const ConflictMarker marker(grammar, automaton);
   std::vector<bool> open = cyclic_symbols(grammar);
-  for (const LrState state : actions.states_in_conflict()) marker.mark_state(state, actions, open);
+
   for (const LrState state : automaton.states()) {
+    if (!automaton.has_conflict(state)) continue;
+    marker.mark_state(state, actions, open);
     if (automaton.accepts(state)) marker.mark_accepting(state, actions, open);
   }
   std::vector<bool> settled(grammar.symbol_count());

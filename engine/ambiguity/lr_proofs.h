@@ -7,7 +7,8 @@
 namespace earley {
 
 struct ConflictSuspects {
-  /// The symbols that reach both sides of a conflict that is left.
+  /// The symbols that reach both sides of a conflict that precedence does not settle. So that the others are proved
+  /// from any start, a conflict counts even where another choice of precedence hides it from this start.
   Suspects open;
   /// The symbols that reach both sides of a conflict that precedence settled.
   std::vector<bool> settled;

@@ -29,8 +29,7 @@ PartProver::PartProver(const Grammar& grammar, const std::vector<bool>& producti
     : part_(extract_part(grammar, productive, roots, view)),
       view_(view),
       open_(part_.symbol_count(), true),
-      open_count_(part_.nonterminals().size()),
-      rests_on_precedence_(part_.symbol_count()) {
+      open_count_(part_.nonterminals().size()) {
   if (ranks == Ranks::Apply) part_.ranks = grammar.ranks;
 }
 
@@ -41,9 +40,11 @@ void PartProver::try_tables(StepBudget& budget, Findings& findings) {
   tables_need_ = UINT64_MAX;
   actions_.emplace(part_, *automaton_);
   budget.spend(20 * (uint64_t{part_.item_count()} + part_.symbol_count() + automaton_->state_count()));
-  ConflictSuspects suspects = conflict_suspects(part_, *automaton_, *actions_);
-  rests_on_precedence_ = std::move(suspects.settled);
-  clear_all_but(suspects.open, view_ == View::Reversed ? Proofs::ReversedLalr : Proofs::Lalr, findings);
+  const ConflictSuspects suspects = conflict_suspects(part_, *automaton_, *actions_);
+  const Proofs plain(view_ == View::Reversed ? Proofs::ReversedLalr : Proofs::Lalr);
+  for (const SymbolId symbol : part_.nonterminals()) {
+    if (!suspects.open[symbol]) clear(symbol, suspects.settled[symbol] ? plain.with_precedence() : plain, findings);
+  }
 }
 
 void PartProver::advance(StepBudget& budget, Findings& findings) {
@@ -77,7 +78,7 @@ void PartProver::advance_walks(StepBudget& budget, Findings& findings) {
     auto status = PairWalk::Status::Unfinished;
     budget.lend(budget.left() / (walks_.end() - walk),
                 [&](StepBudget& share) { status = walk->advance(share, leads); });
-    if (status == PairWalk::Status::Finished) clear_all_but(walk->suspects(), Proofs::Noncanonical, findings);
+    if (status == PairWalk::Status::Finished) conclude(*walk, findings);
     walk = status == PairWalk::Status::Unfinished ? walk + 1 : walks_.erase(walk);
   }
   for (PairWalk::Lead& lead : leads) {
@@ -88,14 +89,24 @@ void PartProver::advance_walks(StepBudget& budget, Findings& findings) {
   }
 }
 
+void PartProver::conclude(const PairWalk& walk, Findings& findings) {
+  if (actions_->settled().empty()) return clear_all_but(walk.suspects(), Proofs::Noncanonical, findings);
+  if (part_.entries.size() > 1 || std::ranges::count(walk.suspects(), true) > 0) return;
+  findings.proved_alone.emplace_back(part_.symbol(part_.entries[0]).written,
+                                     Proofs(Proofs::Noncanonical).with_precedence());
+  open_count_ = 0;
+}
+
+void PartProver::clear(SymbolId symbol, Proofs proofs, Findings& findings) {
+  if (!open_[symbol]) return;
+  open_[symbol] = false;
+  --open_count_;
+  findings.cleared.emplace_back(part_.symbol(symbol).written, proofs);
+}
+
 void PartProver::clear_all_but(const Suspects& suspects, Proofs::Method method, Findings& findings) {
   for (const SymbolId symbol : part_.nonterminals()) {
-    if (suspects[symbol] || !open_[symbol]) continue;
-    open_[symbol] = false;
-    --open_count_;
-    Proofs proofs(method);
-    if (rests_on_precedence_[symbol]) proofs.add(Proofs(Proofs::Precedence));
-    findings.cleared.emplace_back(part_.symbol(symbol).written, proofs);
+    if (!suspects[symbol]) clear(symbol, Proofs(method), findings);
   }
 }
 

@@ -9,13 +9,15 @@ namespace earley {
 struct Findings {
   /// Symbols that are no sources.
   std::vector<std::pair<SymbolId, Proofs>> cleared;
+  /// Roots that are unambiguous by what precedence does in their own parser. That says nothing of any other rule.
+  std::vector<std::pair<SymbolId, Proofs>> proved_alone;
   std::vector<PairWalk::Lead> leads;
 };
 
 /// Every prover in turn, cheapest first, on one view of what some roots reach.
 class PartProver {
  public:
-  /// Precedence acts as it does in a parser for the one root. It needs a view with just the written productions.
+  /// To apply yacc's precedence takes a view whose productions are just as written.
   enum class Ranks : uint8_t { Ignore, Apply };
 
   PartProver(const Grammar& grammar, const std::vector<bool>& productive, std::span<const SymbolId> roots, View view,
@@ -35,14 +37,14 @@ class PartProver {
   void try_lr1(StepBudget& budget, Findings& findings);
   void try_overlap(StepBudget& budget, Findings& findings);
   void advance_walks(StepBudget& budget, Findings& findings);
+  void conclude(const PairWalk& walk, Findings& findings);
+  void clear(SymbolId symbol, Proofs proofs, Findings& findings);
   void clear_all_but(const Suspects& suspects, Proofs::Method method, Findings& findings);
 
   Grammar part_;
   View view_;
   Suspects open_;
   size_t open_count_;
-  /// By symbol: whether precedence removed an action at or below it.
-  std::vector<bool> rests_on_precedence_;
 
   std::optional<LrAutomaton> automaton_;
   std::optional<SettledActions> actions_;

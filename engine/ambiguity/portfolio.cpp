@@ -24,113 +24,117 @@ Portfolio::Portfolio(Ledger& ledger)
       enders_(symbols_above_the_end(grammar_)),
       is_given_up_(ledger.components().members.size()) {}
 
-/// A rule with the end of the input may have trees that no rule above it can use, so it needs a start of its own.
-std::vector<SymbolId> Portfolio::with_enders(std::vector<SymbolId> roots) const {
-  std::vector<bool> reached = reachable_from(ledger_.uses(), roots);
-  for (const SymbolId root : roots) reached[root] = false;
+bool Portfolio::reaches_the_end(std::span<const SymbolId> roots) const {
+  return std::ranges::any_of(roots, [&](SymbolId root) { return enders_[root]; });
+}
+
+bool Portfolio::is_open_below(std::span<const SymbolId> roots) const {
+  const std::vector<bool> reached = reachable_from(ledger_.uses(), roots);
   for (const SymbolId symbol : grammar_.nonterminals()) {
-    if (reached[symbol] && enders_[symbol] && !grammar_.symbol(symbol).is_helper()) roots.push_back(symbol);
+    if (reached[symbol] && !ledger_.is_cleared(symbol)) return true;
   }
-  return roots;
+  return false;
+}
+
+std::unique_ptr<PartProver> Portfolio::make_prover(std::vector<SymbolId> roots, View view) const {
+  const bool is_faithful = view == View::AsWritten || (view == View::Forward && !reaches_the_end(roots));
+  if (view == View::AsWritten) {
+    // A rule with the end of the input may have trees that no rule above it can use, so it needs a start of its own.
+    std::vector<bool> reached = reachable_from(ledger_.uses(), roots);
+    for (const SymbolId root : roots) reached[root] = false;
+    for (const SymbolId symbol : grammar_.nonterminals()) {
+      if (reached[symbol] && enders_[symbol] && !grammar_.symbol(symbol).is_helper()) roots.push_back(symbol);
+    }
+  }
+  return std::make_unique<PartProver>(grammar_, ledger_.productive(), roots, view,
+                                      is_faithful ? PartProver::Ranks::Apply : PartProver::Ranks::Ignore);
 }
 
 void Portfolio::first_try(StepBudget& budget) {
-  const auto ranks =
-      grammar_.entries.size() == 1 && !grammar_.ranks.empty() ? PartProver::Ranks::Apply : PartProver::Ranks::Ignore;
-  const bool has_end = std::ranges::any_of(grammar_.entries, [&](SymbolId entry) { return enders_[entry]; });
+  forward_ = make_prover(grammar_.entries, View::Forward);
   Findings findings;
-  if (has_end) {
-    const auto roots = ranks == PartProver::Ranks::Apply ? grammar_.entries : with_enders(grammar_.entries);
-    PartProver as_written(grammar_, ledger_.productive(), roots, View::AsWritten, ranks);
-    as_written.try_tables(budget, findings);
+  if (reaches_the_end(grammar_.entries)) {
+    make_prover(grammar_.entries, View::AsWritten)->try_tables(budget, findings);
+  } else {
+    forward_->try_tables(budget, findings);
   }
-  forward_.emplace(grammar_, ledger_.productive(), grammar_.entries, View::Forward,
-                   has_end ? PartProver::Ranks::Ignore : ranks);
-  if (!has_end) forward_->try_tables(budget, findings);
   enter(std::move(findings));
 }
 
-std::vector<PairWalk::Lead> Portfolio::enter(Findings findings) {
+void Portfolio::enter(Findings findings) {
   for (const auto& [symbol, proofs] : findings.cleared) ledger_.clear(symbol, proofs);
-  return std::move(findings.leads);
+  for (const auto& [symbol, proofs] : findings.proved_alone) ledger_.prove_alone(symbol, proofs);
+  std::ranges::move(findings.leads, std::back_inserter(leads_));
 }
 
-std::vector<PairWalk::Lead> Portfolio::forwards(const std::vector<bool>& hopeless, StepBudget& budget) {
-  Findings findings;
-  const std::vector<bool> reached = reachable_from(ledger_.uses(), grammar_.entries);
-  bool has_open_symbol = false;
-  for (const SymbolId symbol : grammar_.nonterminals())
-    has_open_symbol |= reached[symbol] && !ledger_.is_cleared(symbol);
-  if (forward_ && has_open_symbol && !forward_->is_done()) {
+void Portfolio::forwards(const std::vector<bool>& hopeless, StepBudget& budget) {
+  if (forward_ && !forward_->is_done() && is_open_below(grammar_.entries)) {
     const bool may_be_proved = std::ranges::none_of(grammar_.entries, [&](SymbolId entry) { return hopeless[entry]; });
+    Findings findings;
     budget.lend(budget.left() / 5 * (may_be_proved ? 4 : 2),
                 [&](StepBudget& share) { forward_->advance(share, findings); });
+    enter(std::move(findings));
   }
-  findings = {.leads = enter(std::move(findings))};
-  try_open_parts(hopeless, budget, findings);
-  return enter(std::move(findings));
+  try_open_parts(hopeless, budget);
 }
 
-bool Portfolio::has_backward_work() const { return grammar_.ranks.empty() && !(backward_ && backward_->is_done()); }
+bool Portfolio::has_backward_work() const { return !backward_ || !backward_->is_done(); }
 
 Findings Portfolio::backwards(StepBudget& budget) {
-  if (!backward_) backward_.emplace(grammar_, ledger_.productive(), grammar_.entries, View::Reversed);
+  if (!backward_) backward_ = make_prover(grammar_.entries, View::Reversed);
   Findings findings;
   backward_->advance(budget, findings);
   return findings;
 }
 
-void Portfolio::try_part(const std::vector<SymbolId>& roots, StepBudget& budget, Findings& findings, bool& is_final) {
-  const bool has_end = std::ranges::any_of(roots, [&](SymbolId root) { return enders_[root]; });
-  is_final = true;
+bool Portfolio::try_part(const std::vector<SymbolId>& roots, StepBudget& budget) {
+  bool has_finished = true;
   for (const View view : {View::AsWritten, View::Forward, View::Reversed}) {
-    if (view == View::AsWritten && !has_end) continue;
-    if (!budget.spend(steps_per_part(grammar_))) {
-      is_final = false;
-      return;
-    }
-    PartProver prover(grammar_, ledger_.productive(), view == View::AsWritten ? with_enders(roots) : roots, view);
+    if (view == View::AsWritten && !reaches_the_end(roots)) continue;
+    if (!budget.spend(steps_per_part(grammar_))) return false;
+    const auto prover = make_prover(roots, view);
+    Findings findings;
     budget.lend(view == View::Reversed ? budget.left() : budget.left() / 2,
-                [&](StepBudget& share) { prover.advance(share, findings); });
-    findings = {.leads = enter(std::move(findings))};
-    is_final = is_final && prover.is_done();
-    const std::vector<bool> reached = reachable_from(ledger_.uses(), roots);
-    bool is_open = false;
-    for (const SymbolId symbol : grammar_.nonterminals()) is_open |= reached[symbol] && !ledger_.is_cleared(symbol);
-    if (!is_open) return;
+                [&](StepBudget& share) { prover->advance(share, findings); });
+    const bool is_proved = !findings.proved_alone.empty();
+    enter(std::move(findings));
+    if (is_proved || !is_open_below(roots)) return true;
+    has_finished = has_finished && prover->is_done();
   }
+  return has_finished;
 }
 
-void Portfolio::try_open_parts(const std::vector<bool>& hopeless, StepBudget& budget, Findings& findings) {
+void Portfolio::try_open_parts(const std::vector<bool>& hopeless, StepBudget& budget) {
   const Components& components = ledger_.components();
-  // All together first, since most fall at once when the ambiguous rules are out of the way.
   std::vector<bool> open(grammar_.symbol_count());
   for (const SymbolId symbol : grammar_.nonterminals()) {
-    open[symbol] = !hopeless[symbol] && !ledger_.is_cleared(symbol) && !is_given_up_[components.of_node[symbol]];
+    open[symbol] = !hopeless[symbol] && !ledger_.is_closed(symbol) && !is_given_up_[components.of_node[symbol]];
   }
+  // All together first, since most fall at once when the ambiguous rules are out of the way.
   const std::vector<SymbolId> roots = ledger_.roots_of(open);
-  const auto is_below_entry = [&](SymbolId entry) { return !hopeless[entry] && !ledger_.is_cleared(entry); };
-  bool is_final = false;
-  if (roots.size() > 1 && std::ranges::none_of(grammar_.entries, is_below_entry)) {
-    budget.lend(budget.left() / 2, [&](StepBudget& share) { try_part(roots, share, findings, is_final); });
+  if (roots.size() > 1 && std::ranges::none_of(grammar_.entries, [&](SymbolId entry) { return open[entry]; })) {
+    budget.lend(budget.left() / 2, [&](StepBudget& share) { try_part(roots, share); });
   }
-  // Then one by one from the bottom, each once all below it are proved.
-  std::vector<bool> is_proved(components.members.size());
+  // Then one by one from the bottom, each once all below it are closed.
+  std::vector<bool> is_closed(components.members.size());
   for (uint32_t component = 0; component < components.members.size() && !budget.exhausted(); ++component) {
     const auto members = components.members[component];
-    const auto stands_on_proofs = [&](SymbolId member) {
+    const auto stands_on_closed = [&](SymbolId member) {
       return std::ranges::all_of(ledger_.uses()[member], [&](SymbolId below) {
-        return components.of_node[below] == component || is_proved[components.of_node[below]];
+        return components.of_node[below] == component || is_closed[components.of_node[below]];
       });
     };
-    if (!std::ranges::all_of(members, stands_on_proofs)) continue;
-    const auto is_cleared = [&](SymbolId member) { return ledger_.is_cleared(member); };
-    const auto root = std::ranges::find_if_not(members, is_cleared);
-    if (root != members.end() && open[*root]) {
-      budget.lend(budget.left() / 2, [&](StepBudget& share) { try_part({*root}, share, findings, is_final); });
-      is_given_up_[component] = is_final;
+    if (!std::ranges::all_of(members, stands_on_closed)) continue;
+    const auto is_done = [&](SymbolId member) { return grammar_.is_terminal(member) || ledger_.is_closed(member); };
+    for (const SymbolId root : members) {
+      if (is_done(root) || !open[root]) continue;
+      bool has_finished = false;
+      budget.lend(budget.left() / 2, [&](StepBudget& share) { has_finished = try_part({root}, share); });
+      if (is_done(root)) continue;
+      is_given_up_[component] = has_finished;
+      break;
     }
-    is_proved[component] = std::ranges::all_of(members, is_cleared);
+    is_closed[component] = std::ranges::all_of(members, is_done);
   }
 }
 

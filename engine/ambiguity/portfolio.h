@@ -8,33 +8,38 @@ namespace earley {
 /// rules'. `forwards` and `backwards` share nothing that changes, so each may have a thread.
 class Portfolio {
  public:
-  /// Refers to `ledger`, which only `forwards` and `first_try` touch.
+  /// Refers to `ledger`, which `backwards` does not change.
   explicit Portfolio(Ledger& ledger);
 
   /// LALR(1) on the entries.
   void first_try(StepBudget& budget);
-  /// Goes on with the whole grammar, and tries those parts again that have no `hopeless` symbol. Returns the leads.
-  std::vector<PairWalk::Lead> forwards(const std::vector<bool>& hopeless, StepBudget& budget);
+  /// Goes on with the whole grammar, and tries those parts again that have no `hopeless` symbol.
+  void forwards(const std::vector<bool>& hopeless, StepBudget& budget);
   /// Goes on with the whole grammar from right to left.
   Findings backwards(StepBudget& budget);
-  /// Enters what `backwards` found, and returns the leads.
-  std::vector<PairWalk::Lead> enter(Findings findings);
+  /// Takes what `backwards` found, once both are back.
+  void enter(Findings findings);
+  std::vector<PairWalk::Lead> take_leads() { return std::exchange(leads_, {}); }
 
   bool has_backward_work() const;
 
  private:
-  std::vector<SymbolId> with_enders(std::vector<SymbolId> roots) const;
-  void try_part(const std::vector<SymbolId>& roots, StepBudget& budget, Findings& findings, bool& is_final);
-  void try_open_parts(const std::vector<bool>& hopeless, StepBudget& budget, Findings& findings);
+  bool reaches_the_end(std::span<const SymbolId> roots) const;
+  bool is_open_below(std::span<const SymbolId> roots) const;
+  std::unique_ptr<PartProver> make_prover(std::vector<SymbolId> roots, View view) const;
+  /// Returns whether every prover has finished with it.
+  bool try_part(const std::vector<SymbolId>& roots, StepBudget& budget);
+  void try_open_parts(const std::vector<bool>& hopeless, StepBudget& budget);
 
   Ledger& ledger_;
   const Grammar& grammar_;
   /// By symbol: whether it reaches a production that has the end of the input.
   std::vector<bool> enders_;
-  std::optional<PartProver> forward_;
-  std::optional<PartProver> backward_;
+  std::unique_ptr<PartProver> forward_;
+  std::unique_ptr<PartProver> backward_;
   /// By component: every prover has finished with it.
   std::vector<bool> is_given_up_;
+  std::vector<PairWalk::Lead> leads_;
 };
 
 }  // namespace earley

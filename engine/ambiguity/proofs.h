@@ -29,7 +29,11 @@ class Proofs {
   bool has(Method method) const { return ((bits_ >> method) & 1) != 0; }
   bool covers_all_below() const { return !empty() && !has(Overlap) && !has(Noncanonical); }
   void add(Proofs more) { bits_ |= more.bits_; }
-  bool operator==(const Proofs&) const = default;
+  Proofs with_precedence() const {
+    Proofs both(Precedence);
+    both.add(*this);
+    return both;
+  }
 
   /// "LALR(1)", "the overlap test and LR(1), after declared precedence".
   std::string name() const;

@@ -43,10 +43,6 @@ std::vector<uint64_t> sub_grammar_hashes(const Ledger& ledger) {
     }
     for (const SymbolId member : members) hashes[member] = mix_hash(hash, hashes[member]);
   }
-  if (!grammar.ranks.empty()) {
-    const uint64_t start = mix_hash(1, hashes[grammar.start]);
-    for (uint64_t& hash : hashes) hash = mix_hash(start, hash);
-  }
   return hashes;
 }
 

@@ -9,16 +9,18 @@
 
 namespace earley {
 
-/// By symbol, from names and productions and not from numbers or places. Under yacc's precedence a rule depends on how
-/// it is used, so there every hash covers the start symbol too.
+/// By symbol, from names and productions and not from numbers or places.
 std::vector<uint64_t> sub_grammar_hashes(const Ledger& ledger);
 
 class VerdictCache {
  public:
   struct Symbol {
     Proofs cleared_by;
+    Proofs proved_alone_by;
     /// The budget of the last finished search, in seconds.
     double searched_for = 0;
+    /// For a rule that it left unknown: how far it went.
+    std::string extent;
   };
 
   struct Source {
@@ -30,8 +32,6 @@ class VerdictCache {
   struct Memory {
     std::unordered_map<uint64_t, Symbol> symbols;
     std::vector<Source> sources;
-    /// How far that search went.
-    std::string extent;
   };
 
   std::shared_ptr<const Memory> recall() const {

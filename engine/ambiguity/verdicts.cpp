@@ -36,6 +36,10 @@ std::string reason_for(Caveat caveat) {
   }
 }
 
+RuleVerdict proved_verdict(Proofs proofs) {
+  return {proofs.has(Proofs::Precedence) ? Verdict::Resolved : Verdict::Unambiguous, proofs.name()};
+}
+
 Verdicts undecided(const Language& language, const std::string& reason) {
   const RuleVerdict unknown{.reason = reason};
   return {unknown, std::vector(language.grammar().symbol_count(), unknown)};
@@ -72,7 +76,7 @@ class Decider {
     accept(std::move(earlier_), {});
     if (has_heirs_left_) witnesses_.add_heirs(clock_);
     Verdicts verdicts = assemble();
-    if (options_.cache && !options_.stop.stop_requested()) remember();
+    if (options_.cache && !options_.stop.stop_requested()) remember(verdicts);
     return verdicts;
   }
 
@@ -103,22 +107,22 @@ class Decider {
   bool round(const std::vector<bool>& wanted, uint64_t steps) {
     const std::vector<bool> hopeless = hopeless_symbols();
     const bool may_be_proved = std::ranges::none_of(grammar_.entries, [&](SymbolId entry) { return hopeless[entry]; });
-    std::vector<PairWalk::Lead> leads;
     std::vector<Candidate> candidates;
     Findings reversed;
     on_two_threads(
-        steps, [&](StepBudget& budget) { leads = portfolio_.forwards(hopeless, budget); },
+        steps, [&](StepBudget& budget) { portfolio_.forwards(hopeless, budget); },
         [&](StepBudget& budget) {
-          if (may_be_proved && portfolio_.has_backward_work()) {
+          // Precedence has no meaning from right to left.
+          if (may_be_proved && grammar_.ranks.empty() && portfolio_.has_backward_work()) {
             budget.lend(steps / 2, [&](StepBudget& share) { reversed = portfolio_.backwards(share); });
           }
           candidates = search(wanted, budget);
         });
-    std::ranges::move(portfolio_.enter(std::move(reversed)), std::back_inserter(leads));
+    portfolio_.enter(std::move(reversed));
     // Witnesses from before the edit wait for the first fresh ones, so that a small grammar's do not depend on its
     // past.
     if (++round_count_ == 3) std::ranges::move(std::exchange(earlier_, {}), std::back_inserter(candidates));
-    return accept(std::move(candidates), leads);
+    return accept(std::move(candidates), portfolio_.take_leads());
   }
 
   std::vector<Candidate> search(const std::vector<bool>& wanted, StepBudget& budget) {
@@ -159,7 +163,7 @@ class Decider {
     for (const SymbolId symbol : ledger_.grammar().nonterminals()) {
       const SymbolId written = ledger_.grammar().symbol(symbol).written;
       const SymbolId rule = witnesses_.rule_around(written);
-      if (ledger_.is_cleared(symbol) || is_searched_[symbol]) continue;
+      if (ledger_.is_closed(symbol) || is_searched_[symbol]) continue;
       if (rule != kNone && !witnesses_.rules()[rule].is_source()) wanted[written] = true;
     }
     return wanted;
@@ -197,6 +201,7 @@ class Decider {
       const auto known = memory->symbols.find(hashes_[symbol]);
       if (known == memory->symbols.end()) continue;
       if (!known->second.cleared_by.empty()) ledger_.clear(symbol, known->second.cleared_by);
+      ledger_.prove_alone(symbol, known->second.proved_alone_by);
       is_searched_[symbol] = known->second.searched_for >= options_.budget;
     }
     std::vector<Candidate> unchanged;
@@ -207,12 +212,14 @@ class Decider {
     accept(std::move(unchanged), {});
   }
 
-  void remember() {
-    VerdictCache::Memory memory{.extent = extent()};
+  void remember(const Verdicts& verdicts) {
+    VerdictCache::Memory memory;
     for (const SymbolId symbol : ledger_.grammar().nonterminals()) {
-      const double searched_for =
-          is_searched_[symbol] ? memory_->symbols.at(hashes_[symbol]).searched_for : options_.budget;
-      memory.symbols[hashes_[symbol]] = {ledger_.cleared_by(symbol), searched_for};
+      VerdictCache::Symbol& known = memory.symbols[hashes_[symbol]];
+      known = {ledger_.cleared_by(symbol), ledger_.proved_alone_by(symbol), options_.budget};
+      if (is_searched_[symbol]) known.searched_for = memory_->symbols.at(hashes_[symbol]).searched_for;
+      if (symbol < grammar_.symbol_count() && verdicts.rules[symbol].verdict == Verdict::Unknown)
+        known.extent = extent(symbol);
     }
     for (const RuleVerdict& rule : witnesses_.rules()) {
       if (!rule.is_source()) continue;
@@ -223,28 +230,29 @@ class Decider {
     options_.cache->keep(std::move(memory));
   }
 
-  std::string extent() const {
-    if (search_ && search_->sentence_count() > 0) {
-      return fmt::format("no proof, and no witness in {} of up to {}",
-                         counted(search_->sentence_count(), "random sentence"),
-                         counted(search_->longest_sentence(), "token"));
-    }
-    return memory_ && !memory_->extent.empty() ? memory_->extent : "no proof, and no sentence was tried";
+  std::string extent(SymbolId rule) const {
+    if (is_searched_[rule] && !memory_->symbols.at(hashes_[rule]).extent.empty())
+      return memory_->symbols.at(hashes_[rule]).extent;
+    if (!search_ || search_->sentence_count() == 0) return "no proof, and no sentence was tried";
+    return fmt::format("no proof, and no witness in {} of up to {}",
+                       counted(search_->sentence_count(), "random sentence"),
+                       counted(search_->longest_sentence(), "token"));
   }
 
-  RuleVerdict verdict_from(Proofs proofs, Caveat caveat) const {
-    if (proofs.empty()) return {.reason = caveat == Caveat::None ? extent() : reason_for(caveat)};
-    return {proofs.has(Proofs::Precedence) ? Verdict::Resolved : Verdict::Unambiguous, proofs.name()};
+  RuleVerdict unknown_verdict(SymbolId rule, const std::vector<bool>& above_source) const {
+    if (ledger_.caveat(rule) != Caveat::None) return {.reason = reason_for(ledger_.caveat(rule))};
+    return {.reason = above_source[rule] ? "it uses an ambiguous rule, but no witness of its own was confirmed"
+                                         : extent(rule)};
   }
 
-  RuleVerdict grammar_verdict(const std::vector<Proofs>& proofs) const {
+  RuleVerdict grammar_verdict(const std::vector<Proofs>& proofs, const std::vector<RuleVerdict>& rules) const {
     if (auto ambiguous = witnesses_.grammar_verdict()) return std::move(*ambiguous);
     Proofs together;
     for (const SymbolId entry : grammar_.entries) {
-      if (proofs[entry].empty()) return verdict_from({}, ledger_.caveat(entry));
+      if (proofs[entry].empty()) return rules[entry];
       together.add(proofs[entry]);
     }
-    return verdict_from(together, Caveat::None);
+    return proved_verdict(together);
   }
 
   Verdicts assemble() {
@@ -252,14 +260,12 @@ class Decider {
     std::vector<bool> above_source(grammar_.symbol_count());
     for (const SymbolId rule : grammar_.nonterminals()) above_source[rule] = witnesses_.rules()[rule].is_source();
     above_source = with_all_above(grammar_, above_source);
-    Verdicts verdicts{grammar_verdict(proofs), witnesses_.rules(), token_ambiguities_};
+    Verdicts verdicts{.rules = witnesses_.rules(), .token_ambiguities = token_ambiguities_};
     for (const SymbolId rule : rule_symbols(grammar_)) {
       if (verdicts.rules[rule].witness) continue;
-      verdicts.rules[rule] = verdict_from(proofs[rule], ledger_.caveat(rule));
-      if (proofs[rule].empty() && ledger_.caveat(rule) == Caveat::None && above_source[rule]) {
-        verdicts.rules[rule].reason = "it uses an ambiguous rule, but no witness of its own was confirmed";
-      }
+      verdicts.rules[rule] = proofs[rule].empty() ? unknown_verdict(rule, above_source) : proved_verdict(proofs[rule]);
     }
+    verdicts.grammar = grammar_verdict(proofs, verdicts.rules);
     verdicts.diagnostics = rule_warnings(language_, verdicts.rules);
     if (!verdicts.diagnostics.empty()) {
       if (!are_expected_) are_expected_ = conflicts_are_expected(language_, options_.stop);

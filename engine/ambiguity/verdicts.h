@@ -27,7 +27,8 @@ struct Witness {
 
 /// One of the places in the grammar that compete for a witness.
 struct Competitor {
-  /// Of the source rule, or of a group or repetition in it; for a dangling else, possibly of a rule below.
+  /// Of the source rule, or of a group or repetition in it; for a dangling else or an attachment, possibly of a rule
+  /// below.
   ProductionId production = kNone;
   /// The alternative, or the part of it that competes.
   Location where;

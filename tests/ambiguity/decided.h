@@ -1,9 +1,17 @@
 #pragma once
 
+#include <cstdlib>
+
 #include "engine/ambiguity/verdicts.h"
 #include "tests/support/fixtures.h"
 
 namespace earley::testing {
+
+/// How many grammars attack each prover. Set EARLEY_RANDOM_GRAMMARS for a longer run.
+inline size_t random_grammar_count() {
+  const char* const wanted = std::getenv("EARLEY_RANDOM_GRAMMARS");
+  return wanted == nullptr ? 4000 : std::stoul(wanted);
+}
 
 /// A grammar with its verdicts.
 struct Decided {

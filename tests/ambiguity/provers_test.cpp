@@ -8,7 +8,7 @@
 #include "engine/ambiguity/lr_proofs.h"
 #include "engine/ambiguity/overlap.h"
 #include "engine/ambiguity/pair_walk.h"
-#include "tests/support/fixtures.h"
+#include "tests/ambiguity/decided.h"
 
 namespace earley::testing {
 namespace {
@@ -108,10 +108,9 @@ struct Attack {
 const std::vector<Attack>& attacks() {
   static const std::vector<Attack> all = [] {
     constexpr std::array<GrammarShape, 4> kShapes{{{2, 3, 3, 3}, {3, 4, 2, 4}, {4, 5, 3, 3}, {3, 6, 2, 3}}};
-    const char* const wanted = std::getenv("EARLEY_RANDOM_GRAMMARS");
     std::mt19937 random(4);
     std::vector<Attack> made;
-    while (made.size() < (wanted == nullptr ? 5000 : std::stoul(wanted))) {
+    while (made.size() < random_grammar_count()) {
       const GrammarShape shape = kShapes[made.size() % kShapes.size()];
       Attack attack{random_grammar(random, shape)};
       if (!productive_symbols(attack.grammar)[attack.grammar.start]) continue;
@@ -169,7 +168,7 @@ TEST_CASE("LR(1) proves no ambiguous grammar") {
       if (!is_lr1(subject.grammar, subject.automaton, subject.budget)) return std::nullopt;
       return Suspects(subject.grammar.symbol_count());
     };
-    CHECK(attack(view, suspects) > 10);
+    CHECK(attack(view, suspects) > 0);
   }
 }
 

@@ -113,8 +113,8 @@ TEST_CASE("Findings are reported as they come") {
 TEST_CASE("After an edit, only the changed part is decided again") {
   // No prover settles whether Post's problem in P has a solution, so it takes the whole budget.
   const std::string hard =
-      "P -> A | B\nA -> 1 1 0 A x | 1 A y | 0 A z | 1 0 1 x\nB -> 1 B x | 0 1 B y | 1 1 0 B z | 1 0 1 1 1 1 1 0 0 0 0 "
-      "x\n";
+      "P -> A | B\nA -> 1 0 A x | 0 A y | 0 0 1 A z | 1 0 x | 0 y | 0 0 1 z\n"
+      "B -> 0 B x | 0 0 1 B y | 1 B z | 0 x | 0 0 1 y | 1 z\n";
   const DecideOptions options{.budget = 0.1, .cache = make_verdict_cache()};
   const Decided before("S -> go E\nE -> E + E | n\n" + hard, "test.g", options);
   REQUIRE(before.rule("P").verdict == Verdict::Unknown);
@@ -158,7 +158,7 @@ TEST_CASE("Under precedence and EOF, verdicts agree with parsing every short sen
   std::mt19937 random(7);
   const DecideOptions options{.budget = 0.01, .cache = make_verdict_cache()};
   std::map<Verdict, size_t> seen;
-  for (int round = 0; round < 400; ++round) {
+  for (size_t round = 0; round < random_grammar_count() / 10; ++round) {
     const bool is_yacc = round % 2 == 0;
     const std::string text = random_rules(random, is_yacc);
     const Decided decided(text, is_yacc ? "test.y" : "test.g4", options);

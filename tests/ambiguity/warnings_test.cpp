@@ -41,7 +41,7 @@ TEST_CASE("The dangling else, however it is written") {
 
 TEST_CASE("Causes in a spoken language") {
   CHECK(cause_of("VP -> 'saw' NP | VP PP\nNP -> 'men' | NP PP\nPP -> 'with' 'hats'", "VP", "test.cfg") ==
-        "attachment: the `PP` `with hats` can attach to the inner `NP` or to the outer `VP` <'saw' NP> <VP PP>");
+        "attachment: the `PP` `with hats` can attach to the inner `NP` or to the outer `VP` <VP PP> <NP PP>");
   CHECK(cause_of("NP -> 'men' | NP PP\nPP -> 'with' NP", "NP", "test.cfg").starts_with("attachment"));
   CHECK(cause_of("NP -> 'old' NP | NP 'and' NP | 'men'", "NP", "test.cfg").starts_with("coordination: `and` can join"));
 }
