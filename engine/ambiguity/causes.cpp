@@ -160,10 +160,8 @@ class CauseFinder {
 
   std::optional<Cause> cycle() const {
     for (const Tree& tree : visible_) {
-      const auto again = std::find_if(tree.nodes.begin() + 1, tree.nodes.end(), [&](const TreeNode& inner) {
-        return inner.symbol == root(0).symbol && inner.span == root(0).span;
-      });
-      if (again == tree.nodes.end()) continue;
+      const TreeNode* again = repeated_root(tree);
+      if (again == nullptr) continue;
       std::vector<std::string_view> names{grammar_.symbol(again->symbol).name};
       for (uint32_t above = again->parent; above != kNone; above = tree.nodes[above].parent) {
         names.push_back(grammar_.symbol(tree.nodes[above].symbol).name);
@@ -350,6 +348,13 @@ class CauseFinder {
 };
 
 }  // namespace
+
+const TreeNode* repeated_root(const Tree& tree) {
+  const auto again = std::find_if(tree.nodes.begin() + 1, tree.nodes.end(), [&](const TreeNode& inner) {
+    return inner.symbol == tree.nodes[0].symbol && inner.span == tree.nodes[0].span;
+  });
+  return again == tree.nodes.end() ? nullptr : &*again;
+}
 
 Flaw explain_flaw(const Language& language, TextParser& parser, const Witness& witness, std::array<Tree, 2> trees) {
   const std::vector<std::string> words = words_of(language, parser, witness);

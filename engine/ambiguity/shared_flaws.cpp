@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/ambiguity/causes.h"
+
 namespace earley {
 namespace {
 
@@ -25,7 +27,7 @@ FlawKey first_conflict(const Grammar& grammar, const Flaw& flaw) {
   const std::array actions{bottom_up_actions(flaw.trees[0]), bottom_up_actions(flaw.trees[1])};
   const auto [one, other] =
       std::ranges::mismatch(actions[0], actions[1], {}, &TreeNode::production, &TreeNode::production);
-  if (flaw.cause.kind == Cause::Kind::Cycle || one == actions[0].end() || other == actions[1].end()) {
+  if (one == actions[0].end() || other == actions[1].end()) {
     return {flaw.cause.competitors[0].production, flaw.cause.competitors[0].production};
   }
   if (!(*one)->is_token() && !(*other)->is_token()) return std::minmax((*one)->production, (*other)->production);
@@ -34,6 +36,18 @@ FlawKey first_conflict(const Grammar& grammar, const Flaw& flaw) {
   const ProductionId reduced = (shifts == 0 ? *other : *one)->production;
   // A production of one symbol ends all kinds of phrases, so there the one that goes on tells flaws apart.
   return {reduced, grammar.production(reduced).length == 1 ? flaw.trees[shifts].nodes[token.parent].production : kNone};
+}
+
+/// The lowest production of the cycle, which is the same wherever the cycle is entered.
+FlawKey cycle_of(const Flaw& flaw) {
+  ProductionId lowest = kNone;
+  for (const Tree& tree : flaw.trees) {
+    const TreeNode* again = repeated_root(tree);
+    for (uint32_t above = again == nullptr ? kNone : again->parent; above != kNone; above = tree.nodes[above].parent) {
+      lowest = std::min(lowest, tree.nodes[above].production);
+    }
+  }
+  return {lowest, lowest};
 }
 
 /// The innermost alternative that starts at one place in both trees, and ends at different ones.
@@ -66,8 +80,9 @@ std::vector<std::vector<const RuleVerdict*>> sources_by_flaw(const Grammar& gram
     if (!rule.is_source()) continue;
     const auto number = static_cast<uint32_t>(sources.size());
     sources.push_back(&rule);
-    for (const auto& key :
-         {std::optional(first_conflict(grammar, *rule.flaw)), open_ended_alternative(grammar, *rule.flaw)}) {
+    const Flaw& flaw = *rule.flaw;
+    const FlawKey conflict = flaw.cause.kind == Cause::Kind::Cycle ? cycle_of(flaw) : first_conflict(grammar, flaw);
+    for (const auto& key : {std::optional(conflict), open_ended_alternative(grammar, flaw)}) {
       const uint32_t first = key ? first_with.try_emplace(*key, number).first->second : number;
       links.insert(links.end(), {{number, first}, {first, number}});
     }

@@ -77,11 +77,12 @@ std::optional<Diagnostic> flaw_warning(const Language& language, std::span<const
 }
 
 std::string describe_cut(const Grammar& grammar, const TokenAmbiguity& ambiguity, size_t side) {
-  // Only where the cuts differ.
+  // Only the first stretch in which the cuts differ.
   const std::vector<Token>& other = ambiguity.cuts[1 - side];
   std::vector<std::string> pieces;
-  for (const Token& token : ambiguity.cuts[side]) {
-    if (std::ranges::count(other, token) > 0) continue;
+  const std::vector<Token>& cut = ambiguity.cuts[side];
+  for (const Token& token : std::span(std::ranges::mismatch(cut, other).in1, cut.end())) {
+    if (std::ranges::count(other, token) > 0) break;
     const std::string& name = grammar.symbol(token.terminal).name;
     const std::string_view text = token.span.in(ambiguity.text);
     const bool is_evident = name == text || (name.size() == text.size() + 2 && name.substr(1, text.size()) == text);

@@ -85,6 +85,7 @@ E ::= E "-" "n" | "-" "n" | "n")");
   CHECK(lambda.rule("M").is_source());
   CHECK(lambda.reported(Severity::Warning).size() == 1);
 
+  CHECK(Decided("A -> B | a\nB -> A | b\n").reported(Severity::Warning).size() == 1);
   CHECK(Decided("A -> A + A | M\nM -> M * M | n\n").reported(Severity::Warning).size() == 2);
 }
 
