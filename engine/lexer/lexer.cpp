@@ -26,7 +26,7 @@ LexerKind default_lexer(const Syntax& syntax, const Grammar& grammar) {
       return extension == ".cfg" || extension == ".pcfg" ? LexerKind::Words : LexerKind::Text;
     }
     case Notation::Lark: return default_lark_lexer(syntax, grammar);
-    case Notation::Antlr: return LexerKind::Antlr;
+    case Notation::Antlr: return default_antlr_lexer(syntax, grammar);
     default: return LexerKind::Tokens;
   }
 }

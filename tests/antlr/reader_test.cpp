@@ -23,7 +23,7 @@ N: [0-9];)",
   const Rule& list = rule_named(syntax, "list");
   CHECK(complaints(*language).empty());
   CHECK(syntax.comments.size() == 2);
-  CHECK(syntax.code.size() == 14);
+  CHECK(syntax.code.size() == 13);
   CHECK(mentioned(syntax) == Strings{"item"});
   CHECK(syntax.text_at(list.alternatives[0].where) ==
         "xs+=item[$n] (',' item[0])*? EOF { g($item.text, $xs); } # Many");

@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <mutex>
 
 #include "engine/lexer/antlr/token_dfa.h"
 #include "engine/lexer/speller.h"
+#include "engine/lexer/token_checks.h"
+#include "engine/lexer/utf8_lexer.h"
 #include "engine/notation/characters.h"
 
 namespace earley::antlr {
@@ -19,22 +22,21 @@ constexpr size_t kMaxEmptyMatches = 1000;
 /// Cuts one text.
 class TextCutter {
  public:
-  TextCutter(const TokenNetwork& network, const Grammar& grammar, TokenDfa& dfa, std::string_view text,
+  TextCutter(const TokenNetwork& network, const Grammar& grammar, TokenDfa& dfa, const Utf8Lexer::Source& source,
              StepBudget& budget)
       : network_(network),
         grammar_(grammar),
         dfa_(dfa),
-        whole_size_(text.size()),
-        text_(text.substr(0, valid_utf8_prefix(text))),
-        budget_(budget) {}
+        text_(source.text),
+        budget_(budget),
+        stream_(empty_stream_for(source)),
+        offset_(source.begin) {}
 
   TokenStream cut() && {
-    stream_.end = static_cast<uint32_t>(whole_size_);
-    stream_.tokens.reserve(text_.size() / 4 + 2);
-    while (cut_token() && offset_ < text_.size()) continue;
-    if (text_.size() < whole_size_ && (!stream_.error || stream_.error->span.end >= text_.size())) {
-      const auto stray = static_cast<uint32_t>(text_.size());
-      stream_.error = LexError{{stray, stray + 1}, "This byte is not UTF-8."};
+    while (cut_token() && offset_ < text_.size()) {
+      if (stream_.tokens.size() < kMaxTokens) continue;
+      stream_.error = token_limit_at(offset_);
+      break;
     }
     return std::move(stream_);
   }
@@ -120,37 +122,24 @@ class TextCutter {
   const TokenNetwork& network_;
   const Grammar& grammar_;
   TokenDfa& dfa_;
-  size_t whole_size_;
-  /// As far as it is UTF-8.
   std::string_view text_;
   StepBudget& budget_;
 
   TokenStream stream_;
-  uint32_t offset_ = 0;
+  uint32_t offset_;
   uint32_t mode_ = 0;
   std::vector<uint32_t> modes_below_;
   bool is_hidden_ = false;
   size_t empty_matches_left_ = kMaxEmptyMatches;
 };
 
-class NetworkLexer final : public Lexer {
+class NetworkLexer final : public Utf8Lexer {
  public:
   NetworkLexer(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics)
       : syntax_(syntax),
         grammar_(grammar),
         network_(build_token_network(syntax, grammar, diagnostics)),
         speller_(syntax, grammar) {}
-
-  Input read(std::string_view text, SymbolId /*start*/, const std::stop_token& stop) const override {
-    std::unique_ptr<TokenDfa> dfa = borrow_dfa();
-    StepBudget budget(kMaxLexerSteps, stop);
-    TokenStream stream = TextCutter(network_, grammar_, *dfa, text, budget).cut();
-    if (!budget.exhausted()) {
-      const std::lock_guard lock(mutex_);
-      idle_dfas_.push_back(std::move(dfa));
-    }
-    return stream;
-  }
 
   std::optional<std::string> spell(std::span<const SymbolId> terminals, SymbolId start, uint64_t seed) const override {
     return speller_.spell(*this, terminals, start, seed);
@@ -159,6 +148,17 @@ class NetworkLexer final : public Lexer {
   std::string caveat() const override { return syntax_.lexer_caveat; }
 
  private:
+  Input cut(const Source& source) const override {
+    std::unique_ptr<TokenDfa> dfa = borrow_dfa();
+    StepBudget budget(kMaxLexerSteps, source.stop);
+    TokenStream stream = TextCutter(network_, grammar_, *dfa, source, budget).cut();
+    if (!budget.exhausted()) {
+      const std::lock_guard lock(mutex_);
+      idle_dfas_.push_back(std::move(dfa));
+    }
+    return stream;
+  }
+
   std::unique_ptr<TokenDfa> borrow_dfa() const {
     const std::lock_guard lock(mutex_);
     if (idle_dfas_.empty()) return std::make_unique<TokenDfa>(network_);
@@ -183,7 +183,24 @@ namespace earley {
 
 std::unique_ptr<Lexer> make_antlr_lexer(const Syntax& syntax, const Grammar& grammar,
                                         std::vector<Diagnostic>& diagnostics) {
+  if (!syntax.conventions.bare_names_are_terminals) report_undefined_in_tokens(syntax, grammar, diagnostics);
   return std::make_unique<antlr::NetworkLexer>(syntax, grammar, diagnostics);
+}
+
+LexerKind default_antlr_lexer(const Syntax& syntax, const Grammar& grammar) {
+  bool has_lexer_rule = false;
+  bool has_named_token = false;
+  for (const SymbolId terminal : grammar.terminals()) {
+    const Symbol& symbol = grammar.symbol(terminal);
+    // Only the brackets of a tree pattern have flags.
+    if (symbol.expression != nullptr && !symbol.expression->flags.empty()) return LexerKind::Tokens;
+    has_named_token |=
+        symbol.rule != kNone || (symbol.expression != nullptr && symbol.expression->kind == Expression::Kind::Name);
+    if (symbol.rule == kNone) continue;
+    const Rule& token = syntax.rules[symbol.rule];
+    has_lexer_rule |= !token.alternatives.empty() && !syntax.files[token.where().file]->path().ends_with(".tokens");
+  }
+  return has_named_token && !has_lexer_rule ? LexerKind::Tokens : LexerKind::Antlr;
 }
 
 }  // namespace earley

@@ -9,4 +9,7 @@ namespace earley {
 std::unique_ptr<Lexer> make_antlr_lexer(const Syntax& syntax, const Grammar& grammar,
                                         std::vector<Diagnostic>& diagnostics);
 
+/// `tokens` for a tree grammar, and where tokens have names but no lexer rule gives any.
+LexerKind default_antlr_lexer(const Syntax& syntax, const Grammar& grammar);
+
 }  // namespace earley

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <unordered_map>
 
 #include "engine/lexer/antlr/left_recursion.h"
@@ -79,7 +78,7 @@ class NetworkBuilder {
     }
     const uint32_t test = test_for(expression, ignore_case_, 0);
     if (test != kNone) return add_node({Node::Read, test, next});
-    report(expression.where, Severity::Error, "syntax", "`~` takes only single characters and sets of them.");
+    report_error(expression.where, "`~` takes only single characters and sets of them.");
     return fail_;
   }
 
@@ -162,14 +161,9 @@ class NetworkBuilder {
 
   RuleId lexer_rule_named(const Expression& name) {
     const auto found = rule_ids_.find(name.text);
-    if (found == rule_ids_.end()) {
-      if (!syntax_.conventions.bare_names_are_terminals && undefined_.insert(name.text).second) {
-        report(name.where, Severity::Warning, "undefined-symbol", fmt::format("`{}` is not defined.", name.text));
-      }
-      return kNone;
-    }
+    if (found == rule_ids_.end()) return kNone;
     if (syntax_.rules[found->second].kind != Rule::Kind::Rule) return found->second;
-    report(name.where, Severity::Error, "syntax", fmt::format("A token cannot use the parser rule `{}`.", name.text));
+    report_error(name.where, fmt::format("A token cannot use the parser rule `{}`.", name.text));
     return kNone;
   }
 
@@ -248,13 +242,12 @@ class NetworkBuilder {
   void report_left_recursion() {
     for (const RuleId id : cut_left_recursion(network_, syntax_.rules.size())) {
       const Rule& rule = syntax_.rules[id];
-      report(rule.where(), Severity::Error, "syntax",
-             fmt::format("`{}` is left-recursive, which a token cannot be.", rule.name));
+      report_error(rule.where(), fmt::format("`{}` is left-recursive, which a token cannot be.", rule.name));
     }
   }
 
-  void report(Location where, Severity severity, std::string_view code, std::string message) {
-    diagnostics_.push_back({where, severity, code, std::move(message)});
+  void report_error(Location where, std::string message) {
+    diagnostics_.push_back({where, Severity::Error, "syntax", std::move(message)});
   }
 
   const Syntax& syntax_;
@@ -270,7 +263,6 @@ class NetworkBuilder {
   std::unordered_map<uint32_t, uint32_t> character_tests_;
   std::unordered_map<RuleId, uint32_t> rule_tests_;
   std::vector<size_t> test_heights_;
-  std::set<std::string_view> undefined_;
 
   // Of the alternative in hand.
   bool ignore_case_ = false;

@@ -42,7 +42,7 @@ struct TokenNetwork {
   std::vector<std::vector<Entry>> modes;
 };
 
-/// Refers to `syntax`. What it reports, such as a missing fragment or left recursion, matches nothing.
+/// Refers to `syntax`. What it reports, such as left recursion, matches nothing.
 TokenNetwork build_token_network(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics);
 
 }  // namespace earley::antlr

@@ -271,7 +271,10 @@ bool BodyParser::read_suffix(Expression& item) {
   }
   if (cursor_.accept("=>")) {
     // A syntactic predicate looks ahead and matches nothing.
-    for_each_name(item, [&](const Expression& name) { source_.syntax.mentions.push_back({name.where, name.text}); });
+    const std::span looked_at(&item, 1);
+    walk_expressions(looked_at, [&](const Expression& part) {
+      if (part.kind == Kind::Name) source_.syntax.mentions.push_back({part.where, part.text});
+    });
     if (in_lexer_) source_.add_caveat(fmt::format("a predicate in `{}`", rule_.name));
     item = {.kind = Kind::Predicate, .where = cursor_.since(item.where.span.begin)};
   } else if (cursor_.sees("^(") || (!cursor_.accept("^") && !cursor_.accept("!"))) {

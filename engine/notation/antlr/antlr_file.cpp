@@ -94,7 +94,7 @@ class FileReader {
       source_.note(Version::Three, begin);
     }
     cursor_.skip_space();
-    if (cursor_.accept_word("grammar")) return source_.expect_name("the grammar's name") && source_.expect_semicolon();
+    if (cursor_.accept_word("grammar")) return source_.expect_name("the grammar's name") && source_.expect(";");
     cursor_.error(cursor_.next_word(), "An ANTLR grammar starts with `grammar`, its name and `;`.");
     cursor_.seek(begin);
     return true;
@@ -181,7 +181,7 @@ class FileReader {
       if (!name) return false;
       file_.imports.push_back({cursor_.at(*name), std::string(name->in(cursor_.text()))});
     } while (source_.accept_next(","));
-    return source_.expect_semicolon();
+    return source_.expect(";");
   }
 
   bool read_mode(uint32_t begin) {
@@ -190,7 +190,7 @@ class FileReader {
     source_.note(Version::Four, begin);
     mode_ = file_.modes.emplace_back(name->in(cursor_.text()));
     if (mode_ == kDefaultMode) mode_.clear();
-    return source_.expect_semicolon();
+    return source_.expect(";");
   }
 
   bool read_rule() {
@@ -210,7 +210,7 @@ class FileReader {
     if (!read_rule_prequel(rule, body)) return false;
     indent_ = indent_at(cursor_, begin);
     Definition definition{.name = cursor_.at(*name), .body = body.read()};
-    const bool complete = !body.failed() && source_.expect_semicolon(definition.body.end);
+    const bool complete = !body.failed() && source_.expect(";");
     definition.whole = {begin, complete ? cursor_.offset() : definition.body.end};
     const bool has_ended = complete && skip_handlers();
     rule.definitions.push_back(definition);
@@ -241,7 +241,7 @@ class FileReader {
     if (cursor_.accept_word("scope")) {
       source_.note(Version::Three, begin);
       cursor_.skip_space();
-      return cursor_.peek() == '{' ? source_.skip_code('{') : skip_names() && source_.expect_semicolon();
+      return cursor_.peek() == '{' ? source_.skip_code('{') : skip_names() && source_.expect(";");
     }
     if (cursor_.peek() != '@') return source_.expect(":");
     if (!source_.skip_named_action()) return false;

@@ -24,7 +24,7 @@ class Linker {
   Linker(Syntax& syntax, const FileLoader& loader) : syntax_(syntax), loader_(loader) {}
 
   void link() {
-    importer_of_.push_back(kNone);
+    imported_at_.push_back({kNone});
     GrammarFile main = read_file(syntax_, kMainFile, false);
     const GrammarFile::Kind kind = main.kind;
     const Version version = main.version;
@@ -149,18 +149,20 @@ class Linker {
   void follow_again(const Reference& reference, FileId known) {
     const Location where = reference.name.where;
     syntax_.imports.push_back({where, known});
-    for (FileId file = where.file; file != kNone && !reference.names_vocabulary; file = importer_of_[file]) {
-      if (file != known) continue;
-      syntax_.diagnostics.push_back({where, Severity::Error, "import",
-                                     fmt::format("`{}` imports itself through this import.", reference.name.name)});
-    }
+    if (reference.names_vocabulary) return;
+    // The import that starts the circle is nearest to the file that the user has open.
+    Location first = where;
+    while (first.file != kNone && first.file != known) first = imported_at_[first.file];
+    if (first.file == kNone) return;
+    syntax_.diagnostics.push_back(
+        {first, Severity::Error, "import", "This import leads back to this file.", {{where, "It comes back here."}}});
   }
 
   void read(const Reference& reference, const SharedFile& file) {
     const auto id = static_cast<FileId>(syntax_.files.size());
     syntax_.files.push_back(file);
     syntax_.imports.push_back({reference.name.where, id});
-    importer_of_.push_back(reference.name.where.file);
+    imported_at_.push_back(reference.name.where);
     if (!file->path().ends_with(".tokens"))
       return add(read_file(syntax_, id, reference.role.ignore_case), reference.role);
     syntax_.lexer_caveat = "a lexer that is no grammar";
@@ -216,8 +218,8 @@ class Linker {
     }
     for (const Rule& rule : syntax_.rules) {
       if (rule.kind != Rule::Kind::Rule || syntax_.conventions.bare_names_are_terminals) continue;
-      for_each_of(Expression::Kind::Literal, rule, [&](const Expression& literal) {
-        if (!known.insert(literal.text).second) return;
+      walk_rule(rule, [&](const Expression& literal) {
+        if (literal.kind != Expression::Kind::Literal || !known.insert(literal.text).second) return;
         syntax_.diagnostics.push_back(
             {literal.where, Severity::Warning, "undefined-symbol",
              fmt::format("No token of the lexer grammar is just {}.", syntax_.text_at(literal.where))});
@@ -255,7 +257,8 @@ class Linker {
   const FileLoader& loader_;
   /// Depth first, the next one last.
   std::vector<Reference> pending_;
-  std::vector<FileId> importer_of_;
+  /// By file.
+  std::vector<Location> imported_at_;
   std::unordered_map<std::string, size_t> rule_ids_;
   std::vector<Rule> declared_;
   std::set<std::string> modes_{std::string(kDefaultMode)};

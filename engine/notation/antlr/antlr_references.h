@@ -2,26 +2,15 @@
 #pragma once
 
 #include "engine/notation/antlr/antlr_source.h"
+#include "engine/notation/walk.h"
 
 namespace earley::antlr {
 
-/// Calls `visit` on each expression of one kind, in the order written.
 template <typename Visit>
-void for_each_of(Expression::Kind kind, const Expression& expression, Visit&& visit) {
-  if (expression.kind == kind) visit(expression);
-  for (const Expression& child : expression.children) for_each_of(kind, child, visit);
-}
-
-template <typename Visit>
-void for_each_of(Expression::Kind kind, const Rule& rule, Visit&& visit) {
-  for (const Alternative& alternative : rule.alternatives) {
-    for (const Expression& item : alternative.items) for_each_of(kind, item, visit);
-  }
-}
-
-template <typename Whole, typename Visit>
-void for_each_name(const Whole& whole, Visit&& visit) {
-  for_each_of(Expression::Kind::Name, whole, visit);
+void for_each_name(const Rule& rule, const Visit& visit) {
+  walk_rule(rule, [&](const Expression& part) {
+    if (part.kind == Expression::Kind::Name) visit(part);
+  });
 }
 
 /// Passes what follows a parser rule's `->`, and adds the names in it that may be symbols to `names`.

@@ -61,21 +61,23 @@ bool Source::sees_rule_head() {
 }
 
 void Source::error_expecting(std::string_view what) {
-  cursor.error(cursor.next_word(), fmt::format("Expected {}, found {}.", what, cursor.describe_next()));
+  if (!cursor.at_end() && !(cursor.at_line_start() && sees_rule_head())) {
+    return cursor.error(cursor.next_word(), fmt::format("Expected {}, found {}.", what, cursor.describe_next()));
+  }
+  // The next rule is not at fault, so this points to the end of what was written before it.
+  uint32_t end = cursor.offset();
+  for (auto comment = syntax.comments.rbegin();; end = (comment++)->where.span.begin) {
+    while (end > 0 && is_space(cursor.text()[end - 1])) --end;
+    if (comment == syntax.comments.rend() || comment->where.file != cursor.file() || comment->where.span.end < end)
+      break;
+  }
+  cursor.error({end, end}, fmt::format("Expected {}.", what));
 }
 
 bool Source::expect(std::string_view mark) {
   cursor.skip_space();
   if (cursor.accept(mark)) return true;
   error_expecting(fmt::format("`{}`", mark));
-  return false;
-}
-
-bool Source::expect_semicolon(uint32_t last_end) {
-  cursor.skip_space();
-  if (!cursor.at_end() && !cursor.at_line_start()) return expect(";");
-  if (cursor.accept(";")) return true;
-  cursor.error({last_end, last_end}, "Expected `;`.");
   return false;
 }
 

@@ -50,9 +50,6 @@ class Source {
 
   /// Passes any space and then `mark`.
   bool expect(std::string_view mark);
-  /// The same for the `;` that ends a statement, which is missed just after `last_end`.
-  bool expect_semicolon(uint32_t last_end);
-  bool expect_semicolon() { return expect_semicolon(cursor.offset()); }
   /// Passes any space and then a name. `what` says what it names.
   std::optional<Span> expect_name(std::string_view what);
   /// Passes any space and then the code in `{ }` or `[ ]`.
