@@ -58,6 +58,8 @@ std::string spelling_at(const Syntax& syntax, Location where) {
   for (const Span aside : asides_in(syntax, where)) {
     if (aside.begin > rest.begin) line += Span{rest.begin, aside.begin}.in(text);
     rest.begin = std::max(rest.begin, aside.end);
+    const bool is_predicate = rest.in(text).starts_with('?') && text[aside.begin] == '{';
+    if (is_predicate) line += "{…}";
   }
   return excerpt(with_single_blanks(line += rest.in(text)), kLongestSpelling);
 }

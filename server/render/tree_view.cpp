@@ -31,6 +31,7 @@ std::vector<std::string_view> shown_head_words(const Language& language, const T
 /// The tree without its helpers, but for the marked ones.
 TreeView marked_view(const Language& language, const Tree& tree, const WordOf& word_of, std::span<const Mark> marks) {
   TreeView view;
+  view.nodes.reserve(tree.nodes.size());
   std::vector<uint32_t> shown_as(tree.nodes.size());
   const std::vector<std::string_view> head_words = shown_head_words(language, tree, word_of);
   auto head_word = head_words.begin();
@@ -44,7 +45,7 @@ TreeView marked_view(const Language& language, const Tree& tree, const WordOf& w
     view.nodes.push_back({node.is_token() ? ViewNode::Kind::Token : ViewNode::Kind::Rule, is_marked,
                           is_marked ? marks.front().label : symbol.name,
                           std::string(node.is_token() && node.symbol != kEndOfInput ? word_of(node) : ""),
-                          node.production, parent, 0, node.span});
+                          node.production, parent, 0, node.span, node.symbol});
     if (!head_words.empty() && (!symbol.is_helper() || index == 0)) view.nodes.back().head_word = *head_word++;
     if (is_marked) marks = marks.subspan(1);
   }

@@ -28,6 +28,8 @@ struct ViewNode {
   /// The index after its last descendant.
   uint32_t end = 0;
   Span span;
+  /// Numbered as in the grammar as written.
+  SymbolId symbol = kNone;
   /// Of a rule, in a grammar with `@head` tags.
   std::string head_word;
 

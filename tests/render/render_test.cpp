@@ -59,13 +59,13 @@ TEST_CASE("competing trees stand side by side, with what they share folded") {
         R"(1. f x + (n * n)    E → E + E
 2. (f x + n) * n    E → E * E
 
-1. E              2. E
-   ├─ E: f x         ├─ E ◂
-   ├─ +              │  ├─ E: f x
-   └─ E ◂            │  ├─ +
-      ├─ E: n        │  └─ E: n
-      ├─ *           ├─ *
-      └─ E: n        └─ E: n
+1. E             2. E
+   ├─ E: f x        ├─ E ◂
+   ├─ +             │  ├─ E: f x
+   └─ E ◂           │  ├─ +
+      ├─ E: n       │  └─ E: n
+      ├─ *          ├─ *
+      └─ E: n       └─ E: n
 )");
 }
 
@@ -131,6 +131,16 @@ TEST_CASE("the JSON of a tree and of a forest") {
   forest["nodes"][0]["families"][0]["location"] = place;
   CHECK(rendered.exporter().forest(view_of(rendered.parse.forest)) == forest);
   CHECK(nlohmann::json::parse(rendered.exporter().forest_line(view_of(rendered.parse.forest))) == forest);
+}
+
+TEST_CASE("competing trees keep their rules' names in JSON") {
+  const RenderedText rendered("grammar T; s: {p()}? 'x' | 'x';", "x");
+  const auto views =
+      competing_views(*rendered.language, readings_at_root(rendered.parse.forest), words_in(rendered.text));
+  const nlohmann::json tree = rendered.exporter().tree(views.at(0));
+  CHECK(tree["reading"] == "[s#1 x]");
+  CHECK(tree["nodes"][0]["symbol"] == "s");
+  CHECK(tree["nodes"][0]["alternative"] == "{…}? 'x'");
 }
 
 uint64_t trees_in_view(const ForestView& view, uint32_t id) {
