@@ -31,7 +31,8 @@ list(FILTER server_sources EXCLUDE REGEX "server/main.cpp$")
 add_library(earley_server STATIC ${server_sources})
 target_include_directories(earley_server SYSTEM PUBLIC ${ASIO_INCLUDE_DIR})
 target_compile_definitions(earley_server PUBLIC EARLEY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(earley_server PUBLIC earley_engine nlohmann_json::nlohmann_json ${spdlog_library} CLI11::CLI11)
+target_link_libraries(earley_server PUBLIC earley_engine nlohmann_json::nlohmann_json ${spdlog_library} CLI11::CLI11
+  PRIVATE Boost::headers)
 
 add_executable(earley-ls server/main.cpp ${standalone_sources})
 target_link_libraries(earley-ls PRIVATE earley_server)

@@ -40,11 +40,6 @@ RuleVerdict proved_verdict(Proofs proofs) {
   return {proofs.has(Proofs::Precedence) ? Verdict::Resolved : Verdict::Unambiguous, proofs.name()};
 }
 
-Verdicts undecided(const Language& language, const std::string& reason) {
-  const RuleVerdict unknown{.reason = reason};
-  return {unknown, std::vector(language.grammar().symbol_count(), unknown)};
-}
-
 class Decider {
  public:
   /// `proved` is the grammar that proofs are about.
@@ -317,6 +312,11 @@ std::string Witness::shown(const Grammar& grammar) const {
 }
 
 std::shared_ptr<VerdictCache> make_verdict_cache() { return std::make_shared<VerdictCache>(); }
+
+Verdicts undecided(const Language& language, const std::string& reason) {
+  const RuleVerdict unknown{.reason = reason};
+  return {unknown, std::vector(language.grammar().symbol_count(), unknown)};
+}
 
 Verdicts decide(const Language& language, const DecideOptions& options) {
   const Grammar& grammar = language.grammar();

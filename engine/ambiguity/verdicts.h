@@ -113,6 +113,9 @@ struct Verdicts {
   uint64_t steps = 0;
 };
 
+/// All unknown, for that reason.
+Verdicts undecided(const Language& language, const std::string& reason);
+
 /// What earlier versions of one file taught, so that only the changed part is decided again. Safe to share between
 /// threads. It holds the last version's findings only, and points into no Language.
 class VerdictCache;

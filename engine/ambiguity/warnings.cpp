@@ -6,6 +6,7 @@
 
 #include "engine/ambiguity/shared_flaws.h"
 #include "engine/grammar/precedence_conflicts.h"
+#include "engine/notation/import_place.h"
 #include "engine/text/display.h"
 
 namespace earley {
@@ -13,16 +14,6 @@ namespace {
 
 constexpr size_t kLongestShownWitness = 120;
 constexpr size_t kMostEchoesLinked = 20;
-
-/// `where` itself, or for an imported file the import that leads to it.
-std::optional<Location> in_main_file(const Syntax& syntax, Location where) {
-  for (size_t hops = 0; where.file != kMainFile; ++hops) {
-    const auto import = std::ranges::find(syntax.imports, where.file, &Import::file);
-    if (import == syntax.imports.end() || hops > syntax.files.size()) return std::nullopt;
-    where = import->where;
-  }
-  return where;
-}
 
 Location definition_of(const Language& language, SymbolId id) {
   const Symbol& symbol = language.grammar().symbol(id);

@@ -6,28 +6,18 @@
 #include <filesystem>
 
 #include "engine/analysis/coverage.h"
+#include "engine/notation/import_place.h"
 #include "engine/text/display.h"
 
 namespace earley {
 namespace {
-
-/// The import in the main file that leads to `file`.
-Span import_leading_to(const Syntax& syntax, FileId file) {
-  for (size_t hops = 0; hops < syntax.files.size(); ++hops) {
-    const auto import = std::ranges::find(syntax.imports, file, &Import::file);
-    if (import == syntax.imports.end()) break;
-    if (import->where.file == kMainFile) return import->where.span;
-    file = import->where.file;
-  }
-  return {};
-}
 
 Diagnostic moved_to_import(const Syntax& syntax, Diagnostic diagnostic) {
   const SourceFile& file = *syntax.files[diagnostic.where.file];
   diagnostic.related.insert(diagnostic.related.begin(), {diagnostic.where, diagnostic.message});
   diagnostic.message = fmt::format("{}:{}: {}", printable(std::filesystem::path(file.path()).filename().string()),
                                    file.line_of(diagnostic.where.span.begin) + 1, diagnostic.message);
-  diagnostic.where = {kMainFile, import_leading_to(syntax, diagnostic.where.file)};
+  diagnostic.where = in_main_file(syntax, diagnostic.where).value_or(Location{});
   return diagnostic;
 }
 
@@ -61,6 +51,7 @@ lsp::Diagnostic diagnostic_for_client(const Workspace& workspace, const Syntax& 
     converted.tags = {lsp::DiagnosticTag::Unnecessary};
   }
   for (const RelatedLocation& related : diagnostic.related) {
+    if (editing::is_built_in(*syntax.files[related.where.file])) continue;
     if (!converted.relatedInformation) converted.relatedInformation.emplace();
     converted.relatedInformation->push_back({workspace.location_of(syntax, related.where), related.message});
   }

@@ -4,6 +4,10 @@ namespace earley {
 
 Handlers all_features() {
   Handlers handlers;
+  add_lenses(handlers);
+  add_hover(handlers);
+  add_forest(handlers);
+  add_sample_list(handlers);
   add_search_commands(handlers);
   add_navigation(handlers);
   add_rename(handlers);

@@ -24,13 +24,13 @@ std::vector<bool> symbols_above(const Grammar& grammar, std::span<const SymbolId
 /// Each carry() turns a value about the searched language into one about the edited, and returns whether it could.
 class VerdictCarrier {
  public:
-  VerdictCarrier(const Language& searched, const Verdicts& verdicts, const Language& edited, std::string_view reason)
+  VerdictCarrier(const Language& searched, const Verdicts& verdicts, const Language& edited, const std::string& reason)
       : searched_(searched),
         found_(verdicts),
         edited_(edited),
         match_(searched, edited),
         has_same_lexer_(match_.has_same_lexer()),
-        carried_(unknown_verdicts(edited.grammar(), reason)) {}
+        carried_(undecided(edited, reason)) {}
 
   Verdicts run() && {
     if (!match_.has_same_precedence()) return std::move(carried_);
@@ -183,15 +183,10 @@ class VerdictCarrier {
 
 }  // namespace
 
-Verdicts unknown_verdicts(const Grammar& grammar, std::string_view reason) {
-  const RuleVerdict unknown{.reason = std::string(reason)};
-  return {.grammar = unknown, .rules = std::vector<RuleVerdict>(grammar.symbol_count(), unknown)};
-}
-
 Verdicts carry_verdicts(const Language& searched, const Verdicts& verdicts, const Language& edited,
-                        std::string_view reason) {
+                        const std::string& reason) {
   if (searched.grammar().start == kNone || edited.grammar().start == kNone) {
-    return unknown_verdicts(edited.grammar(), reason);
+    return undecided(edited, reason);
   }
   return VerdictCarrier(searched, verdicts, edited, reason).run();
 }

@@ -10,10 +10,8 @@
 
 namespace earley {
 
-Verdicts unknown_verdicts(const Grammar& grammar, std::string_view reason);
-
 /// `verdicts` are about `searched`, and the result is about `edited`. What does not last is unknown for `reason`.
 Verdicts carry_verdicts(const Language& searched, const Verdicts& verdicts, const Language& edited,
-                        std::string_view reason);
+                        const std::string& reason);
 
 }  // namespace earley

@@ -19,16 +19,13 @@ const std::vector<SampleResult>& Document::samples(const std::stop_token& stop) 
 const Verdicts& Document::verdicts() const {
   const Findings* const findings = state_.findings.get();
   if (findings != nullptr && findings->language.get() == &language()) return findings->verdicts;
-  const std::lock_guard lock(verdicts_mutex_);
-  if (!carried_verdicts_) {
-    const std::string_view reason = state_.is_searching   ? "the search is under way"
-                                    : findings != nullptr ? "it has changed since the last save"
-                                                          : "it has not been searched";
-    carried_verdicts_ = findings != nullptr
-                            ? carry_verdicts(*findings->language, findings->verdicts, language(), reason)
-                            : unknown_verdicts(language().grammar(), reason);
-  }
-  return *carried_verdicts_;
+  return carried_verdicts_.get([&] {
+    const std::string reason = state_.is_searching   ? "the search is under way"
+                               : findings != nullptr ? "the grammar has changed; save to search again"
+                                                     : "there has been no search";
+    if (findings == nullptr) return undecided(language(), reason);
+    return carry_verdicts(*findings->language, findings->verdicts, language(), reason);
+  });
 }
 
 }  // namespace earley

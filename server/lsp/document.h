@@ -34,6 +34,7 @@ class Document {
   const SourceFile& file() const { return *shared_file(); }
 
   const Language& language() const { return *state_.snapshot->language(); }
+  const editing::NameIndex& names() const { return state_.snapshot->names(); }
   /// False for a file that is no grammar, or is in a notation that we don't read. Features then have nothing to say.
   bool is_grammar() const;
   /// Waits for them. Throws lsp::Error if `stop` or a newer edit comes first.
@@ -44,8 +45,7 @@ class Document {
 
  private:
   State state_;
-  mutable std::mutex verdicts_mutex_;
-  mutable std::optional<Verdicts> carried_verdicts_;
+  Lazy<Verdicts> carried_verdicts_;
 };
 
 using SharedDocument = std::shared_ptr<const Document>;

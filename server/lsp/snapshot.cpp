@@ -35,21 +35,22 @@ FileLoader Snapshot::loader() const {
 }
 
 const std::shared_ptr<const Language>& Snapshot::language() const {
-  const std::lock_guard language_lock(language_mutex_);
-  if (!language_) {
+  return language_.get([this] {
     const LoadOptions options{.read = {.loader = loader(), .previous = input_.previous_notation},
                               .preferred_lexer = input_.preferred_lexer};
-    language_ = std::make_shared<const Language>(file(), options);
+    auto language = std::make_shared<const Language>(file(), options);
     const std::lock_guard lock(mutex_);
-    notation_ = language_->syntax().notation;
-  }
-  return language_;
+    notation_ = language->syntax().notation;
+    return language;
+  });
 }
 
 const std::vector<Diagnostic>& Snapshot::diagnostics() const {
-  const std::lock_guard lock(diagnostics_mutex_);
-  if (!diagnostics_) diagnostics_ = language()->diagnostics();
-  return *diagnostics_;
+  return diagnostics_.get([this] { return language()->diagnostics(); });
+}
+
+const editing::NameIndex& Snapshot::names() const {
+  return *names_.get([this] { return std::make_unique<editing::NameIndex>(*language()); });
 }
 
 const std::vector<SampleResult>* Snapshot::samples(const std::stop_token& stop) const {

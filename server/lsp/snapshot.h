@@ -7,6 +7,8 @@
 #include <typeindex>
 
 #include "engine/analysis/samples.h"
+#include "engine/edit/names.h"
+#include "server/lsp/lazy.h"
 
 namespace earley {
 
@@ -33,6 +35,7 @@ class Snapshot {
   const std::shared_ptr<const Language>& language() const;
   /// The language's own, which need no sample and no verdict.
   const std::vector<Diagnostic>& diagnostics() const;
+  const editing::NameIndex& names() const;
   /// Null if it is retired before they are done, or if `stop` ends the wait for another thread.
   const std::vector<SampleResult>* samples(const std::stop_token& stop) const;
 
@@ -69,10 +72,9 @@ class Snapshot {
   SnapshotInput input_;
   mutable std::stop_source retirement_;
 
-  mutable std::mutex language_mutex_;
-  mutable std::shared_ptr<const Language> language_;
-  mutable std::mutex diagnostics_mutex_;
-  mutable std::optional<std::vector<Diagnostic>> diagnostics_;
+  Lazy<std::shared_ptr<const Language>> language_;
+  Lazy<std::vector<Diagnostic>> diagnostics_;
+  Lazy<std::unique_ptr<editing::NameIndex>> names_;
 
   /// Guards the rest, and is never held for long.
   mutable std::mutex mutex_;

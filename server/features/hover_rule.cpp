@@ -1,0 +1,234 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/analysis/wording.h"
+#include "engine/text/display.h"
+#include "server/features/hover.h"
+#include "server/features/status.h"
+#include "server/features/targets.h"
+#include "server/render/text.h"
+
+namespace earley {
+namespace {
+
+/// What fits in a hover's 88 columns, after a label.
+constexpr size_t kHoverValueLength = 70;
+constexpr size_t kHoverSentenceTokens = 200;
+/// Terminals of FIRST, and of FOLLOW, that get their derivation.
+constexpr size_t kHoverExplainedTerminals = 3;
+
+constexpr std::array<std::pair<Fact, std::string_view>, 4> kHoverFacts{{{Fact::Nullable, "nullable"},
+                                                                        {Fact::LeftRecursive, "left-recursive"},
+                                                                        {Fact::RightRecursive, "right-recursive"},
+                                                                        {Fact::Cyclic, "cyclic"}}};
+
+/// As many whole items as fit on a line.
+std::string fitted_list(const std::vector<std::string>& items, std::string_view separator) {
+  std::string line;
+  for (size_t index = 0; index < items.size(); ++index) {
+    const std::string rest = fmt::format(" … {} more", items.size() - index);
+    const std::string longer = (index == 0 ? line : line + std::string(separator)) + items[index];
+    const size_t room = kHoverValueLength - (index + 1 == items.size() ? 0 : display_width(rest));
+    if (index > 0 && display_width(longer) > room) return line + rest;
+    line = longer;
+  }
+  return line;
+}
+
+std::string definition_line(const Syntax& syntax, const Rule& rule) {
+  std::vector<std::string> alternatives;
+  for (const Alternative& alternative : rule.alternatives) {
+    alternatives.push_back(alternative.items.empty() ? "ε" : spelling_at(syntax, alternative.where));
+  }
+  return fitted_list(alternatives, " | ");
+}
+
+class RuleHover {
+ public:
+  RuleHover(const Context& context, const Document& document, SymbolId symbol, Markup& markup)
+      : context_(context),
+        language_(document.language()),
+        grammar_(language_.grammar()),
+        facts_(language_.facts()),
+        verdicts_(document.verdicts()),
+        symbol_(symbol),
+        verdict_(verdicts_.rules[symbol]),
+        markup_(markup) {}
+
+  void write(HoveredPlace place) {
+    markup_.add_paragraph(fmt::format("{} · {}", markup_.code(name(symbol_)), verdict_line()));
+    const std::vector<TreeView> readings = verdict_.is_source() ? add_flaw() : std::vector<TreeView>();
+    if (symbol_ == grammar_.start) add_grammar_verdict();
+    const std::vector<SymbolId> first = facts_.first(symbol_);
+    const std::vector<SymbolId> follow = facts_.follow(symbol_);
+    markup_.add_rows(fact_rows(place, first, follow));
+    if (!readings.empty()) add_trees(context_, readings, markup_);
+    markup_.add_rows(derivation_rows(first, follow));
+  }
+
+ private:
+  std::string name(SymbolId symbol) const { return excerpt(grammar_.symbol(symbol).name); }
+  const Rule& rule_of(SymbolId symbol) const { return language_.syntax().rules[grammar_.symbol(symbol).rule]; }
+
+  std::string link_to(SymbolId symbol) const {
+    return markup_.link(name(symbol), context_.location_of(language_.syntax(), rule_of(symbol).where()));
+  }
+
+  std::string verdict_line() const {
+    const std::string reason = markup_.prose(verdict_.reason);
+    switch (verdict_.verdict) {
+      case Verdict::Unknown: return markup_.strong("ambiguity unknown") + (reason.empty() ? "" : ": " + reason);
+      case Verdict::Unambiguous: return fmt::format("{} · proof: {}", markup_.strong("unambiguous"), reason);
+      case Verdict::Resolved: return fmt::format("{} · proof: {}", markup_.strong("resolved by precedence"), reason);
+      case Verdict::Ambiguous: break;
+    }
+    const bool is_intended = language_.tags().is_ambiguous_on_purpose(grammar_.symbol(symbol_).rule);
+    const std::string verdict = markup_.strong(is_intended ? "ambiguous on purpose" : "ambiguous");
+    if (verdict_.is_source()) return fmt::format("{}: {}", verdict, markup_.prose(verdict_.flaw->cause.title));
+    return fmt::format("{} through {}", verdict, link_to(verdict_.source));
+  }
+
+  /// Returns the witness's trees.
+  std::vector<TreeView> add_flaw() {
+    const Flaw& flaw = *verdict_.flaw;
+    const std::string settled = flaw.settled.empty() ? "" : "; " + flaw.settled;
+    markup_.add_paragraph(markup_.prose(as_sentence(flaw.cause.explanation + settled)));
+    std::vector<TreeView> views = witness_views(flaw);
+    markup_.add_block(readings_text(views));
+    return views;
+  }
+
+  std::vector<TreeView> witness_views(const Flaw& flaw) const {
+    const WordOf word_of = [&](const TreeNode& token) -> std::string_view {
+      return token.span.empty() ? std::string_view() : flaw.words[token.span.begin];
+    };
+    return folded_competing_views(language_, flaw.trees, word_of);
+  }
+
+  void add_grammar_verdict() {
+    if (grammar_.entries.size() > 1 && verdicts_.grammar.verdict != verdict_.verdict) {
+      markup_.add_paragraph(fmt::format("The whole grammar, from its {} entry rules: {}", grammar_.entries.size(),
+                                        markup_.strong(grammar_verdict_title(verdicts_))));
+    }
+    if (verdicts_.token_ambiguities.empty()) return;
+    const TokenAmbiguity& ambiguity = verdicts_.token_ambiguities.front();
+    markup_.add_paragraph(fmt::format(
+        "The {} lexer can cut {} in two ways, and both parse:", markup_.prose(name_of(language_.lexer_kind())),
+        markup_.code(excerpt(ambiguity.text))));
+    std::vector<Markup::Row> rows;
+    for (const std::vector<Token>& cut : ambiguity.cuts) {
+      std::vector<std::string> tokens;
+      for (const Token& token : cut)
+        tokens.push_back(fmt::format("[{} {}]", name(token.terminal), excerpt(token.span.in(ambiguity.text))));
+      rows.emplace_back(fmt::format("{}.", rows.size() + 1), fitted_list(tokens, " "));
+    }
+    markup_.add_rows(rows);
+  }
+
+  std::vector<Markup::Row> fact_rows(HoveredPlace place, const std::vector<SymbolId>& first,
+                                     const std::vector<SymbolId>& follow) const {
+    std::vector<Markup::Row> rows;
+    const auto add_sentence = [&](std::string_view label, const std::optional<Witness>& witness) {
+      if (witness)
+        rows.emplace_back(label, witness->tokens.empty() ? "ε" : excerpt(witness->shown(grammar_), kHoverValueLength));
+    };
+    add_sentence("witness",
+                 symbol_ == grammar_.start && verdicts_.grammar.witness && verdicts_.grammar.witness->rule == symbol_
+                     ? verdicts_.grammar.witness
+                     : verdict_.witness);
+    if (verdict_.sentence && verdict_.witness && verdict_.sentence->tokens != verdict_.witness->tokens) {
+      add_sentence("in a sentence", verdict_.sentence);
+    }
+    if (place == HoveredPlace::Use)
+      rows.emplace_back("defined as", definition_line(language_.syntax(), rule_of(symbol_)));
+    for (const auto& [fact, label] : kHoverFacts) {
+      if (facts_.holds(fact, symbol_)) rows.emplace_back(label, facts_.derivation(fact, symbol_));
+    }
+    if (!facts_.holds(Fact::Reachable, symbol_))
+      rows.emplace_back("unreachable", name(grammar_.start) + " never derives it");
+    if (facts_.holds(Fact::Productive, symbol_)) {
+      rows.emplace_back("shortest", shortest_sentence());
+    } else {
+      rows.emplace_back("unproductive", "it derives no sentence");
+    }
+    rows.emplace_back("FIRST", terminal_list(first));
+    rows.emplace_back("FOLLOW", terminal_list(follow));
+    return rows;
+  }
+
+  std::vector<Markup::Row> derivation_rows(const std::vector<SymbolId>& first,
+                                           const std::vector<SymbolId>& follow) const {
+    std::vector<Markup::Row> rows;
+    const bool is_entry = std::ranges::find(grammar_.entries, symbol_) != grammar_.entries.end();
+    if (!is_entry && facts_.holds(Fact::Reachable, symbol_))
+      rows.emplace_back("reachable", facts_.derivation(Fact::Reachable, symbol_));
+    if (facts_.holds(Fact::Productive, symbol_))
+      rows.emplace_back("productive", facts_.derivation(Fact::Productive, symbol_));
+    for (const SymbolId terminal : std::span(first).first(std::min(first.size(), kHoverExplainedTerminals))) {
+      rows.emplace_back("FIRST " + excerpt(name(terminal), 12), facts_.first_derivation(symbol_, terminal));
+    }
+    for (const SymbolId terminal : std::span(follow).first(std::min(follow.size(), kHoverExplainedTerminals))) {
+      rows.emplace_back("FOLLOW " + excerpt(name(terminal), 12), facts_.follow_derivation(symbol_, terminal));
+    }
+    return rows;
+  }
+
+  std::string terminal_list(const std::vector<SymbolId>& terminals) const {
+    std::vector<std::string> names;
+    names.reserve(terminals.size());
+    for (const SymbolId terminal : terminals) names.push_back(name(terminal));
+    return names.empty() ? "none" : fitted_list(names, " ");
+  }
+
+  std::string shortest_sentence() const {
+    const uint64_t length = facts_.shortest().length(symbol_);
+    if (length == 0) return "ε";
+    if (length >= ShortestSentences::kHuge) return "over 10^18 tokens";
+    if (length > kHoverSentenceTokens) return fmt::format("{} tokens", length);
+    Witness sentence{.rule = symbol_};
+    facts_.shortest().append(symbol_, sentence.tokens);
+    sentence.text = language_.lexer().spell(sentence.tokens, symbol_, 0);
+    return excerpt(sentence.shown(grammar_), kHoverValueLength);
+  }
+
+  const Context& context_;
+  const Language& language_;
+  const Grammar& grammar_;
+  const Facts& facts_;
+  const Verdicts& verdicts_;
+  SymbolId symbol_;
+  const RuleVerdict& verdict_;
+  Markup& markup_;
+};
+
+/// A token, a fragment, or a template that nothing uses.
+void describe_plain_definition(const Language& language, const Rule& rule, Markup& markup) {
+  const std::string_view kind = rule.kind == Rule::Kind::Token      ? "token"
+                                : rule.kind == Rule::Kind::Fragment ? "fragment"
+                                                                    : "unused template";
+  markup.add_paragraph(fmt::format("{} · {} · {} lexer", markup.code(excerpt(rule.name)), markup.strong(kind),
+                                   markup.prose(name_of(language.lexer_kind()))));
+  std::vector<Markup::Row> rows;
+  if (!rule.alternatives.empty()) rows.emplace_back("defined as", definition_line(language.syntax(), rule));
+  if (!rule.mode.empty()) rows.emplace_back("mode", excerpt(rule.mode));
+  for (const PrecedenceLevel& level : language.syntax().precedence) {
+    if (std::ranges::find(level.terminals, rule.name, &Expression::text) == level.terminals.end()) continue;
+    rows.emplace_back("precedence", spelling_at(language.syntax(), level.where));
+  }
+  markup.add_rows(rows);
+}
+
+}  // namespace
+
+void describe_rule(const Context& context, const Document& document, RuleId rule, HoveredPlace place, Markup& markup) {
+  const Language& language = document.language();
+  const SymbolId symbol = symbols_of_rules(document)[rule];
+  if (symbol == kNone || language.grammar().is_terminal(symbol)) {
+    describe_plain_definition(language, language.syntax().rules[rule], markup);
+  } else {
+    RuleHover(context, document, symbol, markup).write(place);
+  }
+}
+
+}  // namespace earley

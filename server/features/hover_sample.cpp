@@ -1,0 +1,142 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "engine/analysis/wording.h"
+#include "engine/text/display.h"
+#include "server/features/hover.h"
+#include "server/features/targets.h"
+#include "server/render/text.h"
+
+namespace earley {
+namespace {
+
+constexpr size_t kHoverTreeNodes = 24;
+constexpr size_t kHoverRulesAbove = 6;
+constexpr size_t kHoverFiles = 10;
+
+class SampleHover {
+ public:
+  SampleHover(const Context& context, const Language& language, const SampleResult& result, Markup& markup)
+      : context_(context), language_(language), grammar_(language.grammar()), result_(result), markup_(markup) {}
+
+  /// `cursor` is an offset in the sample's text.
+  std::optional<Span> write(std::optional<uint32_t> cursor) {
+    add_outcome();
+    add_remarks();
+    if (!result_.parse.accepted() || !result_.obstacle.empty()) return std::nullopt;
+    const Tree tree = Trees(result_.parse.forest).at(0);
+    const std::optional<Span> word = cursor ? add_word(tree, *cursor) : std::nullopt;
+    if (result_.ambiguities.empty()) {
+      const TreeView view = folded_view_of(language_, tree, words_in(result_.text), kHoverTreeNodes);
+      add_trees(context_, {&view, 1}, markup_);
+    } else {
+      add_ambiguities(cursor);
+    }
+    return word;
+  }
+
+ private:
+  std::string name_of_symbol(SymbolId symbol) const { return markup_.code(excerpt(grammar_.symbol(symbol).name)); }
+
+  void add_outcome() {
+    const bool is_rejected = result_.obstacle.empty() && !result_.parse.accepted();
+    std::string line = markup_.strong(!result_.obstacle.empty() ? result_.obstacle
+                                      : is_rejected             ? "rejected"
+                                                                : describe_count(result_.count));
+    if (result_.rule != kNone) line += (is_rejected ? " by " : " from ") + name_of_symbol(result_.rule);
+    if (result_.ok() && result_.sample->parses != "1") line += ", as expected";
+    if (result_.added_newline) line += " · with a final newline";
+    markup_.add_paragraph(fmt::format("{} · {} lexer", line, markup_.prose(name_of(result_.lexer))));
+  }
+
+  void add_remarks() {
+    if (result_.ok() && !result_.parse.accepted()) {
+      markup_.add_paragraph(
+          markup_.prose(as_sentence(describe_rejection(grammar_, result_.text, result_.parse.rejection))));
+    }
+    for (const Diagnostic& diagnostic : result_.diagnostics) {
+      const bool is_shown_below = diagnostic.code == "ambiguous-sample" && result_.sample->parses == "1";
+      if (!is_shown_below) markup_.add_paragraph(markup_.prose(diagnostic.message));
+    }
+    if (result_.diagnostics.empty() && !result_.reservation.note.empty()) {
+      markup_.add_paragraph(markup_.prose(as_sentence("This " + result_.reservation.note)));
+    }
+  }
+
+  std::optional<Span> add_word(const Tree& tree, uint32_t cursor) {
+    const auto word = std::ranges::find_if(tree.nodes, [&](const TreeNode& node) {
+      return node.is_token() && node.span.begin <= cursor && cursor < node.span.end;
+    });
+    if (word == tree.nodes.end()) return std::nullopt;
+    std::vector<std::string> above;
+    for (uint32_t node = word->parent; node != kNone; node = tree.nodes[node].parent) {
+      if (!grammar_.symbol(tree.nodes[node].symbol).is_helper())
+        above.push_back(name_of_symbol(tree.nodes[node].symbol));
+    }
+    if (above.size() > kHoverRulesAbove) {
+      above.erase(above.begin() + kHoverRulesAbove - 1, above.end() - 1);
+      above[kHoverRulesAbove - 2] = "…";
+    }
+    markup_.add_paragraph(fmt::format("{} is the token {} in {}{}", markup_.code(excerpt(word->span.in(result_.text))),
+                                      name_of_symbol(word->symbol), fmt::join(above, " ‹ "),
+                                      result_.count.clamped > 1 ? ", in the first parse" : ""));
+    return result_.locate(word->span).span;
+  }
+
+  /// The place under the cursor comes first, and has the trees.
+  void add_ambiguities(std::optional<uint32_t> cursor) {
+    std::vector<const AmbiguousSpan*> places;
+    for (const AmbiguousSpan& place : result_.ambiguities) places.push_back(&place);
+    std::ranges::stable_sort(places, {},
+                             [&](const AmbiguousSpan* place) { return !cursor || !place->span.touches(*cursor); });
+    std::vector<TreeView> first_views;
+    for (const AmbiguousSpan* place : places) {
+      const std::vector<TreeView> views = folded_competing_views(language_, place->readings, words_in(result_.text));
+      std::string lines = readings_text(views);
+      if (place->choices > views.size()) lines += fmt::format("   and {} more\n", place->choices - views.size());
+      markup_.add_block(lines);
+      if (first_views.empty()) first_views = views;
+    }
+    add_trees(context_, first_views, markup_);
+  }
+
+  const Context& context_;
+  const Language& language_;
+  const Grammar& grammar_;
+  const SampleResult& result_;
+  Markup& markup_;
+};
+
+/// Those that fail come first.
+void describe_sample_files(const Language& language, std::span<const SampleResult> results, Markup& markup) {
+  markup.add_paragraph(fmt::format("{} · {} lexer", markup.strong(files_title(language, results)),
+                                   markup.prose(name_of(results.front().lexer))));
+  std::vector<const SampleResult*> shown;
+  for (const SampleResult& result : results) shown.push_back(&result);
+  std::ranges::stable_sort(shown, {}, &SampleResult::ok);
+  shown.resize(std::min(shown.size(), kHoverFiles));
+  std::vector<Markup::Row> rows;
+  for (const SampleResult* result : shown) {
+    const std::string name = result->file ? std::filesystem::path(result->file->path()).filename().string() : "";
+    rows.emplace_back(excerpt(name), sample_title(language, *result));
+  }
+  if (results.size() > shown.size()) rows.emplace_back("…", fmt::format("{} more", results.size() - shown.size()));
+  markup.add_rows(rows);
+}
+
+}  // namespace
+
+std::optional<Span> describe_sample(const Context& context, const Document& document, const Sample& sample,
+                                    uint32_t offset, Markup& markup) {
+  const std::span<const SampleResult> results = results_of(sample, document.samples(context.stop));
+  if (results.size() > 1) {
+    describe_sample_files(document.language(), results, markup);
+    return std::nullopt;
+  }
+  const std::optional<uint32_t> cursor = sample.files.empty() ? sample.text.offset_at(offset) : std::nullopt;
+  return SampleHover(context, document.language(), results.front(), markup).write(cursor);
+}
+
+}  // namespace earley

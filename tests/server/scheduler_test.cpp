@@ -1,0 +1,198 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "tests/server/probes.h"
+
+namespace earley::testing {
+namespace {
+
+constexpr std::string_view kImporter = "%import .words.WORD\n// @sample hello\nstart: WORD\n";
+
+/// Its sample takes all the steps that a sample may.
+std::string grammar_with_slow_sample() {
+  return "# @sample " + std::string(20'000, 'a') + "\nS -> S S S | S S | 'a' | missing\n";
+}
+
+Json next_progress(TestClient& client, std::string_view kind) {
+  while (true) {
+    Json progress = client.next("$/progress");
+    if (progress["value"]["kind"] == kind) return progress;
+  }
+}
+
+Json last_status(TestClient& client) {
+  client.wait_for_idle();
+  return client.take("earley/status").back();
+}
+
+}  // namespace
+
+TEST_CASE("after a burst of edits, versions never go back and the last one is published") {
+  TestClient client;
+  client.open("a.g", "# @sample a\nS -> 'a'\n");
+  for (int count = 0; count < 100; ++count) client.replace("a.g", "@sample a", "@sample aa");
+  CHECK(codes_in(client, "a.g") == Codes{"rejected-sample"});
+  std::vector<int> versions;
+  for (const Json& published : client.take("textDocument/publishDiagnostics")) versions.push_back(published["version"]);
+  CHECK(std::ranges::is_sorted(versions));
+  CHECK(versions.back() == 101);
+}
+
+TEST_CASE("closing a document clears its diagnostics for good") {
+  TestClient client({.settings = {{"budget", 0.1}}});
+  client.open("a.g", "# @sample b\nS -> S S | 'a'\n");
+  client.close("a.g");
+  CHECK(client.diagnostics("a.g").empty());
+}
+
+TEST_CASE("a slow sample delays neither the other diagnostics nor other requests, and an edit stops it") {
+  TestClient client;
+  client.open("slow.g", grammar_with_slow_sample());
+  const Json lenses = client.start("textDocument/codeLens", client.document("slow.g"));
+  const Json first = client.next("textDocument/publishDiagnostics")["diagnostics"];
+  REQUIRE(first.size() == 1);
+  CHECK(first[0]["code"] == "undefined-symbol");
+  client.replace("slow.g", std::string(20'000, 'a'), "a");
+  const Json reply = client.reply_to(lenses);
+  CHECK((reply.contains("result") || reply["error"]["code"] == lsp::ErrorCode::ContentModified));
+  CHECK(codes_in(client, "slow.g") == Codes{"undefined-symbol"});
+}
+
+TEST_CASE("requests and edits never wait behind a search, whose progress can be cancelled") {
+  TestClient client;
+  client.open("hard.g", std::string(kUndecidedGrammar));
+  client.command("earley.searchLonger", {{"uri", client.uri("hard.g")}, {"budget", 3600}});
+  const Json token = next_progress(client, "begin")["token"];
+  CHECK(client.next("window/workDoneProgress/create")["token"] == token);
+
+  client.replace("hard.g", "S ->", "# @sample c\nS ->");
+  Json status;
+  while (status["version"] != 2) status = client.next("earley/status");
+  CHECK(status["searching"] == true);
+  CHECK(status["failedSamples"] == 1);
+  CHECK(client.request("textDocument/hover", client.at("hard.g", "S ->")).contains("contents"));
+
+  client.notify("window/workDoneProgress/cancel", {{"token", token}});
+  CHECK(next_progress(client, "end")["token"] == token);
+  CHECK(last_status(client)["searching"] == false);
+}
+
+TEST_CASE("findings appear while the search goes on, and outlast its being stopped") {
+  TestClient client({.settings = {{"budget", 3600}}});
+  client.open("hard.g", std::string(kUndecidedGrammar) + "E -> E + E | n\n");
+  Json published;
+  while (published.dump().find("ambiguous-rule") == std::string::npos)
+    published = client.next("textDocument/publishDiagnostics");
+  client.command("earley.stopSearch", {{"uri", client.uri("hard.g")}});
+  CHECK(std::ranges::count(codes_in(client, "hard.g"), "ambiguous-rule") == 1);
+}
+
+TEST_CASE("a long search holds up no other document's verdict, and a save replaces it") {
+  TestClient client({.settings = {{"budget", 0.02}}});
+  client.open("hard.g", std::string(kUndecidedGrammar));
+  client.command("earley.searchLonger", {{"uri", client.uri("hard.g")}, {"budget", 3600}});
+  client.open("easy.g", "E -> E + E | n\n");
+  Json status;
+  while (status["verdict"] != "ambiguous") status = client.next("earley/status");
+  CHECK(status["uri"] == client.uri("easy.g"));
+  client.save("hard.g");
+  CHECK(last_status(client)["searching"] == false);
+}
+
+TEST_CASE("a client gets no request that it has not said it supports") {
+  TestClient client({.capabilities = Json::object()});
+  client.open("a.g", "E -> E + E | n\n");
+  client.command("earley.searchLonger", {{"uri", client.uri("a.g")}});
+  CHECK(codes_in(client, "a.g") == Codes{"ambiguous-rule"});
+  for (const char* method :
+       {"window/workDoneProgress/create", "$/progress", "workspace/codeLens/refresh", "client/registerCapability"}) {
+    CHECK(client.take(method).empty());
+  }
+}
+
+TEST_CASE("an unsaved edit to an imported file updates its importers, until it is closed") {
+  TestClient client;
+  client.write_file("words.lark", "WORD: /[a-z]+/\n");
+  client.open("main.lark", std::string(kImporter));
+  client.open("words.lark", "WORD: /[a-z]+/\n");
+  CHECK(codes_in(client, "main.lark").empty());
+  client.take("workspace/codeLens/refresh");
+  client.replace("words.lark", "a-z", "0-9");
+  CHECK(codes_in(client, "main.lark") == Codes{"rejected-sample"});
+  CHECK_FALSE(client.take("workspace/codeLens/refresh").empty());
+  client.close("words.lark");
+  CHECK(codes_in(client, "main.lark").empty());
+}
+
+TEST_CASE("an import that is opened before its importer has been read is not missed") {
+  TestClient client;
+  client.open("main.lark", std::string(kImporter));
+  client.open("words.lark", "WORD: /[a-z]+/\n");
+  CHECK(codes_in(client, "main.lark").empty());
+}
+
+TEST_CASE("a change on disk is seen when the client reports it, or else on save") {
+  TestClient client;
+  client.open("main.lark", std::string(kImporter));
+  CHECK_FALSE(codes_in(client, "main.lark").empty());
+  client.write_file("words.lark", "WORD: /[a-z]+/\n");
+  client.notify("workspace/didChangeWatchedFiles",
+                {{"changes", Json::array({{{"uri", client.uri("words.lark")}, {"type", 1}}})}});
+  CHECK(codes_in(client, "main.lark").empty());
+  client.write_file("words.lark", "WORD: /[0-9]+/\n");
+  client.save("main.lark");
+  CHECK(codes_in(client, "main.lark") == Codes{"rejected-sample"});
+}
+
+TEST_CASE("saving an imported file searches its importers again") {
+  TestClient client({.settings = {{"budget", 0.1}}});
+  client.open("part.lark", "item: \"a\"\n");
+  client.open("main.lark", "%import .part.item\nstart: item+\n");
+  CHECK(codes_in(client, "main.lark").empty());
+  client.replace("part.lark", "\"a\"", "\"a\"+");
+  client.save("part.lark");
+  CHECK(codes_in(client, "main.lark") == Codes{"ambiguous-rule"});
+}
+
+TEST_CASE("files that import each other come to rest") {
+  TestClient client;
+  client.open("a.lark", "%import .b.y\nx: \"x\" y?\n");
+  client.open("b.lark", "%import .a.x\ny: \"y\" x?\n");
+  client.replace("a.lark", "\"x\"", "\"z\"");
+  CHECK(client.diagnostics("a.lark").at(0)["severity"] == 1);
+}
+
+TEST_CASE("imports stay inside the workspace folders") {
+  TestClient client({.initialize = false});
+  client.write_file("words.lark", "WORD: /[a-z]+/\n");
+  client.write_file("inner/main.lark", "");
+  client.request("initialize", {{"rootUri", client.uri("inner")}, {"initializationOptions", {{"budget", 0}}}});
+  std::filesystem::create_symlink("../words.lark", client.path("inner/words.lark"));
+  client.open("inner/main.lark", std::string(kImporter));
+  CHECK(client.diagnostics("inner/main.lark").dump().find("outside the workspace") != std::string::npos);
+  client.notify("workspace/didChangeWorkspaceFolders",
+                {{"event", {{"added", Json::array({{{"uri", client.uri("")}}})}}}});
+  CHECK(codes_in(client, "inner/main.lark").empty());
+}
+
+TEST_CASE("a half-typed file keeps its notation") {
+  TestClient client;
+  client.open("a.g", "start: \"a\" b\nb: \"b\"\n");
+  CHECK(last_status(client)["notation"] == "lark");
+  client.replace("a.g", "\"a\" b\nb: \"b\"\n", "(");
+  CHECK(last_status(client)["notation"] == "lark");
+}
+
+TEST_CASE("a change of settings takes effect at once") {
+  TestClient client;
+  client.open("a.lark", "start: start start | \"a\"\n");
+  CHECK(last_status(client)["verdict"] == "unknown");
+  client.notify("workspace/didChangeConfiguration",
+                {{"settings", {{"earley", {{"budget", 0.1}, {"lexer", "basic"}}}}}});
+  const Json status = last_status(client);
+  CHECK(status["verdict"] == "ambiguous");
+  CHECK(status["lexer"] == "basic");
+}
+
+}  // namespace earley::testing
