@@ -163,9 +163,8 @@ TEST_CASE("operators are layered by precedence") {
 )");
   check_action("right-associative", "‸E -> E ^ E | ( E ) | n\n", "E -> E_atom ^ E | E_atom\nE_atom -> ( E ) | n\n");
   check_action("left-associative", "‸E -> E + E\nE -> n\n", "E -> E + E_atom\nE -> E_atom\nE_atom -> n\n");
-  check_action(
-      "right-associative", "=== t.g\ngrammar t;\noptions { output=AST; }\n‸e\n\t: e '+'^ e\n\t| 'n'\n\t;\n",
-      "=== t.g\ngrammar t;\noptions { output=AST; }\ne\n\t: eAtom '+'^ e\n\t| eAtom\n\t;\n\neAtom\n\t: 'n'\n\t;\n");
+  check_action("right-associative", "=== t.y\n%%\n‸e\n\t: e op e\n\t| 'n'\n\t;\n\nop: '+' | '-';\n",
+               "=== t.y\n%%\ne\n\t: e_atom op e\n\t| e_atom\n\t;\n\ne_atom\n\t: 'n'\n\t;\n\nop: '+' | '-';\n");
 }
 
 TEST_CASE("in yacc, precedence is declared") {
@@ -219,7 +218,7 @@ TEST_CASE("right recursion becomes left recursion or a repetition") {
   check_action("repetition", "‸start: \"a\" \",\" start | \"a\"\n", "start: \"a\" (\",\" \"a\")*\n");
   check_action("repetition", "‸start: \"a\" start?\n", "start: \"a\"+\n");
   check_action("repetition", "‸start: \"a\" start | \"b\" start | \"c\"\n", "start: (\"a\" | \"b\")* \"c\"\n");
-  check_action("repetition", "‸l = 'a' l | ;\nm = { 'b' } ;\n", "l = { 'a' } ;\nm = { 'b' } ;\n");
+  check_action("repetition", "‸l = 'a' l | ;\nm = 'c' { 'b' } ;\n", "l = { 'a' } ;\nm = 'c' { 'b' } ;\n");
   CHECK(refusal_of("left recursion", "‸L -> a L | b\n") == "not offered");
   CHECK(refusal_of("repetition", "‸L -> a L | a\n") == "not offered");
   CHECK(refusal_of("recursion", "=== t.y\n%%\n‸l: 'a' l { cons($1, $2); } | 'a' ;\n") == "not offered");

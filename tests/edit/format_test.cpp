@@ -52,7 +52,8 @@ a
 b
   : 'b' (
  'c' | 'd'
- )+ | c ;
+ )+ | c
+  ;
 c: 'c'
  | 'd' {  keep( this ) ; };
 A:'a'->skip; B : 'b';

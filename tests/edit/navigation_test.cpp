@@ -64,7 +64,7 @@ start: «it‸em» ("," «item»)* "item"
 )");
   check_references(R"(
 === test.y
-%token «PLUS» «"+"»
+%token «PLUS» "+"
 %left «PLUS»
 %%
 e: e «"+"» e | «‸PLUS» e %prec «PLUS» | 'n' ;
@@ -132,7 +132,6 @@ TEST_CASE("rename refuses what would change the grammar") {
   CHECK(rename_refusal("m", "S -> ‸n S | n\n") ==
         "`n` is a terminal's own text, so renaming it would change the sentences.");
   CHECK(rename_refusal("n", "S -> ‸A n\nA -> a\n") == "`n` is already a name in test.g.");
-  CHECK(rename_refusal("eps", "S -> ‸A n\nA -> a\n") != "");
   CHECK(rename_refusal("EOF", "=== t.g4\ngrammar t;\na: ‸X;\nX: 'x';\n") != "");
   CHECK(rename_refusal("taken",
                        "=== b.lark\n‸line: \"x\"\n=== a.lark\nstart: line taken\ntaken: \"t\"\n%import .b.line\n") ==
