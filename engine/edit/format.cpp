@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/edit/head_tables.h"
 #include "engine/edit/reread.h"
 #include "engine/edit/votes.h"
 
@@ -43,14 +44,19 @@ RulePlan plan_rule(const WrittenFile& file, const WrittenRule& rule, const Spell
   return plan;
 }
 
-bool has_padded_groups(const std::vector<RulePlan>& plans) {
-  Votes<bool> padded;
+std::string padded_brackets(const WrittenFile& file, const std::vector<RulePlan>& plans) {
+  std::map<char, Votes<bool>> padded;
   for (const RulePlan& plan : plans) {
     for (const Piece& piece : plan.pieces) {
-      if (piece.kind == Piece::Kind::Close && piece.is_short_group) padded.add(piece.gap != Piece::Gap::None);
+      if (piece.kind != Piece::Kind::Close || piece.short_group == 0) continue;
+      padded[piece.short_group].add(piece.gap != Piece::Gap::None);
     }
   }
-  return padded.winner();
+  std::string brackets;
+  for (const auto& [bracket, votes] : padded) {
+    if (votes.winner()) brackets += bracket;
+  }
+  return brackets;
 }
 
 /// Joins a cell to each line that has one. They line up if the author padded any of them.
@@ -78,7 +84,8 @@ class Formatter {
         plans_.push_back(plan_rule(file_, rule, style_.spelling));
       }
     }
-    style_.padded_groups = has_padded_groups(plans_);
+    style_.padded_brackets = padded_brackets(file_, plans_);
+    tables_.emplace(file_, plans_, style_);
   }
 
   std::string formatted() && {
@@ -109,42 +116,8 @@ class Formatter {
            file_.comments_in(file_.line_at(rule.whole.begin)).empty();
   }
 
-  size_t column_of(uint32_t offset) const {
-    return width_of(Span{file_.line_at(offset).begin, offset}.in(file_.text()), style_.options);
-  }
-
-  /// Whether most rows have the piece at `index` in one column, and some are padded to get it there.
-  bool is_table(std::span<RulePlan*> rows, size_t index) const {
-    Votes<size_t> columns;
-    bool padded = false;
-    for (const RulePlan* row : rows) {
-      if (index >= row->pieces.size()) continue;
-      const uint32_t begin = row->pieces[index].span.begin;
-      columns.add(column_of(begin));
-      const std::string_view before = file_.text().substr(0, begin);
-      padded |= !file_.starts_line(begin) && (before.ends_with("  ") || before.ends_with('\t'));
-    }
-    return padded && columns.count(columns.winner()) > std::max<size_t>(rows.size() / 2, 1);
-  }
-
-  void align_heads(std::span<RulePlan> paragraph) const {
-    std::vector<RulePlan*> rows;
-    size_t widest = 0;
-    for (RulePlan& plan : paragraph) {
-      if (plan.layout.value_or(RuleLayout::BesideName) != RuleLayout::BesideName) continue;
-      rows.push_back(&plan);
-      widest = std::max(widest, width_of(plan.head, style_.options));
-    }
-    const bool marks_line_up = is_table(rows, 0);
-    if (!marks_line_up && !is_table(rows, 1)) return;
-    for (RulePlan* row : rows) {
-      (marks_line_up ? row->padding_before_mark : row->padding_after_mark) =
-          widest - width_of(row->head, style_.options);
-    }
-  }
-
   void format_paragraph(std::span<RulePlan> paragraph) {
-    align_heads(paragraph);
+    tables_->align(paragraph);
     for_each_run(
         paragraph, [](const RulePlan& one, const RulePlan& next) { return !one.layout && !next.layout; },
         [&](std::span<RulePlan> block) { format_block(block); });
@@ -237,6 +210,7 @@ class Formatter {
   WrittenFile file_;
   LineStyle style_;
   std::vector<RulePlan> plans_;
+  std::optional<HeadTables> tables_;
   Edits edits_;
 };
 

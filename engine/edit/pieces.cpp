@@ -136,9 +136,9 @@ void mark_short_groups(const WrittenFile& file, std::vector<Piece>& pieces) {
   for (Piece& piece : pieces) {
     if (piece.kind == Piece::Kind::Open) open.push_back(&piece);
     if (piece.kind != Piece::Kind::Close || open.empty()) continue;
-    const bool is_round = file.text()[piece.span.begin] == ')' && &piece != open.back() + 1;
-    piece.is_short_group = is_round && file.is_one_line({open.back()->span.begin, piece.span.end});
-    open.back()->is_short_group = piece.is_short_group;
+    if (&piece != open.back() + 1 && file.is_one_line({open.back()->span.begin, piece.span.end})) {
+      piece.short_group = open.back()->short_group = file.text()[open.back()->span.begin];
+    }
     open.pop_back();
   }
 }

@@ -17,8 +17,8 @@ struct Piece {
   Gap gap = Gap::None;
   /// It comes after its alternative's last item: a label, an action, a weight.
   bool in_tail = false;
-  /// A round bracket whose partner is on the same line.
-  bool is_short_group = false;
+  /// For a bracket whose partner is on the same line: the opening one. Otherwise 0.
+  char short_group = 0;
 
   bool is_separator() const { return kind == Kind::Mark || kind == Kind::Bar || kind == Kind::Terminator; }
 };

@@ -57,6 +57,7 @@ class LineWriter {
     cell() += mark;
     const size_t bar = under_mark || plan_.layout == RuleLayout::Hanging ? width(cell()) - 1 : width(indent_);
     open_.push_back({bar, bar + 2, bar});
+    line_column_ = bar;
   }
 
   bool begins_line(size_t index) const {
@@ -88,8 +89,9 @@ class LineWriter {
     std::string indent = indent_ + std::string(column - std::min(column, width(indent_)), ' ');
     // The inner lines of an action or a comment cannot move, so its first line stays with them.
     if (!file_.is_one_line(piece.span)) indent = file_.indent_at(piece.span.begin);
+    if (piece.kind == Kind::Terminator && style_.spelling.terminator_at_margin) indent.clear();
     lines_.push_back({indent});
-    line_content_ = column + (piece.kind == Kind::Bar || piece.kind == Kind::InnerBar ? 2 : 0);
+    line_column_ = column;
     in_tail_ = in_comment_ = has_two_alternatives_ = false;
   }
 
@@ -99,9 +101,10 @@ class LineWriter {
     if (before.is_separator() || before.kind == Kind::InnerBar) return true;
     if (piece.kind == Kind::Terminator) return style_.spelling.space_before_terminator;
     if (piece.kind == Kind::Bar || piece.kind == Kind::InnerBar || piece.kind == Kind::Comment) return true;
-    if ((before.kind == Kind::Open && before.is_short_group) || (piece.kind == Kind::Close && piece.is_short_group)) {
-      return style_.padded_groups;
-    }
+    const char group = before.kind == Kind::Open   ? before.short_group
+                       : piece.kind == Kind::Close ? piece.short_group
+                                                   : '\0';
+    if (group != 0) return style_.padded_brackets.find(group) != std::string::npos;
     return piece.gap != Piece::Gap::None;
   }
 
@@ -138,8 +141,7 @@ class LineWriter {
     if (is(index, Kind::Close) && open_.size() > 1) open_.pop_back();
     if (!is(index, Kind::Open)) return;
     if (ends_line(index)) {
-      const size_t base = std::max(line_content_, open_.back().content);
-      open_.push_back({base + 2, base + 4, base});
+      open_.push_back({line_column_ + 4, line_column_ + 4, line_column_});
     } else {
       const size_t column = width(cell());
       open_.push_back({column, column + (wants_space(index + 1) ? 2 : 1), column});
@@ -155,7 +157,7 @@ class LineWriter {
   std::string indent_;
   std::vector<Columns> open_;
   // Of the line being written.
-  size_t line_content_ = 0;
+  size_t line_column_ = 0;
   bool in_tail_ = false;
   bool in_comment_ = false;
   bool has_two_alternatives_ = false;

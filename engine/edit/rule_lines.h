@@ -43,8 +43,8 @@ struct RulePlan {
 struct LineStyle {
   Spelling spelling;
   FormatOptions options;
-  /// `( a | b )`
-  bool padded_groups = false;
+  /// The opening brackets that have blanks inside: `( a | b )`.
+  std::string padded_brackets;
 };
 
 std::vector<RuleLine> lay_out(const WrittenFile& file, const RulePlan& plan, const LineStyle& style);

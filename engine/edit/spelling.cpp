@@ -136,6 +136,7 @@ uint32_t first_leading_mark(const WrittenFile& file, const WrittenRule& rule) {
 void learn_layout(const WrittenFile& file, Spelling& spelling) {
   Votes<RuleLayout> layouts;
   Votes<bool> own_line;
+  Votes<bool> at_margin;
   Votes<std::string> indents;
   size_t under_mark = 0;
   const auto column_of = [&](uint32_t offset) { return file.file().position_of(offset, ColumnUnit::Character).column; };
@@ -144,6 +145,9 @@ void learn_layout(const WrittenFile& file, Spelling& spelling) {
     if (!layout) continue;
     layouts.add(*layout);
     if (!rule.terminator.empty()) own_line.add(file.starts_line(rule.terminator.begin));
+    if (!rule.terminator.empty() && file.starts_line(rule.terminator.begin)) {
+      at_margin.add(file.indent_at(rule.terminator.begin).empty());
+    }
     const uint32_t leading = first_leading_mark(file, rule);
     if (leading == kNone) continue;
     indents.add(std::string(file.indent_at(leading)));
@@ -152,6 +156,7 @@ void learn_layout(const WrittenFile& file, Spelling& spelling) {
   spelling.layout = layouts.winner(spelling.layout);
   spelling.terminator_on_own_line = own_line.winner(spelling.terminator_on_own_line);
   // One rule makes no habit.
+  spelling.terminator_at_margin = at_margin.winner() && at_margin.count(true) > 1;
   const std::string indent = indents.winner("    ");
   if (indents.count(indent) > std::max<size_t>(under_mark, 1)) spelling.indent = indent;
 }

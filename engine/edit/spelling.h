@@ -49,6 +49,7 @@ struct Spelling {
   bool space_before_terminator = false;
   /// In a rule of several lines.
   bool terminator_on_own_line = false;
+  bool terminator_at_margin = false;
   bool blank_line_between_rules = false;
 
   bool has_groups() const { return repetition != RepetitionStyle::None; }

@@ -218,7 +218,7 @@ TEST_CASE("right recursion becomes left recursion or a repetition") {
   check_action("repetition", "‸start: \"a\" \",\" start | \"a\"\n", "start: \"a\" (\",\" \"a\")*\n");
   check_action("repetition", "‸start: \"a\" start?\n", "start: \"a\"+\n");
   check_action("repetition", "‸start: \"a\" start | \"b\" start | \"c\"\n", "start: (\"a\" | \"b\")* \"c\"\n");
-  check_action("repetition", "‸l = 'a' l | ;\nm = 'c' { 'b' } ;\n", "l = { 'a' } ;\nm = 'c' { 'b' } ;\n");
+  check_action("repetition", "‸l = 'a' l | ;\nm = { l 'b' } ;\n", "l = { 'a' } ;\nm = { l 'b' } ;\n");
   CHECK(refusal_of("left recursion", "‸L -> a L | b\n") == "not offered");
   CHECK(refusal_of("repetition", "‸L -> a L | a\n") == "not offered");
   CHECK(refusal_of("recursion", "=== t.y\n%%\n‸l: 'a' l { cons($1, $2); } | 'a' ;\n") == "not offered");

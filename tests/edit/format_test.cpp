@@ -67,8 +67,8 @@ a
   ;
 b
   : 'b' (
-        'c' | 'd'
-    )+ | c
+      'c' | 'd'
+  )+ | c
   ;
 c
   : 'c'
@@ -105,6 +105,13 @@ Verb -> 'ran' [1.0]
 VP   -> Verb  [1.0]
 )");
   check_format("S  ->  A   b|ε\nLong -> a\n|b\n", "S -> A b | ε\nLong -> a\n      | b\n");
+}
+
+TEST_CASE("a table keeps its column, or widens it for a longer name") {
+  check_format("a      : b\n\nb      : c\n\nc: \"c\" | long_name\n\nd      : \"d\"\nlong_name: d\n",
+               "a      : b\n\nb      : c\n\nc      : \"c\" | long_name\n\nd        : \"d\"\nlong_name: d\n");
+  check_format("start: A B\n\nA:   \"a\"\nB:   \"b\"\nCC: \"c\"\n\nother: CC\nmore: A\n",
+               "start: A B\n\nA:   \"a\"\nB:   \"b\"\nCC:  \"c\"\n\nother: CC\nmore: A\n");
 }
 
 TEST_CASE("a long rule gets a line for each alternative") {

@@ -71,7 +71,7 @@ class RuleWriter {
       }
       if (!branch.comment_after.empty()) text += " " + branch.comment_after;
     }
-    return terminator_below ? text + line + terminator_ : text;
+    return terminator_below ? text + (spelling_.terminator_at_margin ? new_line_ : line) + terminator_ : text;
   }
 
   const Spelling& spelling_;
