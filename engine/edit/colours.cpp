@@ -33,11 +33,9 @@ void colour_terminals(const Syntax& syntax, std::vector<ColouredSpan>& spans) {
       spans.push_back({expression.where.span, Colour::Pattern});
     }
   };
-  for (const Rule& rule : syntax.rules) {
-    for (const Alternative& alternative : rule.alternatives) for_each_expression(alternative.items, colour);
-  }
-  for (const PrecedenceLevel& level : syntax.precedence) for_each_expression(level.terminals, colour);
-  for_each_expression(syntax.ignored, colour);
+  for (const Rule& rule : syntax.rules) walk_rule(rule, colour);
+  for (const PrecedenceLevel& level : syntax.precedence) walk_expressions(level.terminals, colour);
+  walk_expressions(syntax.ignored, colour);
 }
 
 void colour_tags(const Tags& tags, std::vector<ColouredSpan>& spans) {

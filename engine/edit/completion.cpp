@@ -88,7 +88,7 @@ class Completer {
     const Expression* found = nullptr;
     if (rule == kNone) return nullptr;
     for (const Alternative& alternative : index_.syntax().rules[rule].alternatives) {
-      for_each_expression(alternative.items, [&](const Expression& expression) {
+      walk_expressions(alternative.items, [&](const Expression& expression) {
         const Span span = expression.where.span;
         const bool is_terminal = expression.kind != Expression::Kind::Name && !expression.text.empty();
         if (is_terminal && expression.where.file == kMainFile && span.begin < cursor_ && cursor_ < span.end)

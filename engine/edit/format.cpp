@@ -44,7 +44,7 @@ RulePlan plan_rule(const WrittenFile& file, const WrittenRule& rule, const Spell
   return plan;
 }
 
-std::string padded_brackets(const WrittenFile& file, const std::vector<RulePlan>& plans) {
+std::string padded_brackets(const std::vector<RulePlan>& plans) {
   std::map<char, Votes<bool>> padded;
   for (const RulePlan& plan : plans) {
     for (const Piece& piece : plan.pieces) {
@@ -84,7 +84,7 @@ class Formatter {
         plans_.push_back(plan_rule(file_, rule, style_.spelling));
       }
     }
-    style_.padded_brackets = padded_brackets(file_, plans_);
+    style_.padded_brackets = padded_brackets(plans_);
     tables_.emplace(file_, plans_, style_);
   }
 

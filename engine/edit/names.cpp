@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/edit/written_file.h"
+#include "engine/notation/lark/bundled.h"
 
 namespace earley::editing {
 
@@ -72,7 +73,7 @@ class NameCollector {
 
   void collect_expressions(std::span<const Expression> expressions, Role role, RuleId owner) {
     const bool in_token = owner != kNone && syntax_.rules[owner].kind != Rule::Kind::Rule;
-    for_each_expression(expressions, [&](const Expression& expression) {
+    walk_expressions(expressions, [&](const Expression& expression) {
       if (expression.kind == Expression::Kind::Name) {
         const auto parameter = parameters_.find(expression.text);
         const NameId name = parameter == parameters_.end() ? id_of(expression.text) : parameter->second;
@@ -225,11 +226,10 @@ FileId NameIndex::file_at(const std::string& path) const {
 }
 
 const Expression* literal_of(const Rule& token) {
-  if (token.kind != Rule::Kind::Token || token.alternatives.size() != 1) return nullptr;
-  const std::vector<Expression>& items = token.alternatives.front().items;
-  return items.size() == 1 && items.front().kind == Expression::Kind::Literal ? &items.front() : nullptr;
+  const Expression* item = token.kind == Rule::Kind::Token ? sole_item(token) : nullptr;
+  return item != nullptr && item->kind == Expression::Kind::Literal ? item : nullptr;
 }
 
-bool is_built_in(const SourceFile& file) { return file.path().starts_with('<'); }
+bool is_built_in(const SourceFile& file) { return file.path().starts_with(lark::kBundledFolder); }
 
 }  // namespace earley::editing

@@ -44,7 +44,7 @@ class PieceCutter {
 
   void know_items(std::span<const Expression> items, Span alternative) {
     uint32_t items_end = alternative.begin;
-    for_each_expression(items, [&](const Expression& item) {
+    walk_expressions(items, [&](const Expression& item) {
       const Span span = item.where.span;
       // An action that the notation turned into a rule is no item to the eye.
       if (span.empty() || !file_.code_in({span.begin, span.begin + 1}).empty()) return;

@@ -91,7 +91,7 @@ void learn_expressions(const WrittenFile& file, Spelling& spelling) {
   for (const WrittenRule& written : file.rules()) {
     for (const WrittenAlternative& place : written.alternatives) {
       const Alternative& alternative = file.alternative(written, place);
-      for_each_expression(alternative.items, learn);
+      walk_expressions(alternative.items, learn);
       if (!alternative.items.empty() || !alternative.label.empty() || alternative.weight) continue;
       const std::string_view text = place.span.in(file.text());
       empties.add(std::string(text.substr(0, text.find_first_of(" \t\r\n{"))));

@@ -4,20 +4,11 @@
 #include <span>
 
 #include "engine/notation/characters.h"
-#include "engine/notation/syntax.h"
+#include "engine/notation/walk.h"
 
 namespace earley::editing {
 
 constexpr char to_lower(char byte) { return is_upper(byte) ? static_cast<char>(byte - 'A' + 'a') : byte; }
-
-/// Calls `visit` on an expression and on all inside it, outermost first.
-template <typename Visit>
-void for_each_expression(std::span<const Expression> expressions, Visit&& visit) {
-  for (const Expression& expression : expressions) {
-    visit(expression);
-    for_each_expression(expression.children, visit);
-  }
-}
 
 struct WrittenAlternative {
   /// Into Rule::alternatives.

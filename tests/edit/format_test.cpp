@@ -27,7 +27,7 @@ TEST_CASE("Lark: bars stand under the colon") {
 
 
 
-term :NUMBER|"(" expr ")"	
+term   :NUMBER|"(" expr ")"	
 %import common.NUMBER)~",
                R"~(
 ?expr: expr "+" term ->add
@@ -131,6 +131,6 @@ TEST_CASE("a rule with a syntax error stays as it is") {
 }
 
 TEST_CASE("a range formats the rules that it touches") {
-  check_edit("A ->  B   c\nB ->  «d»   |e\nC ->  f\n", "A ->  B   c\nB -> d | e\nC ->  f\n",
+  check_edit("A -> B   c\nB ->  «d»   |e\nC   -> f\n", "A -> B   c\nB -> d | e\nC   -> f\n",
              [](const MarkedFiles& files) { return format(files.language().syntax(), {}, files.selection()); });
 }
