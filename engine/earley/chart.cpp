@@ -7,6 +7,7 @@ namespace {
 
 /// Predictions outlive a parse, up to this size.
 constexpr size_t kMostPredictionWordsKept = size_t{4} << 20;
+constexpr size_t kMostUngroupedPackings = 256;
 /// Keeps the labels of symbol nodes apart from those of prefix nodes, which are items.
 constexpr uint32_t kSymbolLabel = uint32_t{1} << 31;
 
@@ -85,6 +86,7 @@ SetId Chart::add_set(std::span<const Arrival> arrivals, NextTokens next, uint32_
   accepted_ = {};
   nodes_.clear();
   const uint32_t first_entry = entries_.size();
+  const NodeId first_node = forest_->packings.size();
   if (arrivals.empty()) advance(tables_->start_item(start_), 0, {}, {});
   finished_.assign(arrivals.begin(), arrivals.end());
   while (!finished_.empty() && !meter_->exhausted()) {
@@ -92,6 +94,7 @@ SetId Chart::add_set(std::span<const Arrival> arrivals, NextTokens next, uint32_
     finished_.pop_back();
     if (tables_->has_leo_links[arrival.symbol] == 0 || completion == Completion::Off || !jump(arrival)) arrive(arrival);
   }
+  add_later_packings(first_node);
   close_set(first_entry);
   return sets_.size() - 1;
 }
@@ -138,7 +141,7 @@ void Chart::advance(ItemId item, SetId origin, Child left, Child right) {
     Child prefix = right;
     if (!left.is_none()) {
       NodeId& node = nodes_.at(item, origin);
-      if (node != kNone) return fork(node, item, origin, {item, left, right, kNone});
+      if (node != kNone) return later_.push_back({node, origin, item, {item, left, right, kNone}});
       prefix = forest_->add_node(item, left, right);
       node = prefix.node();
     }
@@ -153,14 +156,30 @@ void Chart::advance(ItemId item, SetId origin, Child left, Child right) {
 void Chart::finish(ItemId item, SetId origin, const Packing& packing) {
   const SymbolId lhs = tables_->items[item].lhs;
   NodeId& node = nodes_.at(lhs | kSymbolLabel, origin);
-  if (node != kNone) return fork(node, item, origin, packing);
+  if (node != kNone) return later_.push_back({node, origin, item, packing});
   node = forest_->packings.add(packing);
   finished_.push_back({lhs, origin, Child::of_node(node)});
 }
 
-void Chart::fork(NodeId node, ItemId item, SetId origin, const Packing& packing) {
-  if (forks_ != nullptr && !forest_->forks(node)) forks_->push_back({item, {sets_[origin].position, position_}});
-  forest_->add_packing(node, packing);
+/// Node by node, so that a walk along a node's packings reads neighbouring memory.
+void Chart::add_later_packings(NodeId first_node) {
+  const auto add = [&](const LaterPacking& later) {
+    if (forks_ != nullptr && !forest_->forks(later.node)) {
+      forks_->push_back({later.item, {sets_[later.origin].position, position_}});
+    }
+    forest_->add_packing(later.node, later.packing);
+  };
+  if (later_.size() <= kMostUngroupedPackings) {
+    for (const LaterPacking& later : later_) add(later);
+  } else {
+    std::vector<Graph::Edge> edges(later_.size());
+    for (uint32_t index = 0; index < later_.size(); ++index) edges[index] = {later_[index].node - first_node, index};
+    const Graph by_node(forest_->packings.size() - first_node, edges);
+    for (uint32_t node = 0; node < by_node.size(); ++node) {
+      for (const uint32_t index : by_node[node]) add(later_[index]);
+    }
+  }
+  later_.clear();
 }
 
 void Chart::close_set(uint32_t first_entry) {

@@ -97,6 +97,15 @@ class Chart {
     NodeId restored_node = kNone;
   };
 
+  /// A further packing for a node of the set being built.
+  struct LaterPacking {
+    NodeId node;
+    SetId origin;
+    /// For a Leo packing, the complete item that it stands for.
+    ItemId item;
+    Packing packing;
+  };
+
   /// In a packing: `left` is a LeoLink's index, and `right` the node that finished the link's symbol.
   static constexpr ItemId kLeoPacking = kNone;
   /// Up to this many entries are searched in order; more are sorted by symbol.
@@ -114,7 +123,7 @@ class Chart {
   void arrive(const Arrival& arrival);
   void advance(ItemId item, SetId origin, Child left, Child right);
   void finish(ItemId item, SetId origin, const Packing& packing);
-  void fork(NodeId node, ItemId item, SetId origin, const Packing& packing);
+  void add_later_packings(NodeId first_node);
   void close_set(uint32_t first_entry);
 
   // In leo.cpp.
@@ -142,6 +151,7 @@ class Chart {
   // Of the set being built.
   NodeTable nodes_;
   std::vector<Arrival> finished_;
+  std::vector<LaterPacking> later_;
   /// The words of a look-ahead row that the next tokens have bits in.
   std::vector<std::pair<uint32_t, uint64_t>> next_words_;
   uint64_t next_signature_ = 0;

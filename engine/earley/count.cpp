@@ -22,12 +22,8 @@ class BigCounter {
       big.push_back(node);
     }
     std::vector<uint32_t> last_user(big.size(), kNone);
-    for (const NodeId node : big) {
-      for (NodeId at = node; at != kNone; at = forest_.packings[at].next) {
-        for (const Child child : {forest_.packings[at].left, forest_.packings[at].right}) {
-          if (const uint32_t slot = slot_of(child); slot != kNone) last_user[slot] = slot_of_[node];
-        }
-      }
+    for (uint32_t user = 0; user < big.size(); ++user) {
+      for_each_big_child(big[user], [&](uint32_t slot) { last_user[slot] = user; });
     }
     std::vector<Graph::Edge> ends;
     for (uint32_t slot = 0; slot + 1 < big.size(); ++slot) ends.emplace_back(last_user[slot], slot);
@@ -47,12 +43,26 @@ class BigCounter {
   bool is_big(Child child) const { return clamped_.of(child) == UINT64_MAX; }
   uint32_t slot_of(Child child) const { return child.is_node() ? slot_of_[child.node()] : kNone; }
 
+  template <typename Visit>
+  void for_each_big_child(NodeId node, Visit&& visit) const {
+    for (NodeId at = node; at != kNone; at = forest_.packings[at].next) {
+      if (const uint32_t slot = slot_of(forest_.packings[at].left); slot != kNone) visit(slot);
+      if (const uint32_t slot = slot_of(forest_.packings[at].right); slot != kNone) visit(slot);
+    }
+  }
+
   const Number& value_of(Child child, Number& small) const {
     const uint32_t slot = slot_of(child);
     return slot != kNone ? values_[slot] : small = clamped_.of(child);
   }
 
+  /// A node's operands lie all over the heap. Asking for them all at once overlaps the waits.
+  void prefetch_operands(NodeId node) const {
+    for_each_big_child(node, [&](uint32_t slot) { __builtin_prefetch(values_[slot].backend().limbs()); });
+  }
+
   bool sum_packings(NodeId node, Number& total) {
+    prefetch_operands(node);
     for (NodeId at = node; at != kNone; at = forest_.packings[at].next) {
       const Number& left = value_of(forest_.packings[at].left, small_left_);
       const Number& right = value_of(forest_.packings[at].right, small_right_);
