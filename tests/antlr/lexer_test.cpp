@@ -117,6 +117,7 @@ TEST_CASE("what the lexer cannot run is its caveat") {
   const auto conditional = load_three("s: A; A: 'a' { if (doc) { $type = B; } else { skip(); } }; B: 'b';");
   CHECK(lexed(conditional, "ab") == "B:b");
   CHECK(conditional->lexer().caveat() == "an action in `A`");
+  CHECK(load_four("tokens { INDENT } s: INDENT A; A: 'a';")->lexer().caveat() == "the code that makes `INDENT`");
   CHECK(load_four("s: A; A: 'a' {depth > 0}?;")->lexer().caveat() == "a predicate in `A`");
   CHECK(load_four("s: A; A: [\\p{InBasic_Latin}];")->lexer().caveat() == "the property `\\p{InBasic_Latin}`");
   CHECK(load("lexer grammar L; options { superClass = Base; } A: 'a';", "L.g4")->lexer(LexerKind::Antlr).caveat() ==

@@ -22,7 +22,7 @@ class Antlr3Peer {
       if (fields[0].equals("load")) {
         out.println(load(Path.of(fields[1]), Path.of(fields[2])));
       } else {
-        out.println(parse(fields[1], new String(HexFormat.of().parseHex(fields[2]), StandardCharsets.UTF_8)));
+        out.println(parse(fields[1], new String(Base64.getDecoder().decode(fields[2]), StandardCharsets.UTF_8)));
       }
     }
   }

@@ -19,7 +19,7 @@ class Antlr4Peer {
       if (fields[0].equals("load")) {
         out.println(load(fields[1], fields[2]));
       } else {
-        out.println(parse(fields[1], new String(HexFormat.of().parseHex(fields[2]), StandardCharsets.UTF_8)));
+        out.println(parse(fields[1], new String(Base64.getDecoder().decode(fields[2]), StandardCharsets.UTF_8)));
       }
     }
   }
@@ -65,7 +65,8 @@ class Antlr4Peer {
   }
 
   static String json(ParseTree tree) {
-    if (tree.getPayload() instanceof Token token) {
+    if (tree.getPayload() instanceof Token) {
+      Token token = (Token) tree.getPayload();
       Vocabulary vocabulary = parser.getVocabulary();
       String name = vocabulary.getSymbolicName(token.getType());
       if (name == null) name = vocabulary.getLiteralName(token.getType());
@@ -76,7 +77,8 @@ class Antlr4Peer {
     parts.add("\"" + parser.getRule(((RuleContext) tree).getRuleIndex()).name + "\"");
     for (int index = 0; index < tree.getChildCount(); ++index) {
       ParseTree child = tree.getChild(index);
-      if (!(child.getPayload() instanceof Token token && token.getType() == Token.EOF)) parts.add(json(child));
+      Object payload = child.getPayload();
+      if (!(payload instanceof Token) || ((Token) payload).getType() != Token.EOF) parts.add(json(child));
     }
     return parts.toString();
   }

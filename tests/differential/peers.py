@@ -1,5 +1,6 @@
 """What the comparisons with bison and ANTLR share: asking earley-ls, damaging inputs, and keeping the score."""
 
+import base64
 import json
 import random
 import re
@@ -100,7 +101,7 @@ class JavaPeer:
         return as_tuples(json.loads(self.process.stdout.readline()))
 
     def parse(self, start: str, text: str) -> object:
-        return self.call("parse", start, text.encode().hex())
+        return self.call("parse", start, base64.b64encode(text.encode()).decode())
 
     def __enter__(self) -> "JavaPeer":
         return self

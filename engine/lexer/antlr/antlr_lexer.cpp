@@ -133,19 +133,40 @@ class TextCutter {
   size_t empty_matches_left_ = kMaxEmptyMatches;
 };
 
+/// A token that the rules use and that nothing makes must come from code, as INDENT does.
+std::string caveat_of_declared_tokens(const TokenNetwork& network, const Grammar& grammar) {
+  std::vector<bool> is_missing(grammar.terminal_count());
+  for (const ProductionId id : grammar.productions()) {
+    const Expression* group = grammar.symbol(grammar.production(id).lhs).expression;
+    if (group != nullptr && (group->kind == Expression::Kind::Any || group->kind == Expression::Kind::Not)) continue;
+    for (const SymbolId symbol : grammar.rhs(id)) {
+      if (grammar.is_terminal(symbol)) is_missing[symbol] = grammar.symbol(symbol).rule != kNone;
+    }
+  }
+  for (const auto& mode : network.modes) {
+    for (const TokenNetwork::Entry& entry : mode) is_missing[entry.terminal] = false;
+  }
+  for (const TokenNetwork::Command& command : network.commands) {
+    if (command.kind == LexerCommand::Kind::SetType) is_missing[command.argument] = false;
+  }
+  const auto missing = std::find(is_missing.begin(), is_missing.end(), true);
+  if (missing == is_missing.end()) return {};
+  return fmt::format("the code that makes `{}`", grammar.symbol(missing - is_missing.begin()).name);
+}
+
 class NetworkLexer final : public Utf8Lexer {
  public:
   NetworkLexer(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics)
-      : syntax_(syntax),
-        grammar_(grammar),
+      : grammar_(grammar),
         network_(build_token_network(syntax, grammar, diagnostics)),
-        speller_(syntax, grammar) {}
+        speller_(syntax, grammar),
+        caveat_(syntax.lexer_caveat.empty() ? caveat_of_declared_tokens(network_, grammar) : syntax.lexer_caveat) {}
 
   std::optional<std::string> spell(std::span<const SymbolId> terminals, SymbolId start, uint64_t seed) const override {
     return speller_.spell(*this, terminals, start, seed);
   }
 
-  std::string caveat() const override { return syntax_.lexer_caveat; }
+  std::string caveat() const override { return caveat_; }
 
  private:
   Input cut(const Source& source) const override {
@@ -167,10 +188,10 @@ class NetworkLexer final : public Utf8Lexer {
     return dfa;
   }
 
-  const Syntax& syntax_;
   const Grammar& grammar_;
   TokenNetwork network_;
   Speller speller_;
+  std::string caveat_;
   /// A thread has a DFA to itself while it reads, so that a long text keeps no other waiting.
   mutable std::vector<std::unique_ptr<TokenDfa>> idle_dfas_;
   mutable std::mutex mutex_;
