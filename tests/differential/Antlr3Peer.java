@@ -1,4 +1,5 @@
 import java.io.*;
+import java.lang.reflect.InvocationTargetException;
 import java.net.*;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.*;
@@ -44,20 +45,25 @@ class Antlr3Peer {
     return true;
   }
 
-  /** The tokens, or false where only the lexer complains, or null where the parser does or text is left. */
+  /** The tokens; null where the parser rejects them; false where the lexer complains or an action throws. */
   static String parse(String start, String text) throws Exception {
+    Lexer source = (Lexer) lexer.getConstructor(CharStream.class).newInstance(new ANTLRStringStream(text));
+    CommonTokenStream stream = new CommonTokenStream(source);
+    Parser rules = (Parser) parser.getConstructor(TokenStream.class).newInstance(stream);
     // The lexer only prints its complaints.
     ByteArrayOutputStream complaints = new ByteArrayOutputStream();
     PrintStream errors = System.err;
     System.setErr(new PrintStream(complaints));
-    Lexer source = (Lexer) lexer.getConstructor(CharStream.class).newInstance(new ANTLRStringStream(text));
-    CommonTokenStream stream = new CommonTokenStream(source);
-    Parser rules = (Parser) parser.getConstructor(TokenStream.class).newInstance(stream);
-    parser.getMethod(start).invoke(rules);
-    boolean accepted = stream.LA(1) == Token.EOF && rules.getNumberOfSyntaxErrors() == 0;
-    System.setErr(errors);
-    if (complaints.size() > 0 && rules.getNumberOfSyntaxErrors() == 0) return "false";
-    if (!accepted) return "null";
+    try {
+      stream.fill();
+      if (complaints.size() > 0) return "false";
+      parser.getMethod(start).invoke(rules);
+      if (stream.LA(1) != Token.EOF || rules.getNumberOfSyntaxErrors() > 0) return "null";
+    } catch (InvocationTargetException thrownByAnAction) {
+      return "false";
+    } finally {
+      System.setErr(errors);
+    }
 
     StringJoiner tokens = new StringJoiner(",", "[", "]");
     for (Token token : stream.getTokens()) {

@@ -3,7 +3,7 @@
 
 usage: antlr3_peer.py BINARY [CORPUS]
 ANTLR 3.5 takes no left-recursive rule, so it has no precedence to compare. Its lexer seldom backs up to a
-shorter token, where ours does, so a text that only its lexer rejects is left out.
+shorter token, where ours does, so a text that its lexer rejects is left out.
 """
 
 import random

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares earley-ls with ANTLR 4 on tokens, acceptance and trees: for real grammars, random lexers and random operators.
+"""Compares earley-ls with ANTLR 4 on tokens, acceptance and trees, for real grammars and for random ones.
 
 usage: antlr4_peer.py BINARY [CORPUS]
 ANTLR takes one reading of an ambiguous text, which must be one of ours.

@@ -89,10 +89,11 @@ class Tables:
         return [sentence for sentence in derived if len(sentence) <= 60]
 
 
-def run_bison(grammar: Path, folder: Path) -> Tables | None:
-    command = ["bison", "-Wnone", "-v", "-Fapi.token.prefix={}", "--header=p.h", "-o", "p.c", grammar.resolve()]
-    if subprocess.run(command, cwd=folder, stderr=subprocess.DEVNULL).returncode != 0:
-        return None
+def run_bison(grammar: Path, folder: Path) -> Tables:
+    command = ["bison", "-Wnone", "-v", "-Fapi.token.prefix={}", "--header=p.h", "-o", "p.c", "p.y"]
+    # This bison may not be the one that the file asks for.
+    (folder / "p.y").write_text(re.sub(r"^%require.*", "", grammar.read_text("utf-8"), flags=re.M), "utf-8")
+    subprocess.run(command, cwd=folder, check=True)
     return Tables((folder / "p.output").read_text("utf-8"), (folder / "p.h").read_text("utf-8"))
 
 
@@ -137,11 +138,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for grammar in real:
-            compare(grammar, run_bison(grammar, folder) or sys.exit(f"bison rejects {grammar}"), 200, rng, score)
+            compare(grammar, run_bison(grammar, folder), 200, rng, score)
         for _ in range(80):
             grammar = folder / "random.y"
             grammar.write_text(random_grammar(rng))
-            compare(grammar, run_bison(grammar, folder) or sys.exit(grammar.read_text()), 25, rng, score)
+            compare(grammar, run_bison(grammar, folder), 25, rng, score)
     score.finish()
 
 

@@ -33,8 +33,7 @@ def nested(nodes: list[dict], index: int = 0) -> list[tuple]:
     if "children" not in node:
         return [] if node["symbol"] == "EOF" else [(node["symbol"], *node["span"])]
     children = [tree for child in node["children"] for tree in nested(nodes, child)]
-    rule = re.fullmatch(r"(\w[\w.-]*)(#\d+)?", node["symbol"])
-    return [(rule[1], *children)] if rule else children
+    return children if node.get("part") else [(node["symbol"], *children)]
 
 
 def ask(binary: str, grammar: Path, start: str, texts: list[str]) -> list[Answer]:
