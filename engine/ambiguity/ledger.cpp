@@ -8,7 +8,7 @@ namespace {
 Graph productive_uses(const Grammar& grammar, const std::vector<bool>& productive) {
   std::vector<Graph::Edge> edges;
   for (const ProductionId id : grammar.productions()) {
-    if (!std::ranges::all_of(grammar.rhs(id), [&](SymbolId symbol) { return productive[symbol]; })) continue;
+    if (!derives_a_sentence(grammar, productive, id)) continue;
     for (const SymbolId symbol : grammar.rhs(id)) {
       if (!grammar.is_terminal(symbol)) edges.emplace_back(grammar.production(id).lhs, symbol);
     }

@@ -6,40 +6,48 @@
 
 namespace earley {
 
+bool derives_a_sentence(const Grammar& grammar, const std::vector<bool>& productive, ProductionId production) {
+  return std::ranges::all_of(grammar.rhs(production), [&](SymbolId symbol) { return productive[symbol]; });
+}
+
 Grammar extract_part(const Grammar& grammar, const std::vector<bool>& productive, std::span<const SymbolId> roots,
                      View view) {
-  GrammarBuilder builder;
-  for (SymbolId id = 1; id < grammar.terminal_count(); ++id) builder.add_symbol({.kind = Symbol::Kind::Terminal});
   std::vector<SymbolId> numbers(grammar.symbol_count(), kNone);
-  std::vector<SymbolId> reached;
-  const auto number_of = [&](SymbolId symbol) {
-    if (grammar.is_terminal(symbol)) return symbol;
-    if (numbers[symbol] == kNone) {
-      numbers[symbol] = builder.add_symbol({.written = symbol});
-      reached.push_back(symbol);
-    }
-    return numbers[symbol];
+  std::vector<SymbolId> terminals;
+  std::vector<SymbolId> nonterminals;
+  std::vector<ProductionId> productions;
+  const auto reach = [&](SymbolId symbol) {
+    if (std::exchange(numbers[symbol], 0) == kNone)
+      (grammar.is_terminal(symbol) ? terminals : nonterminals).push_back(symbol);
   };
-  std::vector<SymbolId> entries;
-  for (const SymbolId root : roots) entries.push_back(number_of(root));
-
-  std::vector<SymbolId> rhs;
-  for (size_t next = 0; next < reached.size(); ++next) {
-    for (const ProductionId id : grammar.productions_of(reached[next])) {
-      if (!std::ranges::all_of(grammar.rhs(id), [&](SymbolId symbol) { return productive[symbol]; })) continue;
-      rhs.clear();
-      for (const SymbolId symbol : grammar.rhs(id)) {
-        if (symbol != kEndOfInput || view == View::AsWritten) rhs.push_back(number_of(symbol));
-      }
-      if (view == View::Reversed) std::ranges::reverse(rhs);
-      Production production = grammar.production(id);
-      production.lhs = numbers[reached[next]];
-      production.veto = kNone;
-      builder.add_production(production, rhs);
+  numbers[kEndOfInput] = kEndOfInput;
+  std::ranges::for_each(roots, reach);
+  for (size_t next = 0; next < nonterminals.size(); ++next) {
+    for (const ProductionId id : grammar.productions_of(nonterminals[next])) {
+      if (!derives_a_sentence(grammar, productive, id)) continue;
+      productions.push_back(id);
+      std::ranges::for_each(grammar.rhs(id), reach);
+      if (grammar.production(id).precedence != kNone) reach(grammar.production(id).precedence);
     }
   }
+
+  GrammarBuilder builder;
+  for (const SymbolId id : terminals) numbers[id] = builder.add_symbol({.kind = Symbol::Kind::Terminal, .written = id});
+  for (const SymbolId id : nonterminals) numbers[id] = builder.add_symbol({.written = id});
+  std::vector<SymbolId> rhs;
+  for (const ProductionId id : productions) {
+    rhs.clear();
+    for (const SymbolId symbol : grammar.rhs(id)) {
+      if (symbol != kEndOfInput || view == View::AsWritten) rhs.push_back(numbers[symbol]);
+    }
+    if (view == View::Reversed) std::ranges::reverse(rhs);
+    const Production& original = grammar.production(id);
+    const SymbolId precedence = original.precedence == kNone ? kNone : numbers[original.precedence];
+    builder.add_production({.lhs = numbers[original.lhs], .where = original.where, .precedence = precedence}, rhs);
+  }
   Grammar part = std::move(builder).build();
-  part.entries = std::move(entries);
+  part.entries.clear();
+  for (const SymbolId root : roots) part.entries.push_back(numbers[root]);
   return part;
 }
 

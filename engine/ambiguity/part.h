@@ -14,8 +14,10 @@ enum class View : uint8_t {
   Reversed,
 };
 
+bool derives_a_sentence(const Grammar& grammar, const std::vector<bool>& productive, ProductionId production);
+
 /// What `roots` reach through productions that derive a sentence, with `roots` as its entries and no precedence ranks.
-/// Terminals keep their numbers, and each symbol's `written` is its number in `grammar`.
+/// Each symbol's `written` is its number in `grammar`.
 Grammar extract_part(const Grammar& grammar, const std::vector<bool>& productive, std::span<const SymbolId> roots,
                      View view);
 

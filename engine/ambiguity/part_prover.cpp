@@ -30,7 +30,9 @@ PartProver::PartProver(const Grammar& grammar, const std::vector<bool>& producti
       view_(view),
       open_(part_.symbol_count(), true),
       open_count_(part_.nonterminals().size()) {
-  if (ranks == Ranks::Apply) part_.ranks = grammar.ranks;
+  if (ranks == Ranks::Ignore || grammar.ranks.empty()) return;
+  for (const SymbolId terminal : part_.terminals())
+    part_.ranks.push_back(grammar.ranks[part_.symbol(terminal).written]);
 }
 
 void PartProver::try_tables(StepBudget& budget, Findings& findings) {

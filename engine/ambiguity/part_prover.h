@@ -26,6 +26,9 @@ class PartProver {
   PartProver(const PartProver&) = delete;
   PartProver& operator=(const PartProver&) = delete;
 
+  /// What making it has cost.
+  uint64_t steps_to_make() const { return 1000 + 15 * uint64_t{part_.item_count()}; }
+
   /// Only LALR(1), which decides most real grammars.
   void try_tables(StepBudget& budget, Findings& findings);
   /// Goes on from where it was.

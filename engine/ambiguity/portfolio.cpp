@@ -5,11 +5,6 @@
 namespace earley {
 namespace {
 
-/// What it costs to extract a part and to set its provers up, apart from its own size.
-uint64_t steps_per_part(const Grammar& grammar) {
-  return 2000 + 30 * grammar.terminal_count() + grammar.symbol_count() / 8;
-}
-
 std::vector<bool> symbols_above_the_end(const Grammar& grammar) {
   std::vector<bool> marked(grammar.symbol_count());
   marked[kEndOfInput] = true;
@@ -91,8 +86,9 @@ bool Portfolio::try_part(const std::vector<SymbolId>& roots, StepBudget& budget)
   bool has_finished = true;
   for (const View view : {View::AsWritten, View::Forward, View::Reversed}) {
     if (view == View::AsWritten && !reaches_the_end(roots)) continue;
-    if (!budget.spend(steps_per_part(grammar_))) return false;
+    if (!budget.spend(grammar_.symbol_count() / 3)) return false;
     const auto prover = make_prover(roots, view);
+    budget.spend(prover->steps_to_make());
     Findings findings;
     budget.lend(view == View::Reversed ? budget.left() : budget.left() / 2,
                 [&](StepBudget& share) { prover->advance(share, findings); });

@@ -33,8 +33,7 @@ std::vector<uint64_t> sub_grammar_hashes(const Ledger& ledger) {
       hash =
           mix_hash(mix_hash(hash, hash_of_name(grammar.symbol(member))), static_cast<uint64_t>(ledger.caveat(member)));
       for (const ProductionId id : grammar.productions_of(member)) {
-        if (!std::ranges::all_of(grammar.rhs(id), [&](SymbolId symbol) { return ledger.productive()[symbol]; }))
-          continue;
+        if (!derives_a_sentence(grammar, ledger.productive(), id)) continue;
         const Production& production = grammar.production(id);
         hash = mix_hash(mix_hash(hash, production.length), static_cast<uint64_t>(production.caveat));
         hash = mix_hash(hash, production.precedence == kNone ? 0 : hashes[production.precedence]);
