@@ -31,6 +31,8 @@ class PartProver {
 
   /// Only LALR(1), which decides most real grammars.
   void try_tables(StepBudget& budget, Findings& findings);
+  bool lacks_tables() const { return !automaton_; }
+  void give_up_tables() { tables_need_ = UINT64_MAX; }
   /// Goes on from where it was.
   void advance(StepBudget& budget, Findings& findings);
   /// Whether more steps would find nothing more.

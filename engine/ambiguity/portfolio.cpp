@@ -5,6 +5,9 @@
 namespace earley {
 namespace {
 
+/// Half as much again as PostgreSQL's.
+constexpr uint64_t kLargeTableSteps = 6'000'000;
+
 std::vector<bool> symbols_above_the_end(const Grammar& grammar) {
   std::vector<bool> marked(grammar.symbol_count());
   marked[kEndOfInput] = true;
@@ -48,11 +51,12 @@ std::unique_ptr<PartProver> Portfolio::make_prover(std::vector<SymbolId> roots, 
 void Portfolio::first_try(StepBudget& budget) {
   forward_ = make_prover(grammar_.entries, View::Forward);
   Findings findings;
-  if (reaches_the_end(grammar_.entries)) {
-    make_prover(grammar_.entries, View::AsWritten)->try_tables(budget, findings);
-  } else {
-    forward_->try_tables(budget, findings);
-  }
+  budget.lend(kLargeTableSteps, [&](StepBudget& share) {
+    if (reaches_the_end(grammar_.entries)) {
+      as_written_ = make_prover(grammar_.entries, View::AsWritten);
+    }
+    (as_written_ ? as_written_ : forward_)->try_tables(share, findings);
+  });
   enter(std::move(findings));
 }
 
@@ -64,13 +68,21 @@ void Portfolio::enter(Findings findings) {
 
 void Portfolio::forwards(const std::vector<bool>& hopeless, StepBudget& budget) {
   if (forward_ && !forward_->is_done() && is_open_below(grammar_.entries)) {
-    const bool may_be_proved = std::ranges::none_of(grammar_.entries, [&](SymbolId entry) { return hopeless[entry]; });
+    // Tables that large would only serve the search, and the random search does more with the steps.
+    if (!may_be_proved(hopeless) && budget.left() > kLargeTableSteps && grammar_.ranks.empty())
+      forward_->give_up_tables();
     Findings findings;
-    budget.lend(budget.left() / 5 * (may_be_proved ? 4 : 2),
-                [&](StepBudget& share) { forward_->advance(share, findings); });
+    budget.lend(budget.left() / 5 * (may_be_proved(hopeless) ? 4 : 2), [&](StepBudget& share) {
+      if (as_written_ && may_be_proved(hopeless)) as_written_->try_tables(share, findings);
+      forward_->advance(share, findings);
+    });
     enter(std::move(findings));
   }
   try_open_parts(hopeless, budget);
+}
+
+bool Portfolio::may_be_proved(const std::vector<bool>& hopeless) const {
+  return std::ranges::none_of(grammar_.entries, [&](SymbolId entry) { return hopeless[entry]; });
 }
 
 bool Portfolio::has_backward_work() const { return !backward_ || !backward_->is_done(); }

@@ -22,6 +22,9 @@ class Portfolio {
   std::vector<PairWalk::Lead> take_leads() { return std::exchange(leads_, {}); }
 
   bool has_backward_work() const;
+  /// Whether the whole grammar's automaton was too large for every budget so far.
+  bool lacks_tables() const { return forward_ && (as_written_ ? as_written_ : forward_)->lacks_tables(); }
+  bool may_be_proved(const std::vector<bool>& hopeless) const;
 
  private:
   bool reaches_the_end(std::span<const SymbolId> roots) const;
@@ -35,6 +38,8 @@ class Portfolio {
   const Grammar& grammar_;
   /// By symbol: whether it reaches a production that has the end of the input.
   std::vector<bool> enders_;
+  /// Only where the entries reach the end of the input.
+  std::unique_ptr<PartProver> as_written_;
   std::unique_ptr<PartProver> forward_;
   std::unique_ptr<PartProver> backward_;
   /// By component: every prover has finished with it.

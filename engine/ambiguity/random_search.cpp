@@ -11,8 +11,10 @@ constexpr uint64_t kStepsPerParserStep = 3;
 constexpr uint64_t kStepsPerExpansion = 4;
 /// A sentence that takes longer than this is densely ambiguous, and has shown its forks by then.
 constexpr uint64_t kParserStepsPerSentence = 30'000;
-/// A sentence is up to 2 to this power longer than its production's shortest.
-constexpr uint32_t kMostDoublings = 7;
+/// What a sentence may add to its production's shortest: about as much again at first, and then up to this many
+/// doublings of that.
+constexpr uint32_t kMostDoublings = 4;
+constexpr uint64_t kMostSpareAtFirst = 10;
 constexpr size_t kCandidatesPerSymbol = 4;
 
 }  // namespace
@@ -55,15 +57,15 @@ std::vector<Candidate> RandomSearch::advance(const std::vector<bool>& wanted, St
   return all;
 }
 
-size_t RandomSearch::spare_length() {
-  const uint32_t doublings = 1 + random_below(random_, std::min(pass_ + 1, kMostDoublings));
-  return random_below(random_, (size_t{1} << doublings) + 1);
+size_t RandomSearch::random_length(uint64_t shortest) {
+  const uint32_t doublings = random_below(random_, std::min(pass_, kMostDoublings) + 1);
+  return shortest + random_below(random_, (std::min(shortest + 3, kMostSpareAtFirst) << doublings) + 1);
 }
 
 void RandomSearch::try_production(ProductionId production, const std::vector<bool>& wanted, StepBudget& budget) {
   const auto rhs = grammar_.rhs(production);
   const uint64_t expansions = sentences_.steps();
-  const auto sentence = *sentences_.derive(rhs, sentences_.shortest().length(rhs) + spare_length(), random_);
+  const auto sentence = *sentences_.derive(rhs, random_length(sentences_.shortest().length(rhs)), random_);
   ParseOptions options = parse_options_within(budget);
   options.step_limit = std::min(options.step_limit, kParserStepsPerSentence);
   options.record_forks = true;

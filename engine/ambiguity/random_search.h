@@ -30,7 +30,7 @@ class RandomSearch {
   size_t longest_sentence() const { return longest_sentence_; }
 
  private:
-  size_t spare_length();
+  size_t random_length(uint64_t shortest);
   void try_production(ProductionId production, const std::vector<bool>& wanted, StepBudget& budget);
   void keep(const Fork& fork, std::span<const SymbolId> sentence);
 

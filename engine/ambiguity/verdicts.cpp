@@ -57,17 +57,7 @@ class Decider {
     clock_.spend(40 * uint64_t{grammar_.item_count()});
     if (options_.cache) recall();
     first_round();
-    const double patience = kPatiencePerItem * grammar_.item_count() * options_.budget;
-    for (uint64_t steps = kFirstRoundSteps + 100 * uint64_t{grammar_.item_count()};;
-         steps = std::min(3 * steps, kLargestRoundSteps)) {
-      // The rest is for parsing what the round finds.
-      const uint64_t affordable = clock_.left() / 4 * 3;
-      const bool is_last = steps >= affordable / 3 * 2;
-      const std::vector<bool> wanted = wanted_symbols();
-      if (clock_.exhausted() || std::ranges::count(wanted, true) == 0) break;
-      const bool has_found = round(wanted, is_last ? affordable : steps);
-      if (is_last || (!has_found && static_cast<double>(steps) >= patience && is_all_decided())) break;
-    }
+    later_rounds();
     accept(std::move(earlier_), {});
     if (has_heirs_left_) witnesses_.add_heirs(clock_);
     Verdicts verdicts = assemble();
@@ -98,17 +88,33 @@ class Decider {
         [&](StepBudget& budget) { token_ambiguities_ = find_token_ambiguities(language_, budget); });
   }
 
+  void later_rounds() {
+    const double patience = kPatiencePerItem * grammar_.item_count() * options_.budget;
+    uint64_t steps = std::min(kFirstRoundSteps + 100 * uint64_t{grammar_.item_count()}, clock_.left() / 16);
+    for (bool is_last = false; !is_last && !clock_.exhausted(); steps = std::min(3 * steps, kLargestRoundSteps)) {
+      const std::vector<bool> wanted = wanted_symbols();
+      if (std::ranges::count(wanted, true) == 0) return;
+      const std::vector<bool> hopeless = hopeless_symbols();
+      // The rest is for parsing what the round finds.
+      const uint64_t affordable = clock_.left() - std::clamp(3 * merge_steps_, clock_.left() / 4, clock_.left() / 2);
+      // An automaton cannot be built bit by bit.
+      if (round_count_ > 0 && portfolio_.lacks_tables() && portfolio_.may_be_proved(hopeless))
+        steps = kLargestRoundSteps;
+      is_last = steps >= affordable / 3 * 2;
+      const bool has_found = round(wanted, hopeless, is_last ? affordable : steps);
+      if (!has_found && static_cast<double>(steps) >= patience && is_all_decided()) return;
+    }
+  }
+
   /// Returns whether it found a new source.
-  bool round(const std::vector<bool>& wanted, uint64_t steps) {
-    const std::vector<bool> hopeless = hopeless_symbols();
-    const bool may_be_proved = std::ranges::none_of(grammar_.entries, [&](SymbolId entry) { return hopeless[entry]; });
+  bool round(const std::vector<bool>& wanted, const std::vector<bool>& hopeless, uint64_t steps) {
     std::vector<Candidate> candidates;
     Findings reversed;
     on_two_threads(
         steps, [&](StepBudget& budget) { portfolio_.forwards(hopeless, budget); },
         [&](StepBudget& budget) {
           // Precedence has no meaning from right to left.
-          if (may_be_proved && grammar_.ranks.empty() && portfolio_.has_backward_work()) {
+          if (portfolio_.may_be_proved(hopeless) && grammar_.ranks.empty() && portfolio_.has_backward_work()) {
             budget.lend(steps / 2, [&](StepBudget& share) { reversed = portfolio_.backwards(share); });
           }
           candidates = search(wanted, budget);
@@ -138,12 +144,14 @@ class Decider {
       if (auto tokens = lead_sentences_->of(lead.form))
         candidates.push_back({proved.symbol(lead.symbol).written, std::move(*tokens)});
     }
+    const uint64_t before = clock_.spent();
     bool has_found = false;
     clock_.lend(clock_.left() / 4 * 3,
                 [&](StepBudget& share) { has_found = witnesses_.add_sources(candidates, share); });
     if (has_found) {
       clock_.lend(clock_.left() / 4, [&](StepBudget& share) { has_heirs_left_ = !witnesses_.add_heirs(share); });
     }
+    merge_steps_ = clock_.spent() - before;
     if (options_.on_progress && !options_.stop.stop_requested()) {
       const double spent = static_cast<double>(clock_.spent()) / static_cast<double>(clock_.spent() + clock_.left());
       const std::optional<Verdicts> so_far = has_found ? std::optional(assemble()) : std::nullopt;
@@ -277,6 +285,8 @@ class Decider {
   const DecideOptions& options_;
   StepBudget clock_;
   uint64_t steps_beside_ = 0;
+  /// What the last merge took.
+  uint64_t merge_steps_ = 0;
   uint32_t round_count_ = 0;
   bool has_heirs_left_ = false;
 

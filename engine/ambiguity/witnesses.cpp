@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t kShrinkTries = 300;
 constexpr uint64_t kStepsPerForestNode = 12;
-constexpr uint64_t kStepsPerExplanation = 10'000;
+constexpr uint64_t kStepsPerExplanation = 4'000;
 
 uint64_t items_below(const Grammar& grammar, SymbolId root) {
   uint64_t items = 0;
