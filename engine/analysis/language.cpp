@@ -72,13 +72,20 @@ std::shared_ptr<const ParsingGrammar> Language::parsing_grammar(SymbolId start, 
   return parsing_.try_emplace(key, result).first->second;
 }
 
-std::vector<Diagnostic> Language::diagnostics() const {
+std::vector<Diagnostic> Language::reading_diagnostics() const {
   std::vector<Diagnostic> all = syntax_.diagnostics;
   if (syntax_.notation == Notation::Other || syntax_.notation == Notation::None) return all;
   const auto add = [&](const std::vector<Diagnostic>& more) { all.insert(all.end(), more.begin(), more.end()); };
   add(tags_.diagnostics);
   add(lowering_diagnostics_);
   add(built_lexer(lexer_kind()).diagnostics);
+  return all;
+}
+
+std::vector<Diagnostic> Language::diagnostics() const {
+  std::vector<Diagnostic> all = reading_diagnostics();
+  if (syntax_.notation == Notation::Other || syntax_.notation == Notation::None) return all;
+  const auto add = [&](const std::vector<Diagnostic>& more) { all.insert(all.end(), more.begin(), more.end()); };
   add(symbol_diagnostics(syntax_, grammar_, facts()));
   add(weight_diagnostics(syntax_));
   add(HeadRules(*this).diagnostics());

@@ -48,6 +48,8 @@ class Language {
   /// The grammar to parse `start` with. Null only when stopped.
   std::shared_ptr<const ParsingGrammar> parsing_grammar(SymbolId start, const std::stop_token& stop = {}) const;
 
+  /// What reading the file and building its lexer found, in no order. It needs no facts.
+  std::vector<Diagnostic> reading_diagnostics() const;
   /// All that needs no sample and no verdict: syntax, tags, tokens and symbols.
   std::vector<Diagnostic> diagnostics() const;
 

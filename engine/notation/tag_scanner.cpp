@@ -54,7 +54,7 @@ class TagScanner {
 
   std::optional<ScannedTag> scan_first_line(const CommentLine& line) {
     rest_ = line.text();
-    const Span keyword = take_while([](char c) { return !is_space(c) && c != '('; });
+    const Span keyword = take_while([](char c) { return !is_space(c) && c != '(' && c != '['; });
     const auto* const known = std::ranges::find(kTagKeywords, keyword.in(text_));
     if (known == kTagKeywords.end()) return std::nullopt;
 

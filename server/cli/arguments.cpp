@@ -6,6 +6,18 @@
 #include "server/files.h"
 
 namespace earley {
+namespace {
+
+/// Any error in the grammar, and any complaint about a setting. A fault in a sample is no reason not to parse.
+bool blocks_parsing(const Language& language, const Diagnostic& diagnostic) {
+  for (const Tag& tag : language.tags().all) {
+    if (diagnostic.where.file != kMainFile || !tag.whole.contains(diagnostic.where.span)) continue;
+    return tag.kind == Tag::Kind::Start || tag.kind == Tag::Kind::Lexer || tag.kind == Tag::Kind::Notation;
+  }
+  return diagnostic.severity == Severity::Error;
+}
+
+}  // namespace
 
 CommandOption json_option(bool& json) { return {"--json", &json, "Print JSON, one object a line."}; }
 
@@ -43,9 +55,10 @@ std::unique_ptr<const Language> GrammarArguments::load(const Console& console) c
   auto language = load_language(read_argument(path, console, kMaxGrammarBytes), lexer);
   const bool has_rules = language->grammar().start != kNone;
   size_t errors = 0;
-  for (const Diagnostic& diagnostic : language->syntax().diagnostics) {
-    if (has_rules && diagnostic.severity != Severity::Error) continue;
-    errors += diagnostic.severity == Severity::Error ? 1 : 0;
+  for (const Diagnostic& diagnostic : language->reading_diagnostics()) {
+    const bool is_error = diagnostic.severity <= Severity::Warning && blocks_parsing(*language, diagnostic);
+    if (has_rules && !is_error) continue;
+    errors += is_error ? 1 : 0;
     console.err << diagnostic_text(language->syntax().files, diagnostic, console.colour);
   }
   if (errors > 0) throw CommandError(fmt::format("{} has {}", path, counted(errors, "error")));

@@ -20,6 +20,7 @@ namespace {
 /// How much is shown where no flag asks for more.
 constexpr size_t kOverviewPlaces = 3;
 constexpr size_t kOverviewReadings = 4;
+constexpr size_t kOverviewWarnings = 3;
 constexpr size_t kOverviewTreeNodes = 400;
 
 struct ParseArguments {
@@ -80,11 +81,12 @@ class ParseRun {
                          has_overview ? kShownReadings : 1);
   }
 
-  /// What is wrong with the grammar may be why a text failed. Finding it costs more than an accepted text should pay.
+  /// A warning about the grammar, such as an undefined name, may be why a text failed.
   int finish(int status) const {
-    if (status == kExitClean) return status;
-    for (const Diagnostic& diagnostic : language_->diagnostics()) {
-      if (diagnostic.severity > (format_ == "json" ? Severity::Error : Severity::Warning)) continue;
+    if (status == kExitClean || format_ == "json") return status;
+    size_t shown = 0;
+    for (const Diagnostic& diagnostic : language_->reading_diagnostics()) {
+      if (diagnostic.severity != Severity::Warning || ++shown > kOverviewWarnings) continue;
       console_.out.flush();
       console_.err << diagnostic_text(language_->syntax().files, diagnostic, console_.colour);
     }

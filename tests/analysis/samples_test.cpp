@@ -197,7 +197,7 @@ TEST_CASE("a stopped run of samples has no results") {
 TEST_CASE("@tree takes square and round brackets, named tokens and empty rules") {
   check_marks(R"g(
 // @sample (1)
-// @tree [start ( [value 1] ) [tail]]
+// @tree[start ( [value 1] ) [tail]]
 // @sample (1)
 // @tree ( (start \( (value (NUMBER 1)) \)
 //           (tail ε)))

@@ -34,7 +34,7 @@ TEST_CASE_FIXTURE(SumShell, "parse --lines has a row for each line, a blank one 
 TEST_CASE_FIXTURE(SumShell, "parse takes a start rule, a lexer, and any text") {
   CHECK(run({"parse", "sum.g", "--text", "n + n", "--start", "T"}).status == 1);
   CHECK(run({"parse", "sum.g", "--text", "n+n", "--lexer", "words"}).status == 1);
-  write("odd.g", "S -> - S | [ a , b ] | ε\n");
+  write("odd.g", "# @sample(a broken tag is no obstacle\nS -> - S | [ a , b ] | ε\n");
   for (const char* text : {"", "-", "--", "[a,b]"}) {
     INFO(text);
     CHECK(run({"parse", "odd.g", "--text", text}).status == 0);
@@ -78,6 +78,8 @@ TEST_CASE_FIXTURE(SumShell, "a result that rests on what cannot be run is unknow
 
 TEST_CASE_FIXTURE(SumShell, "what keeps parse from running gets a message and status 2") {
   write("broken.y", "%%\ns: 'a' | ) ;\n");
+  write("start.g", "# @start T\nS -> n\n");
+  write("regex.lark", "start: N\nN: /n(/\n");
   write("prose.g", "Nothing to see here.\n");
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
       {{"parse", "none.g", "-"}, "none.g does not exist"},
@@ -85,6 +87,8 @@ TEST_CASE_FIXTURE(SumShell, "what keeps parse from running gets a message and st
       {{"parse", "sum.g"}, "give the input once"},
       {{"parse", "sum.g", "-", "--text", "n"}, "give the input once"},
       {{"parse", "broken.y", "-"}, "broken.y:2:10: error:"},
+      {{"parse", "start.g", "-"}, "start.g:1:10:"},
+      {{"parse", "regex.lark", "-"}, "regex.lark has 1 error"},
       {{"parse", "prose.g", "-"}, "prose.g has no rule"},
       {{"parse", "sum.g", "-", "--start", "n"}, "sum.g has no rule `n`"},
       {{"parse", "sum.g", "-", "--lexer", "basic"}, "there is no lexer `basic` for bnf"},
