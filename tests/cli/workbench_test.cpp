@@ -1,0 +1,183 @@
+#include <doctest/doctest.h>
+
+#include <numeric>
+
+#include "tests/cli/shell.h"
+
+using namespace earley;
+using namespace earley::testing;
+using nlohmann::json;
+
+namespace {
+
+constexpr std::string_view kSums = "E -> E + T | T\nT -> T * F | F\nF -> ( E ) | n\n";
+
+constexpr std::string_view kSky = R"(S -> NP VP [1.0]  # @head VP
+VP -> V NP [0.7] | VP PP [0.3]
+PP -> P NP [1.0]
+NP -> NP PP [0.4] | 'we' [0.2] | 'stars' [0.2] | 'ears' [0.2]
+P -> 'with' [1.0]
+V -> 'saw' [1.0]
+)";
+const std::string kSkySentence = "we saw stars with ears";
+const std::string kNounAttachment = "[S [NP we] [VP [V saw] [NP [NP stars] [PP [P with] [NP ears]]]]]";
+const std::string kVerbAttachment = "[S [NP we] [VP [VP [V saw] [NP stars]] [PP [P with] [NP ears]]]]";
+
+bool is_refused_at(const CommandResult& result, std::string_view place) {
+  return result.status == kExitCouldNotRun && result.out.empty() && result.err.starts_with(place);
+}
+
+}  // namespace
+
+TEST_CASE("chart prints each item with its operation and reason") {
+  Shell shell;
+  shell.write("a.g", "S -> a S | N\nN -> ε\n");
+  CHECK(shell.run({"chart", "a.g", "--text", ""}).out == R"(Set 0: 6 items
+  0.1  [S′ → • S, 0]   start     the added rule
+  0.2  [S → • a S, 0]  predict   from 0.1
+  0.3  [S → • N, 0]    predict   from 0.1
+  0.4  [S′ → S •, 0]   skip      from 0.1: S can be empty
+  0.5  [N → •, 0]      predict   from 0.3
+  0.6  [S → N •, 0]    skip      from 0.3: N can be empty
+
+Accepted: 6 items in 1 set.
+)");
+}
+
+TEST_CASE("chart's JSON is a list of sets") {
+  Shell shell;
+  shell.write("a.g", "S -> a S | a\n");
+  const auto items = [&](std::vector<std::string> arguments) {
+    const json sets = shell.run(std::move(arguments), std::string(16, 'a')).json()["sets"];
+    return std::accumulate(sets.begin(), sets.end(), size_t{0}, [](size_t sum, const json& set) { return sum + set.size(); });
+  };
+  CHECK(items({"chart", "a.g", "-", "--json"}) == 83);
+  CHECK(items({"chart", "a.g", "-", "--json", "--no-leo"}) == 203);
+  const CommandResult rejected = shell.run({"chart", "a.g", "--json", "--text", "a b"});
+  CHECK(rejected.status == kExitFindings);
+  CHECK(rejected.json()["error"]["column"] == 3);
+}
+
+TEST_CASE("chart --cky prints the triangle, and the tree as written") {
+  Shell shell;
+  shell.write("a.g", "S -> A B\nA -> a\nB -> C\nC -> b\n");
+  CHECK(shell.run({"chart", "a.g", "--cky", "--text", "a b"}).out == R"(   1 a  2 b
+0  A    S
+1       B
+
+Accepted: S is in cell [0, 2], with 1 parse in the normal form.
+
+normal form: [S [A a] [B b]]
+as written:  [S [A a] [B [C b]]]
+)");
+  CHECK(shell.run({"chart", "a.g", "--cky", "--text", "b a"}).status == kExitFindings);
+  CHECK(shell.run({"chart", "a.g", "--cky", "--json", "--text", std::string(500, 'a')}).json().contains("limit"));
+}
+
+TEST_CASE("cnf takes single steps, and its result is the same language") {
+  Shell shell;
+  shell.write("a.g", kSums);
+  CHECK(shell.run({"cnf", "a.g", "--step", "units"}).out.starts_with("E -> E '+' T | T '*' F | '(' E ')' | 'n'\n"));
+  CHECK(shell.run({"cnf", "a.g", "--show-steps", "--json"}).rows().size() == 6);
+  shell.write("normal.bnf", shell.run({"cnf", "a.g"}).out);
+  CHECK(shell.run({"compare", "a.g", "normal.bnf", "--json", "--budget", "0.05"}).json()["witness"].is_null());
+}
+
+TEST_CASE("generate prints a sentence a line") {
+  Shell shell;
+  shell.write("a.g", kSums);
+  const std::string sentences = shell.run({"generate", "a.g", "--count", "30", "--seed", "4"}).out;
+  const CommandResult parsed = shell.run({"parse", "a.g", "-", "--lines", "--json"}, sentences);
+  CHECK(parsed.status == kExitClean);
+  CHECK(parsed.rows().size() == 30);
+  CHECK(shell.run({"generate", "a.g", "--shortest", "--count", "2"}).out == "n\nn + n\n");
+
+  shell.write("lines.lark", "start: \"a\" \"\\n\" \"\\\\\"\n");
+  CHECK(shell.run({"generate", "lines.lark", "--count", "1"}).out == "a\\n\\\\\n");
+  shell.write("none.g", "S -> a S\n");
+  CHECK(shell.run({"generate", "none.g"}).err.starts_with("none.g:1:1: warning"));
+}
+
+TEST_CASE("compare tells a witness, other trees, a proof and a fruitless search apart") {
+  Shell shell;
+  shell.write("old.g", "E -> E - n | n\n");
+  const auto against = [&](std::string_view text) {
+    shell.write("new.g", text);
+    return shell.run({"compare", "old.g", "new.g", "--json", "--budget", "0.02"});
+  };
+  const CommandResult fewer = against("E -> n - n | n\n");
+  CHECK(fewer.status == kExitFindings);
+  CHECK(fewer.json()["witness"]["text"] == "n - n - n");
+  CHECK(fewer.json()["acceptedBy"] == "old");
+
+  const json regrouped = against("E -> n - E | n\n").json();
+  CHECK(regrouped["witness"].is_null());
+  CHECK(regrouped["equivalent"].is_null());
+  CHECK(regrouped["trees"]["new"]["tree"] == "[E n - [E n - [E n]]]");
+
+  const CommandResult reordered = against("E -> n | E - n\n");
+  CHECK(reordered.status == kExitClean);
+  CHECK(reordered.json()["equivalent"] == true);
+}
+
+TEST_CASE("parse ranks a weighted grammar's trees") {
+  Shell shell;
+  shell.write("sky.pcfg", kSky);
+  const json readings = shell.run({"parse", "sky.pcfg", "--json", "--trees", "5", "--text", kSkySentence}).json()["readings"];
+  REQUIRE(readings.size() == 2);
+  CHECK(readings[0]["tree"] == kNounAttachment);
+  CHECK(readings[0]["probability"].get<double>() / 0.008 == doctest::Approx(0.7 * 0.4));
+  CHECK(shell.run({"parse", "sky.pcfg", "--format", "brackets", "--tree", "2", "--text", kSkySentence}).out == kVerbAttachment + "\n");
+}
+
+TEST_CASE("parse shows head words and dependencies") {
+  Shell shell;
+  shell.write("sky.pcfg", kSky);
+  CHECK(shell.run({"parse", "sky.pcfg", "--text", "we saw stars"}).out.find("\nS[saw]\n") != std::string::npos);
+  CHECK(shell.run({"parse", "sky.pcfg", "--format", "dependencies", "--text", "we saw stars"}).out ==
+        "1\twe\t_\t_\tNP\t_\t2\tNP\t_\t_\n2\tsaw\t_\t_\tV\t_\t0\troot\t_\t_\n3\tstars\t_\t_\tNP\t_\t2\tNP\t_\t_\n\n");
+}
+
+TEST_CASE("span scores pick a tree, and eval scores it") {
+  Shell shell;
+  shell.write("sky.pcfg", kSky);
+  shell.write("scores", "1 3 VP 2\n2 5 NP 1\n\n0 1 NP 1\n");
+  shell.write("gold", kNounAttachment + "\n[S [NP we]]\n");
+  const std::string trees = shell.run({"parse", "sky.pcfg", "-", "--lines", "--span-scores", "scores", "--format", "brackets"}, kSkySentence + "\nwe\n").out;
+  CHECK(trees == kVerbAttachment + "\n[]\n");
+  const json figures = shell.run({"eval", "gold", "-", "--json"}, trees).json();
+  CHECK(figures["precision"] == 0.75);
+  CHECK(figures["recall"] == 0.75);
+  CHECK(figures["f1"] == 0.75);
+  CHECK(figures["crossing"] == 1);
+  CHECK(figures["skipped"] == 1);
+}
+
+TEST_CASE("induce reads a treebank however it was saved") {
+  Shell shell;
+  const std::string clean = shell.run({"induce", "-"}, "( (S (N é)\n (V b)) )\n").out;
+  CHECK(clean == "# @lexer words\nS -> N V [1.0]\nN -> 'é' [1.0]\nV -> 'b' [1.0]\n");
+  CHECK(shell.run({"induce", "-"}, "\xEF\xBB\xBF( (S (N é)\r\n\t(V b)) )").out == clean);
+}
+
+TEST_CASE("bad input to each command names the file and the line") {
+  Shell shell;
+  shell.write("good.g", "S -> a\n");
+  shell.write("bad.bnf", "S -> A\nA -> ( 'a'\n");
+  CHECK(is_refused_at(shell.run({"chart", "bad.bnf", "--text", "a"}), "bad.bnf:2:"));
+  CHECK(is_refused_at(shell.run({"cnf", "bad.bnf"}), "bad.bnf:2:"));
+  CHECK(is_refused_at(shell.run({"generate", "bad.bnf"}), "bad.bnf:2:"));
+  CHECK(is_refused_at(shell.run({"compare", "good.g", "bad.bnf"}), "bad.bnf:2:"));
+
+  shell.write("good.mrg", "(S (A a))\n(S (A b))\n");
+  shell.write("open.mrg", "(S (A a))\n(S (A b)\n");
+  shell.write("other.mrg", "(S (A a))\n(S (A c))\n");
+  CHECK(is_refused_at(shell.run({"induce", "good.mrg", "open.mrg"}), "open.mrg:2:"));
+  CHECK(is_refused_at(shell.run({"eval", "open.mrg", "good.mrg"}), "open.mrg:2:"));
+  CHECK(is_refused_at(shell.run({"eval", "good.mrg", "other.mrg"}), "other.mrg:2:"));
+
+  for (const char* scores : {"0 1 S 1\n0 1 S\n", "0 1 S 1\n0 2 S 1\n"}) {
+    shell.write("scores", scores);
+    CHECK(is_refused_at(shell.run({"parse", "good.g", "--text", "a", "--span-scores", "scores"}), "scores:2:"));
+  }
+}
