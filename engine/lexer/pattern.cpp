@@ -260,7 +260,8 @@ class PatternReader {
     if (std::string_view("dDsSwWpPx").find(letter) == std::string_view::npos) {
       fail(letter == 'N' ? "characters cannot be named with \\N here" : fmt::format("\\{} is no escape", letter));
     }
-    if (in_class && rest_.starts_with('-')) pattern_.pcre += {'\\', take(1)[0]};
+    // A set cannot start a range, but \x{30} can.
+    if (in_class && letter != 'x' && rest_.starts_with('-')) pattern_.pcre += {'\\', take(1)[0]};
     return std::nullopt;
   }
 

@@ -88,10 +88,12 @@ BnfTerminals bnf_terminals(const Language& language) {
   BnfTerminals terminals{{""}, std::vector<bool>(grammar.terminal_count())};
   for (SymbolId id = kEndOfInput + 1; id < grammar.terminal_count(); ++id) {
     const Symbol& symbol = grammar.symbol(id);
-    const std::optional<std::string> text = fixed_text_of(language, id);
+    // The `tokens` lexer reads a token by its name.
+    const bool is_named = language.lexer_kind() == LexerKind::Tokens && symbol.rule != kNone;
+    const std::optional<std::string> text = is_named ? symbol.name : fixed_text_of(language, id);
     const Expression* const pattern = pattern_of(language, id);
     std::optional<std::string> regex;
-    if (pattern != nullptr && (!text || language.syntax().conventions.ignore_case)) {
+    if (pattern != nullptr && !text) {
       regex = regexes.of(*pattern);
     } else if (!text && symbol.rule != kNone) {
       regex = regexes.of(language.syntax().rules[symbol.rule]);

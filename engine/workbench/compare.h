@@ -13,9 +13,9 @@
 
 namespace earley {
 
-/// In StepBudget's steps: about 50 ms, for checking an edit, and about a second.
+/// In StepBudget's steps: about 25 ms, for checking an edit, and about a second.
 inline constexpr uint64_t kQuickCompareSteps = 5'000'000;
-inline constexpr uint64_t kThoroughCompareSteps = 100'000'000;
+inline constexpr uint64_t kThoroughCompareSteps = 200'000'000;
 
 struct CompareOptions {
   uint64_t steps = kThoroughCompareSteps;

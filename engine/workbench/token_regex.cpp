@@ -39,7 +39,7 @@ std::string repeat_suffix(const Expression& repeat) {
 
 }  // namespace
 
-TokenRegexes::TokenRegexes(const Syntax& syntax) : syntax_(&syntax) {
+TokenRegexes::TokenRegexes(const Syntax& syntax) {
   for (const Rule& rule : syntax.rules) {
     if (rule.kind != Rule::Kind::Rule) rules_.emplace(rule.name, &rule);
   }
@@ -55,7 +55,7 @@ std::optional<std::string> TokenRegexes::of(const Expression& expression) {
 std::optional<std::string> TokenRegexes::finished(std::string regex) {
   if (std::exchange(parts_, 0) > kMaxTokenRegexParts || regex.empty() || regex.size() > kMaxTokenRegexBytes)
     return std::nullopt;
-  return syntax_->conventions.ignore_case ? with_flags(regex, "i") : std::move(regex);
+  return regex;
 }
 
 std::string TokenRegexes::give_up() {

@@ -23,7 +23,6 @@ class TokenRegexes {
   std::string give_up();
   std::optional<std::string> finished(std::string regex);
 
-  const Syntax* syntax_;
   std::unordered_map<std::string_view, const Rule*> rules_;
   /// The expressions written so far for one token, which bounds the recursion too.
   size_t parts_ = 0;

@@ -20,6 +20,7 @@ void add_inlay_hints(Handlers& handlers);
 void add_completion(Handlers& handlers);
 void add_formatting(Handlers& handlers);
 void add_code_actions(Handlers& handlers);
+void add_workbench(Handlers& handlers);
 
 Handlers all_features();
 

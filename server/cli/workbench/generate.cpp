@@ -54,19 +54,19 @@ bool report_shortfall(const Console& console, const Language& language, SymbolId
     console.err << diagnostic_text(syntax.files, {where, Severity::Warning, code, std::move(message)}, console.colour);
   };
   const Location start_rule = syntax.rules[language.grammar().symbol(start).rule].where();
+  const std::string hint = generated.unspellable == 0 ? "" : " No text lexes to some sentences; `--lexer tokens` prints those too.";
   if (!generated.limit.empty()) {
-    warn(start_rule, "limit", generated.limit);
+    warn(start_rule, "limit", generated.limit + hint);
     return true;
   }
   if (generated.sentences.empty()) {
     warn(start_rule, "no-sentence",
-         generated.unspellable > 0 ? "No text was found for any sentence. `--lexer tokens` prints them as tokens."
-                                   : "No sentence of this rule was found.");
+         "No sentence of this rule was found." + hint);
     return true;
   }
   for (const ProductionId id : generated.uncovered) {
     warn(alternative_location(syntax, language.grammar(), id), "no-sentence",
-         "No text was found that uses this alternative.");
+         "No text was found that uses this alternative." + hint);
   }
   return !generated.uncovered.empty();
 }
