@@ -88,15 +88,16 @@ BnfTerminals bnf_terminals(const Language& language) {
   BnfTerminals terminals{{""}, std::vector<bool>(grammar.terminal_count())};
   for (SymbolId id = kEndOfInput + 1; id < grammar.terminal_count(); ++id) {
     const Symbol& symbol = grammar.symbol(id);
-    // The `tokens` lexer reads a token by its name.
-    const bool is_named = language.lexer_kind() == LexerKind::Tokens && symbol.rule != kNone;
-    const std::optional<std::string> text = is_named ? symbol.name : fixed_text_of(language, id);
-    const Expression* const pattern = pattern_of(language, id);
+    const Rule* const token = symbol.rule == kNone ? nullptr : &language.syntax().rules[symbol.rule];
+    const bool ignores_case = (token == nullptr ? std::nullopt : token->ignore_case).value_or(language.syntax().conventions.ignore_case);
+    std::optional<std::string> text = fixed_text_of(language, id);
     std::optional<std::string> regex;
-    if (pattern != nullptr && !text) {
-      regex = regexes.of(*pattern);
-    } else if (!text && symbol.rule != kNone) {
-      regex = regexes.of(language.syntax().rules[symbol.rule]);
+    if (language.lexer_kind() == LexerKind::Tokens) {
+      if (token != nullptr || !text) text = symbol.name;
+    } else if (!text || ignores_case) {
+      const Expression* const pattern = pattern_of(language, id);
+      regex = pattern != nullptr ? regexes.of(*pattern) : token != nullptr ? regexes.of(*token) : std::nullopt;
+      if (regex && ignores_case) regex = "(?i:" + *regex + ")";
     }
     terminals.spellings.push_back(regex ? bnf_regex(*regex) : bnf_literal(text.value_or(symbol.name)));
     terminals.is_placeholder[id] = !regex && !text;
