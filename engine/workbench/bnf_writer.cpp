@@ -89,7 +89,8 @@ BnfTerminals bnf_terminals(const Language& language) {
   for (SymbolId id = kEndOfInput + 1; id < grammar.terminal_count(); ++id) {
     const Symbol& symbol = grammar.symbol(id);
     const Rule* const token = symbol.rule == kNone ? nullptr : &language.syntax().rules[symbol.rule];
-    const bool ignores_case = (token == nullptr ? std::nullopt : token->ignore_case).value_or(language.syntax().conventions.ignore_case);
+    const bool ignores_case =
+        (token == nullptr ? std::nullopt : token->ignore_case).value_or(language.syntax().conventions.ignore_case);
     std::optional<std::string> text = fixed_text_of(language, id);
     std::optional<std::string> regex;
     if (language.lexer_kind() == LexerKind::Tokens) {

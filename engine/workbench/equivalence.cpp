@@ -82,7 +82,9 @@ bool same_token_alternative(const Alternative& one, const Alternative& other) {
 }
 
 bool same_token_rule(const Rule* one, const Rule* other) {
-  const auto fields = [](const Rule* rule) { return std::tie(rule->name, rule->kind, rule->priority, rule->mode, rule->ignore_case); };
+  const auto fields = [](const Rule* rule) {
+    return std::tie(rule->name, rule->kind, rule->priority, rule->mode, rule->ignore_case);
+  };
   return fields(one) == fields(other) &&
          std::ranges::equal(one->alternatives, other->alternatives, same_token_alternative);
 }

@@ -8,13 +8,14 @@
 #include "engine/edit/actions/offer.h"
 #include "server/features/editing_support.h"
 #include "server/features/features.h"
+#include "server/features/workbench.h"
 
 namespace earley {
 namespace {
 
-/// By editing::Offer::Kind.
-constexpr std::array<std::string_view, 5> kCodeActionKinds{"quickfix", "refactor.extract", "refactor.inline",
-                                                           "refactor.rewrite", "refactor"};
+/// By editing::Offer::Kind, and then the workbench's.
+constexpr std::array<std::string_view, 6> kCodeActionKinds{"quickfix",         "refactor.extract", "refactor.inline",
+                                                           "refactor.rewrite", "refactor",         "source"};
 
 struct CodeActionContext {
   std::optional<std::vector<lsp::Json>> diagnostics;
@@ -44,8 +45,9 @@ struct CodeAction {
   std::optional<bool> isPreferred;
   std::optional<lsp::Json> edit;
   std::optional<CodeActionOrigin> data;
+  std::optional<lsp::Command> command;
 };
-EARLEY_JSON(CodeAction, title, kind, diagnostics, isPreferred, edit, data)
+EARLEY_JSON(CodeAction, title, kind, diagnostics, isPreferred, edit, data, command)
 
 /// The offers for one text and one search.
 class OfferDesk {
@@ -158,6 +160,11 @@ std::vector<CodeAction> code_actions(const Context& context, const CodeActionPar
       action.edit = versioned_edit(context, document, std::move(change.edits));
     }
     actions.push_back(std::move(action));
+  }
+  if (!is_wanted_kind("source", params.context.only)) return actions;
+  for (lsp::Command& command :
+       workbench_actions(context, document, params.range.start, params.context.only.has_value())) {
+    actions.push_back({.title = command.title, .kind = "source", .command = std::move(command)});
   }
   return actions;
 }

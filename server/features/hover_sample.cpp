@@ -8,6 +8,7 @@
 #include "server/features/hover.h"
 #include "server/features/targets.h"
 #include "server/render/text.h"
+#include "server/render/workbench/ranked_views.h"
 
 namespace earley {
 namespace {
@@ -26,11 +27,17 @@ class SampleHover {
     add_outcome();
     add_remarks();
     if (!result_.parse.accepted() || !result_.obstacle.empty()) return std::nullopt;
-    const Tree tree = Trees(result_.parse.forest).at(0);
+    const BestReadings best =
+        ReadingRanker(language_).best(result_.parse.forest, result_.lexer, kShownReadings).value_or(BestReadings{});
+    if (!best.obstacle.empty()) markup_.add_paragraph(markup_.prose(best.obstacle));
+    if (best.trees.size() == 1) markup_.add_paragraph(markup_.prose(describe_standing(best.standings.front())));
+    const Tree tree = best.trees.empty() ? Trees(result_.parse.forest).at(0) : best.trees.front();
     const std::optional<Span> word = cursor ? add_word(tree, *cursor) : std::nullopt;
     if (result_.ambiguities.empty()) {
       const TreeView view = folded_view_of(language_, tree, words_in(result_.text), kHoverTreeNodes);
       add_trees(context_, {&view, 1}, markup_);
+    } else if (best.trees.size() > 1) {
+      add_ranked(best);
     } else {
       add_ambiguities(cursor);
     }
@@ -83,6 +90,12 @@ class SampleHover {
                                       name_of_symbol(word->symbol), fmt::join(above, " ‹ "),
                                       result_.count.clamped > 1 ? ", in the first parse" : ""));
     return result_.locate(word->span).span;
+  }
+
+  void add_ranked(const BestReadings& best) {
+    const std::vector<TreeView> views = ranked_views(language_, best, words_in(result_.text));
+    markup_.add_block(readings_text(views) + (result_.count.clamped > views.size() ? "   and more\n" : ""));
+    add_trees(context_, views, markup_);
   }
 
   /// The place under the cursor comes first, and has the trees.

@@ -6,6 +6,7 @@
 #include "server/features/features.h"
 #include "server/features/status.h"
 #include "server/features/targets.h"
+#include "server/features/workbench.h"
 #include "server/render/text.h"
 
 namespace earley {
@@ -62,7 +63,9 @@ class LensWriter {
   }
 
   lsp::Command sample_command(const std::string& title, const SampleResult& result, const Target& target) const {
-    return result.parse.accepted() ? show_forest(title, target) : lsp::Command{.title = title};
+    if (result.parse.accepted()) return show_forest(title, target);
+    if (!result.obstacle.empty()) return {.title = title};
+    return {title, std::string(kShowChartCommand), std::vector<lsp::Json>(1, target)};
   }
 
   std::string ambiguity_title(SymbolId rule) const {

@@ -21,7 +21,9 @@ struct WorkbenchArgument {
 };
 EARLEY_JSON(WorkbenchArgument, uri)
 
-[[noreturn]] void refuse_workbench(const std::string& message) { throw lsp::Error(lsp::ErrorCode::RequestFailed, message); }
+[[noreturn]] void refuse_workbench(const std::string& message) {
+  throw lsp::Error(lsp::ErrorCode::RequestFailed, message);
+}
 
 /// A result for a half-read grammar would mislead.
 const Language& whole_grammar(const Language& language, std::string_view name) {
@@ -62,15 +64,17 @@ std::string sentence_list(std::string_view title, const Generated& generated) {
     text += fmt::format("  {}\n", sentence.terminals.empty() ? "ε" : printable(sentence.text.value_or("")));
   }
   if (generated.sentences.empty()) text += "  None was found.\n";
-  if (!generated.uncovered.empty()) text += fmt::format("\nNo text was found for {}.\n", counted(generated.uncovered.size(), "alternative"));
+  if (!generated.uncovered.empty())
+    text += fmt::format("\nNo text was found for {}.\n", counted(generated.uncovered.size(), "alternative"));
   return generated.limit.empty() ? text : text + '\n' + generated.limit + '\n';
 }
 
 void show_sentences_command(const Context& context, const WorkbenchArgument& argument) {
   const Language& language = whole_grammar(context.document(argument.uri).language(), "The file");
   const GenerateOptions options{.count = kShownRandomSentences, .stop = context.stop};
-  const std::string text = sentence_list("Sentences that together use the alternatives", covering_sentences(language, options)) + '\n' +
-                           sentence_list("Random sentences", random_sentences(language, options));
+  const std::string text =
+      sentence_list("Sentences that together use the alternatives", covering_sentences(language, options)) + '\n' +
+      sentence_list("Random sentences", random_sentences(language, options));
   context.throw_if_cancelled();
   context.show_text("sentences.txt", text);
 }
@@ -84,12 +88,14 @@ void compare_with_saved_command(const Context& context, const WorkbenchArgument&
   const Language& saved = whole_grammar(*snapshot->language(), "The saved file");
   const Comparison comparison = compare_languages(saved, edited, {.stop = context.stop});
   context.throw_if_cancelled();
-  context.show_text("comparison.txt", comparison_text({{{saved, "the saved file"}, {edited, "the edited text"}}}, comparison));
+  context.show_text("comparison.txt",
+                    comparison_text({{{saved, "the saved file"}, {edited, "the edited text"}}}, comparison));
 }
 
 }  // namespace
 
-std::vector<lsp::Command> workbench_actions(const Context& context, const Document& document, lsp::Position position, bool is_asked_for) {
+std::vector<lsp::Command> workbench_actions(const Context& context, const Document& document, lsp::Position position,
+                                            bool is_asked_for) {
   const Language& language = document.language();
   if (language.grammar().start == kNone) return {};
   std::vector<lsp::Command> actions;
@@ -97,7 +103,8 @@ std::vector<lsp::Command> workbench_actions(const Context& context, const Docume
     actions.push_back({std::move(title), std::string(command), std::vector<lsp::Json>(1, argument)});
   };
   const uint32_t offset = context.offset_of(document.file(), position);
-  if (sample_at(language, offset) != nullptr) offer("Show the Earley chart", kShowChartCommand, Target{document.uri(), position});
+  if (sample_at(language, offset) != nullptr)
+    offer("Show the Earley chart", kShowChartCommand, Target{document.uri(), position});
   const Location start = language.syntax().rules[language.grammar().symbol(language.grammar().start).rule].where();
   if (is_asked_for || (start.file == kMainFile && start.span.touches(offset))) {
     offer("Compare with the saved file", kCompareWithSavedCommand, WorkbenchArgument{document.uri()});

@@ -49,7 +49,8 @@ TEST_CASE("chart's JSON is a list of sets") {
   shell.write("a.g", "S -> a S | a\n");
   const auto items = [&](std::vector<std::string> arguments) {
     const json sets = shell.run(std::move(arguments), std::string(16, 'a')).json()["sets"];
-    return std::accumulate(sets.begin(), sets.end(), size_t{0}, [](size_t sum, const json& set) { return sum + set.size(); });
+    return std::accumulate(sets.begin(), sets.end(), size_t{0},
+                           [](size_t sum, const json& set) { return sum + set.size(); });
   };
   CHECK(items({"chart", "a.g", "-", "--json"}) == 83);
   CHECK(items({"chart", "a.g", "-", "--json", "--no-leo"}) == 203);
@@ -123,11 +124,13 @@ TEST_CASE("compare tells a witness, other trees, a proof and a fruitless search 
 TEST_CASE("parse ranks a weighted grammar's trees") {
   Shell shell;
   shell.write("sky.pcfg", kSky);
-  const json readings = shell.run({"parse", "sky.pcfg", "--json", "--trees", "5", "--text", kSkySentence}).json()["readings"];
+  const json readings =
+      shell.run({"parse", "sky.pcfg", "--json", "--trees", "5", "--text", kSkySentence}).json()["readings"];
   REQUIRE(readings.size() == 2);
   CHECK(readings[0]["tree"] == kNounAttachment);
   CHECK(readings[0]["probability"].get<double>() / 0.008 == doctest::Approx(0.7 * 0.4));
-  CHECK(shell.run({"parse", "sky.pcfg", "--format", "brackets", "--tree", "2", "--text", kSkySentence}).out == kVerbAttachment + "\n");
+  CHECK(shell.run({"parse", "sky.pcfg", "--format", "brackets", "--tree", "2", "--text", kSkySentence}).out ==
+        kVerbAttachment + "\n");
 }
 
 TEST_CASE("parse shows head words and dependencies") {
@@ -143,7 +146,11 @@ TEST_CASE("span scores pick a tree, and eval scores it") {
   shell.write("sky.pcfg", kSky);
   shell.write("scores", "1 3 VP 2\n2 5 NP 1\n\n0 1 NP 1\n");
   shell.write("gold", kNounAttachment + "\n[S [NP we]]\n");
-  const std::string trees = shell.run({"parse", "sky.pcfg", "-", "--lines", "--span-scores", "scores", "--format", "brackets"}, kSkySentence + "\nwe\n").out;
+  const std::string trees =
+      shell
+          .run({"parse", "sky.pcfg", "-", "--lines", "--span-scores", "scores", "--format", "brackets"},
+               kSkySentence + "\nwe\n")
+          .out;
   CHECK(trees == kVerbAttachment + "\n[]\n");
   const json figures = shell.run({"eval", "gold", "-", "--json"}, trees).json();
   CHECK(figures["precision"] == 0.75);

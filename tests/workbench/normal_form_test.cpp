@@ -136,7 +136,8 @@ TEST_CASE("the printed normal form parses the same texts") {
 }
 
 TEST_CASE("so does that of a W3C grammar, and of one that ignores case") {
-  CHECK(parses(*load(normal_text(*load("[1] s ::= N N\n@terminals\n[2] N ::= [0-9]+\n", "a.ebnf")), "normal.bnf"), "14 57") != "0");
+  CHECK(parses(*load(normal_text(*load("[1] s ::= N N\n@terminals\n[2] N ::= [0-9]+\n", "a.ebnf")), "normal.bnf"),
+               "14 57") != "0");
   const auto antlr = load("grammar G; options {caseInsensitive=true;} s: 'if' N; N: [a-c]+; S: ' ' -> skip;", "G.g4");
   CHECK(parses(*load(normal_text(*antlr), "normal.bnf"), "IF aB") == "1");
 }

@@ -40,8 +40,9 @@ async function toggleCoverage() {
 
 function registerCommands(context: vscode.ExtensionContext) {
   const onActiveFile = (command: string) => async () => {
-    const uri = cursorTarget()?.uri;
-    if (uri) await ensureSession(context).server.request("workspace/executeCommand", { command, arguments: [{ uri }] });
+    const target = cursorTarget();
+    if (!target) return;
+    await ensureSession(context).server.request("workspace/executeCommand", { command, arguments: [target] });
   };
   const commands = {
     // A lens passes its target, and the context menu passes the file.
@@ -51,6 +52,10 @@ function registerCommands(context: vscode.ExtensionContext) {
     },
     "earley.search": onActiveFile("earley.searchLonger"),
     "earley.cancelSearch": onActiveFile("earley.stopSearch"),
+    "earley.chart": onActiveFile("earley.showChart"),
+    "earley.compare": onActiveFile("earley.compareWithSaved"),
+    "earley.normalForm": onActiveFile("earley.showNormalForm"),
+    "earley.sentences": onActiveFile("earley.showSentences"),
     "earley.toggleCoverage": toggleCoverage,
     "earley.restart": () => (session ? session.server.restart() : void ensureSession(context)),
     "earley.showOutput": () => ensureSession(context).server.output.show(true),

@@ -54,14 +54,14 @@ bool report_shortfall(const Console& console, const Language& language, SymbolId
     console.err << diagnostic_text(syntax.files, {where, Severity::Warning, code, std::move(message)}, console.colour);
   };
   const Location start_rule = syntax.rules[language.grammar().symbol(start).rule].where();
-  const std::string hint = generated.unspellable == 0 ? "" : " No text lexes to some sentences; `--lexer tokens` prints those too.";
+  const std::string hint =
+      generated.unspellable == 0 ? "" : " No text lexes to some sentences; `--lexer tokens` prints those too.";
   if (!generated.limit.empty()) {
     warn(start_rule, "limit", generated.limit + hint);
     return true;
   }
   if (generated.sentences.empty()) {
-    warn(start_rule, "no-sentence",
-         "No sentence of this rule was found." + hint);
+    warn(start_rule, "no-sentence", "No sentence of this rule was found." + hint);
     return true;
   }
   for (const ProductionId id : generated.uncovered) {

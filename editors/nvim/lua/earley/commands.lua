@@ -20,6 +20,18 @@ function subcommands.stop(client, uri)
   client:exec_cmd({ command = 'earley.stopSearch', arguments = { { uri = uri } } })
 end
 
+for name, command in pairs({
+  chart = 'earley.showChart',
+  cnf = 'earley.showNormalForm',
+  compare = 'earley.compareWithSaved',
+  generate = 'earley.showSentences',
+}) do
+  subcommands[name] = function(client, uri)
+    local position = vim.lsp.util.make_position_params(0, client.offset_encoding).position
+    client:exec_cmd({ command = command, arguments = { { uri = uri, position = position } } })
+  end
+end
+
 function M.complete(lead)
   local names = vim.tbl_filter(function(name)
     return vim.startswith(name, lead)
