@@ -91,7 +91,7 @@ TEST_CASE("generate prints a sentence a line") {
   const CommandResult parsed = shell.run({"parse", "a.g", "-", "--lines", "--json"}, sentences);
   CHECK(parsed.status == kExitClean);
   CHECK(parsed.rows().size() == 30);
-  CHECK(shell.run({"generate", "a.g", "--shortest", "--count", "2"}).out == "n\nn + n\n");
+  CHECK(shell.run({"generate", "a.g", "--shortest", "--count", "2"}).out == "n\n( n )\n");
 
   shell.write("lines.lark", "start: \"a\" \"\\n\" \"\\\\\"\n");
   CHECK(shell.run({"generate", "lines.lark", "--count", "1"}).out == "a\\n\\\\\n");
