@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
@@ -69,6 +70,7 @@ class RuleHover {
 
  private:
   std::string name(SymbolId symbol) const { return excerpt(grammar_.symbol(symbol).name); }
+  std::string short_name(SymbolId symbol) const { return excerpt(grammar_.symbol(symbol).name, 12); }
   const Rule& rule_of(SymbolId symbol) const { return language_.syntax().rules[grammar_.symbol(symbol).rule]; }
 
   std::string link_to(SymbolId symbol) const {
@@ -129,16 +131,9 @@ class RuleHover {
   std::vector<Markup::Row> fact_rows(HoveredPlace place, const std::vector<SymbolId>& first,
                                      const std::vector<SymbolId>& follow) const {
     std::vector<Markup::Row> rows;
-    const auto add_sentence = [&](std::string_view label, const std::optional<Witness>& witness) {
-      if (witness)
-        rows.emplace_back(label, witness->tokens.empty() ? "ε" : excerpt(witness->shown(grammar_), kHoverValueLength));
-    };
-    add_sentence("witness",
-                 symbol_ == grammar_.start && verdicts_.grammar.witness && verdicts_.grammar.witness->rule == symbol_
-                     ? verdicts_.grammar.witness
-                     : verdict_.witness);
+    if (verdict_.witness) rows.emplace_back("witness", sentence_line(*verdict_.witness));
     if (verdict_.sentence && verdict_.witness && verdict_.sentence->tokens != verdict_.witness->tokens) {
-      add_sentence("in a sentence", verdict_.sentence);
+      rows.emplace_back("in a sentence", sentence_line(*verdict_.sentence));
     }
     if (place == HoveredPlace::Use)
       rows.emplace_back("defined as", definition_line(language_.syntax(), rule_of(symbol_)));
@@ -160,16 +155,17 @@ class RuleHover {
   std::vector<Markup::Row> derivation_rows(const std::vector<SymbolId>& first,
                                            const std::vector<SymbolId>& follow) const {
     std::vector<Markup::Row> rows;
-    const bool is_entry = std::ranges::find(grammar_.entries, symbol_) != grammar_.entries.end();
-    if (!is_entry && facts_.holds(Fact::Reachable, symbol_))
-      rows.emplace_back("reachable", facts_.derivation(Fact::Reachable, symbol_));
-    if (facts_.holds(Fact::Productive, symbol_))
-      rows.emplace_back("productive", facts_.derivation(Fact::Productive, symbol_));
+    // A derivation with no step, as of an entry from itself, shows nothing.
+    const auto add = [&](const std::string& label, std::string derivation) {
+      if (derivation.find("⇒") != std::string::npos) rows.emplace_back(label, std::move(derivation));
+    };
+    if (facts_.holds(Fact::Reachable, symbol_)) add("reachable", facts_.derivation(Fact::Reachable, symbol_));
+    if (facts_.holds(Fact::Productive, symbol_)) add("productive", facts_.derivation(Fact::Productive, symbol_));
     for (const SymbolId terminal : std::span(first).first(std::min(first.size(), kHoverExplainedTerminals))) {
-      rows.emplace_back("FIRST " + excerpt(name(terminal), 12), facts_.first_derivation(symbol_, terminal));
+      add("starts with " + short_name(terminal), facts_.first_derivation(symbol_, terminal));
     }
     for (const SymbolId terminal : std::span(follow).first(std::min(follow.size(), kHoverExplainedTerminals))) {
-      rows.emplace_back("FOLLOW " + excerpt(name(terminal), 12), facts_.follow_derivation(symbol_, terminal));
+      add("followed by " + short_name(terminal), facts_.follow_derivation(symbol_, terminal));
     }
     return rows;
   }
@@ -181,15 +177,21 @@ class RuleHover {
     return names.empty() ? "none" : fitted_list(names, " ");
   }
 
+  std::string sentence_line(Witness sentence) const {
+    if (sentence.tokens.empty()) return "ε";
+    if (!sentence.text && sentence.tokens.size() <= kHoverSentenceTokens) {
+      sentence.text = language_.lexer().spell(sentence.tokens, sentence.rule, 0);
+    }
+    return excerpt(sentence.shown(grammar_), kHoverValueLength);
+  }
+
   std::string shortest_sentence() const {
     const uint64_t length = facts_.shortest().length(symbol_);
-    if (length == 0) return "ε";
     if (length >= ShortestSentences::kHuge) return "over 10^18 tokens";
     if (length > kHoverSentenceTokens) return fmt::format("{} tokens", length);
     Witness sentence{.rule = symbol_};
     facts_.shortest().append(symbol_, sentence.tokens);
-    sentence.text = language_.lexer().spell(sentence.tokens, symbol_, 0);
-    return excerpt(sentence.shown(grammar_), kHoverValueLength);
+    return sentence_line(std::move(sentence));
   }
 
   const Context& context_;

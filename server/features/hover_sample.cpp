@@ -68,7 +68,7 @@ class SampleHover {
       if (!is_shown_below) markup_.add_paragraph(markup_.prose(diagnostic.message));
     }
     if (result_.diagnostics.empty() && !result_.reservation.note.empty()) {
-      markup_.add_paragraph(markup_.prose(as_sentence("This " + result_.reservation.note)));
+      markup_.add_paragraph(markup_.prose("Note: " + result_.reservation.note + "."));
     }
   }
 
@@ -102,17 +102,17 @@ class SampleHover {
   void add_ambiguities(std::optional<uint32_t> cursor) {
     std::vector<const AmbiguousSpan*> places;
     for (const AmbiguousSpan& place : result_.ambiguities) places.push_back(&place);
-    std::ranges::stable_sort(places, {},
-                             [&](const AmbiguousSpan* place) { return !cursor || !place->span.touches(*cursor); });
-    std::vector<TreeView> first_views;
+    const auto is_away_from_cursor = [&](const AmbiguousSpan* place) { return !cursor || !place->span.touches(*cursor); };
+    std::ranges::stable_sort(places, {}, is_away_from_cursor);
     for (const AmbiguousSpan* place : places) {
+      if (place != places.front()) {
+        markup_.add_paragraph(fmt::format("Also in {}:", markup_.code(excerpt(place->span.in(result_.text)))));
+      }
       const std::vector<TreeView> views = folded_competing_views(language_, place->readings, words_in(result_.text));
-      std::string lines = readings_text(views);
-      if (place->choices > views.size()) lines += fmt::format("   and {} more\n", place->choices - views.size());
-      markup_.add_block(lines);
-      if (first_views.empty()) first_views = views;
+      const size_t left_out = place->choices - std::min(place->choices, views.size());
+      markup_.add_block(readings_text(views) + (left_out > 0 ? fmt::format("   and {} more\n", left_out) : ""));
+      if (place == places.front()) add_trees(context_, views, markup_);
     }
-    add_trees(context_, first_views, markup_);
   }
 
   const Context& context_;

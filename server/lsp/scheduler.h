@@ -106,7 +106,8 @@ class Scheduler {
   Workers readers_{2};
   Workers samplers_{2};
   Workers publisher_{1};
-  Workers responders_{4};
+  /// More than there are cores, since an editor has several requests at a time that wait for the samples.
+  Workers responders_{8};
   Workers searchers_{1, Workers::Priority::Background};
   Workers long_searchers_{1, Workers::Priority::Background};
 };

@@ -177,11 +177,36 @@ TEST_CASE("imports stay inside the workspace folders") {
 }
 
 TEST_CASE("a half-typed file keeps its notation") {
+  const std::string half_typed = "start: item+ other\nitem: other\nother: start? undefined\n";
   TestClient client;
-  client.open("a.g", "start: \"a\" b\nb: \"b\"\n");
+  client.open("a.g", half_typed);
+  REQUIRE(last_status(client)["notation"] == "bnf");
+  client.replace("a.g", "undefined", "\"a\"");
   CHECK(last_status(client)["notation"] == "lark");
-  client.replace("a.g", "\"a\" b\nb: \"b\"\n", "(");
+  client.replace("a.g", "\"a\"", "undefined");
   CHECK(last_status(client)["notation"] == "lark");
+}
+
+TEST_CASE("the analyses of old texts are freed") {
+  static std::vector<std::weak_ptr<const Language>> languages;
+  static std::mutex mutex;
+  SessionOptions session;
+  session.handlers.request("probe/remember", +[](const Context& context, const lsp::TextDocumentParams& params) {
+    const std::lock_guard lock(mutex);
+    languages.push_back(context.document(params.textDocument.uri).state().snapshot->language());
+  });
+  TestClient client({.settings = {{"budget", 0.01}}, .session = session});
+  client.open("words.lark", "WORD: /[a-z]+/\n");
+  client.open("main.lark", std::string(kImporter));
+  for (int count = 0; count < 100; ++count) {
+    client.replace(count % 2 == 0 ? "words.lark" : "main.lark", ":", ": ");
+    if (count % 5 == 0) client.save("main.lark");
+    client.request("probe/remember", client.document("main.lark"));
+    client.wait_for_idle();
+  }
+  const std::lock_guard lock(mutex);
+  // Beside the present one and the one last searched, each worker may not have let go of its job yet.
+  CHECK(std::ranges::count_if(languages, [](const auto& language) { return !language.expired(); }) < 20);
 }
 
 TEST_CASE("a change of settings takes effect at once") {

@@ -55,8 +55,9 @@ class Typist {
         do_something_else();
       }
     }
-    while (!undo_.empty() && below(4) != 0) undo();
     collect_replies(0);
+    compare_with_fresh_open();
+    while (!undo_.empty()) undo();
     compare_with_fresh_open();
     return operations_ + 1;
   }
@@ -137,7 +138,7 @@ class Typist {
                                                    "textDocument/prepareRename",
                                                    "textDocument/rename",
                                                    "textDocument/documentSymbol",
-                                                   "textDocument/prepareCallHierarchy",
+                                                   "textDocument/prepareCallHierarchy", "callHierarchy/incomingCalls", "callHierarchy/outgoingCalls",
                                                    "textDocument/foldingRange",
                                                    "textDocument/semanticTokens/full",
                                                    "textDocument/inlayHint",
@@ -186,8 +187,12 @@ class Typist {
     client_.save(name_);
     const Json after_typing = client_.diagnostics(name_);
     CHECK(client_.take("window/logMessage").empty());
+    const Json notation = client_.take("earley/status").back()["notation"];
     reopen();
-    CHECK(after_typing.dump(1) == client_.diagnostics(name_).dump(1));
+    const Json fresh = client_.diagnostics(name_);
+    // On purpose, a damaged file keeps the notation that it had, which a fresh open cannot know.
+    if (!undo_.empty() && client_.take("earley/status").back()["notation"] != notation) return;
+    CHECK(after_typing.dump(1) == fresh.dump(1));
   }
 
   struct OwedReply {
