@@ -43,7 +43,7 @@ CallHierarchyItem hierarchy_item(const Context& context, const editing::NameInde
 
 std::optional<std::vector<CallHierarchyItem>> prepare_call_hierarchy(const Context& context,
                                                                      const lsp::TextDocumentPositionParams& params) {
-  const editing::NameIndex& names = names_of(context.document(params.textDocument.uri));
+  const editing::NameIndex& names = context.document(params.textDocument.uri).names();
   const editing::Occurrence* at = occurrence_at(context, names, params.position);
   if (at == nullptr || !editing::has_own_definition(names, at->name)) return std::nullopt;
   return std::vector{hierarchy_item(context, names, at->name)};
@@ -63,8 +63,8 @@ lsp::Json calls_for_client(const Context& context, const std::vector<editing::Ca
 template <typename Answer>
 lsp::Json with_rule(const Context& context, const RuleInGrammar& rule, Answer answer) {
   const SharedDocument document = context.document_at(rule.path);
-  const editing::Name* name = document ? names_of(*document).find(rule.name) : nullptr;
-  return name != nullptr && name->rule != kNone ? answer(names_of(*document), *name) : lsp::Json::array();
+  const editing::Name* name = document ? document->names().find(rule.name) : nullptr;
+  return name != nullptr && name->rule != kNone ? answer(document->names(), *name) : lsp::Json::array();
 }
 
 lsp::Json incoming_calls(const Context& context, const CallHierarchyParams& params) {

@@ -53,7 +53,7 @@ EARLEY_JSON(CodeAction, title, kind, diagnostics, isPreferred, edit, data, comma
 class OfferDesk {
  public:
   OfferDesk(const Context& context, const Document& document)
-      : findings_(document.state().findings), work_(names_of(document), knowledge_of(context, document)) {}
+      : findings_(document.state().findings), work_(document.names(), knowledge_of(context, document)) {}
 
   bool serves(const Document& document) const { return findings_ == document.state().findings; }
 

@@ -42,7 +42,7 @@ CompletionList complete_at_cursor(const Context& context, const CompletionParams
   const Document& document = context.document(params.textDocument.uri);
   if (!document.is_grammar()) return {};
   const uint32_t offset = context.offset_of(document.file(), params.position);
-  editing::Completions completions = editing::complete(names_of(document), offset, context.stop);
+  editing::Completions completions = editing::complete(document.names(), offset, context.stop);
   // The trigger characters are those of tags. In a rule they mean something else.
   if (params.context && params.context->triggerCharacter && !completions.is_in_tag) return {};
 

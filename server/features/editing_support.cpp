@@ -4,21 +4,6 @@
 #include <filesystem>
 
 namespace earley {
-namespace {
-
-struct NamesCache {
-  std::mutex mutex;
-  std::optional<editing::NameIndex> names;
-};
-
-}  // namespace
-
-const editing::NameIndex& names_of(const Snapshot& snapshot) {
-  auto& cache = snapshot.cache<NamesCache>();
-  const std::lock_guard lock(cache.mutex);
-  if (!cache.names) cache.names.emplace(*snapshot.language());
-  return *cache.names;
-}
 
 const editing::Occurrence* occurrence_at(const Context& context, const editing::NameIndex& names,
                                          lsp::Position position) {
@@ -46,7 +31,7 @@ Neighbourhood::Neighbourhood(const Context& context, const editing::NameIndex& n
     };
     if (!document || std::ranges::none_of(clues, is_in_text)) continue;
     snapshots_.push_back(context.snapshot_of(document->shared_file(), document->state().snapshot->notation()));
-    indexes_.push_back(&names_of(*snapshots_.back()));
+    indexes_.push_back(&snapshots_.back()->names());
   }
 }
 

@@ -7,10 +7,6 @@
 
 namespace earley {
 
-/// Built once for each text. It lives as long as the snapshot.
-const editing::NameIndex& names_of(const Snapshot& snapshot);
-inline const editing::NameIndex& names_of(const Document& document) { return names_of(*document.state().snapshot); }
-
 /// Null where no name is written.
 const editing::Occurrence* occurrence_at(const Context& context, const editing::NameIndex& names,
                                          lsp::Position position);

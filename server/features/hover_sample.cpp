@@ -102,7 +102,9 @@ class SampleHover {
   void add_ambiguities(std::optional<uint32_t> cursor) {
     std::vector<const AmbiguousSpan*> places;
     for (const AmbiguousSpan& place : result_.ambiguities) places.push_back(&place);
-    const auto is_away_from_cursor = [&](const AmbiguousSpan* place) { return !cursor || !place->span.touches(*cursor); };
+    const auto is_away_from_cursor = [&](const AmbiguousSpan* place) {
+      return !cursor || !place->span.touches(*cursor);
+    };
     std::ranges::stable_sort(places, {}, is_away_from_cursor);
     for (const AmbiguousSpan* place : places) {
       if (place != places.front()) {

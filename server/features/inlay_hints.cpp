@@ -15,7 +15,7 @@ EARLEY_JSON(InlayHint, position, label, tooltip)
 std::vector<InlayHint> inlay_hints(const Context& context, const lsp::TextDocumentRangeParams& params) {
   const Document& document = context.document(params.textDocument.uri);
   std::vector<InlayHint> hints;
-  for (editing::Hint& hint : editing::hints(names_of(document), context.span_of(document.file(), params.range))) {
+  for (editing::Hint& hint : editing::hints(document.names(), context.span_of(document.file(), params.range))) {
     hints.push_back(
         {context.position_of(document.file(), hint.offset), std::move(hint.label), std::move(hint.explanation)});
   }

@@ -34,7 +34,7 @@ std::vector<lsp::Location> imported_file_at(const Context& context, const Syntax
 
 std::vector<lsp::Location> go_to_definition(const Context& context, const lsp::TextDocumentPositionParams& params) {
   const Document& document = context.document(params.textDocument.uri);
-  const editing::NameIndex& names = names_of(document);
+  const editing::NameIndex& names = document.names();
   const editing::Occurrence* at = occurrence_at(context, names, params.position);
   if (at == nullptr)
     return imported_file_at(context, names.syntax(), context.offset_of(document.file(), params.position));
@@ -46,7 +46,7 @@ std::vector<lsp::Location> go_to_definition(const Context& context, const lsp::T
 }
 
 std::vector<lsp::Location> find_references(const Context& context, const ReferenceParams& params) {
-  const editing::NameIndex& names = names_of(context.document(params.textDocument.uri));
+  const editing::NameIndex& names = context.document(params.textDocument.uri).names();
   const editing::Occurrence* at = occurrence_at(context, names, params.position);
   if (at == nullptr) return {};
   const bool with_definitions = params.context.value_or(ReferenceContext()).includeDeclaration.value_or(true);
@@ -62,7 +62,7 @@ std::vector<lsp::Location> find_references(const Context& context, const Referen
 
 std::vector<DocumentHighlight> highlight_name(const Context& context, const lsp::TextDocumentPositionParams& params) {
   const Document& document = context.document(params.textDocument.uri);
-  const editing::NameIndex& names = names_of(document);
+  const editing::NameIndex& names = document.names();
   const editing::Occurrence* at = occurrence_at(context, names, params.position);
   if (at == nullptr) return {};
   std::vector<DocumentHighlight> highlights;

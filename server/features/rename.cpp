@@ -22,7 +22,7 @@ EARLEY_JSON(PrepareRenameResult, range, placeholder)
 std::optional<PrepareRenameResult> prepare_rename(const Context& context,
                                                   const lsp::TextDocumentPositionParams& params) {
   const Document& document = context.document(params.textDocument.uri);
-  const editing::NameIndex& names = names_of(document);
+  const editing::NameIndex& names = document.names();
   const editing::Occurrence* at = occurrence_at(context, names, params.position);
   if (at == nullptr) return std::nullopt;
   const std::string obstacle = editing::rename_obstacle(names, *at);
@@ -35,7 +35,7 @@ lsp::Json rename_symbol(const Context& context, const RenameParams& params) {
   // Not every editor tells us when a file changes on disk, so the imports are read anew before they are edited.
   const Document& document = context.document(params.textDocument.uri);
   const auto snapshot = context.snapshot_of(document.shared_file(), document.language().syntax().notation);
-  const editing::NameIndex& names = names_of(*snapshot);
+  const editing::NameIndex& names = snapshot->names();
   const editing::Occurrence* at = occurrence_at(context, names, params.position);
   if (at == nullptr) throw lsp::Error(lsp::ErrorCode::RequestFailed, "There is no name here to rename.");
 

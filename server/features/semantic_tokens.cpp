@@ -20,7 +20,7 @@ SemanticTokens semantic_tokens(const Context& context, const lsp::TextDocumentPa
   const Document& document = context.document(params.textDocument.uri);
   SemanticTokens tokens;
   lsp::Position last;
-  for (const editing::ColouredSpan& coloured : editing::colours(names_of(document), document.samples(context.stop))) {
+  for (const editing::ColouredSpan& coloured : editing::colours(document.names(), document.samples(context.stop))) {
     const auto [start, end] = context.range_of(document.file(), coloured.span);
     tokens.data.insert(
         tokens.data.end(),

@@ -191,10 +191,11 @@ TEST_CASE("the analyses of old texts are freed") {
   static std::vector<std::weak_ptr<const Language>> languages;
   static std::mutex mutex;
   SessionOptions session;
-  session.handlers.request("probe/remember", +[](const Context& context, const lsp::TextDocumentParams& params) {
-    const std::lock_guard lock(mutex);
-    languages.push_back(context.document(params.textDocument.uri).state().snapshot->language());
-  });
+  session.handlers.request(
+      "probe/remember", +[](const Context& context, const lsp::TextDocumentParams& params) {
+        const std::lock_guard lock(mutex);
+        languages.push_back(context.document(params.textDocument.uri).state().snapshot->language());
+      });
   TestClient client({.settings = {{"budget", 0.01}}, .session = session});
   client.open("words.lark", "WORD: /[a-z]+/\n");
   client.open("main.lark", std::string(kImporter));

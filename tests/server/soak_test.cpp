@@ -23,6 +23,7 @@ std::string soak_setting(const char* name, const char* fallback) {
 ClientOptions soak_client_options(bool is_like_neovim) {
   ClientOptions options{.settings = {{"budget", 0.01}, {"dimUncovered", true}, {"pictures", !is_like_neovim}},
                         .session = with_probes()};
+  options.capabilities["textDocument"]["codeAction"]["resolveSupport"]["properties"] = Json::array({"edit"});
   if (is_like_neovim) options.capabilities["general"]["positionEncodings"] = Json::array({"utf-8"});
   return options;
 }
@@ -138,7 +139,8 @@ class Typist {
                                                    "textDocument/prepareRename",
                                                    "textDocument/rename",
                                                    "textDocument/documentSymbol",
-                                                   "textDocument/prepareCallHierarchy", "callHierarchy/incomingCalls", "callHierarchy/outgoingCalls",
+                                                   "textDocument/prepareCallHierarchy",
+                                                   "textDocument/rangeFormatting",
                                                    "textDocument/foldingRange",
                                                    "textDocument/semanticTokens/full",
                                                    "textDocument/inlayHint",
@@ -166,18 +168,36 @@ class Typist {
          {"command", commands[below(commands.size())]},
          {"arguments", Json::array({target})}});
     const std::string& method = kMethods[below(kMethods.size())];
-    owed_.push_back({client_.start(method, params), method + " at " + position.dump() + " in\n" + client_.text(name_)});
+    send(method, params);
+  }
+
+  void send(const std::string& method, const Json& params) {
+    owed_.push_back({client_.start(method, params), method, params.dump() + " in\n" + client_.text(name_)});
+  }
+
+  /// With what the server gave for an older text, perhaps.
+  void follow_up(const std::string& method, const Json& result) {
+    if (!result.is_array() || result.empty()) return;
+    const Json& item = result[below(result.size())];
+    if (method == "textDocument/codeAction") send("codeAction/resolve", item);
+    if (method == "earley/samples") send("earley/forest", {{"target", item["target"]}, {"first", below(3)}});
+    if (method == "textDocument/prepareCallHierarchy") {
+      send(below(2) == 0 ? "callHierarchy/incomingCalls" : "callHierarchy/outgoingCalls", {{"item", item}});
+    }
   }
 
   /// The client itself throws on a second reply, and on none.
   void collect_replies(size_t left_owing) {
     for (; owed_.size() > left_owing; owed_.pop_front()) {
       const Json reply = client_.reply_to(owed_.front().id);
-      if (!reply.contains("error")) continue;
+      if (reply.contains("result")) {
+        follow_up(owed_.front().method, reply["result"]);
+        continue;
+      }
       const lsp::ErrorCode code = reply["error"]["code"];
       CHECK_MESSAGE((code == lsp::ErrorCode::RequestCancelled || code == lsp::ErrorCode::ContentModified ||
                      code == lsp::ErrorCode::RequestFailed),
-                    reply.dump(), " for ", owed_.front().description);
+                    reply.dump(), " for ", owed_.front().method, " ", owed_.front().description);
     }
   }
 
@@ -197,6 +217,7 @@ class Typist {
 
   struct OwedReply {
     Json id;
+    std::string method;
     std::string description;
   };
 
