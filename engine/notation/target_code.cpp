@@ -23,10 +23,10 @@ uint32_t indent_at(const Cursor& cursor, uint32_t offset) {
 
 bool TargetCode::skip(std::string_view open, std::string_view close) {
   constexpr uint32_t kUnclosedCodeSearches = 16;
-  std::string_view code = cursor_->rest();
-  if (unclosed_count_ >= kUnclosedCodeSearches) code = code.substr(0, code.find_first_of("\r\n"));
+  const std::string_view code = cursor_->rest();
   size_t depth = 1;
   for (size_t offset = open.size(); offset < code.size(); offset = code_piece_end(code, offset)) {
+    if (is_line_end(code[offset]) && unclosed_count_ >= kUnclosedCodeSearches) break;
     if (code[offset] == open[0] && code.substr(offset).starts_with(open)) ++depth;
     if (code[offset] == close[0] && code.substr(offset).starts_with(close) && --depth == 0) {
       const uint32_t begin = cursor_->offset();

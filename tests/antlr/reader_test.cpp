@@ -41,7 +41,7 @@ options { output = AST; k = *; }
 tokens { CALL; N; }
 scope Names { Set names; }
 public call! scope Names; scope { int depth; }
-  : (N '(')=> N '('! (a+=arg -> $a)* ')'^ -> {$call::depth > 0}? ^(CALL<Node>["|)"] N arg*) -> $call
+  : (N '(')=> N '('! (a+=arg -> $a)* ')'<Node>^ -> {$call::depth > 0}? ^(CALL<Node>["|)"] N arg*) -> $call
   | {on}?=> mode -> template(x={$mode.st}) <<;|>>
   ;
 mode: 'm';
@@ -122,6 +122,7 @@ TEST_CASE("each mistake gets one error, and the next rule still works") {
   check("s", "2:2 syntax");
   check("s: 'a';\ns: 'b';", "3:1 syntax");
   check("options { a = ; }", "2:15 syntax");
+  check("options { a = b; // c", "2:17 syntax");
   check("A: [a-z;", "2:4 syntax");
   check("A: [z-a];", "2:4 syntax");
   check("A: '\\q';", "2:4 syntax");
@@ -132,6 +133,11 @@ TEST_CASE("each mistake gets one error, and the next rule still works") {
   check("A: ('a' -> skip);", "2:9 syntax");
   check("s: " + std::string(100'000, '('), "2:205 limit");
   check("A: " + std::string(100'000, '~'), "2:205 limit");
+}
+
+TEST_CASE("a missing header is one error") {
+  CHECK(complaints(*load("s: 'a';\nt: s;", "T.g4")) == Strings{"1:1 syntax"});
+  CHECK(complaints(*load("/* A licence\n that is cut short", "T.g4")) == Strings{"1:1 syntax"});
 }
 
 TEST_CASE("a BOM, CRLF, tabs and non-ASCII names change nothing") {

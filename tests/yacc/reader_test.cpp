@@ -17,6 +17,7 @@ TEST_CASE("declarations, code and comments are all accounted for") {
 %type <n> sum
 %destructor { free($$); } ID <*>
 %expect 2
+#line 7 "source.y"
 %start sum
 %%
 other: ID { if (c == '}') puts("}"); /* } */ }
@@ -27,7 +28,7 @@ int main() { // no comment of the grammar
   const Syntax& syntax = language->syntax();
   CHECK(complaints(*language).empty());
   CHECK(syntax.expected_shift_conflicts == 2);
-  CHECK(syntax.comments.size() == 2);
+  CHECK(syntax.comments.size() == 3);
   CHECK(mentioned(syntax) == Strings{"sum", "ID", "sum"});
   CHECK(texts_at(syntax, syntax.code) ==
         Strings{R"(%{ char* s = "%}"; /* %} */ %})", "{union { int n; }}", "{ int n; }", "{ free($$); }",

@@ -12,7 +12,7 @@ namespace {
 /// Past this size the states are forgotten, and built again as they are needed.
 constexpr size_t kMaxStoredWords = size_t{4} << 20;
 constexpr size_t kWordsPerThread = 5;
-constexpr uint64_t kStepsPerThread = 8;
+constexpr uint64_t kStepsPerThread = 20;
 /// Reading this far past a token is free.
 constexpr uint32_t kFreeLookAhead = 64;
 

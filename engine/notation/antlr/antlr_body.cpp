@@ -31,11 +31,15 @@ void BodyParser::give_to_alternatives() {
   }
   for (const LexerCommand& command : commands_) {
     const auto found = alternative_at(command.where.span.begin);
-    if (found != rule_.alternatives.end() && found->where.span.contains(command.where.span)) {
-      found->commands.push_back(command);
-    } else {
-      for (Alternative& alternative : rule_.alternatives) alternative.commands.push_back(command);
+    const bool is_inside = found != rule_.alternatives.end() && found->where.span.contains(command.where.span);
+    const std::span takers = is_inside ? std::span(found, 1) : std::span(rule_.alternatives);
+    const size_t most = is_inside ? kMaxLexerCommands : kMaxRuleWideCommands;
+    if (takers[0].commands.size() >= most) {
+      rule_.damaged = true;
+      return cursor_.report(command.where.span, Severity::Warning, "limit",
+                            fmt::format("This is past the limit of {} lexer commands.", most));
     }
+    for (Alternative& alternative : takers) alternative.commands.push_back(command);
   }
 }
 
@@ -133,7 +137,7 @@ void BodyParser::read_block_prequel() {
     for (const Option& option : *options) {
       if (option.name != "greedy") continue;
       source_.hint(Version::Three);
-      if (option.value == "false" && source_.version == Version::Three) lazy_groups_.push_back(group_begin_);
+      if (option.value == "false" && source_.version == Version::Three) lazy_groups_.insert(group_begin_);
     }
   }
   for (cursor_.skip_space(); cursor_.peek() == '@'; cursor_.skip_space()) {
@@ -265,6 +269,10 @@ void BodyParser::read_command() {
 bool BodyParser::read_suffix(Expression& item) {
   const uint32_t begin = cursor_.offset();
   if (read_repetition(item)) return true;
+  if (cursor_.peek() == '<') {
+    read_element_options(Version::Three);
+    return true;
+  }
   if (sees_arguments(item)) {
     if (!source_.skip_code('[')) give_up();
     return true;
@@ -295,7 +303,7 @@ bool BodyParser::read_repetition(Expression& item) {
   } else if (source_.version == Version::Three) {
     // There `.*` and `.+` are non-greedy without being told.
     const bool is_wildcard = repeated.kind == Kind::Any && item.most == kUnbounded;
-    item.lazy = is_wildcard || std::ranges::count(lazy_groups_, repeated.where.span.begin) > 0;
+    item.lazy = is_wildcard || lazy_groups_.contains(repeated.where.span.begin);
   }
   return true;
 }

@@ -1,9 +1,15 @@
 #pragma once
 
+#include <set>
+
 #include "engine/notation/antlr/antlr_source.h"
 #include "engine/notation/expression_parser.h"
 
 namespace earley::antlr {
+
+/// Lexer commands in one alternative, and in the actions before a rule's colon, which every alternative gets.
+inline constexpr size_t kMaxLexerCommands = 100;
+inline constexpr size_t kMaxRuleWideCommands = 4;
 
 /// Reads the alternatives of one rule, of the parser or the lexer, in either version.
 class BodyParser final : public ExpressionParser {
@@ -51,7 +57,7 @@ class BodyParser final : public ExpressionParser {
   uint32_t group_begin_ = kNone;
   bool in_group_prequel_ = false;
   /// Where the groups with `greedy=false` start.
-  std::vector<uint32_t> lazy_groups_;
+  std::set<uint32_t> lazy_groups_;
   // These may stand inside groups, and go to the rule's own alternatives at the end.
   std::vector<LexerCommand> commands_;
   std::vector<uint32_t> right_associative_;

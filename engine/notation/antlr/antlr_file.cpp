@@ -95,9 +95,13 @@ class FileReader {
     }
     cursor_.skip_space();
     if (cursor_.accept_word("grammar")) return source_.expect_name("the grammar's name") && source_.expect(";");
-    cursor_.error(cursor_.next_word(), "An ANTLR grammar starts with `grammar`, its name and `;`.");
+    // After a comment that is never closed, this is more of that comment.
+    const auto& errors = source_.syntax.diagnostics;
+    if (errors.empty() || errors.back().where.file != cursor_.file()) {
+      cursor_.error(cursor_.next_word(), "An ANTLR grammar starts with `grammar`, its name and `;`.");
+    }
     cursor_.seek(begin);
-    return true;
+    return cursor_.peek() == '@';
   }
 
   bool read_statement() {

@@ -25,12 +25,16 @@ bool Source::accept_before(std::string_view word, char mark) {
   return false;
 }
 
+bool Source::accept_rule_clause() {
+  return accept_before("returns", '[') || accept_before("locals", '[') || accept_before("options", '{');
+}
+
 bool Source::accept_before_name(std::string_view word) {
   const uint32_t begin = cursor.offset();
   if (!cursor.accept_word(word)) return false;
   cursor.skip_space();
   const uint32_t next = cursor.offset();
-  const bool found = is_name_start(cursor.peek()) && !accept_before("returns", '[') && !accept_before("options", '{');
+  const bool found = is_name_start(cursor.peek()) && !accept_rule_clause();
   cursor.seek(found ? next : begin);
   return found;
 }
@@ -53,8 +57,7 @@ bool Source::sees_rule_head() {
     found = !cursor.take_name().empty();
   } else {
     if (cursor.peek() == '[' && cursor.take_quoted(']')) cursor.skip_space();
-    found = (cursor.peek() == ':' && !cursor.sees("::")) || cursor.peek() == '@' || accept_before("returns", '[') ||
-            accept_before("locals", '[') || accept_before("options", '{');
+    found = (cursor.peek() == ':' && !cursor.sees("::")) || cursor.peek() == '@' || accept_rule_clause();
   }
   cursor.seek(begin);
   return found;
@@ -113,6 +116,10 @@ std::optional<std::vector<Option>> Source::read_options() {
   cursor.advance();
   std::vector<Option> options;
   for (cursor.skip_space(); !cursor.accept(in_braces ? "}" : ">"); cursor.skip_space()) {
+    if (in_braces && cursor.at_line_start() && sees_rule_head()) {
+      error_expecting("`}`");
+      break;
+    }
     Option option;
     if (!read_option_value(option)) return std::nullopt;
     cursor.skip_space();
@@ -122,9 +129,8 @@ std::optional<std::vector<Option>> Source::read_options() {
       cursor.skip_space();
     }
     options.push_back(option);
-    if (in_braces ? !expect(";") : !cursor.accept(",") && !cursor.accept(";") && cursor.peek() != '>' && !expect(">")) {
+    if (!(in_braces ? expect(";") : cursor.accept(",") || cursor.accept(";") || cursor.peek() == '>' || expect(">")))
       return std::nullopt;
-    }
   }
   return options;
 }

@@ -68,6 +68,7 @@ class Source {
   bool passes_lexer_arguments = false;
 
  private:
+  bool accept_rule_clause();
   void error_expecting(std::string_view what);
   bool read_option_value(Option& option);
 };

@@ -122,7 +122,8 @@ class Declaration {
   void declare_tokens() {
     for (size_t index = 0; index < arguments_.size(); ++index) {
       const Argument& token = arguments_[index];
-      const bool has_alias = index + 1 < arguments_.size() && arguments_[index + 1].symbol.flags == kStringFlag;
+      const bool has_alias = token.symbol.flags.empty() && index + 1 < arguments_.size() &&
+                             arguments_[index + 1].symbol.flags == kStringFlag;
       const Argument* alias = has_alias ? &arguments_[++index] : nullptr;
       if (token.number == 0U) {
         source_.end_spellings.insert(syntax_.text_at(token.symbol.where));

@@ -11,13 +11,16 @@ namespace earley::yacc {
 /// Expression::flags of a "string", which is not the same token as a 'character' with the same text.
 inline constexpr std::string_view kStringFlag = "\"";
 
+/// Bison passes over the `#line` lines of a generated grammar.
+inline constexpr std::array<CommentMarks, 3> kComments{{kCStyleComments[0], kCStyleComments[1], {"#line ", ""}}};
+
 constexpr bool starts_identifier(char c) { return is_name_start(c) || c == '.'; }
 constexpr bool starts_symbol(char c) { return starts_identifier(c) || c == '\'' || c == '"'; }
 constexpr bool continues_identifier(char c) { return is_name_part(c) || c == '.' || c == '-'; }
 
 class Source {
  public:
-  explicit Source(Syntax& read) : syntax(read), cursor(read, kMainFile, kCStyleComments), code(cursor) {}
+  explicit Source(Syntax& read) : syntax(read), cursor(read, kMainFile, kComments), code(cursor) {}
 
   std::string_view take_identifier() { return cursor.take_while(continues_identifier); }
   /// Passes `%name` and returns the name, with `-` for `_`.
