@@ -37,6 +37,18 @@ std::string fitted_list(const std::vector<std::string>& items, std::string_view 
   return line;
 }
 
+/// One that is too long for a line keeps only its two ends.
+std::string fitted_derivation(const std::string& derivation) {
+  constexpr std::string_view kStep = " ⇒";
+  if (display_width(derivation) <= kHoverValueLength) return derivation;
+  const size_t first = derivation.find(kStep);
+  const size_t last = derivation.rfind(kStep);
+  const size_t last_form = first == last ? std::string::npos : derivation.find(' ', last + kStep.size());
+  const std::string ends =
+      last_form == std::string::npos ? derivation : derivation.substr(0, first) + " ⇒+" + derivation.substr(last_form);
+  return excerpt(ends, 2 * kHoverValueLength);
+}
+
 std::string definition_line(const Syntax& syntax, const Rule& rule) {
   std::vector<std::string> alternatives;
   for (const Alternative& alternative : rule.alternatives) {
@@ -138,7 +150,7 @@ class RuleHover {
     if (place == HoveredPlace::Use)
       rows.emplace_back("defined as", definition_line(language_.syntax(), rule_of(symbol_)));
     for (const auto& [fact, label] : kHoverFacts) {
-      if (facts_.holds(fact, symbol_)) rows.emplace_back(label, facts_.derivation(fact, symbol_));
+      if (facts_.holds(fact, symbol_)) rows.emplace_back(label, fitted_derivation(facts_.derivation(fact, symbol_)));
     }
     if (!facts_.holds(Fact::Reachable, symbol_))
       rows.emplace_back("unreachable", name(grammar_.start) + " never derives it");
@@ -156,8 +168,8 @@ class RuleHover {
                                            const std::vector<SymbolId>& follow) const {
     std::vector<Markup::Row> rows;
     // A derivation with no step, as of an entry from itself, shows nothing.
-    const auto add = [&](const std::string& label, std::string derivation) {
-      if (derivation.find("⇒") != std::string::npos) rows.emplace_back(label, std::move(derivation));
+    const auto add = [&](const std::string& label, const std::string& derivation) {
+      if (derivation.find("⇒") != std::string::npos) rows.emplace_back(label, fitted_derivation(derivation));
     };
     if (facts_.holds(Fact::Reachable, symbol_)) add("reachable", facts_.derivation(Fact::Reachable, symbol_));
     if (facts_.holds(Fact::Productive, symbol_)) add("productive", facts_.derivation(Fact::Productive, symbol_));

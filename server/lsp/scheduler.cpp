@@ -50,15 +50,15 @@ void Scheduler::open(const std::string& uri, int64_t version, const SharedFile& 
 void Scheduler::edit(int64_t version, const SharedFile& file) {
   if (!activities_.contains(file->path())) return;
   change_document(file->path(), [&](Document::State& state) { state.version = version; });
-  analyse(file, Trigger::OwnText);
+  analyse(file, Trigger::OwnText, state_of(file->path()).snapshot->notation());
   analyse_importers(file->path());
 }
 
 void Scheduler::save(const std::string& path) {
-  const auto saved = activities_.find(path);
-  if (saved == activities_.end()) return;
-  // Not every client watches files, so a save is also the time to read the others again.
-  if (!saved->second.dependencies.empty()) analyse_again(path);
+  if (!activities_.contains(path)) return;
+  // A saved file is read as the command line would read it: with no notation kept from before, and with the other
+  // files as they are on disk now, which not every client watches.
+  analyse(state_of(path).snapshot->file(), Trigger::Elsewhere, std::nullopt);
   search(path, workspace_.settings.budget, searchers_);
   for (const std::string& importer : importers_of(path)) search(importer, workspace_.settings.budget, searchers_);
 }
@@ -132,9 +132,9 @@ std::vector<std::string> Scheduler::importers_of(const std::string& path) const 
   return importers;
 }
 
-void Scheduler::analyse(const SharedFile& file, Trigger trigger) {
+void Scheduler::analyse(const SharedFile& file, Trigger trigger, std::optional<Notation> previous) {
   const SharedSnapshot older = state_of(file->path()).snapshot;
-  const SharedSnapshot snapshot = workspace_.snapshot_of(file, older->notation());
+  const SharedSnapshot snapshot = workspace_.snapshot_of(file, previous);
   older->retire();
   change_document(file->path(), [&](Document::State& state) { state.snapshot = snapshot; });
   Activity& activity = activities_.at(file->path());
@@ -152,7 +152,10 @@ void Scheduler::analyse(const SharedFile& file, Trigger trigger) {
       });
 }
 
-void Scheduler::analyse_again(const std::string& path) { analyse(state_of(path).snapshot->file(), Trigger::Elsewhere); }
+void Scheduler::analyse_again(const std::string& path) {
+  const SharedSnapshot present = state_of(path).snapshot;
+  analyse(present->file(), Trigger::Elsewhere, present->notation());
+}
 
 void Scheduler::analyse_importers(const std::string& path) {
   for (const std::string& importer : importers_of(path)) analyse_again(importer);

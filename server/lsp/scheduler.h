@@ -80,7 +80,7 @@ class Scheduler {
   const Document::State& state_of(const std::string& path) const;
   std::vector<std::string> importers_of(const std::string& path) const;
 
-  void analyse(const SharedFile& file, Trigger trigger);
+  void analyse(const SharedFile& file, Trigger trigger, std::optional<Notation> previous);
   void analyse_again(const std::string& path);
   void analyse_importers(const std::string& path);
   void after_reading(const SharedSnapshot& snapshot, Clock::time_point edited_at);

@@ -14,21 +14,12 @@ SharedFile open_file_at(const OpenFiles& open_files, const std::string& path) {
 
 }  // namespace
 
-void Snapshot::depend_on(const std::string& path) const {
-  const std::lock_guard lock(mutex_);
-  if (path != file()->path()) dependencies_.insert(path);
-}
-
-FileFinder Snapshot::finder() const {
-  return [this, on_disk = confined_finder(input_.roots)](const std::string& folder, const std::string& pattern) {
-    depend_on(folder);
-    return on_disk(folder, pattern);
-  };
-}
-
 FileLoader Snapshot::loader() const {
   return [this, from_disk = confined_loader(input_.roots)](const std::string& path) {
-    depend_on(path);
+    if (path != file()->path()) {
+      const std::lock_guard lock(mutex_);
+      dependencies_.insert(path);
+    }
     const SharedFile open = open_file_at(input_.open_files, path);
     return open ? LoadedFile{.file = open} : from_disk(path);
   };

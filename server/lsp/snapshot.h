@@ -55,7 +55,7 @@ class Snapshot {
   const std::vector<SampleResult>* samples_if_ready() const;
   /// Until the text has been read, the previous one.
   std::optional<Notation> notation() const;
-  /// The other files and folders that it has asked for so far, found or not.
+  /// The other files that it has asked for so far, found or not.
   std::set<std::string> dependencies() const;
   /// Whether one of those has since been opened, edited or closed.
   bool has_read_other_than(const OpenFiles& open_files) const;
@@ -65,8 +65,6 @@ class Snapshot {
   bool is_retired() const { return retirement_.stop_requested(); }
 
  private:
-  void depend_on(const std::string& path) const;
-  FileFinder finder() const;
   FileLoader loader() const;
 
   SnapshotInput input_;

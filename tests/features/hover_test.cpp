@@ -130,6 +130,12 @@ TEST_CASE("a hover stays short at 10^30 parses, and for a sentence of 2^80 token
   CHECK(has_part(hover_text(doubling + "R80 -> a\n", "R0", {}, "a.g"), "over 10^18 tokens"));
 }
 
+TEST_CASE("a derivation that is too long for a line keeps its two ends") {
+  const std::string name(30, 'x');
+  const std::string grammar = "S -> " + name + "1 a | a\n" + name + "1 -> " + name + "2 b\n" + name + "2 -> S c\n";
+  CHECK(has_part(hover_text(grammar, "S", {}, "a.g"), "left-recursive  S ⇒+ S c b a\n"));
+}
+
 TEST_CASE("a name that looks like Markdown stays text") {
   const std::string text = hover_text("<![x](y) `z`> ::= \"a\"\n", "![x]", {}, "a.bnf");
   CHECK(text.starts_with("`` ![x](y) `z` ``"));

@@ -9,9 +9,10 @@ namespace {
 
 constexpr std::string_view kImporter = "%import .words.WORD\n// @sample hello\nstart: WORD\n";
 
-/// Its sample takes all the steps that a sample may.
-std::string grammar_with_slow_sample() {
-  return "# @sample " + std::string(20'000, 'a') + "\nS -> S S S | S S | 'a' | missing\n";
+/// They take all the steps that a file's samples may.
+std::string slow_samples() {
+  const std::string sample = "# @sample " + std::string(20'000, 'a') + "\n";
+  return sample + sample + sample;
 }
 
 Json next_progress(TestClient& client, std::string_view kind) {
@@ -48,12 +49,12 @@ TEST_CASE("closing a document clears its diagnostics for good") {
 
 TEST_CASE("a slow sample delays neither the other diagnostics nor other requests, and an edit stops it") {
   TestClient client;
-  client.open("slow.g", grammar_with_slow_sample());
+  client.open("slow.g", slow_samples() + "S -> S S S | S S | 'a' | missing\n");
   const Json lenses = client.start("textDocument/codeLens", client.document("slow.g"));
   const Json first = client.next("textDocument/publishDiagnostics")["diagnostics"];
   REQUIRE(first.size() == 1);
   CHECK(first[0]["code"] == "undefined-symbol");
-  client.replace("slow.g", std::string(20'000, 'a'), "a");
+  client.replace("slow.g", slow_samples(), "# @sample a\n");
   const Json reply = client.reply_to(lenses);
   CHECK((reply.contains("result") || reply["error"]["code"] == lsp::ErrorCode::ContentModified));
   CHECK(codes_in(client, "slow.g") == Codes{"undefined-symbol"});
@@ -176,7 +177,7 @@ TEST_CASE("imports stay inside the workspace folders") {
   CHECK(codes_in(client, "inner/main.lark").empty());
 }
 
-TEST_CASE("a half-typed file keeps its notation") {
+TEST_CASE("a half-typed file keeps its notation until it is saved") {
   const std::string half_typed = "start: item+ other\nitem: other\nother: start? undefined\n";
   TestClient client;
   client.open("a.g", half_typed);
@@ -185,6 +186,8 @@ TEST_CASE("a half-typed file keeps its notation") {
   CHECK(last_status(client)["notation"] == "lark");
   client.replace("a.g", "\"a\"", "undefined");
   CHECK(last_status(client)["notation"] == "lark");
+  client.save("a.g");
+  CHECK(last_status(client)["notation"] == "bnf");
 }
 
 TEST_CASE("the analyses of old texts are freed") {

@@ -28,6 +28,16 @@ ClientOptions soak_client_options(bool is_like_neovim) {
   return options;
 }
 
+/// A search tries the witnesses that it found before an edit, so which one it shows may depend on the past.
+std::string without_witnesses(Json diagnostics) {
+  for (Json& diagnostic : diagnostics) {
+    if (diagnostic["code"] != "ambiguous-rule") continue;
+    diagnostic.erase("message");
+    diagnostic.erase("relatedInformation");
+  }
+  return diagnostics.dump(1);
+}
+
 class Typist {
  public:
   Typist(std::mt19937& random, const SourceFile& grammar)
@@ -207,12 +217,8 @@ class Typist {
     client_.save(name_);
     const Json after_typing = client_.diagnostics(name_);
     CHECK(client_.take("window/logMessage").empty());
-    const Json notation = client_.take("earley/status").back()["notation"];
     reopen();
-    const Json fresh = client_.diagnostics(name_);
-    // On purpose, a damaged file keeps the notation that it had, which a fresh open cannot know.
-    if (!undo_.empty() && client_.take("earley/status").back()["notation"] != notation) return;
-    CHECK(after_typing.dump(1) == fresh.dump(1));
+    CHECK(without_witnesses(after_typing) == without_witnesses(client_.diagnostics(name_)));
   }
 
   struct OwedReply {
