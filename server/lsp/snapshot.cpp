@@ -25,6 +25,10 @@ FileLoader Snapshot::loader() const {
   };
 }
 
+SampleOptions Snapshot::sample_options() const {
+  return {confined_finder(input_.roots), loader(), retirement_.get_token()};
+}
+
 const std::shared_ptr<const Language>& Snapshot::language() const {
   return language_.get([this] {
     const LoadOptions options{.read = {.loader = loader(), .previous = input_.previous_notation},

@@ -40,7 +40,7 @@ class Snapshot {
   const std::vector<SampleResult>* samples(const std::stop_token& stop) const;
 
   /// What the samples are run with. It refers to this snapshot.
-  SampleOptions sample_options() const { return {finder(), loader(), retirement_.get_token()}; }
+  SampleOptions sample_options() const;
 
   /// A place for a feature to keep what it has worked out from this text. It starts as `Cache()`, and threads share it.
   template <typename Cache>
