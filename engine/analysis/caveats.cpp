@@ -53,17 +53,23 @@ Reservation reservation_in_reach(const Syntax& syntax, const Grammar& grammar, S
   return {};
 }
 
+bool has_caveat(const Grammar& grammar) {
+  bool found = false;
+  for (const ProductionId id : grammar.productions()) found |= grammar.production(id).caveat != Caveat::None;
+  return found;
+}
+
 }  // namespace
 
-Reservations::Reservations(const Language& language) : language_(&language) {
-  const Grammar& grammar = language.grammar();
-  is_exact_ = std::ranges::none_of(language.syntax().rules, &Rule::damaged);
-  for (const ProductionId id : grammar.productions()) is_exact_ &= grammar.production(id).caveat == Caveat::None;
-}
+Reservations::Reservations(const Language& language)
+    : language_(&language),
+      is_exact_(std::ranges::none_of(language.syntax().rules, &Rule::damaged) && !has_caveat(language.grammar())) {}
 
 Reservation Reservations::about(const Parse& parse, SymbolId start, LexerKind lexer) const {
   Reservation reservation;
-  if (!is_exact_) {
+  // Precedence that is over its limit leaves a caveat that the grammar as written does not have.
+  const bool used_precedence = parse.accepted() && parse.forest.grammar != &language_->grammar();
+  if (!is_exact_ || (used_precedence && has_caveat(*parse.forest.grammar))) {
     reservation = parse.accepted() ? reservation_in_forest(parse.forest)
                                    : reservation_in_reach(language_->syntax(), language_->grammar(), start);
   }

@@ -10,7 +10,7 @@
 namespace earley {
 
 /// Past this many steps precedence is not applied, and the productions that it might affect get Caveat::OverLimit.
-inline constexpr uint64_t kMaxPrecedenceSteps = 200'000'000;
+inline constexpr uint64_t kMaxPrecedenceSteps = 100'000'000;
 
 /// ANTLR 4's order in left-recursive rules. Nothing where no rule is affected.
 std::optional<Grammar> apply_operator_order(const Syntax& syntax, const Grammar& grammar);

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "engine/analysis/caveats.h"
 #include "engine/grammar/lr_automaton.h"
 #include "engine/grammar/precedence.h"
 #include "tests/support/fixtures.h"
@@ -94,6 +95,14 @@ TEST_CASE("binary operators cost one symbol and one link each") {
   const std::optional<Grammar> ladder = apply_operator_order(language->syntax(), language->grammar());
   CHECK(ladder->nonterminals().size() == 21);
   CHECK(ladder->production_count() == 41);
+}
+
+TEST_CASE("with too many operators to order, a result is void") {
+  std::string alternatives;
+  for (int level = 0; level < 1000; ++level) alternatives += fmt::format("e 'o{0}' e | 'p{0}' e | e 's{0}' | ", level);
+  const auto language = load_expressions(alternatives + "N");
+  const Parse parse = TextParser(*language).parse("1 o1 2");
+  CHECK(reservation_about(*language, parse, language->grammar().start, LexerKind::Antlr).voids_result);
 }
 
 TEST_CASE("any table of operators gives the tree of ANTLR's rewrite, from an LALR(1) grammar") {

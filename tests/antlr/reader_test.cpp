@@ -98,7 +98,7 @@ TEST_CASE("an importer's rules override, and its tokens come first") {
 
 TEST_CASE("a missing or circular import is an error at the import") {
   CHECK(complaints(*load("grammar T;\nimport Gone;\ns: A b;", "T.g4")) == Strings{"2:8 import"});
-  const auto circle = load("grammar T;\nimport A;\ns: 'a';", "T.g4", {{"A.g4", "grammar A;\n\nimport T;"}});
+  const auto circle = load("grammar T;\nimport A;\ns: 'a';", "./T.g4", {{"A.g4", "grammar A;\n\nimport T;"}});
   CHECK(complaints(*circle) == Strings{"2:8 import"});
   CHECK(parses(*circle, "a") == "1");
 }

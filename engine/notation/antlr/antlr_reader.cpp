@@ -2,7 +2,6 @@
 // wins, and its tokens come first.
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <set>
 #include <unordered_map>
 
@@ -10,12 +9,13 @@
 #include "engine/notation/antlr/antlr_actions.h"
 #include "engine/notation/antlr/antlr_file.h"
 #include "engine/notation/antlr/antlr_references.h"
+#include "engine/notation/import_paths.h"
 #include "engine/notation/reader.h"
+#include "engine/text/limits.h"
 
 namespace earley::antlr {
 namespace {
 
-constexpr size_t kMaxGrammarFiles = 200;
 /// The mode of a token that no text starts by itself. It is a keyword, so no grammar has a mode of this name.
 constexpr std::string_view kNoMode = "fragment";
 
@@ -104,6 +104,7 @@ class Linker {
   }
 
   void report_repeated(const Rule& rule, const Rule& first) {
+    if (++repeated_count_ > kMaxSyntaxErrors) return;
     syntax_.diagnostics.push_back({rule.where(),
                                    Severity::Error,
                                    "syntax",
@@ -111,37 +112,29 @@ class Linker {
                                    {{first.where(), "The first definition."}}});
   }
 
-  std::vector<std::string> paths_for(const Reference& reference) const {
-    const std::filesystem::path importer = syntax_.files[reference.name.where.file]->path();
+  std::vector<std::string> file_names_for(const Reference& reference) const {
     const std::string& name = reference.name.name;
-    const bool is_old = importer.extension() == ".g";
-    std::vector<std::string> paths{name + (is_old ? ".g" : ".g4"), name + (is_old ? ".g4" : ".g")};
+    const bool is_old = syntax_.files[reference.name.where.file]->path().ends_with(".g");
+    std::vector<std::string> names{name + (is_old ? ".g" : ".g4"), name + (is_old ? ".g4" : ".g")};
     if (reference.names_vocabulary) {
       // A combined grammar X makes the vocabulary XLexer too.
       constexpr std::string_view kSuffix = "Lexer";
       if (name.ends_with(kSuffix))
-        paths.push_back(name.substr(0, name.size() - kSuffix.size()) + (is_old ? ".g" : ".g4"));
-      paths.push_back(name + ".tokens");
+        names.push_back(name.substr(0, name.size() - kSuffix.size()) + (is_old ? ".g" : ".g4"));
+      names.push_back(name + ".tokens");
     }
-    for (std::string& path : paths) path = (importer.parent_path() / path).lexically_normal().generic_string();
-    return paths;
+    return names;
   }
 
   void follow(const Reference& reference) {
     const Location where = reference.name.where;
     std::string problem;
-    for (const std::string& path : paths_for(reference)) {
-      if (const auto known = std::ranges::find(syntax_.files, path, &SourceFile::path); known != syntax_.files.end()) {
-        return follow_again(reference, static_cast<FileId>(known - syntax_.files.begin()));
-      }
-      if (syntax_.files.size() >= kMaxGrammarFiles) {
-        return give_up(where, Severity::Warning, "limit",
-                       fmt::format("A grammar may have {} files.", kMaxGrammarFiles));
-      }
-      const LoadedFile loaded = loader_ ? loader_(path) : LoadedFile{.problem = "does not exist"};
+    for (const std::string& name : file_names_for(reference)) {
+      const std::string path = path_beside(syntax_, where.file, name);
+      if (const FileId known = file_at(syntax_, path); known != kNone) return follow_again(reference, known);
+      const LoadedFile loaded = load_import(loader_, path);
       if (loaded.file) return read(reference, loaded.file);
-      if (problem.empty())
-        problem = fmt::format("`{}` {}.", std::filesystem::path(path).filename().string(), loaded.problem);
+      if (problem.empty()) problem = fmt::format("`{}` {}.", name, loaded.problem);
     }
     give_up(where, Severity::Error, "import", std::move(problem));
   }
@@ -159,6 +152,9 @@ class Linker {
   }
 
   void read(const Reference& reference, const SharedFile& file) {
+    if (syntax_.files.size() > kMaxImports || (imported_bytes_ += file->text().size()) > kMaxGrammarBytes) {
+      return give_up(reference.name.where, Severity::Warning, "limit", import_limit_message());
+    }
     const auto id = static_cast<FileId>(syntax_.files.size());
     syntax_.files.push_back(file);
     syntax_.imports.push_back({reference.name.where, id});
@@ -263,6 +259,8 @@ class Linker {
   std::vector<Rule> declared_;
   std::set<std::string> modes_{std::string(kDefaultMode)};
   bool has_lexer_grammar_ = false;
+  size_t repeated_count_ = 0;
+  size_t imported_bytes_ = 0;
 };
 
 }  // namespace

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "engine/grammar/graph.h"
+#include "engine/notation/import_paths.h"
 #include "engine/notation/lark/bundled.h"
 #include "engine/notation/lark/scope.h"
 #include "engine/notation/reader.h"
@@ -14,9 +14,6 @@
 namespace earley {
 namespace lark {
 namespace {
-
-/// A module counts once for each way that it is reached, since each way has its own copy of the rules.
-constexpr size_t kMaxImports = 256;
 
 class Linker {
  public:
@@ -102,12 +99,11 @@ class Linker {
       error(import.where, fmt::format("`{}` imports itself through this import.", import.path.back()));
       return kNone;
     }
+    // A module counts once for each way that it is reached, since each way has its own copy of the rules.
     imported_bytes_ += syntax_.files[file]->text().size();
     if (++import_count_ > kMaxImports || imported_bytes_ > kMaxGrammarBytes) {
       if (!std::exchange(is_over_limit_, true)) {
-        syntax_.diagnostics.push_back({import.where, Severity::Warning, "limit",
-                                       fmt::format("A grammar may import at most {} modules of {} MiB in all.",
-                                                   kMaxImports, kMaxGrammarBytes >> 20)});
+        syntax_.diagnostics.push_back({import.where, Severity::Warning, "limit", import_limit_message()});
       }
       return kNone;
     }
@@ -121,24 +117,17 @@ class Linker {
     const SharedFile bundled = bundled_module(name);
     if (bundled && !import.is_relative) return file_id(bundled);
 
-    const std::filesystem::path importer = syntax_.files[import.where.file]->path();
-    const std::string path = (importer.parent_path() / name).lexically_normal().generic_string();
-    if (path == std::filesystem::path(syntax_.files[kMainFile]->path()).lexically_normal()) return kMainFile;
-    if (const FileId known = known_file(path); known != kNone) return known;
-    const LoadedFile loaded = loader_ ? loader_(path) : LoadedFile{.problem = "does not exist"};
+    const std::string path = path_beside(syntax_, import.where.file, name);
+    if (const FileId known = file_at(syntax_, path); known != kNone) return known;
+    const LoadedFile loaded = load_import(loader_, path);
     if (loaded.file || bundled) return file_id(loaded.file ? loaded.file : bundled);
     error(import.where, fmt::format("`{}` {}.", name, loaded.problem));
     return kNone;
   }
 
-  FileId known_file(const std::string& path) const {
-    const auto known = std::ranges::find(syntax_.files, path, &SourceFile::path);
-    return known == syntax_.files.end() ? kNone : static_cast<FileId>(known - syntax_.files.begin());
-  }
-
   FileId file_id(const SharedFile& file) {
-    if (known_file(file->path()) == kNone) syntax_.files.push_back(file);
-    return known_file(file->path());
+    if (file_at(syntax_, file->path()) == kNone) syntax_.files.push_back(file);
+    return file_at(syntax_, file->path());
   }
 
   void error(Location where, std::string message) {
