@@ -7,6 +7,7 @@
 
 #include "engine/ambiguity/idioms.h"
 #include "engine/ambiguity/names.h"
+#include "engine/ambiguity/trial_parse.h"
 #include "engine/analysis/readings.h"
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
@@ -16,20 +17,23 @@ namespace {
 
 using NodePair = std::array<uint32_t, 2>;
 
-/// How each token of the witness is shown: as in its text where that can be seen, else by its name.
-std::vector<std::string> words_of(const Language& language, TextParser& parser, const Witness& witness) {
-  std::vector<std::string> words;
-  for (const SymbolId token : witness.tokens) words.push_back(language.grammar().symbol(token).name);
-  if (!witness.text) return words;
+/// The tokens of the witness's text. A scanner cuts only as a parser asks.
+std::vector<Token> tokens_of(const Language& language, TextParser& parser, const Witness& witness) {
+  Input input = language.lexer().read(*witness.text, witness.rule, {});
+  if (auto* const stream = std::get_if<TokenStream>(&input)) return std::move(stream->tokens);
   const Parse parse = parser.parse(*witness.text, {.start = witness.rule, .parse = {.step_limit = 100'000}});
-  if (!parse.accepted()) return words;
-  std::vector<TreeNode> tokens =
-      build_tree(parse.forest, parse.forest.root, 0, [](NodeId node, uint64_t) { return Pick{node}; }).nodes;
-  std::erase_if(tokens, [](const TreeNode& node) { return !node.is_token() || node.symbol == kEndOfInput; });
-  if (tokens.size() != words.size()) return words;
-  for (size_t index = 0; index < words.size(); ++index) {
-    const std::string_view text = tokens[index].span.in(*witness.text);
-    if (text.find_first_not_of(" \t\r\n") != std::string_view::npos) words[index] = text;
+  if (!parse.accepted()) return {};
+  return cut_of(build_tree(parse.forest, parse.forest.root, 0, [](NodeId node, uint64_t) { return Pick{node}; }));
+}
+
+std::vector<std::string> words_of(const Language& language, TextParser& parser, const Witness& witness) {
+  const std::vector<Token> tokens = witness.text ? tokens_of(language, parser, witness) : std::vector<Token>();
+  std::vector<std::string> words;
+  for (const SymbolId terminal : witness.tokens) {
+    const std::string_view text =
+        tokens.size() == witness.tokens.size() ? tokens[words.size()].span.in(*witness.text) : "";
+    const bool is_visible = text.find_first_not_of(" \t\r\n") != std::string_view::npos;
+    words.emplace_back(is_visible ? text : language.grammar().symbol(terminal).name);
   }
   return words;
 }

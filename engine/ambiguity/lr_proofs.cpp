@@ -12,35 +12,34 @@ namespace {
 /// it is enough to mark either, and the higher one taints fewer rules.
 class ConflictMarker {
  public:
-  ConflictMarker(const Grammar& grammar, const LrAutomaton& automaton)
+  ConflictMarker(const Grammar& grammar, const LrAutomaton& automaton, StepBudget& budget)
       : grammar_(grammar),
         automaton_(automaton),
+        budget_(budget),
         heights_(components_of(corner_graph(grammar, nullable_symbols(grammar), Corner::Anywhere)).of_node) {}
 
-  void mark_pair(ProductionId one, ProductionId other, std::vector<bool>& marks) const {
-    const SymbolId first = grammar_.production(one).lhs;
-    const SymbolId second = grammar_.production(other).lhs;
-    marks[heights_[first] > heights_[second] ? first : second] = true;
-  }
-
   void mark_shift(LrState state, ProductionId reduced, SymbolId terminal, std::vector<bool>& marks) const {
-    for (const ItemId item : automaton_.kernel(automaton_.go(state, terminal))) {
-      mark_pair(reduced, grammar_.production_of(item), marks);
+    const auto shifted = automaton_.kernel(automaton_.go(state, terminal));
+    if (!budget_.spend(2 + shifted.size() / 2)) return;
+    for (const ItemId item : shifted) {
+      const ProductionId other = grammar_.production_of(item);
+      marks[grammar_.production(height_of(reduced) > height_of(other) ? reduced : other).lhs] = true;
     }
   }
 
   void mark_state(LrState state, const SettledActions& actions, std::vector<bool>& marks) const {
-    const IdRange reductions = automaton_.reductions(state);
+    std::vector<uint32_t> reductions;
+    for (const uint32_t reduction : automaton_.reductions(state)) reductions.push_back(reduction);
+    std::ranges::stable_sort(reductions, {},
+                             [&](uint32_t reduction) { return height_of(automaton_.production(reduction)); });
+    std::vector<uint64_t> taken_below(actions.shifts(state).size());
     for (const uint32_t reduction : reductions) {
       const ProductionId reduced = automaton_.production(reduction);
       for_each_bit(actions.look_ahead(reduction), [&](SymbolId terminal) {
         if (has_bit(actions.shifts(state), terminal)) mark_shift(state, reduced, terminal, marks);
       });
-      for (const uint32_t other : IdRange{reductions.first, reduction}) {
-        if (intersects(automaton_.look_ahead(reduction), automaton_.look_ahead(other))) {
-          mark_pair(reduced, automaton_.production(other), marks);
-        }
-      }
+      if (intersects(taken_below, automaton_.look_ahead(reduction))) marks[grammar_.production(reduced).lhs] = true;
+      unite(taken_below, automaton_.look_ahead(reduction));
     }
   }
 
@@ -57,8 +56,11 @@ class ConflictMarker {
   }
 
  private:
+  uint32_t height_of(ProductionId production) const { return heights_[grammar_.production(production).lhs]; }
+
   const Grammar& grammar_;
   const LrAutomaton& automaton_;
+  StepBudget& budget_;
   std::vector<uint32_t> heights_;
 };
 
@@ -189,9 +191,9 @@ std::optional<std::vector<SymbolId>> contested_terminals(const Grammar& grammar,
 
 }  // namespace
 
-ConflictSuspects conflict_suspects(const Grammar& grammar, const LrAutomaton& automaton,
-                                   const SettledActions& actions) {
-  const ConflictMarker marker(grammar, automaton);
+std::optional<ConflictSuspects> conflict_suspects(const Grammar& grammar, const LrAutomaton& automaton,
+                                                  const SettledActions& actions, StepBudget& budget) {
+  const ConflictMarker marker(grammar, automaton, budget);
   std::vector<bool> open = cyclic_symbols(grammar);
 
   for (const LrState state : automaton.states()) {
@@ -203,7 +205,8 @@ ConflictSuspects conflict_suspects(const Grammar& grammar, const LrAutomaton& au
   for (const SettledConflict& conflict : actions.settled()) {
     marker.mark_shift(conflict.state, conflict.production, conflict.terminal, settled);
   }
-  return {with_all_above(grammar, open), with_all_above(grammar, settled)};
+  if (budget.exhausted()) return std::nullopt;
+  return ConflictSuspects{with_all_above(grammar, open), with_all_above(grammar, settled)};
 }
 
 bool is_lr1(const Grammar& grammar, const LrAutomaton& automaton, StepBudget& budget) {
@@ -212,7 +215,9 @@ bool is_lr1(const Grammar& grammar, const LrAutomaton& automaton, StepBudget& bu
   if (!terminals) return false;
   for (size_t first = 0; first < terminals->size(); first += kMaskBits) {
     const auto batch = std::span(*terminals).subspan(first, std::min(kMaskBits, terminals->size() - first));
-    if (!budget.spend(uint64_t{grammar.item_count()} * (8 + batch.size() / 4))) return false;
+    if (!budget.afford(uint64_t{grammar.item_count()} * (words_for(grammar.terminal_count()) / 4 + 1) *
+                       (8 + batch.size() / 4)))
+      return false;
     if (!Lr1States(grammar, automaton, batch).are_deterministic(budget)) return false;
   }
   return true;

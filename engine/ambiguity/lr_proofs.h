@@ -14,7 +14,9 @@ struct ConflictSuspects {
   std::vector<bool> settled;
 };
 
-ConflictSuspects conflict_suspects(const Grammar& grammar, const LrAutomaton& automaton, const SettledActions& actions);
+/// Nothing if the budget runs out.
+std::optional<ConflictSuspects> conflict_suspects(const Grammar& grammar, const LrAutomaton& automaton,
+                                                  const SettledActions& actions, StepBudget& budget);
 
 /// Whether the canonical LR(1) automaton has no conflict, precedence aside. False if the budget runs out.
 bool is_lr1(const Grammar& grammar, const LrAutomaton& automaton, StepBudget& budget);

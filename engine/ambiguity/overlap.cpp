@@ -61,18 +61,26 @@ class OverlapTest {
   }
 
   bool clears(SymbolId symbol) {
-    const IdRange productions = grammar_.productions_of(symbol);
+    // Productions that start with different terminals need no comparing, which matters in a lexicon.
+    std::vector<std::pair<SymbolId, ProductionId>> by_start;
+    for (const ProductionId id : grammar_.productions_of(symbol)) {
+      const Form rhs = grammar_.rhs(id);
+      if (!budget_.spend(8 * rhs.size()) || may_divide_in_two_ways(rhs)) return false;
+      by_start.emplace_back(!rhs.empty() && grammar_.is_terminal(rhs[0]) ? rhs[0] : kNone, id);
+    }
+    std::ranges::sort(by_start);
     std::vector<Outline> wholes;
-    for (const ProductionId id : productions) {
-      if (!budget_.spend(8 * grammar_.rhs(id).size()) || may_divide_in_two_ways(grammar_.rhs(id))) return false;
-      wholes.push_back(outline_of(grammar_.rhs(id)));
-      for (const ProductionId other : IdRange{productions.first, id}) {
+    size_t first_rival = 0;
+    for (const auto& [start, id] : by_start) {
+      if (start != by_start[first_rival].first) first_rival = start == kNone ? 0 : wholes.size();
+      const Outline whole = outline_of(grammar_.rhs(id));
+      for (size_t rival = first_rival; rival < wholes.size(); ++rival) {
         if (!budget_.spend(1)) return false;
-        if (wholes.back().may_share_a_sentence_with(wholes[other - productions.first]) &&
-            middles_may_agree(grammar_.rhs(id), grammar_.rhs(other))) {
+        if (whole.may_share_a_sentence_with(wholes[rival]) &&
+            middles_may_agree(grammar_.rhs(id), grammar_.rhs(by_start[rival].second)))
           return false;
-        }
       }
+      wholes.push_back(whole);
     }
     return true;
   }
@@ -142,7 +150,7 @@ class OverlapTest {
 
 Suspects overlap_suspects(const Grammar& grammar, StepBudget& budget) {
   Suspects suspects(grammar.symbol_count(), true);
-  if (!budget.spend(20 * (uint64_t{grammar.item_count()} + grammar.symbol_count()))) return suspects;
+  if (!budget.afford(20 * (uint64_t{grammar.item_count()} + grammar.symbol_count()))) return suspects;
   OverlapTest test(grammar, budget);
   for (const SymbolId symbol : grammar.nonterminals()) suspects[symbol] = !test.clears(symbol);
   return suspects;

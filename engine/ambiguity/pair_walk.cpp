@@ -10,6 +10,8 @@ namespace {
 
 constexpr uint32_t kLeadsPerSymbol = 8;
 constexpr size_t kLongestLead = 2000;
+/// In one state. They are tried in pairs.
+constexpr uint32_t kMostRivalReductions = 200;
 constexpr uint64_t kStepsPerFrame = 14;
 
 }  // namespace
@@ -63,7 +65,7 @@ class PairWalk::Walker {
   Status advance(StepBudget& budget, std::vector<Lead>& leads) {
     leads_ = &leads;
     while (budget.spend(std::exchange(steps_, 0)) && !tasks_.empty()) {
-      if (frames_.size() > kMaxWalkFrames) return Status::OutOfRoom;
+      if (word_count_ > kMaxWalkWords) return Status::GivenUp;
       const auto [task, size] = tasks_.pop();
       is_exact_ = is_exact_ && size < gap_size();
       switch (task.kind) {
@@ -74,7 +76,8 @@ class PairWalk::Walker {
           if (meet_next(task.id)) tasks_.push(task, size);
       }
     }
-    return tasks_.empty() ? Status::Finished : Status::Unfinished;
+    if (!tasks_.empty()) return Status::Unfinished;
+    return has_skipped_ ? Status::GivenUp : Status::Finished;
   }
 
   const Suspects& suspects() const { return suspects_; }
@@ -154,9 +157,10 @@ class PairWalk::Walker {
   /// Numbers `next_`, or returns kNone if it was met before.
   uint32_t store_next(uint32_t left_yield, uint32_t right_yield) {
     next_.write(words_);
-    steps_ += kStepsPerFrame + words_.size() / 4;
+    steps_ += kStepsPerFrame + words_.size() / 3;
     const auto added = frames_.add(words_);
     if (!added.is_new) return kNone;
+    word_count_ += words_.size();
     frame_yields_.push_back(yields_.join(left_yield, right_yield));
     return added.id;
   }
@@ -221,7 +225,10 @@ class PairWalk::Walker {
     if (node >= automaton_.state_count()) shift_both(node, boundary);
     if (boundary.shared == 0) return;
     const auto choices = [&](LrState state, auto&& visit) {
-      for (const uint32_t reduction : automaton_.reductions(state)) visit(reduction, actions_.look_ahead(reduction));
+      IdRange reductions = automaton_.reductions(state);
+      has_skipped_ = has_skipped_ || reductions.size() > kMostRivalReductions;
+      reductions.limit = std::min(reductions.limit, reductions.first + kMostRivalReductions);
+      for (const uint32_t reduction : reductions) visit(reduction, actions_.look_ahead(reduction));
       visit(kNone, actions_.shifts(state));
     };
     choices(boundary.tops[0], [&](uint32_t one, ConstBits one_look_ahead) {
@@ -404,6 +411,9 @@ class PairWalk::Walker {
   WalkTasks tasks_;
   /// No frame with a gap has been taken up yet.
   bool is_exact_ = true;
+  /// Some choices were left out, so the walk proves nothing.
+  bool has_skipped_ = false;
+  size_t word_count_ = 0;
   uint64_t steps_;
 
   // The frame in hand, the one being made from it, and that one's words.

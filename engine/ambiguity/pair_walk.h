@@ -22,7 +22,7 @@
 namespace earley {
 
 /// Bounds a walk's memory to about 100 MB.
-inline constexpr uint32_t kMaxWalkFrames = 1'000'000;
+inline constexpr size_t kMaxWalkWords = 16'000'000;
 
 /// What walks need to know of an automaton, for a Forward or Reversed view. Refers to all three.
 struct WalkTables {
@@ -50,7 +50,7 @@ class PairWalk {
     std::vector<SymbolId> form;
   };
 
-  enum class Status : uint8_t { Unfinished, Finished, OutOfRoom };
+  enum class Status : uint8_t { Unfinished, Finished, GivenUp };
 
   /// Refers to `tables`.
   PairWalk(const WalkTables& tables, uint32_t depth);

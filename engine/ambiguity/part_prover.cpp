@@ -36,21 +36,22 @@ PartProver::PartProver(const Grammar& grammar, const std::vector<bool>& producti
 }
 
 void PartProver::try_tables(StepBudget& budget, Findings& findings) {
-  attempt_within(budget, std::min(budget.left(), kMaxLrSteps), tables_need_,
-                 [&](StepBudget& share) { automaton_ = LrAutomaton::build(part_, part_.entries, share); });
-  if (!automaton_ || actions_) return;
-  tables_need_ = UINT64_MAX;
-  actions_.emplace(part_, *automaton_);
-  budget.spend(20 * (uint64_t{part_.item_count()} + part_.symbol_count() + automaton_->state_count()));
-  const ConflictSuspects suspects = conflict_suspects(part_, *automaton_, *actions_);
-  const Proofs plain(view_ == View::Reversed ? Proofs::ReversedLalr : Proofs::Lalr);
-  for (const SymbolId symbol : part_.nonterminals()) {
-    if (!suspects.open[symbol]) clear(symbol, suspects.settled[symbol] ? plain.with_precedence() : plain, findings);
-  }
+  attempt_within(budget, std::min(budget.left(), kMaxLrSteps), tables_need_, [&](StepBudget& share) {
+    if (!automaton_) automaton_ = LrAutomaton::build(part_, part_.entries, share);
+    if (!automaton_) return;
+    if (!actions_) actions_.emplace(part_, *automaton_);
+    share.spend(20 * (uint64_t{part_.item_count()} + part_.symbol_count() + automaton_->state_count()));
+    const auto suspects = conflict_suspects(part_, *automaton_, *actions_, share);
+    if (!suspects) return;
+    const Proofs plain(view_ == View::Reversed ? Proofs::ReversedLalr : Proofs::Lalr);
+    for (const SymbolId symbol : part_.nonterminals()) {
+      if (!suspects->open[symbol]) clear(symbol, suspects->settled[symbol] ? plain.with_precedence() : plain, findings);
+    }
+  });
 }
 
 void PartProver::advance(StepBudget& budget, Findings& findings) {
-  try_tables(budget, findings);
+  budget.lend(budget.left() / 4 * 3, [&](StepBudget& share) { try_tables(share, findings); });
   if (!is_done() && automaton_) try_lr1(budget, findings);
   if (!is_done() && view_ == View::Forward) try_overlap(budget, findings);
   if (!is_done() && automaton_) advance_walks(budget, findings);
@@ -65,7 +66,7 @@ void PartProver::try_lr1(StepBudget& budget, Findings& findings) {
 }
 
 void PartProver::try_overlap(StepBudget& budget, Findings& findings) {
-  attempt_within(budget, budget.left() / 2, overlap_needs_,
+  attempt_within(budget, automaton_ ? budget.left() / 2 : budget.left(), overlap_needs_,
                  [&](StepBudget& share) { clear_all_but(overlap_suspects(part_, share), Proofs::Overlap, findings); });
 }
 

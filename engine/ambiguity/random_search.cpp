@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "engine/ambiguity/contexts.h"
+#include "engine/ambiguity/trial_parse.h"
 
 namespace earley {
 namespace {
 
-constexpr uint64_t kStepsPerParserStep = 3;
 constexpr uint64_t kStepsPerExpansion = 4;
 /// A sentence that takes longer than this is densely ambiguous, and has shown its forks by then.
 constexpr uint64_t kParserStepsPerSentence = 30'000;
@@ -18,15 +18,6 @@ constexpr uint64_t kMostSpareAtFirst = 10;
 constexpr size_t kCandidatesPerSymbol = 4;
 
 }  // namespace
-
-uint64_t steps_of(const Parse& parse) { return kStepsPerParse + kStepsPerParserStep * parse.steps; }
-
-ParseOptions parse_options_within(const StepBudget& budget) {
-  return {.step_limit = std::min(budget.left() / kStepsPerParserStep, kMaxParseSteps),
-          .stop = budget.stop(),
-          .fast_loop = ParseOptions::FastLoop::Never,
-          .explain_rejection = false};
-}
 
 RandomSearch::RandomSearch(std::shared_ptr<const ParsingGrammar> parsing, std::span<const SymbolId> banned)
     : parsing_(std::move(parsing)),

@@ -9,14 +9,6 @@
 
 namespace earley {
 
-inline constexpr uint64_t kStepsPerParse = 150;
-inline constexpr uint64_t kStepsPerSpelledToken = 500;
-
-/// The budget's steps that a parse took.
-uint64_t steps_of(const Parse& parse);
-/// For a parse that must fit in what is left of `budget`, and needs no account of a rejection.
-ParseOptions parse_options_within(const StepBudget& budget);
-
 class RandomSearch {
  public:
   /// No sentence has a `banned` terminal.

@@ -6,8 +6,9 @@
 
 #include "engine/ambiguity/contexts.h"
 #include "engine/ambiguity/idioms.h"
-#include "engine/ambiguity/random_search.h"
+#include "engine/ambiguity/trial_parse.h"
 #include "engine/analysis/text_parser.h"
+#include "engine/grammar/random_sentences.h"
 #include "engine/grammar/sequence_set.h"
 #include "engine/text/display.h"
 
@@ -19,14 +20,6 @@ constexpr size_t kLongestCutSentence = 60;
 constexpr uint64_t kStepsPerScannedByte = 60;
 
 using Cut = std::vector<Token>;
-
-Cut cut_of(const Tree& tree) {
-  Cut cut;
-  for (const TreeNode& node : tree.nodes) {
-    if (node.is_token() && node.symbol != kEndOfInput) cut.push_back({node.symbol, node.span});
-  }
-  return cut;
-}
 
 /// The tokens of the first tree, and if some tree has other tokens, those too.
 std::vector<Cut> cuts_in(const Forest& forest) {
@@ -72,11 +65,12 @@ class CutSearch {
   std::vector<TokenAmbiguity> run() && {
     const Contexts used(grammar_, sentences_.shortest(), grammar_.entries);
     const Contexts rules(grammar_, sentences_.shortest(), rule_symbols(grammar_));
-    for (uint32_t pass = 0; pass < kCutPasses; ++pass) {
+    for (uint32_t pass = 0; pass < kCutPasses && !budget_.exhausted(); ++pass) {
       for (const ProductionId id : grammar_.productions()) {
+        if (!budget_.spend(kStepsPerParse)) break;
         const SymbolId lhs = grammar_.production(id).lhs;
         const uint64_t least = sentences_.shortest().length(grammar_.rhs(id));
-        if (used.root_of(lhs) == kNone || least > kLongestCutSentence || !budget_.spend(kStepsPerParse)) continue;
+        if (used.root_of(lhs) == kNone || least > kLongestCutSentence) continue;
         const auto tokens = sentences_.derive(grammar_.rhs(id), least + std::min(pass, 2 + pass / 3), random_);
         if (const auto sentence = rules.lift({lhs, *tokens})) try_sentence(*sentence, pass / 2);
       }
@@ -104,7 +98,7 @@ class CutSearch {
   Cut try_text(const std::string& text, SymbolId rule) {
     const Parse parse = parser_.parse(text, {.start = rule, .parse = parse_options_within(budget_)});
     budget_.spend(2 * steps_of(parse) + kStepsPerScannedByte * text.size());
-    if (!parse.accepted()) return {};
+    if (!parse.accepted() || has_huge_tree(parse.forest)) return {};
     const std::vector<Cut> cuts = cuts_in(parse.forest);
     if (cuts.size() == 2) keep({rule, text, {cuts[0], cuts[1]}});
     return cuts[0];

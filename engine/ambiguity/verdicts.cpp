@@ -114,10 +114,11 @@ class Decider {
         steps, [&](StepBudget& budget) { portfolio_.forwards(hopeless, budget); },
         [&](StepBudget& budget) {
           // Precedence has no meaning from right to left.
-          if (portfolio_.may_be_proved(hopeless) && grammar_.ranks.empty() && portfolio_.has_backward_work()) {
-            budget.lend(steps / 2, [&](StepBudget& share) { reversed = portfolio_.backwards(share); });
-          }
-          candidates = search(wanted, budget);
+          const bool goes_backwards =
+              portfolio_.may_be_proved(hopeless) && grammar_.ranks.empty() && portfolio_.has_backward_work();
+          budget.lend(goes_backwards ? steps / 2 : steps,
+                      [&](StepBudget& share) { candidates = search(wanted, share); });
+          if (goes_backwards) reversed = portfolio_.backwards(budget);
         });
     portfolio_.enter(std::move(reversed));
     // Witnesses from before the edit wait for the first fresh ones, so that a small grammar's do not depend on its

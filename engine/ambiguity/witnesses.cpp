@@ -5,7 +5,7 @@
 
 #include "engine/ambiguity/causes.h"
 #include "engine/ambiguity/names.h"
-#include "engine/ambiguity/random_search.h"
+#include "engine/ambiguity/trial_parse.h"
 #include "engine/earley/ambiguous_spans.h"
 #include "engine/grammar/random_sentences.h"
 
@@ -74,20 +74,31 @@ bool Witnesses::afford_tables(SymbolId rule, StepBudget& budget) {
   return has_tables_[rule] = true;
 }
 
+std::optional<Parse> Witnesses::parse_tokens(const Candidate& candidate, StepBudget& budget) {
+  // yacc's precedence removes an action only on a token that has a level, so other sentences need no tables for it.
+  const auto has_level = [&](SymbolId token) { return grammar_.ranks[token].level != kNone; };
+  if (!has_tables_[candidate.symbol] && !has_level(kEndOfInput) && std::ranges::none_of(candidate.tokens, has_level)) {
+    if (!plain_parser_) plain_parser_.emplace(grammar_);
+    return plain_parser_->parse(TokenStream::of(candidate.tokens), candidate.symbol, parse_options_within(budget));
+  }
+  if (!afford_tables(candidate.symbol, budget)) return std::nullopt;
+  return parser_.parse_tokens(candidate.tokens, {.start = candidate.symbol, .parse = parse_options_within(budget)});
+}
+
 std::optional<Parse> Witnesses::parse_if_ambiguous(const Candidate& candidate, StepBudget& budget) {
-  if (budget.exhausted() || !afford_tables(candidate.symbol, budget)) return std::nullopt;
-  Parse parse =
-      parser_.parse_tokens(candidate.tokens, {.start = candidate.symbol, .parse = parse_options_within(budget)});
-  budget.spend(steps_of(parse));
-  if (!parse.accepted() || !parse.forest.may_fork) return std::nullopt;
-  budget.spend(kStepsPerParse + kStepsPerForestNode * parse.forest.packings.size());
-  const auto forks = [&](NodeId node) { return parse.forest.forks(node); };
-  if (std::ranges::none_of(bottom_up(parse.forest).nodes, forks)) return std::nullopt;
-  if (reservations_.about(parse, candidate.symbol, LexerKind::Tokens).voids_result) return std::nullopt;
+  std::optional<Parse> parse = budget.exhausted() ? std::nullopt : parse_tokens(candidate, budget);
+  if (!parse) return std::nullopt;
+  budget.spend(steps_of(*parse));
+  if (!parse->accepted() || !parse->forest.may_fork) return std::nullopt;
+  budget.spend(kStepsPerParse + kStepsPerForestNode * parse->forest.packings.size());
+  const auto forks = [&](NodeId node) { return parse->forest.forks(node); };
+  if (std::ranges::none_of(bottom_up(parse->forest).nodes, forks)) return std::nullopt;
+  if (reservations_.about(*parse, candidate.symbol, LexerKind::Tokens).voids_result) return std::nullopt;
   return parse;
 }
 
 std::optional<Witnesses::Shown> Witnesses::at_root(const Candidate& candidate, const Parse& parse) const {
+  if (has_huge_tree(parse.forest)) return std::nullopt;
   std::vector<Tree> trees = readings_at_root(parse.forest);
   if (trees.size() < 2) return std::nullopt;
   return Shown{candidate,
@@ -99,7 +110,7 @@ std::optional<Witnesses::Shown> Witnesses::at_root(const Candidate& candidate, c
 std::optional<Witnesses::Shown> Witnesses::find_source(const Candidate& candidate, StepBudget& budget) {
   constexpr size_t kPlacesInside = 4;
   const auto parse = parse_if_ambiguous(candidate, budget);
-  if (!parse) return std::nullopt;
+  if (!parse || has_huge_tree(parse->forest)) return std::nullopt;
   if (auto shown = at_root(candidate, *parse)) return shown;
   for (const AmbiguousSpan& place : smallest_ambiguous_spans(parse->forest, kPlacesInside, 2)) {
     if (rules_[place.rule].is_source()) continue;
@@ -132,8 +143,8 @@ bool Witnesses::add_sources(std::vector<Candidate> candidates, StepBudget& budge
 void Witnesses::shrink(Shown& shown, StepBudget& budget) {
   size_t tries = 0;
   for (bool has_shrunk = true; std::exchange(has_shrunk, false);) {
+    if (!budget.afford(shown.trees[0].nodes.size() * (20 + shown.candidate.tokens.size()))) return;
     const std::vector<Candidate> simpler = simpler_than(shown);
-    budget.spend(shown.trees[0].nodes.size() * (20 + shown.candidate.tokens.size()));
     for (auto next = simpler.begin(); next != simpler.end() && !has_shrunk && ++tries <= kShrinkTries; ++next) {
       const auto parse = parse_if_ambiguous(*next, budget);
       if (auto better = parse ? at_root(*next, *parse) : std::nullopt) {
@@ -185,7 +196,7 @@ void Witnesses::add_source(Shown shown, StepBudget& budget) {
   const SymbolId source = shown.candidate.symbol;
   RuleVerdict& verdict = rules_[source];
   verdict = {.verdict = Verdict::Ambiguous, .source = source, .witness = spelled(shown.candidate, budget)};
-  budget.spend(kStepsPerExplanation);
+  budget.spend(kStepsPerExplanation + 4 * kStepsPerForestNode * shown.trees[0].nodes.size());
   verdict.flaw = explain_flaw(language_, parser_, *verdict.witness, std::move(shown.trees));
   if (!shown.reservation.empty()) verdict.flaw->settled = "this " + shown.reservation;
   add_sentence(source, budget);
@@ -232,8 +243,11 @@ bool Witnesses::add_heirs(StepBudget& budget) {
     offers.pop();
     if (!needs_witness(candidate.symbol)) continue;
     if (!grammar_.symbol(candidate.symbol).is_helper()) {
-      has_reached_all = afford_tables(candidate.symbol, budget) && has_reached_all;
-      if (!parse_if_ambiguous(candidate, budget)) continue;
+      if (!parse_if_ambiguous(candidate, budget)) {
+        has_reached_all = has_reached_all && has_tables_[candidate.symbol];
+        continue;
+      }
+
       add_heir(candidate, source);
     }
     pass_on(candidate.symbol, candidate.tokens, source);

@@ -38,6 +38,8 @@ class Witnesses {
     std::string reservation;
   };
 
+  /// Nothing if the budget does not allow the tables.
+  std::optional<Parse> parse_tokens(const Candidate& candidate, StepBudget& budget);
   /// The parse, if it has several trees that can be trusted.
   std::optional<Parse> parse_if_ambiguous(const Candidate& candidate, StepBudget& budget);
   std::optional<Shown> at_root(const Candidate& candidate, const Parse& parse) const;
@@ -52,6 +54,8 @@ class Witnesses {
   const Language& language_;
   const Grammar& grammar_;
   TextParser parser_;
+  /// Without yacc's precedence.
+  std::optional<Parser> plain_parser_;
   Reservations reservations_;
   std::vector<SymbolId> banned_;
   SymbolId identifier_;

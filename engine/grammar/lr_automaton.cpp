@@ -41,7 +41,7 @@ class LrBuilder {
       open_state();
       const size_t items = close(state);
       add_transitions();
-      if (!budget_.spend(20 + 2 * items + has_moved_.size() / 8)) return false;
+      if (!budget_.spend(20 + 2 * items + has_moved_.size() / 16)) return false;
     }
     open_state();
     return true;
@@ -131,7 +131,7 @@ class LrBuilder {
     for (const LrState state : automaton_.states()) goto_limit_.push_back(goto_count += gotos(state).size());
     const size_t words = words_for(grammar_.terminal_count());
     const size_t rows = 2 * size_t{automaton_.state_count()} + goto_count + automaton_.reductions_.size();
-    if (!budget_.spend(rows * (words + 2))) return false;
+    if (!budget_.afford(rows * (words + 2))) return false;
 
     nullable_ = nullable_symbols(grammar_);
     const BitMatrix reads = read_sets();

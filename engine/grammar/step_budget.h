@@ -16,6 +16,11 @@ class StepBudget {
     spent_ += steps;
     return !exhausted();
   }
+  /// For work that is yet to begin. If the steps are not there, it spends nothing and ends the budget.
+  bool afford(uint64_t steps) {
+    if (steps >= left()) limit_ = spent_;
+    return !exhausted() && spend(steps);
+  }
   bool exhausted() const { return spent_ >= limit_ || stop_.stop_requested(); }
   uint64_t spent() const { return spent_; }
   uint64_t left() const { return spent_ < limit_ ? limit_ - spent_ : 0; }

@@ -156,7 +156,7 @@ std::optional<Suspects> walk(Subject& subject, uint32_t depth, std::vector<PairW
 TEST_CASE("LALR(1) clears no source, and no grammar with a conflict") {
   for (const View view : {View::Forward, View::Reversed}) {
     const auto suspects = [](Subject& subject) {
-      return conflict_suspects(subject.grammar, subject.automaton, subject.actions).open;
+      return conflict_suspects(subject.grammar, subject.automaton, subject.actions, subject.budget)->open;
     };
     CHECK(attack(view, suspects) == 0);
   }
