@@ -1,4 +1,4 @@
-#!/ usr / bin / env python3
+#!/usr/bin/env python3
 """Plants ambiguous alternatives in real grammars, one at a time, and checks that `check` blames the right rule.
 
 CORPUS is a folder with an index.jsonl, whose lines give each grammar's `path` and `notation`. The notations take turns.
@@ -21,7 +21,7 @@ from pathlib import Path
 
 NOTATIONS = ("bnf", "lark", "antlr", "yacc")
 TARGET = 0.98
-#What can stand between a rule's name and its defining mark, and then the mark.
+# What can stand between a rule's name and its defining mark, and then the mark.
 HEAD = re.compile(r"""(?:/\*.*?\*/|//[^\n]*|\[[^\]]*\]|\{[^}]*\}|<[^>]*>|.)*?(::=|->|→|:=|:|=)""", re.S)
 
 
@@ -59,10 +59,10 @@ def frontier(nodes: list[dict], chance: random.Random, spell) -> list[str]:
 
 
 def make_plant(notation: str, rule: str, tokens: list[str], nodes: list[dict], chance: random.Random, spell) -> Plant:
-#In yacc, new tokens, since precedence may settle the old ones.
+    # In yacc, new tokens, since precedence may settle the old ones.
     one, two = ("'`'", "'#'") if notation == "yacc" else (chance.choice(tokens), chance.choice(tokens))
     name = spell(rule)
-#ANTLR 3 has no left recursion, and ANTLR 4 gives every operator a precedence.
+    # ANTLR 3 has no left recursion, and ANTLR 4 gives every operator a precedence.
     kind = chance.choice(("shortcut", "shortcut", "dangling", "shortcut" if notation == "antlr" else "operator"))
     if kind == "operator":
         return Plant(kind, [[name, one, name]], [*tokens, one, *tokens, one, *tokens])
@@ -81,9 +81,8 @@ def try_plant(product: Product, grammar: Path, notation: str, chance: random.Ran
     name = rule["name"]
     options = ("--start", name, "--lexer", "tokens", "--max-length", 12, "--seed", chance.randrange(1000))
     tokens = product.call("generate", grammar, *options).get("tokens")
-    before = product.parse(grammar, name, tokens) if tokens else {
-}
-if not before.get("accepted"):
+    before = product.parse(grammar, name, tokens) if tokens else {}
+    if not before.get("accepted"):
         return None
 
     text = grammar.read_bytes().decode("utf-8", "surrogateescape")

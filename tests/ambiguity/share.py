@@ -1,12 +1,8 @@
-#!/ usr / bin / env python3
-""
-    "Measures how many grammars `check` and `bison -Wcounterexamples` each decide within a second, in one run.
+#!/usr/bin/env python3
+"""Measures how many grammars `check` and `bison -Wcounterexamples` each decide within a second, in one run.
 
-    FOLDER has an index.jsonl,
-    whose lines give each yacc grammar's `path` and its `status`: ambiguous, unambiguous or unknown.Bison decides a
-        grammar if it has no conflict,
-    or if it prints a counterexample that unifies;
-those are taken on
+FOLDER has an index.jsonl, whose lines give each yacc grammar's `path` and its `status`: ambiguous, unambiguous or
+unknown. Bison decides a grammar if it has no conflict, or if it prints a counterexample that unifies; those are taken on
 trust. Exits 1 if a verdict of ours contradicts a status, or if our share is under the target.
 """
 
@@ -40,7 +36,7 @@ def our_verdict(binary: str, grammar: Path, seconds: float) -> str:
 def bison_verdict(grammar: Path, seconds: float) -> str:
     with tempfile.TemporaryDirectory() as folder:
         output, has_ended = output_within(seconds, "bison", "-Wcounterexamples", "-o", Path(folder, "out.c"), grammar)
-#A counterexample that does not unify is printed as a "First example" and a "Second example".
+    # A counterexample that does not unify is printed as a "First example" and a "Second example".
     if "  Example: " in output:
         return "ambiguous"
     return "unambiguous" if has_ended and "conflict" not in output and "error:" not in output else "unknown"
