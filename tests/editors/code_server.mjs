@@ -46,11 +46,11 @@ export class Editor {
   scratch = fs.mkdtempSync(path.join(os.tmpdir(), "earley-"));
   folder = path.join(this.scratch, "grammars");
 
-  async start(vsix, { files = {}, settings = {}, ...pageOptions }) {
+  async start(vsix, { files = {}, settings = {}, workspaceSettings = {}, ...pageOptions }) {
     fs.cpSync(EXAMPLES, this.folder, { recursive: true });
     for (const [name, text] of Object.entries(files)) writeFile(path.join(this.folder, name), text);
-    this.settings = { ...QUIET_SETTINGS, ...settings };
-    writeFile(path.join(this.scratch, "user/User/settings.json"), JSON.stringify(this.settings));
+    this.configure(workspaceSettings);
+    writeFile(path.join(this.scratch, "user/User/settings.json"), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
 
     const env = { ...process.env, HOME: this.scratch, EXTENSIONS_GALLERY: "{}" };
     const options = [
@@ -84,10 +84,9 @@ export class Editor {
     fs.rmSync(this.scratch, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  /** Changes the user's settings. */
-  configure(changes) {
-    Object.assign(this.settings, changes);
-    writeFile(path.join(this.scratch, "user/User/settings.json"), JSON.stringify(this.settings));
+  /** Replaces the workspace's settings. */
+  configure(settings) {
+    writeFile(path.join(this.folder, ".vscode/settings.json"), JSON.stringify(settings));
   }
 
   find(selector, text, scope = this.page) {

@@ -8,7 +8,7 @@ local folder = vim.fn.tempname() .. ' é'
 vim.system({ 'cp', '-r', root .. '/examples', folder }):wait()
 vim.fn.chdir(folder)
 
-vim.o.swapfile, vim.o.lines, vim.o.columns = false, 60, 160
+vim.o.swapfile = false
 vim.opt.shortmess:append('WF')
 vim.g.earley = { serverPath = server }
 vim.opt.runtimepath:prepend(root)
@@ -67,6 +67,7 @@ local function messages()
 end
 
 local function hover(line, column)
+  vim.cmd.fclose()
   vim.fn.cursor(line, column)
   vim.lsp.buf.hover()
   return function()
@@ -76,7 +77,7 @@ local function hover(line, column)
 end
 
 local function health()
-  vim.cmd.checkhealth('earley')
+  vim.cmd('silent checkhealth earley')
   see(text_of, 'earley-ls ~')
   local report = text_of()
   vim.cmd.bwipeout()
@@ -140,7 +141,7 @@ test('a lens, a hover, an edit, a save and the warning', function()
   see(diagnostics, 'ambiguous-sample')
   see(hover(1, 5), '1 + (2 + 3)')
 
-  vim.cmd.write()
+  vim.cmd('silent write')
   see(diagnostics, '3:1 ambiguous-rule')
   see(lenses, '3: ambiguous')
 end)
@@ -164,8 +165,8 @@ test('each example has its file type, notation and comments', function()
     see(status, expected[2])
     see(lenses, '1 parse')
   end
-  vim.fn.writefile({ '[metadata]', 'name = a -> b' }, 'setup.cfg')
-  vim.cmd.edit('setup.cfg')
+  vim.fn.writefile({ '[metadata]', 'name = a -> b' }, 'tool.cfg')
+  vim.cmd.edit('tool.cfg')
   same(vim.bo.filetype, 'cfg')
 end)
 
@@ -240,7 +241,7 @@ end)
 
 test('a daemon serves this editor again after it has left', function()
   stop_clients()
-  local socket = vim.fn.tempname()
+  local socket = folder .. '/earley.sock'
   vim.g.earley = { socket = socket, serverPath = 'not-used' }
   see(health, 'no daemon listens')
   local daemon = vim.system({ server, '--listen', socket })

@@ -1,5 +1,6 @@
 // usage: node tests/editors/screenshots.mjs VSIX FOLDER
-// Photographs the forest panel and a hover, in a dark and a light theme. The README's picture is forest-dark.png.
+// Photographs the forest panel with a rule's hover and with a sample's, in a dark and a light theme.
+// The README's picture is docs/images/rule-dark.png.
 import * as path from "node:path";
 import process from "node:process";
 import { Editor } from "./code_server.mjs";
@@ -8,18 +9,23 @@ const [vsix, folder] = process.argv.slice(2);
 const settings = {
   "breadcrumbs.enabled": false,
   "editor.fontSize": 13,
+  "editor.hover.above": false,
   "editor.lineNumbersMinChars": 3,
-  "editor.wordWrap": "on",
+  "testing.gutterEnabled": false,
   "security.workspace.trust.banner": "never",
 };
 const editor = new Editor();
 
-async function photograph(name) {
+async function photographHover(line, column, name) {
+  await editor.hoverAt(line, column);
+  await editor.page.mouse.move(0, 0);
+  await editor.see(".monaco-hover img");
   await editor.find(".part.editor").screenshot({ path: path.join(folder, `${name}.png`) });
+  await editor.page.keyboard.press("Escape");
 }
 
 try {
-  await editor.start(vsix, { settings, viewport: { width: 1400, height: 800 } });
+  await editor.start(vsix, { settings, viewport: { width: 1300, height: 830 } });
   await editor.command("View: Toggle Primary Side Bar Visibility");
   await editor.open("arithmetic.g");
   await editor.see(".codelens-decoration a", /^ambiguous/);
@@ -33,12 +39,8 @@ try {
     editor.configure({ "workbench.colorTheme": theme });
     await editor.see(`.monaco-workbench.${className}`);
     await editor.see(`body.vscode-${name}`, "", editor.panel);
-    await editor.goTo(10, 1);
-    await photograph(`forest-${name}`);
-    await editor.hoverAt(9, 5);
-    await editor.see(".monaco-hover img");
-    await photograph(`hover-${name}`);
-    await editor.page.keyboard.press("Escape");
+    await photographHover(14, 1, `rule-${name}`);
+    await photographHover(9, 5, `sample-${name}`);
   }
 } finally {
   await editor.stop();

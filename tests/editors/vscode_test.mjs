@@ -2,21 +2,22 @@
 // The tests share one window, since it is slow to start.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import process from "node:process";
 import { after, before, test } from "node:test";
 import { Editor } from "./code_server.mjs";
 
-const LENS = ".codelens-decoration a";
+const LENS = ".codelens-decoration > *";
 const HOVER = ".monaco-hover";
 const LINE = ".view-line";
 const STATUS = ".statusbar-item";
 const TEST_ROW = ".test-explorer .monaco-list-row";
 const TOAST = ".notification-toast";
 
+const workspaceSettings = { "earley.serverPath": "/the/workspace/chose/this" };
 const files = {
-  ".vscode/settings.json": JSON.stringify({ "earley.serverPath": "/the/workspace/chose/this" }),
   "sums.lark": '// @sample 1 + 2 + 3\nstart: sum\nsum: sum "+" term | term\nterm: /[0-9]+/\n%ignore " "\n',
   "markup.bnf": '# @sample <b>x</b> <b>x</b> <b>x</b>\nS ::= S S | "<b>x</b>"\n',
 };
@@ -25,7 +26,7 @@ const editor = new Editor();
 const type = (text) => editor.page.keyboard.type(text);
 const press = (key) => editor.page.keyboard.press(key);
 
-before(() => editor.start(process.argv[2], { files }));
+before(() => editor.start(process.argv[2], { files, workspaceSettings }));
 after(() => editor.stop());
 
 test("the bundled server runs, whatever an untrusted workspace asks for", async () => {
@@ -116,8 +117,8 @@ test("the forest panel", async () => {
   await editor.click("button", "‹", panel);
   await editor.see("h2", "Readings 1 and 2", panel);
 
-  await editor.click(".readings .folded", "expr", panel);
-  await editor.see(".readings .token", "NUMBER", panel);
+  await editor.click(".forest .folded", "…", panel);
+  await editor.see(".forest .rule", "start", panel);
 });
 
 test("grammar text stays text in the panel", async () => {
@@ -127,6 +128,16 @@ test("grammar text stays text in the panel", async () => {
   await editor.see(".token text", "<b>x</b>", editor.panel);
   assert.equal(await editor.panel.locator("b").count(), 0);
   await editor.command("View: Close Editors in Other Groups");
+});
+
+test("once it is trusted, the workspace chooses the server, and a missing one is explained", async () => {
+  await editor.command("Workspaces: Manage Workspace Trust");
+  await editor.click(".workspace-trust-editor .monaco-button", /^Trust/);
+  await editor.see(TOAST, "Cannot start /the/workspace/chose/this: there is no such file");
+  await editor.open("markup.bnf");
+  await editor.see(STATUS, "earley-ls is not running");
+  editor.configure({});
+  await editor.see(STATUS, "bnf · ambiguous");
 });
 
 test("the Testing view runs the samples, of closed files too", async () => {
@@ -145,24 +156,22 @@ test("settings take effect at once, and outlast a restart", async () => {
   await editor.seeNo(LENS, "1 parse");
   await editor.see(".squiggly-inline-unnecessary");
   editor.configure({ "earley.budget": 0 });
+  await editor.see(LENS, "1 parse");
   await editor.command("Earley: Restart the Server");
-  await editor.see(STATUS, "yacc · unknown");
+  await editor.see(STATUS, /yacc · .*unknown/);
   await editor.command("Earley: Search Longer for Ambiguity");
   await editor.see(STATUS, "yacc · resolved");
 });
 
-test("a missing server or daemon is explained, and a daemon serves", async (context) => {
-  editor.configure({ "earley.serverPath": path.join(editor.scratch, "missing"), "earley.budget": 1 });
-  await editor.see(TOAST, /Cannot start .*missing: there is no such file/);
-  await editor.see(STATUS, "earley-ls is not running");
-
+test("a missing daemon is explained, and a running one serves", async (context) => {
   const socket = path.join(editor.scratch, "earley.sock");
   editor.configure({ "earley.socket": socket });
   await editor.see(TOAST, "No daemon listens");
 
   const [server] = fs.globSync(path.join(editor.scratch, "extensions/*/dist/earley-ls"));
-  const daemon = spawn(server, ["--listen", socket], { stdio: "ignore" });
+  const daemon = spawn(server, ["--listen", socket], { stdio: ["ignore", "ignore", "pipe"] });
   context.after(() => daemon.kill());
-  await editor.command("Earley: Restart the Server");
+  await once(daemon.stderr, "data");
+  await editor.click(STATUS, "earley-ls is not running");
   await editor.see(STATUS, "yacc · resolved");
 });
