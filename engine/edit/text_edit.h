@@ -30,6 +30,7 @@ struct Change {
   bool is_refused() const { return !refusal.empty(); }
 };
 
+inline void append(Edits& edits, const Edits& more) { edits.insert(edits.end(), more.begin(), more.end()); }
 void sort_edits(Edits& edits);
 
 /// `text` after those of the edits that are in `file`.

@@ -94,8 +94,9 @@ TEST_CASE("a rule is inlined") {
                "start: (\"+\" | \"-\") \"1\" (\"+\" | \"-\")*\n\nX: \"x\"\n");
   check_action("here", "start: ‸pair pair?\npair: \"a\" \"b\"\n", "start: \"a\" \"b\" pair?\npair: \"a\" \"b\"\n");
   check_action("everywhere", "S -> a ‸B c | B\nB -> b | ε # optional\n", "S -> a b c | a c | b | ε\n# optional\n");
+  CHECK(refusal_of("Inline", "start: l{‸x}\nl{a}: a a\nx: \"1\" | \"2\"\n") == "not offered");
   CHECK(refusal_of("Inline", "S -> ‸L\nL -> a L | a\n") == "not offered");
-  CHECK(refusal_of("everywhere", "S -> ‸B c\n# @sample b\nB -> b\n") == "not offered");
+  CHECK(refusal_of("remove it", "S -> ‸B c\n# @sample b\nB -> b\n") == "not offered");
   CHECK(refusal_of("Inline", "=== t.y\n%%\ns: ‸p 'c' { $$ = $2; } ;\np: 'a' 'b' ;\n") == "not offered");
 }
 
@@ -193,14 +194,14 @@ TEST_CASE("an else is bound to the nearest if") {
                "S_closed -> if c S_closed else S_closed | while c S_closed | x\n");
   check_action("nearest if", R"(
 === t.lark
-stmt: if_stmt | "x" | "y"
+stmt: if_stmt | "x" | "y" | "z"
 ‸if_stmt: "if" stmt ["else" stmt]
 )",
                R"(
 === t.lark
 stmt: if_stmt | stmt_simple
 stmt_closed: if_stmt_closed | stmt_simple
-stmt_simple: "x" | "y"
+stmt_simple: "x" | "y" | "z"
 if_stmt: "if" stmt | "if" stmt_closed "else" stmt
 if_stmt_closed: "if" stmt_closed "else" stmt_closed
 )");
@@ -209,6 +210,17 @@ if_stmt_closed: "if" stmt_closed "else" stmt_closed
   check_action("nearest if", "=== t.y\n%token IF ELSE\n%%\n‸s: IF s { f(); } | IF s ELSE s | 'x' ;\n",
                "=== t.y\n%token IF ELSE\n%nonassoc NO_ELSE\n%nonassoc ELSE\n%%\ns: IF s %prec NO_ELSE { f(); } | IF s "
                "ELSE s | 'x' ;\n");
+}
+
+TEST_CASE("operators with a rule each are layered in place") {
+  check_action("left-associative", "E -> Add | Mul | n\n‸Add -> E + E\nMul -> E * E\n",
+               "E -> Add | E_product\nE_product -> Mul | E_atom\nE_atom -> n\nAdd -> E + E_product\nMul -> E_product * "
+               "E_atom\n");
+}
+
+TEST_CASE("a rewrite that would change Lark's default lexer keeps the old one") {
+  check_action("Inline", "start: ‸a \"x\" \"p\" | b \"x\" \"q\"\na: \"1\"\nb: \"1\"\n",
+               "// @lexer dynamic\nstart: \"1\" \"x\" \"p\" | b \"x\" \"q\"\nb: \"1\"\n");
 }
 
 TEST_CASE("right recursion becomes left recursion or a repetition") {

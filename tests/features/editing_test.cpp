@@ -150,7 +150,7 @@ TEST_CASE("an action that can wait is resolved for its own version only") {
 TEST_CASE("a rule that an importer uses is not removed") {
   TestClient client(resolving_client());
   client.open("b.lark", "start: item \"x\"\nitem: \"i\"\n");
-  const Json action = action_titled(code_actions_at(client, "b.lark", "item"), "everywhere");
+  const Json action = action_titled(code_actions_at(client, "b.lark", "item"), "remove it");
   CHECK(client.request("codeAction/resolve", action).contains("edit"));
   client.write_file("a.lark", "start: item\n%import .b.item\n");
   CHECK(client.error_of("codeAction/resolve", action) == lsp::ErrorCode::RequestFailed);

@@ -12,6 +12,8 @@ namespace {
 
 /// With more rules to copy, the result would be harder to read than the ambiguity.
 constexpr size_t kMostClosedRules = 24;
+/// Alternatives that are closed anyway belong to both copies of a rule. More than these get a rule of their own.
+constexpr ptrdiff_t kMostCopiedAlternatives = 2;
 
 struct IfStatement {
   /// The alternative that has no else. Where the else has a rule of its own, that rule's empty alternative.
@@ -26,11 +28,6 @@ struct IfStatement {
   /// What stands for `else_part` in `with_else`, if it is optional there: a group or a rule's name.
   const Expression* optional = nullptr;
 };
-
-RuleId rule_named_by(const Workpiece& work, const Expression& item) {
-  const Name* name = item.kind == Expression::Kind::Name ? work.index.find(item.text) : nullptr;
-  return name != nullptr && name->kind == Name::Kind::Rule ? name->rule : kNone;
-}
 
 std::optional<IfStatement> with_optional_else(const Workpiece& work, RuleId rule, const Alternative& alternative) {
   if (alternative.items.size() < 2) return std::nullopt;
@@ -149,50 +146,59 @@ class Closer {
     return edited_text(work_, if_.with_else->where.span, std::move(edits));
   }
 
-  void close_rule(RuleId rule) {
-    const Branches branches = branches_of(work_, rule);
-    Branches kept;
-    Branches closed;
-    Branches simple;
-    for (size_t index = 0; index < branches.size(); ++index) {
-      const Alternative& alternative = alternatives_of(rule)[index];
-      const bool ends_open = open_.contains(last_rule(alternative));
-      (ends_open || &alternative == if_.with_else ? kept : simple).push_back(branches[index]);
-      if (&alternative == if_.with_else) {
-        if (if_.optional != nullptr) {
-          const Span tail{if_.then_part->where.span.end, if_.optional->where.span.end};
-          kept.insert(kept.end() - 1, {edited_text(work_, alternative.where.span, {TextEdit::remove(tail)})});
-        }
-        kept.back().text = full_if({});
-        closed.push_back({full_if(ends_open ? Edits{closing(if_.else_part.back())} : Edits())});
-      } else if (ends_open && !is_open_if(alternative) && can_close(last_rule(alternative))) {
-        closed.push_back({edited_text(work_, alternative.where.span, {closing(alternative.items.back())})});
-      }
-    }
-    write_rules(rule, std::move(kept), std::move(closed), std::move(simple));
+  bool is_simple(const Alternative& alternative) const {
+    return &alternative != if_.with_else && !open_.contains(last_rule(alternative));
   }
 
-  /// The alternatives that are closed anyway belong to both rules, so several of them get a rule of their own.
-  void write_rules(RuleId rule, Branches kept, Branches closed, Branches simple) {
-    std::vector<NewRule> more;
-    if (simple.size() > 1) {
-      more.push_back({fresh_name(work_, rule, "simple"), std::move(simple)});
-      simple = {{work_.spelling.reference(more.back().name)}};
+  void close_rule(RuleId rule) {
+    const Branches branches = branches_of(work_, rule);
+    const auto simple_count =
+        std::ranges::count_if(alternatives_of(rule), [&](const auto& one) { return is_simple(one); });
+    Branches kept;
+    NewRule closed{closed_name(rule)};
+    NewRule simple{fresh_name(work_, rule, "simple")};
+    for (size_t index = 0; index < branches.size(); ++index) {
+      const Alternative& alternative = alternatives_of(rule)[index];
+      Branch branch = branches[index];
+      if (is_simple(alternative) && simple_count > kMostCopiedAlternatives) {
+        simple.branches.push_back(branch);
+        if (simple.branches.size() > 1) continue;
+        branch = {work_.spelling.reference(simple.name)};
+      }
+      if (std::optional<std::string> text = closed_text(alternative, branch))
+        closed.branches.push_back({std::move(*text)});
+      if (&alternative == if_.with_else) {
+        if (if_.optional != nullptr) kept.push_back({short_if()});
+        branch.text = full_if({});
+      }
+      kept.push_back(std::move(branch));
     }
-    for (const Branch& branch : simple) {
-      kept.push_back(branch);
-      closed.push_back({branch.text});
-    }
-    if (closed.empty()) return;
-    more.insert(more.begin(), {closed_name(rule), std::move(closed)});
-    for (TextEdit& edit : rewrite_rule(work_, rule, kept, more)) edits_.push_back(std::move(edit));
+    if (closed.branches.empty()) return;
+    std::vector<NewRule> more{std::move(closed)};
+    if (!simple.branches.empty()) more.push_back(std::move(simple));
+    append(edits_, rewrite_rule(work_, rule, kept, more));
+  }
+
+  /// Nothing for an alternative that is always open.
+  std::optional<std::string> closed_text(const Alternative& alternative, const Branch& branch) const {
+    if (is_simple(alternative)) return branch.text;
+    const RuleId last = last_rule(alternative);
+    if (&alternative == if_.with_else)
+      return full_if(open_.contains(last) ? Edits{closing(if_.else_part.back())} : Edits());
+    if (is_open_if(alternative) || !can_close(last)) return std::nullopt;
+    return edited_text(work_, alternative.where.span, {closing(alternative.items.back())});
+  }
+
+  std::string short_if() const {
+    const Span tail{if_.then_part->where.span.end, if_.optional->where.span.end};
+    return edited_text(work_, if_.with_else->where.span, {TextEdit::remove(tail)});
   }
 
   void remove_else_rule() {
     const RuleId rule = if_.optional == nullptr ? kNone : rule_named_by(work_, *if_.optional);
     if (rule == kNone || work_.index.names()[rule].occurrences.size() > work_.syntax.rules[rule].definitions.size() + 1)
       return;
-    for (TextEdit& edit : remove_rule(work_, rule)) edits_.push_back(std::move(edit));
+    append(edits_, remove_rule(work_, rule));
   }
 
   const Workpiece& work_;
@@ -208,7 +214,7 @@ void offer_else_binding(const Workpiece& work, const KnownFlaw& flaw, Offers& of
   if (!statement) return;
   Edits edits = work.spelling.has_declarations ? declare_nearest(work, *statement) : Closer(work, *statement).close();
   if (edits.empty()) return;
-  offers.push_back(fix_of(work, flaw, "Bind each else to the nearest if", std::move(edits)));
+  offers.push_back(fix_of(work, flaw, flaw.rule, "Bind each else to the nearest if", std::move(edits)));
   offers.back().is_preferred = true;
 }
 

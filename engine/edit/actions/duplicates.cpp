@@ -36,7 +36,7 @@ void offer_duplicate_removal(const Workpiece& work, const KnownFlaw& flaw, Offer
                                   : Span{written->mark.end, written->alternatives[1].bar + 1})};
   }
   if (edits.empty()) return;
-  offers.push_back(fix_of(work, flaw, "Remove the duplicate alternative", std::move(edits)));
+  offers.push_back(fix_of(work, flaw, flaw.rule, "Remove the duplicate alternative", std::move(edits)));
   offers.back().is_preferred = true;
 }
 

@@ -83,6 +83,10 @@ class Inliner {
 
   bool put_in(std::span<const Expression> items, bool is_operand) {
     return std::ranges::all_of(items, [&](const Expression& item) {
+      // A template's argument is one symbol.
+      if (item.kind == Expression::Kind::Name &&
+          std::ranges::any_of(item.children, [&](const Expression& argument) { return is_use(argument); }))
+        return false;
       if (!is_use(item)) {
         return put_in(item.children, item.kind != Expression::Kind::Sequence && item.kind != Expression::Kind::Choice);
       }
@@ -159,15 +163,16 @@ void offer_inlining(const Workpiece& work, Span selection, Offers& offers) {
                       .make = std::move(make),
                       .can_wait = true});
   };
-  if (at->role == Occurrence::Role::Use) {
+  const bool is_removable = !uses.empty() && can_be_removed(work, name);
+  if (at->role == Occurrence::Role::Use && (uses.size() > 1 || !is_removable)) {
     if (std::optional<Edits> edits = Inliner(work, name.rule, {work.index.with_brackets(*at)}).edits()) {
       offer("here", checked(work, std::move(*edits), {.rule = at->owner, .keeps_counts = true}));
     }
   }
-  if (uses.empty() || !can_be_removed(work, name)) return;
-  if (std::optional<Edits> edits = Inliner(work, name.rule, uses).edits()) {
-    for (TextEdit& edit : remove_rule(work, name.rule)) edits->push_back(std::move(edit));
-    offer("everywhere and remove it", checked(work, std::move(*edits), {.rule = host, .keeps_counts = true}));
+  if (std::optional<Edits> edits = is_removable ? Inliner(work, name.rule, uses).edits() : std::nullopt) {
+    append(*edits, remove_rule(work, name.rule));
+    offer(uses.size() > 1 ? "everywhere and remove it" : "and remove it",
+          checked(work, std::move(*edits), {.rule = host, .keeps_counts = true}));
     offers.back().removes = name.rule;
   }
 }

@@ -22,9 +22,9 @@ constexpr std::array<UsualLevel, 14> kUsualLevels{{
     {"and", " && and ∧ "},
     {"equality", " == != = <> ≠ eq ne neq "},
     {"comparison", " < > <= >= ≤ ≥ lt gt le ge "},
-    {"union", " | pipe "},
+    {"bitor", " | pipe "},
     {"xor", " xor "},
-    {"mask", " & "},
+    {"bitand", " & "},
     {"shift", " << >> >>> shl shr "},
     {"sum", " + - − plus minus add sub "},
     {"product", " * / % // × ÷ · times star mul mult div divide slash mod "},
@@ -40,11 +40,10 @@ uint32_t rank_of_text(std::string text) {
 }
 
 /// Beside `&`, a `^` is exclusive or and not a power, and beside `==`, a `=` assigns.
-uint32_t rank_among(const Workpiece& work, const Expression& sign, const Rule& rule) {
+uint32_t rank_among(const Workpiece& work, const Expression& sign, std::span<const Operator> all) {
   const auto has_sign = [&](std::string_view text) {
-    return std::ranges::any_of(rule.alternatives, [&](const Alternative& alternative) {
-      return alternative.items.size() == 3 && alternative.items[1].text == text;
-    });
+    return std::ranges::any_of(
+        all, [&](const Operator& other) { return other.form->items.size() == 3 && other.form->items[1].text == text; });
   };
   if (sign.text == "^" && has_sign("&")) return rank_of_text("xor");
   if (sign.text == "=" && has_sign("==")) return rank_of_text("assign");
@@ -56,6 +55,21 @@ std::optional<Fixity> fixity_of(const Alternative& alternative, const std::strin
   const bool has_left = is_name(alternative.items.front(), rule);
   if (is_name(alternative.items.back(), rule)) return has_left ? Fixity::Infix : Fixity::Prefix;
   return has_left ? std::optional(Fixity::Postfix) : std::nullopt;
+}
+
+const Alternative& form_of(const Workpiece& work, const Alternative& alternative) {
+  const RuleId named = alternative.items.size() == 1 ? rule_named_by(work, alternative.items.front()) : kNone;
+  if (named == kNone || work.file.definitions_of(named).empty()) return alternative;
+  const std::vector<Alternative>& forms = work.syntax.rules[named].alternatives;
+  const auto uses = std::ranges::count(work.index.names()[named].occurrences, Occurrence::Role::Use, &Occurrence::role);
+  return forms.size() == 1 && uses == 1 ? forms.front() : alternative;
+}
+
+/// An operator that we don't know gives its level its own word, or else a number.
+std::string word_for(std::span<const Expression> signs, size_t number) {
+  std::string word = signs.empty() ? "" : signs.front().text;
+  for (char& byte : word) byte = to_lower(byte);
+  return !word.empty() && std::ranges::all_of(word, is_lower) ? word : "level" + std::to_string(number);
 }
 
 }  // namespace
@@ -79,21 +93,24 @@ std::span<const Expression> signs_of(const Alternative& alternative, Fixity fixi
 
 std::vector<OperatorLevel> operator_levels(const Workpiece& work, RuleId id) {
   const Rule& rule = work.syntax.rules[id];
-  std::vector<OperatorLevel> levels;
-  size_t unknown = 0;
+  std::vector<Operator> all;
   for (uint32_t index = 0; index < rule.alternatives.size(); ++index) {
-    const std::optional<Fixity> fixity = fixity_of(rule.alternatives[index], rule.name);
-    if (!fixity) continue;
-    OperatorLevel level{*fixity, *fixity == Fixity::Prefix ? "unary" : "postfix"};
-    if (*fixity == Fixity::Infix) {
-      const std::span<const Expression> signs = signs_of(rule.alternatives[index], *fixity);
-      if (!signs.empty()) level.rank = rank_among(work, signs.front(), rule);
+    const Alternative& form = form_of(work, rule.alternatives[index]);
+    if (fixity_of(form, rule.name)) all.push_back({index, &form});
+  }
+  std::vector<OperatorLevel> levels;
+  for (const Operator& one : all) {
+    const Fixity fixity = fixity_of(*one.form, rule.name).value_or(Fixity::Infix);
+    OperatorLevel level{fixity, fixity == Fixity::Prefix ? "unary" : "postfix"};
+    if (fixity == Fixity::Infix) {
+      const std::span<const Expression> signs = signs_of(*one.form, fixity);
+      if (!signs.empty()) level.rank = rank_among(work, signs.front(), all);
       level.word =
-          level.rank == kNone ? "level" + std::to_string(++unknown) : std::string(kUsualLevels[level.rank].word);
+          level.rank == kNone ? word_for(signs, levels.size() + 1) : std::string(kUsualLevels[level.rank].word);
     }
     auto same = std::ranges::find(levels, level.word, &OperatorLevel::word);
     if (same == levels.end()) same = levels.insert(same, std::move(level));
-    same->alternatives.push_back(index);
+    same->operators.push_back(one);
   }
   std::ranges::stable_sort(levels, {}, [](const OperatorLevel& level) { return std::pair(level.fixity, level.rank); });
   return levels;

@@ -7,6 +7,13 @@ namespace earley::editing {
 
 enum class Fixity : uint8_t { Infix, Prefix, Postfix };
 
+struct Operator {
+  /// Into Rule::alternatives.
+  uint32_t alternative = 0;
+  /// That alternative; or, if it only names a rule such as `add: expr "+" expr`, that rule's.
+  const Alternative* form = nullptr;
+};
+
 /// Operators that bind equally tightly.
 struct OperatorLevel {
   Fixity fixity = Fixity::Infix;
@@ -14,8 +21,7 @@ struct OperatorLevel {
   std::string word;
   /// As `usual_rank` gives it.
   uint32_t rank = kNone;
-  /// Indexes into Rule::alternatives.
-  std::vector<uint32_t> alternatives;
+  std::vector<Operator> operators;
 };
 
 /// Loosest first: the infix operators that we know, the others as they are written, the prefix and the postfix ones.

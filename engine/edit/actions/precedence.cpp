@@ -1,6 +1,4 @@
 // Gives a rule's operators a precedence: by declaring it where the notation can, and otherwise by one rule a level.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
@@ -14,15 +12,15 @@ namespace earley::editing {
 namespace {
 
 /// `own` stands where the operator nests, and `tighter` on its other side.
-std::string with_operands(const Workpiece& work, const Alternative& alternative, Fixity fixity, Associativity side,
-                          const std::string& own, const std::string& tighter) {
+Edits set_operands(const Alternative& alternative, Fixity fixity, Associativity side, const std::string& own,
+                   const std::string& tighter) {
   const bool nests_left = fixity == Fixity::Postfix || (fixity == Fixity::Infix && side == Associativity::Left);
   Edits edits;
   if (fixity != Fixity::Prefix)
     edits.push_back(TextEdit::replace(alternative.items.front().where.span, nests_left ? own : tighter));
   if (fixity != Fixity::Postfix)
     edits.push_back(TextEdit::replace(alternative.items.back().where.span, nests_left ? tighter : own));
-  return edited_text(work, alternative.where.span, std::move(edits));
+  return edits;
 }
 
 Edits layers(const Workpiece& work, RuleId id, const std::vector<OperatorLevel>& levels, Associativity side) {
@@ -32,13 +30,19 @@ Edits layers(const Workpiece& work, RuleId id, const std::vector<OperatorLevel>&
   // The operands can share a rule with a prefix or postfix operator, but not with an infix one.
   if (levels.back().fixity == Fixity::Infix) rules.push_back({fresh_name(work, id, "atom")});
 
+  Edits edits;
   Branches branches = branches_of(work, id);
   std::vector<bool> is_operator(branches.size());
   for (size_t layer = 0; layer < levels.size(); ++layer) {
     const std::string own = work.spelling.reference(rules[layer].name);
     const std::string tighter = layer + 1 < rules.size() ? work.spelling.reference(rules[layer + 1].name) : "";
-    for (const uint32_t index : levels[layer].alternatives) {
-      branches[index].text = with_operands(work, rule.alternatives[index], levels[layer].fixity, side, own, tighter);
+    for (const auto& [index, form] : levels[layer].operators) {
+      const Edits operands = set_operands(*form, levels[layer].fixity, side, own, tighter);
+      if (form == &rule.alternatives[index]) {
+        branches[index].text = edited_text(work, form->where.span, operands);
+      } else {
+        append(edits, operands);
+      }
       rules[layer].branches.push_back(branches[index]);
       is_operator[index] = true;
     }
@@ -47,32 +51,28 @@ Edits layers(const Workpiece& work, RuleId id, const std::vector<OperatorLevel>&
   for (size_t index = 0; index < branches.size(); ++index) {
     if (!is_operator[index]) rules.back().branches.push_back(branches[index]);
   }
-  return rewrite_rule(work, id, rules.front().branches, std::span(rules).subspan(1));
+  append(edits, rewrite_rule(work, id, rules.front().branches, std::span(rules).subspan(1)));
+  return edits;
 }
 
 class Declarer {
  public:
-  Declarer(const Workpiece& work, const Rule& rule, Associativity side) : work_(work), rule_(rule), side_(side) {}
+  Declarer(const Workpiece& work, Associativity side) : work_(work), side_(side) {}
 
   Edits declare(const std::vector<OperatorLevel>& levels) && {
     for (const OperatorLevel& level : levels) {
       std::vector<std::string> tokens;
-      for (const uint32_t index : level.alternatives) add_tokens(rule_.alternatives[index], level.fixity, tokens);
+      for (const Operator& one : level.operators) add_tokens(*one.form, level.fixity, tokens);
       if (!tokens.empty()) add_line(level, joined(tokens, " "));
     }
     return std::move(edits_);
   }
 
  private:
-  bool is_terminal(const Expression& item) const {
-    const Name* name = item.kind == Expression::Kind::Name ? work_.index.find(item.text) : nullptr;
-    return name == nullptr || name->kind != Name::Kind::Rule;
-  }
-
   void add_tokens(const Alternative& alternative, Fixity fixity, std::vector<std::string>& tokens) {
     std::vector<const Expression*> signs;
     for (const Expression& item : signs_of(alternative, fixity)) {
-      if (is_terminal(item)) signs.push_back(&item);
+      if (rule_named_by(work_, item) == kNone) signs.push_back(&item);
     }
     if (signs.empty() || !alternative.precedence.empty()) return;
     // The first token is the look-ahead that competes, and the last gives the alternative its precedence.
@@ -108,19 +108,19 @@ class Declarer {
   }
 
   const Workpiece& work_;
-  const Rule& rule_;
+
   Associativity side_;
   std::set<std::string> declared_;
   Edits edits_;
 };
 
 /// "+ -, then * /".
-std::string order_of(const Workpiece& work, const Rule& rule, const std::vector<OperatorLevel>& levels) {
+std::string order_of(const Workpiece& work, const std::vector<OperatorLevel>& levels) {
   std::vector<std::string> shown;
   for (const OperatorLevel& level : levels) {
     std::vector<std::string> signs;
-    for (const uint32_t index : level.alternatives) {
-      const std::span<const Expression> items = signs_of(rule.alternatives[index], level.fixity);
+    for (const Operator& one : level.operators) {
+      const std::span<const Expression> items = signs_of(*one.form, level.fixity);
       const bool is_literal = items.size() == 1 && items[0].kind == Expression::Kind::Literal;
       signs.push_back(items.empty() ? "juxtaposition" : is_literal ? items[0].text : text_of_items(work, items));
     }
@@ -129,24 +129,36 @@ std::string order_of(const Workpiece& work, const Rule& rule, const std::vector<
   return excerpt(joined(shown, ", then "), 60);
 }
 
+/// The source itself, or the rule of its operands if the source is one operator of that rule.
+RuleId expression_rule(const Workpiece& work, RuleId source) {
+  const std::vector<Alternative>& forms = work.syntax.rules[source].alternatives;
+  if (forms.size() != 1 || forms.front().items.empty()) return source;
+  const RuleId left = rule_named_by(work, forms.front().items.front());
+  return left != kNone ? left : rule_named_by(work, forms.front().items.back());
+}
+
+bool can_layer(const Workpiece& work, RuleId rule, const std::vector<OperatorLevel>& levels) {
+  return can_rearrange(work, rule) && std::ranges::all_of(levels, [&](const OperatorLevel& level) {
+           return std::ranges::all_of(
+               level.operators, [&](const Operator& one) { return work.file.code_in(one.form->where.span).empty(); });
+         });
+}
+
 }  // namespace
 
 void offer_precedence(const Workpiece& work, const KnownFlaw& flaw, Offers& offers) {
-  const Rule& rule = work.syntax.rules[flaw.rule];
-  const std::vector<OperatorLevel> levels = operator_levels(work, flaw.rule);
-  if (levels.empty() || work.file.definitions_of(flaw.rule).empty()) return;
+  const RuleId rule = expression_rule(work, flaw.rule);
+  if (rule == kNone || work.file.definitions_of(rule).empty()) return;
+  const std::vector<OperatorLevel> levels = operator_levels(work, rule);
+  if (levels.empty()) return;
   const bool has_infix = levels.front().fixity == Fixity::Infix;
   for (const Associativity side : {Associativity::Left, Associativity::Right}) {
-    Edits edits = work.spelling.has_declarations ? Declarer(work, rule, side).declare(levels) : Edits();
-    const std::string_view action =
-        edits.empty() ? "Layer the operators by precedence" : "Declare the operators' precedence";
-    if (edits.empty() && can_rearrange(work, flaw.rule)) edits = layers(work, flaw.rule, levels, side);
+    Edits edits = work.spelling.has_declarations ? Declarer(work, side).declare(levels) : Edits();
+    std::string title = edits.empty() ? "Layer the operators by precedence" : "Declare the operators' precedence";
+    if (edits.empty() && can_layer(work, rule, levels)) edits = layers(work, rule, levels, side);
     if (edits.empty()) return;
-    const std::string_view nesting = !has_infix                    ? ""
-                                     : side == Associativity::Left ? ", left-associative"
-                                                                   : ", right-associative";
-    offers.push_back(
-        fix_of(work, flaw, fmt::format("{}{}: {}", action, nesting, order_of(work, rule, levels)), std::move(edits)));
+    if (has_infix) title += side == Associativity::Left ? ", left-associative" : ", right-associative";
+    offers.push_back(fix_of(work, flaw, rule, title + ": " + order_of(work, levels), std::move(edits)));
     offers.back().is_preferred = side == Associativity::Left;
     if (!has_infix) return;
   }

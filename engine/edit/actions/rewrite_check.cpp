@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/analysis/text_parser.h"
+#include "engine/edit/actions/tag_writer.h"
 #include "engine/edit/reread.h"
 #include "engine/text/display.h"
 #include "engine/workbench/compare.h"
@@ -83,7 +84,12 @@ std::string objection_to_sentences(const Language& before, const Language& after
 }  // namespace
 
 Change check_rewrite(const Workpiece& work, Edits edits, const Promise& promise, const std::stop_token& stop) {
-  const std::unique_ptr<Language> after = reload(work.syntax, edits, work.known.preferred_lexer);
+  std::unique_ptr<Language> after = reload(work.syntax, edits, work.known.preferred_lexer);
+  // Lark's default lexer depends on the rules, and another lexer would accept other texts.
+  if (after->lexer_kind() != work.language.lexer_kind()) {
+    edits.insert(edits.begin(), set_lexer_tag(work, work.language.lexer_kind()));
+    after = reload(work.syntax, edits, work.known.preferred_lexer);
+  }
   const std::string& rule = work.syntax.rules[promise.rule].name;
   std::string objection = objection_to_text(work.syntax, after->syntax());
   if (objection.empty() && promise.fixes != nullptr)
@@ -95,9 +101,9 @@ Change check_rewrite(const Workpiece& work, Edits edits, const Promise& promise,
   return objection.empty() ? Change{std::move(edits)} : Change::refused(objection);
 }
 
-Offer fix_of(const Workpiece& work, const KnownFlaw& flaw, std::string title, Edits edits) {
+Offer fix_of(const Workpiece& work, const KnownFlaw& flaw, RuleId rule, std::string title, Edits edits) {
   return {std::move(title), Offer::Kind::Fix, flaw.name, "ambiguous-rule",
-          checked(work, std::move(edits), {.rule = flaw.rule, .fixes = &flaw})};
+          checked(work, std::move(edits), {.rule = rule, .fixes = &flaw})};
 }
 
 }  // namespace earley::editing

@@ -24,7 +24,7 @@ inline auto checked(const Workpiece& work, Edits edits, Promise promise) {
   };
 }
 
-/// An offer to fix a flaw.
-Offer fix_of(const Workpiece& work, const KnownFlaw& flaw, std::string title, Edits edits);
+/// An offer to fix a flaw, as seen from `rule`: the source, or a rule above it that it is part of.
+Offer fix_of(const Workpiece& work, const KnownFlaw& flaw, RuleId rule, std::string title, Edits edits);
 
 }  // namespace earley::editing

@@ -202,6 +202,11 @@ std::string text_of_items(const Workpiece& work, std::span<const Expression> ite
   return items.empty() ? "" : work.file.text_of({items.front().where.span.begin, items.back().where.span.end});
 }
 
+RuleId rule_named_by(const Workpiece& work, const Expression& item) {
+  const Name* name = item.kind == Expression::Kind::Name ? work.index.find(item.text) : nullptr;
+  return name != nullptr && name->kind == Name::Kind::Rule ? name->rule : kNone;
+}
+
 std::span<const Expression> optional_items(const Expression& item) {
   if (item.kind != Expression::Kind::Repeat || item.least != 0 || item.most != 1) return {};
   return item.children.front().kind == Expression::Kind::Sequence ? item.children.front().children : item.children;

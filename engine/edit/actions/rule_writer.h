@@ -46,6 +46,8 @@ std::string edited_text(const Workpiece& work, Span span, Edits edits);
 std::string text_of_items(const Workpiece& work, std::span<const Expression> items);
 std::string joined(std::span<const std::string> texts, std::string_view separator);
 
+/// kNone unless the item is the name of a rule that is no token.
+RuleId rule_named_by(const Workpiece& work, const Expression& item);
 /// The items that an optional stands for; for any other item, none.
 std::span<const Expression> optional_items(const Expression& item);
 inline bool is_name(const Expression& item, const std::string& name) {

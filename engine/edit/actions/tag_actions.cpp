@@ -6,6 +6,7 @@
 #include "engine/analysis/expected_tree.h"
 #include "engine/analysis/text_parser.h"
 #include "engine/edit/actions/rule_writer.h"
+#include "engine/edit/actions/tag_writer.h"
 #include "engine/edit/reread.h"
 #include "engine/text/display.h"
 #include "engine/workbench/sentences.h"
@@ -23,51 +24,13 @@ Change check_tag(const Workpiece& work, TextEdit edit, ReadsBack reads_back) {
   return is_good && reads_back(tags) ? Change{edits} : Change::refused("The tag cannot be written in a comment there.");
 }
 
-TextEdit tag_above(const Workpiece& work, RuleId rule, const std::string& tag) {
-  const uint32_t begin = work.syntax.rules[rule].definitions.front().whole.begin;
-  return TextEdit::insert(work.file.line_at(begin).begin, std::string(work.file.indent_at(begin)) +
-                                                              work.spelling.comment(tag) + work.spelling.line_end);
-}
-
-/// As `@sample(escaped)` reads it. Whatever could end the comment, or be trimmed away, becomes an escape.
-std::string escaped_sample(std::string_view text, std::string_view comment_close) {
-  std::string escaped;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char byte = text[at];
-    const bool is_lost = (byte == ' ' && (at == 0 || at + 1 == text.size())) ||
-                         (!comment_close.empty() && text.substr(at).starts_with(comment_close));
-    if (byte == '\\' || byte == '\n' || byte == '\t') {
-      escaped += byte == '\\' ? "\\\\" : byte == '\n' ? "\\n" : "\\t";
-    } else if (is_lost || (is_ascii(byte) && (byte < ' ' || byte == '\x7F'))) {
-      escaped += fmt::format("\\x{:02X}", static_cast<int>(byte));
-    } else {
-      escaped += byte;
-    }
-  }
-  return escaped;
-}
-
-struct NewSample {
-  std::string text;
-  std::vector<std::string> options;
-};
-
 /// A sentence that no text lexes to is written in token names.
 NewSample sample_of(const std::optional<std::string>& text, std::span<const std::string> tokens) {
   return text ? NewSample{*text} : NewSample{joined(tokens, " "), {"lexer=tokens"}};
 }
 
-Change add_sample(const Workpiece& work, RuleId rule, NewSample sample) {
-  std::string written = escaped_sample(sample.text, work.spelling.comment_close);
-  const auto backslashes = static_cast<size_t>(std::ranges::count(sample.text, '\\'));
-  if (written.size() == sample.text.size() + backslashes) {
-    written = sample.text;
-  } else {
-    sample.options.emplace_back("escaped");
-  }
-  const std::string options = sample.options.empty() ? "" : "(" + joined(sample.options, ", ") + ")";
-  const std::string tag = "@sample" + options + (written.empty() ? "" : " ") + written;
-  return check_tag(work, tag_above(work, rule, tag), [&](const Tags& tags) {
+Change add_sample(const Workpiece& work, RuleId rule, const NewSample& sample) {
+  return check_tag(work, tag_above(work, rule, sample_tag(work, sample)), [&](const Tags& tags) {
     return std::ranges::any_of(
         tags.samples, [&](const Sample& read) { return read.tag.touched == rule && read.text.text() == sample.text; });
   });
@@ -96,46 +59,7 @@ Change cover(const Workpiece& work, const UncoveredAlternative& unused, const st
   if (!parse.accepted()) return Change::refused("No text was found that uses this alternative.");
   if (const Count count = count_trees(parse.forest); count.clamped > 1)
     sample.options.push_back("parses=" + count.text);
-  return add_sample(work, unused.rule, std::move(sample));
-}
-
-TextEdit set_option(const Workpiece& work, const Tag& tag, const std::string& name, const std::string& value) {
-  for (const TagOption& option : tag.options) {
-    if (work.file.text_of(option.name) == name) return TextEdit::replace(option.value, value);
-  }
-  if (!tag.options.empty()) return TextEdit::insert(tag.options.front().name.begin, name + "=" + value + ", ");
-  return TextEdit::insert(tag.keyword.end, "(" + name + "=" + value + ")");
-}
-
-TextEdit set_lexer(const Workpiece& work, const Sample& sample, const std::string& lexer) {
-  if (sample.lexer) return set_option(work, sample.tag, "lexer", lexer);
-  const std::vector<Tag>& tags = work.language.tags().all;
-  const auto tag = std::ranges::find(tags, Tag::Kind::Lexer, &Tag::kind);
-  if (tag != tags.end()) return TextEdit::replace({tag->keyword.end, tag->whole.end}, " " + lexer);
-  return TextEdit::insert(work.file.line_at(0).begin,
-                          work.spelling.comment("@lexer " + lexer) + work.spelling.line_end);
-}
-
-/// On the line after the sample: in the same comment if that goes on, and otherwise in one like it.
-TextEdit tag_below(const Workpiece& work, const Tag& above, const std::string& tag) {
-  const auto comment_at = [&](uint32_t offset) {
-    return *std::ranges::find_if(work.syntax.comments,
-                                 [&](const Comment& one) { return one.where.span.end >= offset; });
-  };
-  const Comment first = comment_at(above.keyword.end);
-  const uint32_t end = comment_at(above.whole.end).where.span.end;
-  std::string lead = work.file.text_of({work.file.line_at(above.keyword.begin).begin, above.keyword.begin});
-  const auto blank_out = [&](uint32_t until) {
-    const size_t size = lead.size() - (above.keyword.begin - until);
-    if (!work.file.starts_line(until)) lead.replace(0, size, display_width(lead.substr(0, size)), ' ');
-  };
-  if (work.file.is_one_line(first.where.span)) {
-    blank_out(first.where.span.begin);
-    const std::string close = work.file.text_of({first.content.end, first.where.span.end});
-    return TextEdit::insert(end, work.spelling.line_end + lead + tag + (close.empty() ? "" : " ") + close);
-  }
-  if (work.file.is_one_line({first.where.span.begin, above.keyword.begin})) blank_out(above.keyword.begin);
-  return TextEdit::insert(above.whole.end, work.spelling.line_end + lead + tag);
+  return add_sample(work, unused.rule, sample);
 }
 
 Change record_tree(const Workpiece& work, const SampleResult& result) {
@@ -167,7 +91,8 @@ void offer_acceptance(const Workpiece& work, const SampleResult& result, Offers&
   }
   if (result.offered_lexer) {
     const std::string lexer(name_of(*result.offered_lexer));
-    offer(fmt::format("Use the `{}` lexer", lexer), set_lexer(work, sample, lexer));
+    offer(fmt::format("Use the `{}` lexer", lexer),
+          sample.lexer ? set_option(work, sample.tag, "lexer", lexer) : set_lexer_tag(work, *result.offered_lexer));
   }
 }
 

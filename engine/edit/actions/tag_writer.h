@@ -1,0 +1,25 @@
+// Writes tags in the file's own kind of comment.
+#pragma once
+
+#include "engine/edit/actions/offer.h"
+
+namespace earley::editing {
+
+struct NewSample {
+  std::string text;
+  std::vector<std::string> options;
+};
+
+/// On one line, with `escaped` if the text needs it.
+std::string sample_tag(const Workpiece& work, NewSample sample);
+
+/// In a comment that touches the rule.
+TextEdit tag_above(const Workpiece& work, RuleId rule, const std::string& tag);
+/// On the line after another tag: in the same comment if that goes on, and otherwise in one like it.
+TextEdit tag_below(const Workpiece& work, const Tag& above, const std::string& tag);
+
+TextEdit set_option(const Workpiece& work, const Tag& tag, const std::string& name, const std::string& value);
+/// Changes the file's `@lexer`, or adds one at the top.
+TextEdit set_lexer_tag(const Workpiece& work, LexerKind lexer);
+
+}  // namespace earley::editing
