@@ -110,8 +110,9 @@ class GlobWalk {
       pending_.pop_back();
       advance(path, part);
     }
-    if (entries_ > kMaxGlobEntries)
+    if (entries_ > kMaxGlobEntries) {
       return {.problem = fmt::format("looks at more than the limit of {} names", kMaxGlobEntries)};
+    }
     if (found_.empty() && left_workspace_) return {.problem = std::string(kOutsideWorkspace)};
     return {{found_.begin(), found_.end()}};
   }

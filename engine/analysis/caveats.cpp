@@ -46,8 +46,9 @@ Reservation reservation_in_reach(const Syntax& syntax, const Grammar& grammar, S
     const Symbol& symbol = grammar.symbol(id);
     if (symbol.rule != kNone && syntax.rules[symbol.rule].damaged) return reservation_for(Caveat::Damaged, symbol.name);
     for (const ProductionId production : grammar.productions_of(id)) {
-      if (grammar.production(production).caveat == Caveat::OverLimit)
+      if (grammar.production(production).caveat == Caveat::OverLimit) {
         return reservation_for(Caveat::OverLimit, symbol.name);
+      }
     }
   }
   return {};
@@ -74,8 +75,10 @@ Reservation Reservations::about(const Parse& parse, SymbolId start, LexerKind le
                                    : reservation_in_reach(language_->syntax(), language_->grammar(), start);
   }
   const std::string of_lexer = printable(language_->lexer(lexer).caveat());
-  if (!reservation.note.empty() && !of_lexer.empty()) reservation.note += "; ";
-  reservation.note += of_lexer;
+  if (!of_lexer.empty()) {
+    reservation.note +=
+        fmt::format("{}rests on {}, which cannot be run here", reservation.note.empty() ? "" : ", and ", of_lexer);
+  }
   return reservation;
 }
 

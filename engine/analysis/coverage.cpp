@@ -42,8 +42,9 @@ Coverage coverage_of(const Language& language, std::span<const SampleResult> res
     const Location where = rule.alternatives[key.second].where;
     if (where.file != kMainFile) continue;
     ++coverage.alternatives;
-    if (!used[production])
+    if (!used[production]) {
       coverage.uncovered.push_back({key.first, key.second, production, where.span.empty() ? rule.where() : where});
+    }
   }
   return coverage;
 }

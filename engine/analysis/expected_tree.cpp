@@ -35,8 +35,9 @@ bool is_all_space(std::string_view word) { return std::ranges::all_of(word, is_s
 /// Besides the plain form, it reads [NUMBER 1] as a token, [A ε] as an empty rule, and skips brackets with no label.
 std::vector<TreeStep> steps_of(const BracketTree& tree, const Grammar& grammar, std::string_view text) {
   std::set<std::string_view> terminals;
-  for (const SymbolId terminal : grammar.terminals())
+  for (const SymbolId terminal : grammar.terminals()) {
     terminals.insert(without_angle_brackets(grammar.symbol(terminal).name));
+  }
   const bool has_epsilon = text.find("ε") != std::string_view::npos;
   const auto is_token = [&](uint32_t index) {
     const BracketNode& node = tree.nodes[index];
@@ -77,8 +78,9 @@ class ForestMembership {
     const std::vector<NodeId> nodes = bottom_up(forest_).nodes;
     for (const NodeId node : nodes) symbol_of_[node] = builder_.add_symbol({});
     for (const NodeId node : nodes) {
-      for (NodeId packing = node; packing != kNone; packing = forest_.packings[packing].next)
+      for (NodeId packing = node; packing != kNone; packing = forest_.packings[packing].next) {
         add_packing(node, packing);
+      }
     }
     const Grammar trees = std::move(builder_).build();
     const ParseOptions options{.step_limit = kMaxSampleSteps, .explain_rejection = false};

@@ -48,6 +48,7 @@ class Contrast {
   std::vector<Reading> readings() const {
     std::vector<Reading> best;
     for (const Detail detail : {Detail::Phrases, Detail::Names, Detail::Parts, Detail::Choices}) {
+      if (detail == Detail::Phrases && !same_cuts()) continue;
       const PerTree differing = differing_nodes(detail);
       best = tell(differing, detail, kBrevities[0]);
       if (!all_differ(best)) continue;
@@ -74,6 +75,19 @@ class Contrast {
     return std::ranges::all_of(readings, [](const Reading& each) { return display_width(each.text) <= kReadingWidth; });
   }
 
+  /// Bare brackets say nothing of tokens, so they serve only where the text is cut in one way.
+  bool same_cuts() const {
+    const auto cuts_of = [](const Tree& tree) {
+      std::vector<Span> cuts;
+      for (const TreeNode& node : tree.nodes) {
+        if (is_word(node)) cuts.push_back(node.span);
+      }
+      return cuts;
+    };
+    return std::ranges::all_of(trees_,
+                               [&, first = cuts_of(trees_[0])](const Tree& tree) { return cuts_of(tree) == first; });
+  }
+
   /// In preorder the trees agree up to `fork_`, and in the text outside `contested_`.
   void find_common_ends() {
     const std::vector<TreeNode>& first = trees_[0].nodes;
@@ -85,7 +99,8 @@ class Contrast {
           std::mismatch(first.rbegin(), first.rend(), tree.nodes.rbegin(), tree.nodes.rend(), same_step);
       tail = std::min<size_t>(tail, from_end.first - first.rbegin());
     }
-    fork_ = head < first.size() ? static_cast<uint32_t>(head) : 0;
+    const bool all_go_on = std::ranges::all_of(trees_, [&](const Tree& tree) { return head < tree.nodes.size(); });
+    fork_ = all_go_on ? static_cast<uint32_t>(head) : 0;
     contested_ = first[fork_].span;
     for (const Tree& tree : trees_) {
       for (size_t index = head; index + tail < tree.nodes.size(); ++index) {
@@ -140,8 +155,9 @@ class Contrast {
         if (const auto key = key_of(trees_[tree], index, detail)) keys[tree].push_back(*key);
       }
       std::ranges::sort(keys[tree]);
-      if (detail == Detail::Phrases)
+      if (detail == Detail::Phrases) {
         keys[tree].erase(std::unique(keys[tree].begin(), keys[tree].end()), keys[tree].end());
+      }
     }
     const auto differs = [&](const Key& key) {
       const auto count_in = [&](const std::vector<Key>& sorted) {
@@ -155,12 +171,18 @@ class Contrast {
       std::vector<uint32_t>& found = differing.emplace_back();
       for (uint32_t index = 0; index < tree.nodes.size(); ++index) {
         const auto key = key_of(tree, index, detail);
-        if (key && differs(*key) && (found.empty() || !repeats(tree, found.back(), index, detail)))
-          found.push_back(index);
+        if (!key || !differs(*key) || is_only_shifted(tree, index, detail)) continue;
+        if (found.empty() || !repeats(tree, found.back(), index, detail)) found.push_back(index);
       }
       std::ranges::stable_sort(found, std::greater{}, [&](uint32_t index) { return tree.nodes[index].span.size(); });
     }
     return differing;
+  }
+
+  /// Roots differ in their spans only where a token at an end does, and that token tells more.
+  bool is_only_shifted(const Tree& tree, uint32_t index, Detail detail) const {
+    return index == 0 && detail != Detail::Choices &&
+           std::ranges::any_of(trees_, [&](const Tree& other) { return other.nodes[0].span != tree.nodes[0].span; });
   }
 
   /// Whether a node says nothing more than the marked one above it, as down a chain of unit rules.
@@ -173,8 +195,9 @@ class Contrast {
   std::string label_of(const TreeNode& node, Detail detail) const {
     const Symbol& symbol = grammar_.symbol(node.symbol);
     std::string label = symbol.name;
-    if (symbol.is_helper())
+    if (symbol.is_helper()) {
       label = symbol.expression == nullptr ? "{…}" : spelling_at(syntax_, symbol.expression->where);
+    }
     label = excerpt(label, kLongestReadingWord);
     if (detail != Detail::Choices || node.is_token()) return label;
     const IdRange choices = grammar_.productions_of(node.symbol);
@@ -210,8 +233,9 @@ class Contrast {
     for (const TreeNode& node : tree.nodes) {
       if (!is_word(node)) continue;
       if (begins.contains(node.span.begin) || ends.contains(node.span.end)) {
-        for (size_t at = word - std::min(word, context); at < shown.size() && at <= word + context; ++at)
+        for (size_t at = word - std::min(word, context); at < shown.size() && at <= word + context; ++at) {
           shown[at] = true;
+        }
       }
       ++word;
     }
@@ -282,7 +306,10 @@ WordOf terminal_names(const Grammar& grammar) {
 
 std::string shown_word(std::string_view terminal, std::string_view word, size_t most) {
   if (word.empty()) return excerpt(terminal, most);
-  return word.find_first_not_of(' ') == std::string_view::npos ? "␣" : excerpt(word, most);
+  const size_t begin = word.find_first_not_of(' ');
+  if (begin == std::string_view::npos) return "␣";
+  const size_t end = word.find_last_not_of(' ') + 1;
+  return (begin > 0 ? "␣" : "") + excerpt(word.substr(begin, end - begin), most) + (end < word.size() ? "␣" : "");
 }
 
 std::vector<Reading> contrast(const Syntax& syntax, const Grammar& grammar, std::span<const Tree> trees,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "engine/analysis/expected_tree.h"
@@ -77,8 +78,9 @@ class SampleRunner {
       return give_up(add_result(sample),
                      fmt::format("This pattern matches more than the limit of {} files.", kMaxSampleFiles));
     }
-    if (found.paths.empty())
+    if (found.paths.empty()) {
       miss_file(add_result(sample), sample.files, found.problem.empty() ? "matches no file" : found.problem);
+    }
     for (const std::string& path : found.paths) {
       if (is_stopped()) return;
       SampleResult& result = add_result(sample);
@@ -101,12 +103,15 @@ class SampleRunner {
   }
 
   TextOptions text_options(SymbolId rule, LexerKind lexer) const {
-    return {rule, lexer, {.step_limit = kMaxSampleSteps, .stop = options_.stop}};
+    // With half of what is left at most, a few runaway samples leave enough for the others.
+    const uint64_t left = kMaxStepsOfAllSamples - std::min(steps_, kMaxStepsOfAllSamples);
+    return {rule, lexer, {.step_limit = std::min(kMaxSampleSteps, left / 2), .stop = options_.stop}};
   }
 
   Parse parse(std::string_view text, SymbolId rule, LexerKind lexer) {
     Parse parse = parser_.parse(text, text_options(rule, lexer));
     steps_ += parse.steps + text.size();
+    if (!parse.accepted()) parse.forest = {};
     return parse;
   }
 
@@ -135,8 +140,9 @@ class SampleRunner {
     if (result.parse.outcome == Parse::Outcome::OverLimit) return give_up(result, result.parse.limit);
     result.reservation = reservations_.about(result.parse, result.rule, result.lexer);
     if (result.parse.accepted()) result.count = count_trees(result.parse.forest, options_.stop);
-    if (result.count.is_unknown() && result.sample->parses != "any")
+    if (result.count.is_unknown() && result.sample->parses != "any") {
       return give_up(result, std::string(kCountOverLimit));
+    }
     if (result.reservation.voids_result) {
       result.status = SampleResult::Status::Unknown;
       result.obstacle = "unknown";

@@ -19,8 +19,9 @@ std::vector<Span> asides_in(const Syntax& syntax, Location where) {
   std::vector<Span> asides;
   const auto is_inside = [&](Location inner) { return inner.file == where.file && where.span.contains(inner.span); };
   auto comment = std::ranges::lower_bound(syntax.comments, where, {}, &Comment::where);
-  for (; comment != syntax.comments.end() && is_inside(comment->where); ++comment)
+  for (; comment != syntax.comments.end() && is_inside(comment->where); ++comment) {
     asides.push_back(comment->where.span);
+  }
   if (syntax.text_at(where).find_first_of("{[") != std::string_view::npos) {
     for (const Location code : syntax.code) {
       if (is_inside(code)) asides.push_back(code.span);

@@ -13,6 +13,7 @@ namespace {
 /// In the order of Tag::Kind.
 constexpr std::array<std::string_view, 8> kTagKeywords{"@sample", "@reject", "@tree",  "@ambiguous",
                                                        "@head",   "@start",  "@lexer", "@notation"};
+constexpr std::string_view kNoBreakSpace = "\u00A0";
 constexpr uint32_t kTagTabWidth = 8;
 
 class TagScanner {
@@ -52,18 +53,27 @@ class TagScanner {
     return true;
   }
 
+  bool at_no_break_space() const { return rest_.in(text_).starts_with(kNoBreakSpace); }
+
+  /// No-break spaces too: one typed or pasted beside a keyword would silently turn the tag into prose.
+  void skip_spaces() {
+    for (take_while(is_space); at_no_break_space(); take_while(is_space)) rest_.begin += kNoBreakSpace.size();
+  }
+
   std::optional<ScannedTag> scan_first_line(const CommentLine& line) {
     rest_ = line.text();
-    const Span keyword = take_while([](char c) { return !is_space(c) && c != '(' && c != '['; });
+    skip_spaces();
+    const Span keyword =
+        take_while([&](char c) { return !is_space(c) && c != '(' && c != '[' && !at_no_break_space(); });
     const auto* const known = std::ranges::find(kTagKeywords, keyword.in(text_));
     if (known == kTagKeywords.end()) return std::nullopt;
 
     ScannedTag scanned{.below = line.below};
     Tag& tag = scanned.tag;
-    tag = {static_cast<Tag::Kind>(known - kTagKeywords.begin()), keyword, line.text()};
+    tag = {static_cast<Tag::Kind>(known - kTagKeywords.begin()), keyword, {keyword.begin, rest_.end}};
     tag.touched = line.touched;
     if (tag.kind != Tag::Kind::Tree && take('(')) scanned.unclosed = !scan_options(tag.options);
-    take_while(is_space);
+    skip_spaces();
     tag.argument = rest_;
     if (!rest_.empty()) scanned.lines.push_back(rest_);
     return scanned;

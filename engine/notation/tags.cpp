@@ -93,8 +93,9 @@ class TagReader {
     } else {
       read_options(sample);
     }
-    if (!sample.files.empty() && !scanned.lines.empty())
+    if (!sample.files.empty() && !scanned.lines.empty()) {
       complain(sample.tag.argument, "a sample has `file=` or text, not both");
+    }
     sample.text = text_of(scanned, sample.escaped ? Escapes::Read : Escapes::Keep);
     last_sample_is_broken_ = tags_.diagnostics.size() > complaints;
     if (!last_sample_is_broken_) tags_.samples.push_back(std::move(sample));

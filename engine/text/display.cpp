@@ -13,16 +13,20 @@ namespace {
 
 using CodeRange = std::pair<char32_t, char32_t>;
 
-/// Beyond ASCII: controls, line separators, the marks that reorder text, and what XML does not allow.
-constexpr std::array<CodeRange, 7> kUnprintableRanges{{{0x80, 0x9F},
-                                                       {0x61C, 0x61C},
-                                                       {0x200E, 0x200F},
-                                                       {0x2028, 0x202E},
-                                                       {0x2066, 0x2069},
-                                                       {0xFEFF, 0xFEFF},
-                                                       {0xFFFE, 0xFFFF}}};
+/// Beyond ASCII: controls, line separators, spaces that pass for a blank or for nothing, the marks that reorder text,
+/// and what XML does not allow.
+constexpr std::array<CodeRange, 10> kUnprintableRanges{{{0x80, 0xA0},
+                                                        {0xAD, 0xAD},
+                                                        {0x61C, 0x61C},
+                                                        {0x200B, 0x200B},
+                                                        {0x200E, 0x200F},
+                                                        {0x2028, 0x202F},
+                                                        {0x2060, 0x2060},
+                                                        {0x2066, 0x2069},
+                                                        {0xFEFF, 0xFEFF},
+                                                        {0xFFFE, 0xFFFF}}};
 /// The main blocks only: a miss just shifts a caret.
-constexpr std::array<CodeRange, 3> kZeroWidthRanges{{{0x300, 0x36F}, {0x200B, 0x200D}, {0xFE00, 0xFE0F}}};
+constexpr std::array<CodeRange, 3> kZeroWidthRanges{{{0x300, 0x36F}, {0x200C, 0x200D}, {0xFE00, 0xFE0F}}};
 constexpr std::array<CodeRange, 7> kDoubleWidthRanges{{{0x1100, 0x115F},
                                                        {0x2E80, 0xA4CF},
                                                        {0xAC00, 0xD7A3},

@@ -62,8 +62,9 @@ class CheckRun {
   }
 
   void add_target(CheckTarget target) {
-    if (seen_.insert(std::filesystem::path(target.path).lexically_normal()).second)
+    if (seen_.insert(std::filesystem::path(target.path).lexically_normal()).second) {
       targets_.push_back(std::move(target));
+    }
   }
 
   void fail(const std::string& path, const std::string& message) {

@@ -100,8 +100,9 @@ std::string checked_sample_line(const Language& language, const SampleResult& re
 
 std::string check_text(const CheckReport& report, CheckDetail detail, Colour colour) {
   std::string text;
-  for (const Diagnostic& diagnostic : report.diagnostics)
+  for (const Diagnostic& diagnostic : report.diagnostics) {
     text += diagnostic_text(report.language->syntax().files, diagnostic, colour);
+  }
   if (detail == CheckDetail::Diagnostics || !report.is_grammar()) return text;
   if (!text.empty() && detail != CheckDetail::Summary) text += '\n';
   text += checked_heading(report, colour);
@@ -116,8 +117,9 @@ std::string check_text(const CheckReport& report, CheckDetail detail, Colour col
 
 std::string totals_text(const CheckTotals& totals, Colour colour) {
   std::vector<std::string> parts{counted(totals.grammars, "grammar")};
-  if (totals.samples > 0)
+  if (totals.samples > 0) {
     parts.push_back(fmt::format("{} of {} as expected", totals.passed_samples, counted(totals.samples, "sample")));
+  }
   if (totals.alternatives > 0) {
     parts.push_back(fmt::format("{} of {} covered ({}%)", totals.covered_alternatives,
                                 counted(totals.alternatives, "alternative"),

@@ -177,8 +177,9 @@ class ParseRun {
           dependencies_json(parsed, best_ ? best_->trees.front() : chosen_trees(parsed, arguments_.exports).front());
     }
     std::string line = json_line(json);
-    if (arguments_.exports.is_asked_for())
+    if (arguments_.exports.is_asked_for()) {
       append_json_member(line, arguments_.exports.forest ? "forest" : "trees", exported(parsed));
+    }
     console_.out << line << '\n';
   }
 
@@ -190,8 +191,9 @@ class ParseRun {
       summary +=
           (parsed.count.clamped == 1 ? ", with " : "; the best has ") + describe_standing(best_->standings.front());
     }
-    if (arguments_.lines)
+    if (arguments_.lines) {
       summary.insert(0, fmt::format("{}:{}: ", printable(input_->path()), input_->line_of(parsed.span.begin) + 1));
+    }
     if (format_ != "text") {
       console_.out << exported(parsed);
       const bool is_all_told =
@@ -244,12 +246,15 @@ class ParseRun {
 int run_parse(const ParseArguments& arguments, const Console& console) {
   const std::string& format = arguments.exports.format;
   arguments.exports.validate();
-  if (arguments.json && format != "text" && format != "json")
+  if (arguments.json && format != "text" && format != "json") {
     throw CommandError("--json and --format " + format + " exclude each other");
-  if (arguments.lines && format == "svg")
+  }
+  if (arguments.lines && format == "svg") {
     throw CommandError("an SVG picture holds one sentence, so it takes no --lines");
-  if (arguments.grammar.path == "-" && arguments.input.path == "-")
+  }
+  if (arguments.grammar.path == "-" && arguments.input.path == "-") {
     throw CommandError("only one of GRAMMAR and INPUT can be -");
+  }
   return ParseRun(arguments, console).run();
 }
 

@@ -57,10 +57,12 @@ std::vector<CommandOption> ExportOptions::options() {
 void ExportOptions::validate() const {
   if (tree == 0U || trees == 0U) throw CommandError("--tree and --trees count from 1");
   if (forest && (tree || trees)) throw CommandError("--forest holds all trees, so it takes no --tree or --trees");
-  if (span_scores && (forest || tree || trees))
+  if (span_scores && (forest || tree || trees)) {
     throw CommandError("--span-scores picks one tree, so it takes no --forest, --tree or --trees");
-  if (forest && (format == "brackets" || format == "tokens" || format == "dependencies"))
+  }
+  if (forest && (format == "brackets" || format == "tokens" || format == "dependencies")) {
     throw CommandError("--forest prints as text, json, dot or svg");
+  }
 }
 
 std::vector<Tree> chosen_trees(const ParsedText& parsed, const ExportOptions& options) {
@@ -87,8 +89,9 @@ std::string export_trees(const ParsedText& parsed, std::span<const Tree> trees, 
   const Grammar& grammar = parsed.language.grammar();
   std::string out;
   if (format == "brackets") {
-    for (const Tree& tree : trees)
+    for (const Tree& tree : trees) {
       out += write_bracket_tree(bracket_tree_of(grammar, tree, words_in(parsed.text()))) + '\n';
+    }
     return out;
   }
   if (format == "dependencies") {
@@ -96,8 +99,9 @@ std::string export_trees(const ParsedText& parsed, std::span<const Tree> trees, 
     return out;
   }
   if (format == "tokens") {
-    for (const Tree& tree : trees)
+    for (const Tree& tree : trees) {
       out += (out.empty() ? "" : "\n") + tokens_text(grammar, parsed.file, parsed.span.begin, tokens_of_tree(tree));
+    }
     return out;
   }
   std::vector<TreeView> views = exported_views(parsed, trees);

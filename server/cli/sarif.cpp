@@ -1,9 +1,7 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
 
-#include "engine/notation/characters.h"
+#include "protocol/uri.h"
 #include "server/cli/check_report.h"
 #include "server/render/json.h"
 
@@ -12,15 +10,9 @@ namespace {
 
 /// Relative to the working folder where the file is below it, since that is how CI finds it in the repository.
 std::string sarif_uri(const std::string& path) {
-  const std::filesystem::path absolute = std::filesystem::absolute(path).lexically_normal();
-  const std::filesystem::path relative = absolute.lexically_relative(std::filesystem::current_path());
-  const bool is_below = !relative.empty() && *relative.begin() != "..";
-  std::string uri = is_below ? "" : "file://";
-  for (const char c : (is_below ? relative : absolute).string()) {
-    const bool is_plain = (is_ascii(c) && is_name_part(c)) || c == '/' || c == '.' || c == '-';
-    uri += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return uri;
+  const std::string uri = lsp::uri_of_path(std::filesystem::absolute(path).lexically_normal().string());
+  const std::string base = lsp::uri_of_path((std::filesystem::current_path() / "").string());
+  return uri.substr(uri.starts_with(base) ? base.size() : 0);
 }
 
 /// In a SARIF message, braces make placeholders and [text](target) makes a link.

@@ -79,9 +79,11 @@ class ForestViewer {
     }
     std::map<std::pair<ProductionId, std::vector<uint32_t>>, uint32_t> ways;
     for (size_t count = 0; !turns.empty() && count < limits_.families && has_room(); ++count) {
+      auto children = children_of(turns.front().packing, turns.front().choices, view_.nodes[id].span.begin);
+      if (!children) break;
       Turn turn = std::move(turns.front());
       turns.pop_front();
-      ++ways[{written_production(turn.packing), children_of(turn.packing, turn.choices, view_.nodes[id].span.begin)}];
+      ++ways[{written_production(turn.packing), std::move(*children)}];
       while (!turn.choices.empty() && !forest_.forks(turn.choices.back())) turn.choices.pop_back();
       if (turn.choices.empty()) continue;
       turn.choices.back() = forest_.packings[turn.choices.back()].next;
@@ -91,18 +93,20 @@ class ForestViewer {
     for (const auto& [family, count] : ways) view_.nodes[id].families.push_back({family.first, family.second, count});
   }
 
-  /// Follows `choices` through prefixes and helpers, and extends them with first packings.
-  std::vector<uint32_t> children_of(NodeId packing, std::vector<NodeId>& choices, uint32_t offset) {
-    std::vector<uint32_t> children;
+  /// Follows `choices` through prefixes and helpers, and extends them with first packings. Nothing if the family is too
+  /// large.
+  std::optional<std::vector<uint32_t>> children_of(NodeId packing, std::vector<NodeId>& choices, uint32_t offset) {
+    std::vector<std::pair<Child, uint32_t>> placed;
     std::vector<Child> pending{forest_.packings[packing].right, forest_.packings[packing].left};
     size_t forks = 0;
     for (; !pending.empty(); ++visits_) {
+      if (!has_room() || placed.size() > limits_.edges) return std::nullopt;
       const Child child = pending.back();
       pending.pop_back();
       if (child.is_none()) continue;
       if (child.is_token() || is_rule(child.node())) {
-        children.push_back(node_for(child, offset));
-        offset = view_.nodes[children.back()].span.end;
+        placed.emplace_back(child, offset);
+        offset = spans_.of(child).value_or(Span{offset, offset}).end;
         continue;
       }
       NodeId taken = child.node();
@@ -113,6 +117,8 @@ class ForestViewer {
       pending.push_back(forest_.packings[taken].right);
       pending.push_back(forest_.packings[taken].left);
     }
+    std::vector<uint32_t> children;
+    for (const auto& [child, place] : placed) children.push_back(node_for(child, place));
     edges_ += children.size() + 1;
     return children;
   }

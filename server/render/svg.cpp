@@ -17,8 +17,9 @@ class TreeDrawing {
  public:
   explicit TreeDrawing(const TreeView& view)
       : nodes_(view.nodes), caption_{view.reading, "", SvgBox::Look::Caption}, below_(nodes_.size()) {
-    for (uint32_t index = 0; index < nodes_.size(); ++index)
+    for (uint32_t index = 0; index < nodes_.size(); ++index) {
       boxes_.push_back(SvgBox::of(nodes_[index], view.shown_text(index)));
+    }
     for (size_t index = nodes_.size(); index-- > 1;) below_[nodes_[index].parent] += strip(index);
   }
 
@@ -97,8 +98,9 @@ class ForestDrawing {
     find_rows();
     std::vector<std::vector<uint32_t>> rows(row_of_[0] + 1);
     for (uint32_t box = 0; box < boxes_.size(); ++box) rows[row_of_[box]].push_back(box);
-    for (size_t row = 0; row < rows.size(); ++row)
+    for (size_t row = 0; row < rows.size(); ++row) {
       place_row(rows[row], static_cast<double>(rows.size() - 1 - row) * kForestRowHeight);
+    }
     SvgCanvas canvas;
     for (uint32_t box = 0; box < boxes_.size(); ++box) {
       canvas.draw(boxes_[box]);
@@ -124,8 +126,9 @@ class ForestDrawing {
         continue;
       }
       uint32_t row = 0;
-      for (const uint32_t child : children_[box])
+      for (const uint32_t child : children_[box]) {
         row = row_of_[child] == kNone ? row : std::max(row, row_of_[child] + 1);
+      }
       row_of_[box] = row;
       for (const uint32_t child : children_[box]) {
         if (is_family(child)) row_of_[child] = row - 1;

@@ -92,8 +92,9 @@ std::string readings_text(std::span<const TreeView> views) {
   size_t standing_width = 0;
   for (const TreeView& view : views) {
     width = std::max(width, display_width(view.reading));
-    if (!view.standing.empty())
+    if (!view.standing.empty()) {
       standing_width = std::max(standing_width, display_width(view.standing) + kTextColumnGap);
+    }
   }
   std::string text;
   for (size_t index = 0; index < views.size(); ++index) {
@@ -132,8 +133,9 @@ std::string trees_text(std::span<const TreeView> views, size_t columns) {
 std::string forest_text(const Language& language, const ForestView& forest, std::string_view text) {
   const std::vector<std::string> names = forest_node_names(language.grammar(), forest, text);
   std::string out;
-  for (size_t id = 0; id < forest.nodes.size(); ++id)
+  for (size_t id = 0; id < forest.nodes.size(); ++id) {
     out += families_text(language, forest.nodes[id], names[id], names);
+  }
   return forest.truncated ? out + "… and more than fits here\n" : out;
 }
 
@@ -154,8 +156,9 @@ std::string forest_report(const Language& language, const Forest& forest, std::s
   std::string report = fmt::format("{}\n{} from {}\n", excerpt(text, 200), describe_count(count),
                                    excerpt(forest.grammar->symbol(forest.symbol(forest.root)).name));
   const Trees trees(forest);
-  if (count.clamped == 1)
+  if (count.clamped == 1) {
     return report + '\n' + tree_text(folded_view_of(language, trees.at(0), word_of, kReportTrees * kReportTreeNodes));
+  }
 
   report += "\nWhere the readings differ\n\n" +
             ambiguities_text(language, smallest_ambiguous_spans(forest, kReportPlaces, kReportReadings), word_of);

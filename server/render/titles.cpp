@@ -42,12 +42,14 @@ std::string sample_title(const Language& language, const SampleResult& result) {
     parts.push_back(side_by_side(readings) + (result.count.clamped > 2 ? " | …" : ""));
   }
   if (result.rule != kNone) parts.push_back(rule_phrase(language, result));
-  if (result.offered_rule != kNone)
+  if (result.offered_rule != kNone) {
     parts.push_back(fmt::format("accepted with from={}", excerpt(grammar.symbol(result.offered_rule).name)));
+  }
   if (result.offered_lexer) parts.push_back(fmt::format("accepted with @lexer {}", name_of(*result.offered_lexer)));
   if (result.sample->tree && result.ok()) parts.emplace_back("tree as expected");
-  if (std::ranges::count(result.diagnostics, "tree-mismatch", &Diagnostic::code) > 0)
+  if (std::ranges::count(result.diagnostics, "tree-mismatch", &Diagnostic::code) > 0) {
     parts.emplace_back("tree differs");
+  }
   if (!result.reservation.note.empty()) parts.push_back(result.reservation.note);
   return fmt::format("{}", fmt::join(parts, " · "));
 }

@@ -128,11 +128,13 @@ std::vector<uint64_t> subtree_hashes(const TreeView& view) {
   std::vector<uint64_t> hashes(view.nodes.size(), 1);
   for (size_t index = view.nodes.size(); index-- > 0;) {
     const ViewNode& node = view.nodes[index];
-    for (const uint32_t part : {node.production, node.span.begin, node.span.end})
+    for (const uint32_t part : {node.production, node.span.begin, node.span.end}) {
       hashes[index] = mix(hashes[index], part);
-    if (index > 0)
+    }
+    if (index > 0) {
       hashes[node.parent] =
           mix(hashes[node.parent], mix(hashes[index], node.differs ? std::hash<std::string>{}(node.label) : 0));
+    }
   }
   return hashes;
 }
@@ -146,8 +148,9 @@ bool token_needs_name(std::string_view name, std::string_view text) {
 }  // namespace
 
 std::string ViewNode::shown_label() const {
-  if (kind == Kind::Rule && !head_word.empty())
+  if (kind == Kind::Rule && !head_word.empty()) {
     return excerpt(label, kLongestViewLabel) + "[" + excerpt(head_word) + "]";
+  }
   return kind == Kind::Token && !differs && !token_needs_name(label, text) ? "" : excerpt(label, kLongestViewLabel);
 }
 
@@ -166,8 +169,9 @@ TreeView view_of(const Language& language, const Tree& tree, const WordOf& word_
 
 TreeView folded_view_of(const Language& language, const Tree& tree, const WordOf& word_of, size_t most_nodes) {
   TreeView view = view_of(language, tree, word_of);
-  if (view.nodes.size() > most_nodes)
+  if (view.nodes.size() > most_nodes) {
     view.nodes = TreeFolder(view, std::vector<bool>(view.nodes.size(), true), most_nodes).fold();
+  }
   return view;
 }
 

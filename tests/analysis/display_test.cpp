@@ -7,6 +7,7 @@ namespace {
 
 TEST_CASE("printable text has no control character and no stray byte") {
   CHECK(printable("a\x1B[2J\n\x7F") == R"(a\x1B[2J\n\x7F)");
+  CHECK(printable("a\u00A0b\u200B") == R"(a\u00A0b\u200B)");
   CHECK(printable("é\xC2\x9B\xE2\x80\xAE語") == R"(é\u009B\u202E語)");
   CHECK(printable("\xC3 \xC3\xA9\xA9 \xED\xA0\x80 \xF0\x9F") == R"(\xC3 é\xA9 \xED\xA0\x80 \xF0\x9F)");
 }

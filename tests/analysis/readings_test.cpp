@@ -47,6 +47,12 @@ TEST_CASE("where brackets are not enough, readings name what differs") {
   check_readings("// @lexer dynamic\nstart: NAME | IF\nIF: \"if\"\nNAME: /[a-z]+/", "if", {"[NAME if]", "[IF if]"});
 }
 
+TEST_CASE("readings that cut the text differently name their tokens") {
+  check_readings("// @lexer dynamic\nstart: AB | A B\nAB: \"ab\"\nA: \"a\"\nB: \"b\"", "ab",
+                 {"[AB ab]", "[A a] [B b]"});
+  check_readings("// @lexer dynamic\nstart: EQ\nEQ: / ?=/\n%ignore \" \"", " =", {"[EQ ␣=]", "[EQ =]"});
+}
+
 TEST_CASE("readings that differ only in a repetition or a group show it as it is spelled") {
   check_readings("start: X? X?\nX: \"x\"", "x", {"[X? x] [X? ε]", "[X? ε] [X? x]"});
   check_readings("start: (X+)*\nX: \"x\"", "xx", {"[X+ x x]", "[X+ x] [X+ x]"});

@@ -32,6 +32,10 @@ TEST_CASE("a sample is the rest of its line, trimmed, with any quotes") {
         TagTexts{"\"a\"  b", "(a)", "a\\n # b"});
 }
 
+TEST_CASE("a no-break space beside a keyword does not hide the tag") {
+  CHECK(sample_texts("#\u00A0@sample\u00A0a\nS -> a") == TagTexts{"a"});
+}
+
 TEST_CASE("tags are read in every kind of comment") {
   CHECK(sample_texts(
             "; @sample a\n;; @sample b\n(* @sample c *)\n/* @sample d */\n/// @sample e\n## @sample f\n\n<s> ::= \"a\"",

@@ -187,6 +187,14 @@ TEST_CASE("an endless repetition is cut, and leaves room for the other alternati
   CHECK(view.nodes[0].families.front().production != view.nodes[0].families.back().production);
 }
 
+TEST_CASE("a family that doubles at each level is left out") {
+  const RenderedText doubling(
+      "// @lexer dynamic\nstart: \"a\" " + repeated_text("(", 60) + "\"b\"?" + repeated_text(" | \"c\")~2", 60), "a");
+  const ForestView view = view_of(doubling.parse.forest);
+  CHECK(view.nodes.size() == 1);
+  CHECK(view.truncated);
+}
+
 TEST_CASE("a text stays text in pictures") {
   const RenderedText hostile("start: ANY\nANY: /[^z]+/", "</text>&amp;\"];\\N\x1B\n");
   const std::vector<TreeView> views{hostile.tree()};
