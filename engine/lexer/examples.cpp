@@ -155,7 +155,7 @@ ExampleMaker::Text ExampleMaker::choose(std::vector<Text> options) {
   std::erase(options, std::nullopt);
   if (options.empty()) return std::nullopt;
   if (!is_plain()) return options[random_() % options.size()];
-  return std::ranges::min(options, {}, [](const Text& text) { return oddness_of(*text); });
+  return *std::ranges::min_element(options, {}, [](const Text& text) { return oddness_of(*text); });
 }
 
 ExampleMaker::Text ExampleMaker::make_character(const Expression& set) {
@@ -196,7 +196,7 @@ bool ExampleMaker::contains(const Expression& set, const std::string& character,
     case Expression::Kind::Not: return !any_of(set.children);
     case Expression::Kind::Literal: return set.text == character;
     case Expression::Kind::CharacterSet:
-      return matcher_.match(classes_.try_emplace(set.text, set.text).first->second, character) != kNone;
+      return matcher_.match(classes_.try_emplace(&set, set.text).first->second, character) != kNone;
     case Expression::Kind::Name: {
       const auto rule = rule_named_.find(set.text);
       return rule != rule_named_.end() && depth < kDeepestExample && ++steps_ < kExampleSteps &&

@@ -41,7 +41,7 @@ class ExampleMaker {
   std::multimap<std::string_view, const Alternative*> retyped_to_;
   std::map<const Expression*, Expression> shapes_;
   std::map<const Expression*, Members> members_;
-  std::map<std::string, Regex> classes_;
+  std::map<const Expression*, Regex> classes_;
   RegexMatcher matcher_;
 
   uint32_t variant_ = 0;

@@ -6,13 +6,11 @@
 
 #include <array>
 #include <atomic>
+#include <mutex>
 
 #include "engine/notation/characters.h"
 
 namespace earley {
-namespace {
-
-constexpr uint32_t kMatchesBeforeJit = 200;
 
 template <auto Free>
 struct PcreFree {
@@ -24,6 +22,12 @@ struct PcreFree {
 
 template <typename Object, auto Free>
 using PcreOwner = std::unique_ptr<Object, PcreFree<Free>>;
+
+namespace {
+
+constexpr uint32_t kMatchesBeforeJit = 200;
+/// In a text this long, one token may be too: machine code needs far less memory for it.
+constexpr size_t kBytesWorthJit = 50'000;
 
 PCRE2_SPTR pcre_bytes(std::string_view text) { return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data()); }
 
@@ -37,14 +41,16 @@ struct Regex::Code {
   PcreOwner<pcre2_code, pcre2_code_free> native;
   std::atomic<const pcre2_code*> ready = nullptr;
   std::atomic<uint64_t> uses = 0;
+  std::once_flag jit_once;
 
-  const pcre2_code* native_if_worthwhile() {
+  const pcre2_code* native_if_worthwhile(size_t text_size) {
     if (const pcre2_code* code = ready.load(std::memory_order_acquire)) return code;
-    if (uses.fetch_add(1, std::memory_order_relaxed) != kMatchesBeforeJit) return nullptr;
-    native.reset(pcre2_code_copy(interpreted.get()));
-    if (!native || pcre2_jit_compile(native.get(), PCRE2_JIT_COMPLETE) != 0) return nullptr;
-    ready.store(native.get(), std::memory_order_release);
-    return native.get();
+    if (uses.fetch_add(1, std::memory_order_relaxed) < kMatchesBeforeJit && text_size < kBytesWorthJit) return nullptr;
+    std::call_once(jit_once, [&] {
+      native.reset(pcre2_code_copy(interpreted.get()));
+      if (native && pcre2_jit_compile(native.get(), PCRE2_JIT_COMPLETE) == 0) ready = native.get();
+    });
+    return ready;
   }
 };
 
@@ -120,7 +126,7 @@ uint32_t RegexMatcher::match(const Regex& regex, std::string_view text, uint32_t
   if (!code.interpreted) return kNone;
   pcre2_match_data* data = memory_->data.get();
   pcre2_match_context* context = memory_->context.get();
-  const pcre2_code* native = code.native_if_worthwhile();
+  const pcre2_code* native = code.native_if_worthwhile(text.size());
   if (native == nullptr) {
     return end_of_match(
         pcre2_match(code.interpreted.get(), pcre_bytes(text), text.size(), offset, PCRE2_NO_UTF_CHECK, data, context));

@@ -5,15 +5,20 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <cstring>
 #include <iterator>
 
 namespace earley {
 
 size_t valid_utf8_prefix(std::string_view text) {
-  // Inputs are large and nearly always ASCII, and this loop is vectorised.
-  unsigned char all_bits = 0;
-  for (const char c : text) all_bits |= static_cast<unsigned char>(c);
-  return all_bits < 0x80 ? text.size() : utf8::find_invalid(text.begin(), text.end()) - text.begin();
+  // Inputs are large and nearly always ASCII, which is passed a word at a time.
+  size_t ascii = 0;
+  for (uint64_t word = 0; ascii + sizeof word <= text.size(); ascii += sizeof word) {
+    std::memcpy(&word, text.data() + ascii, sizeof word);
+    if ((word & 0x8080808080808080) != 0) break;
+  }
+  while (ascii < text.size() && is_ascii(text[ascii])) ++ascii;
+  return utf8::find_invalid(text.begin() + ascii, text.end()) - text.begin();
 }
 
 size_t character_end(std::string_view text, size_t offset) {

@@ -11,7 +11,9 @@ Cursor::Cursor(Syntax& syntax, FileId file, std::span<const CommentMarks> commen
       comment_marks_(comments),
       first_offset_(text_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0),
       offset_(first_offset_),
-      unclosed_from_(comments.size(), kNone) {}
+      unclosed_from_(comments.size(), kNone) {
+  for (const CommentMarks& marks : comments) starts_comment_.set(static_cast<unsigned char>(marks.open[0]));
+}
 
 bool Cursor::at_line_start() const {
   uint32_t before = offset_;
@@ -56,6 +58,7 @@ std::optional<std::string_view> Cursor::take_quoted(char close, Backslash backsl
 
 const CommentMarks* Cursor::comment_here() const {
   const char first = peek();
+  if (!starts_comment_[static_cast<unsigned char>(first)]) return nullptr;
   for (const CommentMarks& marks : comment_marks_) {
     if (marks.open[0] != first || !sees(marks.open)) continue;
     if (marks.is_no_comment == nullptr || !marks.is_no_comment(rest())) return &marks;

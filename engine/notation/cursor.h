@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bitset>
 #include <functional>
 #include <span>
 
@@ -100,6 +101,7 @@ class Cursor {
   FileId file_;
   std::string_view text_;
   std::span<const CommentMarks> comment_marks_;
+  std::bitset<256> starts_comment_;
   uint32_t first_offset_;
   uint32_t offset_;
   size_t error_count_ = 0;

@@ -27,7 +27,13 @@ Span ExpressionParser::read_body(Rule& rule) {
 
 void ExpressionParser::read_alternatives(std::vector<Alternative>& alternatives, char close) {
   do {
-    read_alternative(alternatives.emplace_back(), close);
+    // Items are large, so they are gathered where there is room already, and then get just the room that they need.
+    Alternative& alternative = alternatives.emplace_back();
+    alternative.items = std::move(spare_items_);
+    read_alternative(alternative, close);
+    spare_items_ = std::move(alternative.items);
+    alternative.items.assign(std::move_iterator(spare_items_.begin()), std::move_iterator(spare_items_.end()));
+    spare_items_.clear();
   } while (!failed_ && reach_piece() && cursor_.accept("|"));
 }
 

@@ -73,6 +73,7 @@ class ExpressionParser {
   void read_suffixes(Alternative& alternative);
   bool within_nesting_limit();
 
+  std::vector<Expression> spare_items_;
   bool failed_ = false;
   size_t depth_ = 0;
   /// The greatest depth inside the present item, its postfix operators included.

@@ -47,7 +47,7 @@ void look_at_directive(const Cursor& cursor, LineSigns& signs) {
     ++signs.yacc_declarations;
   }
   if (sees_any_word(cursor, {"%import", "%ignore", "%declare", "%override", "%extend"})) ++signs.lark_marks;
-  if (cursor.sees_word("%lex")) signs.other_tool = "a Jison grammar";
+  if (cursor.sees("%lex") && is_space(cursor.peek(4))) signs.other_tool = "a Jison grammar";
   if (cursor.sees_word("%tokentype")) signs.other_tool = "a Happy grammar";
   if (cursor.sees_word("%token_type")) signs.other_tool = "a Lemon grammar";
 }
@@ -76,12 +76,14 @@ LineSigns line_signs(Cursor cursor) {
   return signs;
 }
 
+/// Also true at the start of a line, which may be inside a block comment.
 bool follows_comment_mark(std::string_view text, size_t offset) {
   constexpr size_t kFarthestMark = 200;
   std::string_view before = text.substr(offset - std::min(offset, kFarthestMark), std::min(offset, kFarthestMark));
+  before.remove_prefix(before.find_last_of("\r\n") + 1);
   while (!before.empty() && is_blank(before.back())) before.remove_suffix(1);
-  return before.empty() || is_line_end(before.back()) || before.ends_with("//") || before.ends_with('#') ||
-         before.ends_with(';') || before.ends_with('*');
+  const bool is_in_quotes = std::ranges::count(before, '"') % 2 != 0 || std::ranges::count(before, '\'') % 2 != 0;
+  return before.empty() || (!is_in_quotes && std::string_view("/#;*").find(before.back()) != std::string_view::npos);
 }
 
 }  // namespace

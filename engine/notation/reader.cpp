@@ -21,6 +21,8 @@ struct TrialReading {
   /// Typing mistakes differ, but a feature of another notation gives the same error again and again.
   size_t repeats_of_one_error = 0;
   size_t sound_definitions = 0;
+  /// In rules and comments. One error may make a reader pass over much.
+  size_t bytes_read = 0;
 
   explicit TrialReading(Syntax read) : syntax(std::move(read)) {
     std::map<std::string_view, size_t> times;
@@ -29,18 +31,28 @@ struct TrialReading {
       ++errors;
       repeats_of_one_error = std::max(repeats_of_one_error, ++times[diagnostic.message]);
     }
-    for (const Rule& rule : syntax.rules) sound_definitions += rule.definitions.size() - (rule.damaged ? 1 : 0);
+    for (const Rule& rule : syntax.rules) {
+      sound_definitions += rule.definitions.size() - (rule.damaged ? 1 : 0);
+      for (const Definition& definition : rule.definitions) bytes_read += definition.whole.size();
+    }
+    for (const Comment& comment : syntax.comments) bytes_read += comment.where.span.size();
     sound_definitions += syntax.ignored.size() + syntax.imports.size();
   }
 
   bool is_clean() const { return errors == 0 && !syntax.rules.empty(); }
   /// Enough where something else speaks for this notation.
   bool is_mostly_sound() const { return errors <= 1 || errors <= sound_definitions; }
+  /// Enough even where something speaks against it.
+  bool has_one_slip() const { return errors == 1 && sound_definitions > 2; }
   /// Enough on its own.
   bool has_only_typos() const {
-    if (syntax.rules.empty()) return false;
-    return errors <= std::min<size_t>(2, sound_definitions + 1) ||
-           (repeats_of_one_error < 3 && errors * 4 <= sound_definitions);
+    constexpr size_t kFewLines = 300;
+    if (syntax.rules.empty() || (errors > 0 && syntax.files[kMainFile]->text().size() > kFewLines + 2 * bytes_read)) {
+      return false;
+    }
+    if (errors <= std::min<size_t>(2, sound_definitions + 1)) return true;
+    return repeats_of_one_error == 1 ? errors <= std::min<size_t>(5, 3 * sound_definitions)
+                                     : repeats_of_one_error == 2 && errors * 4 <= sound_definitions;
   }
 };
 
@@ -93,11 +105,12 @@ class NotationFinder {
     const bool is_foreign = signature && !has_reader(signature->notation);
     if (signature && !is_foreign && trial(signature->notation).is_clean()) return take(signature->notation);
     if (keeps_previous(is_foreign)) return take(*options_.previous);
-    if (is_foreign) return other(signature->looks_like);
+    const bool is_named = hint_ && *hint_ != Notation::Bnf;
+    if (is_foreign) return is_named && trial(*hint_).has_one_slip() ? take(*hint_) : other(signature->looks_like);
     if (signature && (signature->notation == Notation::Antlr || trial(signature->notation).is_mostly_sound())) {
       return take(signature->notation);
     }
-    if (hint_ && *hint_ != Notation::Bnf && trial(*hint_).is_mostly_sound()) return take(*hint_);
+    if (is_named && trial(*hint_).is_mostly_sound() && !trial(*hint_).syntax.rules.empty()) return take(*hint_);
     return read_unsigned();
   }
 
@@ -140,7 +153,7 @@ class NotationFinder {
   bool keeps_previous(bool looks_foreign) {
     if (!options_.previous || !has_reader(*options_.previous)) return false;
     const TrialReading& before = trial(*options_.previous);
-    if (looks_foreign) return before.errors <= 1 && before.sound_definitions > 2 && !before.is_clean();
+    if (looks_foreign) return before.has_one_slip();
     return before.errors > 0 && before.errors < before.sound_definitions;
   }
 
@@ -148,19 +161,28 @@ class NotationFinder {
   Syntax read_unsigned() {
     if (is_lark()) return take(Notation::Lark);
     const TrialReading& bnf = trial(Notation::Bnf);
-    const bool is_named_bnf = hint_ == Notation::Bnf && extension_of(*file_) != ".cfg";
+    if (hint_ && *hint_ != Notation::Bnf && !bnf.is_clean()) return take(*hint_);
+    // Many kinds of settings are kept in .cfg files.
+    const bool is_named_bnf =
+        hint_ == Notation::Bnf && extension_of(*file_) != ".cfg" && (bnf.errors == 0 || !bnf.syntax.rules.empty());
     const NameUse use = name_use(bnf.syntax);
     const bool is_grammar = is_named_bnf || looks_like_grammar(bnf, use);
     if (is_grammar && (bnf.has_only_typos() || (hint_ == Notation::Bnf && bnf.is_mostly_sound()))) {
       return take(Notation::Bnf);
     }
     if (hint_ && *hint_ != Notation::Bnf) return take(*hint_);
-    if (!is_grammar || bnf.syntax.rules.size() < 2) {
+    if ((!is_grammar && (use.defined == 0 || use.calls > 0)) || bnf.syntax.rules.size() < 2) {
       return set_aside(file_, Notation::None,
                        "No grammar was found in this file. If it has one, name its notation in a comment: "
                        "`@notation bnf`, `lark`, `antlr` or `yacc`.");
     }
-    return other("a grammar in a notation of its own");
+    const auto first_error = std::ranges::find(bnf.syntax.diagnostics, "syntax", &Diagnostic::code);
+    Syntax syntax = other("a grammar in a notation of its own");
+    if (first_error != bnf.syntax.diagnostics.end()) {
+      syntax.diagnostics[0].related.push_back(
+          {first_error->where, "As bnf, it first fails here. " + first_error->message});
+    }
+    return syntax;
   }
 
   bool is_lark() {
@@ -183,9 +205,14 @@ class NotationFinder {
     if (use.has_choice) return use.defined > 0 || reading.errors <= 1;
     if (use.calls > 0) return false;
     if (use.defined > 0 && reading.errors <= reading.sound_definitions) return true;
-    const bool is_first_rule =
-        reading.syntax.rules.size() == 1 && reading.errors <= (reading.syntax.rules[0].damaged ? 1 : 0);
+    const bool is_first_rule = reading.syntax.rules.size() == 1 && is_on_one_line(reading.syntax.rules[0]) &&
+                               reading.errors <= (reading.syntax.rules[0].damaged ? 1 : 0);
     return is_first_rule || (reading.is_clean() && dialect().style != bnf::Style::Textbook && dialect().mark == ":");
+  }
+
+  bool is_on_one_line(const Rule& rule) const {
+    const Span whole = rule.definitions[0].whole;
+    return file_->line_of(whole.begin) == file_->line_of(whole.end);
   }
 
   Syntax other(std::string_view looks_like) const {

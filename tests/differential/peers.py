@@ -1,4 +1,4 @@
-"""What the comparisons with bison and ANTLR share: asking earley-ls, damaging inputs, and keeping the score."""
+"""What the comparisons with bison, ANTLR and Lark share: asking earley-ls, damaging inputs, and keeping the score."""
 
 import base64
 import json
@@ -36,12 +36,12 @@ def nested(nodes: list[dict], index: int = 0) -> list[tuple]:
     return children if node.get("part") else [(node["symbol"], *children)]
 
 
-def ask(binary: str, grammar: Path, start: str, texts: list[str]) -> list[Answer]:
+def ask(binary: str, grammar: Path, start: str, texts: list[str], *options: str) -> list[Answer]:
     """One run takes all the texts of one line, and each other text has its own."""
 
     def run(text: str, *flags: str) -> list[Answer]:
         command = [binary, "parse", grammar, "-", "--start", start, "--json", "--trees", str(TREES_COMPARED), *flags]
-        done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=120)
+        done = subprocess.run([*command, *options], input=text.encode(), capture_output=True, timeout=120)
         if done.returncode > 1:
             sys.exit(f"{grammar}: {done.stderr.decode()}")
         rows = map(json.loads, done.stdout.splitlines())

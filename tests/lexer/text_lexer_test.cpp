@@ -76,6 +76,10 @@ TEST_CASE("a regex that backtracks without end is given up") {
   CHECK(parses(*load("S -> /(a+)+(b|c)\\1/"), std::string(60, 'a')) == "limit");
 }
 
+TEST_CASE("a token may be a megabyte long") {
+  CHECK(parses(*load(R"(S -> /"(?:[^"\\]|\\.)*"/)"), '"' + std::string(1'000'000, 'a') + '"') == "1");
+}
+
 TEST_CASE("spelling: plain examples, with the separator that the lexer skips") {
   CHECK(spelled(*load("E -> E '+' E | /[0-9]+/"), "/[0-9]+/ + /[0-9]+/") == "1 + 2");
   CHECK(spelled(*load("<s> ::= 'a' 'b' ' '"), "a b ' '") == "ab ");

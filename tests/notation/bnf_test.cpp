@@ -11,6 +11,11 @@ TEST_CASE("bnf: every defining mark, and a repeated left side") {
   CHECK(outline("expr\n  ::= 'a'\n    | term\nterm\n  ::= 'b'") == R"(expr: "a" | term; term: "b")");
 }
 
+TEST_CASE("bnf: numbered rules, and an arrow in place of a bar") {
+  CHECK(outline("1. S -> a T\n(2) T -> b\n3) T -> 1") == "S: a T; T: b | 1");
+  CHECK(outline("E -> E + T\n  -> T\n  ->\nT -> n") == "E: E + T | T | ; T: n");
+}
+
 TEST_CASE("bnf: the ways to write nothing") {
   CHECK(outline("S -> ε | eps | epsilon | | a") == "S:  |  |  |  | a");
   CHECK(outline(R"(S -> "" | 'a' ε | %empty)") == R"(S:  | "a" | )");
@@ -53,6 +58,10 @@ TEST_CASE("bnf: EBNF operators") {
         "s: t \"+\" t | t'; t: \"\n\"; t': \"\\\" | \"q\"");
 }
 
+TEST_CASE("bnf: classes with escapes, and names in prose") {
+  CHECK(outline(R"(s = [\x00-\x1f] [ \t] <any but "x"> "y")") == R"(s: [\x00-\x1f] [ \t] any but "x" "y")");
+}
+
 TEST_CASE("bnf: ISO EBNF") {
   CHECK(outline("(* c *) whole number = first digit, {digit}-, 2 * '0';\nfirst digit = '1'; digit = ? any digit ?;") ==
         R"(whole number: first digit digit{1,} "0"{2,2}; first digit: "1"; digit: ? any digit ?)");
@@ -76,7 +85,7 @@ TEST_CASE("bnf: brackets around one symbol are explained, unless the file shows 
 TEST_CASE("bnf: NLTK") {
   CHECK(outline("%start VP\nS/NP -> NP^<S> VP [0.4] | 'a' [.6]\nVP -> \"'s\" \\\n'b' [1.0] # c", "a.pcfg") ==
         R"(S/NP: NP^<S> VP @0.4 | "a" @0.6; VP: "'s" "b" @1)");
-  CHECK(load("%start B\nA -> 'a'\nB -> A", "a.cfg")->syntax().start->name == "B");
+  CHECK(load("% start B\nA -> 'a'\nB -> A", "a.cfg")->syntax().start->name == "B");
 }
 
 TEST_CASE("bnf: W3C") {
@@ -120,6 +129,7 @@ TEST_CASE("bnf: a file as people save it") {
   CHECK(outline("\xEF\xBB\xBFS -> a S\r\n\t| T\r\nT -> b") == clean);
   CHECK(outline("S\u00A0->\u00A0a\u00A0S\r  | T # caf\xE9\rT -> b") == clean);
   CHECK(outline("Größe→größer Größe|ß") == "Größe: größer Größe | ß");
+  CHECK(problems("S -> T caf\xE9\nT -> a") == "1:11 syntax");
   CHECK(problems("S -> T 'caf\xE9'\nT -> 'a'") == "1:12 syntax");
 }
 

@@ -80,7 +80,7 @@ Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, std::vector<D
     }
     if (part.kind == Expression::Kind::Regex && !is_purely_regular(part)) {
       caveat =
-          fmt::format("the flags, look-around or lazy repetition of `{}` inside a token", syntax.text_at(part.where));
+          fmt::format("ignores the flags, look-around or laziness of {} inside a token", syntax.text_at(part.where));
     }
   };
   for (const Rule& rule : syntax.rules) {

@@ -56,6 +56,7 @@ class ExpectingScanner final : public Scanner {
 }  // namespace
 
 const LalrTables* LalrCache::tables_for(SymbolId start) const {
+  if (start >= grammar_.symbol_count() || grammar_.symbol(start).kind != Symbol::Kind::Rule) return nullptr;
   const std::lock_guard lock(mutex_);
   if (tables_.empty()) expanded_ = multiply_out(grammar_);
   const bool is_entry = std::ranges::count(grammar_.entries, start) > 0;
@@ -70,7 +71,7 @@ const LalrTables* LalrCache::tables_for(SymbolId start) const {
   return entry->second.get();
 }
 
-std::optional<LexError> error_of(const Cutter::Cut& cut, std::string_view text) {
+std::optional<LexError> error_of(Cutter::Cut cut, std::string_view text) {
   if (cut.kind == Cutter::Cut::Kind::OverLimit) return regex_limit_at(cut.token.span.begin);
   if (cut.kind == Cutter::Cut::Kind::NoMatch) return LexError{word_at(text, cut.token.span.begin)};
   return std::nullopt;
@@ -86,8 +87,9 @@ Input cut_in_context(const Terminals& terminals, const Indentation& indentation,
   Indenter indenter(indentation, source.text, stream);
   LalrRun parser(*tables, source.start);
   size_t taken = 0;
-  for (uint32_t offset = source.begin; taken == stream.tokens.size() && !stream.error;) {
-    std::ranges::copy(parser.allowed(), allowed.begin());
+  bool is_stuck = false;
+  for (uint32_t offset = source.begin; !stream.error;) {
+    if (!is_stuck) std::ranges::copy(parser.allowed(), allowed.begin());
     if (indentation.exists()) set_bit(allowed, indentation.tokens.newline);
     const Cutter::Cut cut = cutter.next(offset, {allowed});
     if (cut.kind == Cutter::Cut::Kind::End) {
@@ -95,14 +97,22 @@ Input cut_in_context(const Terminals& terminals, const Indentation& indentation,
       return stream;
     }
     stream.error = must_give_up(stream, source) ? token_limit_at(offset) : error_of(cut, source.text);
-    if (!stream.error) indenter.add(cut.token);
+    if (!stream.error) {
+      indenter.add(cut.token);
+      offset = cut.token.span.end;
+    }
+    if (is_stuck) continue;
     while (taken < stream.tokens.size() && parser.feed(stream.tokens[taken].terminal)) ++taken;
-    offset = cut.token.span.end;
-  }
-  // A Scanner has no way to give the empty tokens of indentation.
-  if (parser.has_met_conflict() && !indentation.exists() && !(stream.error && stream.error->over_limit)) {
-    stream.tokens.resize(taken);
-    return std::make_unique<ExpectingScanner>(terminals, source, std::move(stream.tokens), std::move(allowed));
+    is_stuck = taken < stream.tokens.size() || cut.kind == Cutter::Cut::Kind::NoMatch;
+    if (!is_stuck) continue;
+    if (!parser.has_met_conflict()) break;
+    if (!indentation.exists()) {
+      stream.tokens.resize(taken);
+      return std::make_unique<ExpectingScanner>(terminals, source, std::move(stream.tokens), std::move(allowed));
+    }
+    // A Scanner cannot give the empty tokens of indentation, so the rest is cut as by `basic`.
+    std::ranges::fill(allowed, ~uint64_t{0});
+    if (cut.kind == Cutter::Cut::Kind::NoMatch) stream.error.reset();
   }
   if (!stream.error) stream.error = LexError{stream.tokens[taken].span};
   return stream;

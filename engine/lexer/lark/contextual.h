@@ -32,7 +32,7 @@ class LalrCache {
 };
 
 /// The error for a Cut that is no token, if it is one.
-std::optional<LexError> error_of(const Cutter::Cut& cut, std::string_view text);
+std::optional<LexError> error_of(Cutter::Cut cut, std::string_view text);
 
 /// With null `tables`, all is cut by what the Earley parser expects. A Scanner refers to `terminals` and the text.
 Input cut_in_context(const Terminals& terminals, const Indentation& indentation, const LalrTables* tables,

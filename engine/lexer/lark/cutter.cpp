@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/notation/characters.h"
+
 namespace earley::lark {
 
 Cutter::Cut Cutter::next(uint32_t offset, Expected allowed) {
@@ -18,7 +20,27 @@ Cutter::Cut Cutter::next(uint32_t offset, Expected allowed) {
   return {Cut::Kind::End, {kEndOfInput, {offset, offset}}};
 }
 
-inline Cutter::Match Cutter::first_match(uint32_t offset, Expected allowed) {
+uint32_t Cutter::append_uncontested(uint32_t offset, Expected allowed, std::vector<Token>& tokens) {
+  constexpr size_t kBatch = 256;
+  const std::string_view text = text_;
+  for (size_t count = 0; count < kBatch && offset < text.size(); ++count) {
+    const Opening& opening = terminals_.opening(text[offset]);
+    if (opening.kind == Opening::Kind::Contested || !(opening.is_ignored || allowed.contains(opening.symbol))) break;
+    uint32_t end = offset + (opening.kind == Opening::Kind::OneByte ? 1 : 0);
+    if (opening.kind == Opening::Kind::Run) {
+      while (end < text.size() && is_ascii(text[end]) && opening.run[text[end]]) ++end;
+      if (end < text.size() && !is_ascii(text[end])) break;
+    } else if (opening.kind == Opening::Kind::Regex) {
+      end = matcher_.match(*opening.regex, text, offset);
+    }
+    if (end == kNone || end == offset) break;
+    if (!opening.is_ignored) tokens.emplace_back() = {opening.symbol, {offset, end}};
+    offset = end;
+  }
+  return offset;
+}
+
+Cutter::Match Cutter::first_match(uint32_t offset, Expected allowed) {
   Match first;
   uint32_t match_count = 0;
   covered_.clear();

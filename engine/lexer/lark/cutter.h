@@ -21,6 +21,8 @@ class Cutter {
 
   /// The token after `offset` and any ignored text, among the allowed terminals.
   Cut next(uint32_t offset, Expected allowed);
+  /// Appends tokens for as long as each has only one terminal to try, up to a batch. Returns where it stopped.
+  uint32_t append_uncontested(uint32_t offset, Expected allowed, std::vector<Token>& tokens);
 
   /// From now on, finds out whether two terminals ever match at one place. If not, what is allowed does not matter.
   void watch_for_rivals() { watches_rivals_ = true; }

@@ -58,7 +58,7 @@ Indentation indentation_of(const Syntax& syntax, const Grammar& grammar) {
   return indentation;
 }
 
-void Indenter::add_with_layout(const Token& token) {
+void Indenter::add_with_layout(Token token) {
   const IndentationTokens& types = indentation_.tokens;
   open_brackets_ += indentation_.bracket_steps[token.terminal];
   if (token.terminal == types.newline && open_brackets_ > 0) return;

@@ -22,12 +22,15 @@ class Indenter {
   Indenter(const Indentation& indentation, std::string_view text, TokenStream& stream)
       : indentation_(indentation), text_(text), stream_(stream) {}
 
-  void add(const Token& token) { indentation_.exists() ? add_with_layout(token) : stream_.tokens.push_back(token); }
+  void add(Token token) {
+    if (indentation_.exists()) return add_with_layout(token);
+    stream_.tokens.push_back(token);
+  }
   /// Closes the blocks that are open at the end of the text.
   void finish();
 
  private:
-  void add_with_layout(const Token& token);
+  void add_with_layout(Token token);
 
   const Indentation& indentation_;
   std::string_view text_;

@@ -13,14 +13,35 @@ namespace {
 
 bool is_only_declared(const Rule& rule) { return rule.alternatives.empty() && !rule.damaged; }
 
+/// By symbol: the rule that Lark puts its uses in. Groups and options are multiplied out, but repetitions are rules.
+std::vector<SymbolId> hosts_of(const Grammar& grammar) {
+  std::vector<SymbolId> hosts(grammar.symbol_count(), kNone);
+  std::vector<SymbolId> pending;
+  for (const SymbolId symbol : grammar.nonterminals()) {
+    const Symbol::Kind kind = grammar.symbol(symbol).kind;
+    if (kind == Symbol::Kind::Rule || kind == Symbol::Kind::Repetition) pending.push_back(hosts[symbol] = symbol);
+  }
+  for (size_t index = 0; index < pending.size(); ++index) {
+    for (const ProductionId production : grammar.productions_of(pending[index])) {
+      for (const SymbolId symbol : grammar.rhs(production)) {
+        if (grammar.is_terminal(symbol) || hosts[symbol] != kNone) continue;
+        hosts[symbol] = hosts[pending[index]];
+        pending.push_back(symbol);
+      }
+    }
+  }
+  return hosts;
+}
+
 /// Lark drops the rules that no other rule uses, again and again, and then the terminals that are left unused.
 std::vector<uint64_t> terminals_kept_for(SymbolId start, const Grammar& grammar) {
+  const std::vector<SymbolId> hosts = hosts_of(grammar);
   std::vector<Graph::Edge> edges;
   std::vector<uint32_t> use_counts(grammar.symbol_count());
   for (const ProductionId production : grammar.productions()) {
-    const SymbolId user = grammar.symbol(grammar.production(production).lhs).owner;
+    const SymbolId user = hosts[grammar.production(production).lhs];
     for (const SymbolId symbol : grammar.rhs(production)) {
-      if (grammar.symbol(symbol).owner == user) continue;
+      if (user == kNone || hosts[symbol] == user) continue;
       edges.emplace_back(user, symbol);
       ++use_counts[symbol];
     }
@@ -68,20 +89,19 @@ class LarkLexer final : public Utf8Lexer {
         names.emplace_back(symbol.name);
       }
     }
-    return names.empty() ? "" : fmt::format("the custom lexer that makes {}", fmt::join(names, ", "));
+    return names.empty() ? "" : fmt::format("rests on a custom lexer for {}", fmt::join(names, ", "));
   }
 
  private:
   bool is_dynamic() const { return kind_ == LexerKind::Dynamic || kind_ == LexerKind::DynamicComplete; }
 
   Input cut(const Source& source) const override {
+    if (terminals_.is_over_limit()) {
+      return TokenStream{.error = LexError{{}, "One of the grammar's terminals is over a limit.", true}};
+    }
     if (is_dynamic()) return make_dynamic_scanner(kind_, terminals_, source);
     Cutter cutter(terminals_, source.text);
-    if (kind_ == LexerKind::Basic) {
-      std::vector<uint64_t> kept = terminals_kept_for(source.start, grammar_);
-      if (indentation_.exists()) set_bit(kept, indentation_.tokens.newline);
-      return cut_alike(cutter, {kept}, source, OnRivals::GoOn);
-    }
+    if (kind_ == LexerKind::Basic) return cut_alike(cutter, kept_for(source.start), source, OnRivals::GoOn);
     // Where no two terminals compete, the parser's state makes no difference, and need not be worked out.
     const uint64_t all = ~uint64_t{0};
     cutter.watch_for_rivals();
@@ -91,20 +111,34 @@ class LarkLexer final : public Utf8Lexer {
     return cut_in_context(terminals_, indentation_, tables, grammar_, source);
   }
 
+  Expected kept_for(SymbolId start) const {
+    const std::lock_guard lock(kept_mutex_);
+    std::vector<uint64_t>& kept = kept_[start];
+    if (kept.empty()) {
+      kept = terminals_kept_for(start, grammar_);
+      if (indentation_.exists()) set_bit(kept, indentation_.tokens.newline);
+    }
+    return {kept};
+  }
+
   enum class OnRivals : uint8_t { GoOn, Stop };
 
   /// With the same terminals allowed everywhere.
   TokenStream cut_alike(Cutter& cutter, Expected allowed, const Source& source, OnRivals on_rivals) const {
     TokenStream stream = empty_stream_for(source);
     Indenter indenter(indentation_, source.text, stream);
-    Cutter::Cut cut = cutter.next(source.begin, allowed);
-    for (; cut.kind == Cutter::Cut::Kind::Token; cut = cutter.next(cut.token.span.end, allowed)) {
+    for (uint32_t offset = source.begin; !stream.error && !(on_rivals == OnRivals::Stop && cutter.has_met_rivals());) {
+      if (!indentation_.exists()) offset = cutter.append_uncontested(offset, allowed, stream.tokens);
+      const Cutter::Cut cut = cutter.next(offset, allowed);
+      if (cut.kind != Cutter::Cut::Kind::Token) {
+        stream.error = error_of(cut, source.text);
+        if (!stream.error) indenter.finish();
+        break;
+      }
       indenter.add(cut.token);
-      if (must_give_up(stream, source)) stream.error = token_limit_at(cut.token.span.end);
-      if (stream.error || (on_rivals == OnRivals::Stop && cutter.has_met_rivals())) return stream;
+      offset = cut.token.span.end;
+      if (must_give_up(stream, source)) stream.error = token_limit_at(offset);
     }
-    stream.error = error_of(cut, source.text);
-    if (!stream.error) indenter.finish();
     return stream;
   }
 
@@ -115,6 +149,8 @@ class LarkLexer final : public Utf8Lexer {
   Terminals terminals_;
   LalrCache lalr_;
   Speller speller_;
+  mutable std::mutex kept_mutex_;
+  mutable std::map<SymbolId, std::vector<uint64_t>> kept_;
 };
 
 }  // namespace

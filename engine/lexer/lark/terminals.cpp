@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "engine/lexer/lark/token_patterns.h"
 #include "engine/lexer/token_checks.h"
@@ -12,7 +13,6 @@
 #include "engine/text/limits.h"
 
 namespace earley::lark {
-namespace {
 
 struct TerminalDraft {
   TokenPattern pattern;
@@ -26,9 +26,12 @@ struct TerminalDraft {
   std::optional<Regex> regex;
   Width width;
   size_t length = 0;
+  bool is_run = false;
 
   int priority() const { return rule == nullptr ? 0 : rule->priority.value_or(0); }
 };
+
+namespace {
 
 bool goes_before(const TerminalDraft* one, const TerminalDraft* other) {
   return std::forward_as_tuple(other->priority(), other->width.most, other->length, one->name) <
@@ -93,6 +96,17 @@ void blame(const TerminalDraft& draft, std::vector<Diagnostic> of_whole, std::ve
   if (diagnostics.size() == known && (!has_names || known == 0)) diagnostics.push_back(std::move(of_whole[0]));
 }
 
+bool is_run_of_one_set(const Expression& shape) {
+  if (shape.kind != Expression::Kind::Repeat || shape.least != 1 || shape.most != kUnbounded || shape.lazy)
+    return false;
+  bool is_set = true;
+  walk_expressions(shape.children, [&](const Expression& part) {
+    is_set &= part.kind == Expression::Kind::CharacterSet || part.kind == Expression::Kind::Literal ||
+              part.kind == Expression::Kind::Choice;
+  });
+  return is_set;
+}
+
 /// Returns whether it can be matched.
 bool compile(TerminalDraft& draft, std::vector<Diagnostic>& diagnostics) {
   const TokenPattern& pattern = draft.pattern;
@@ -110,6 +124,7 @@ bool compile(TerminalDraft& draft, std::vector<Diagnostic>& diagnostics) {
   std::vector<Diagnostic> mistakes;
   draft.regex = compile_pattern(read, draft.where, mistakes);
   draft.width = width_of(read.shape);
+  draft.is_run = is_run_of_one_set(read.shape);
   if (mistakes.empty()) return true;
   blame(draft, std::move(mistakes), diagnostics);
   return false;
@@ -123,8 +138,9 @@ Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, SymbolId also
   std::vector<TerminalDraft> drafts = draft_terminals(syntax, grammar);
   std::vector<TerminalDraft*> ranked;
   for (TerminalDraft& draft : drafts) {
-    if (!compile(draft, diagnostics) || !(draft.is_ignored || used[draft.symbol] || draft.symbol == also_used))
-      continue;
+    const bool is_used = draft.is_ignored || used[draft.symbol] || draft.symbol == also_used;
+    is_over_limit_ |= is_used && draft.pattern.kind == TokenPattern::Kind::TooLarge;
+    if (!compile(draft, diagnostics) || !is_used) continue;
     ranked.push_back(&draft);
     if (draft.width.least > 0) continue;
     diagnostics.push_back({draft.where, Severity::Warning, "empty-token",
@@ -132,7 +148,12 @@ Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, SymbolId also
   }
   std::ranges::sort(ranked, goes_before);
   report_undefined_in_tokens(syntax, grammar, diagnostics);
+  file_by_spelling(ranked);
+  find_covers(ranked);
+  find_openings(ranked);
+}
 
+void Terminals::file_by_spelling(std::span<TerminalDraft* const> ranked) {
   for (Rank rank = 0; rank < ranked.size(); ++rank) {
     TerminalDraft& draft = *ranked[rank];
     const std::string& value = draft.pattern.value;
@@ -148,7 +169,9 @@ Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, SymbolId also
       wide_caseless_literals_.add(Regex("(?i)" + regex_escape(value)), rank);
     }
   }
+}
 
+void Terminals::find_covers(std::span<TerminalDraft* const> ranked) {
   RegexMatcher matcher;
   for (Rank rank = 0; rank < ranked.size() && !matcher.over_limit(); ++rank) {
     const TerminalDraft& literal = *ranked[rank];
@@ -159,6 +182,37 @@ Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, SymbolId also
       terminals_[rank].covers.push_back(
           {other, std::ranges::includes(ranked[other]->pattern.flags, literal.pattern.flags)});
     }
+  }
+}
+
+void Terminals::find_openings(std::span<TerminalDraft* const> ranked) {
+  std::array<std::vector<Rank>, 256> literals;
+  for (Rank rank = 0; rank < ranked.size(); ++rank) {
+    if (ranked[rank]->regex) continue;
+    const char first = ranked[rank]->pattern.value[0];
+    literals[static_cast<unsigned char>(first)].push_back(rank);
+    if (!ranked[rank]->pattern.flags.empty() && (is_lower(first) || is_upper(first)))
+      literals[first ^ 0x20].push_back(rank);
+  }
+  RegexMatcher matcher;
+  std::map<Rank, std::bitset<128>> runs;
+  for (char byte = 0; byte < 0x7F; ++byte) {
+    const auto regexes = regexes_.starting_with(byte);
+    if (regexes.size() + literals[byte].size() != 1) continue;
+    const Rank rank = regexes.empty() ? literals[byte][0] : regexes[0].value;
+    Opening& opening = openings_[byte] = {Opening::Kind::OneByte, terminals_[rank].is_ignored, terminals_[rank].symbol};
+    if (regexes.empty()) {
+      if (ranked[rank]->pattern.value.size() > 1) opening.kind = Opening::Kind::Contested;
+      continue;
+    }
+    opening.regex = regexes[0].regex;
+    opening.kind = ranked[rank]->is_run ? Opening::Kind::Run : Opening::Kind::Regex;
+    if (!ranked[rank]->is_run) continue;
+    const auto [run, is_new] = runs.try_emplace(rank);
+    for (size_t member = 0; is_new && member < run->second.size(); ++member) {
+      run->second[member] = matcher.match(*opening.regex, std::string(1, static_cast<char>(member))) == 1;
+    }
+    opening.run = run->second;
   }
 }
 

@@ -9,6 +9,8 @@ namespace earley::lark {
 /// A place in the order in which `basic` tries terminals: by priority, greatest width, pattern length and name.
 using Rank = uint32_t;
 
+struct TerminalDraft;
+
 struct Terminal {
   /// A regex of a literal's priority that matches the literal's whole text. Its tokens with that text get the
   /// literal's type.
@@ -24,11 +26,32 @@ struct Terminal {
   std::vector<Cover> covers;
 };
 
+/// What to do at a byte that only one terminal can start with, as most punctuation, digits and blanks are.
+struct Opening {
+  enum class Kind : uint8_t {
+    /// No shortcut.
+    Contested,
+    OneByte,
+    /// The terminal is `[…]+`, and `run` has the ASCII members.
+    Run,
+    Regex,
+  };
+
+  Kind kind = Kind::Contested;
+  bool is_ignored = false;
+  SymbolId symbol = kNone;
+  const Regex* regex = nullptr;
+  std::bitset<128> run;
+};
+
 /// A Lark grammar's terminals, ready to match. Those that are only declared, or that nothing uses, are left out.
 class Terminals {
  public:
   /// Reports patterns that cannot be built, and undefined names in terminals. `also_used` may be kNone.
   Terminals(const Syntax& syntax, const Grammar& grammar, SymbolId also_used, std::vector<Diagnostic>& diagnostics);
+
+  /// Whether one that is used was too large to build.
+  bool is_over_limit() const { return is_over_limit_; }
 
   const Terminal& operator[](Rank rank) const { return terminals_[rank]; }
 
@@ -43,16 +66,24 @@ class Terminals {
     }
   }
 
+  const Opening& opening(char byte) const { return openings_[static_cast<unsigned char>(byte)]; }
+
   /// By rank.
   std::span<const RegexSet::Entry> regexes_starting_with(char byte) const { return regexes_.starting_with(byte); }
 
  private:
+  void file_by_spelling(std::span<TerminalDraft* const> ranked);
+  void find_covers(std::span<TerminalDraft* const> ranked);
+  void find_openings(std::span<TerminalDraft* const> ranked);
+
   std::vector<Terminal> terminals_;
+  std::array<Opening, 256> openings_;
   LiteralTrie literals_;
   LiteralTrie caseless_literals_{LiteralTrie::Case::AnyAscii};
   RegexSet wide_caseless_literals_;
   bool has_caseless_literals_ = false;
   RegexSet regexes_;
+  bool is_over_limit_ = false;
 };
 
 }  // namespace earley::lark

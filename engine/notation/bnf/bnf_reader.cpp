@@ -16,7 +16,9 @@ class FileReader {
         dialect_(dialect),
         cursor_(syntax, kMainFile, comment_marks()),
         layout_(cursor_, dialect),
-        parser_(cursor_, dialect, layout_) {}
+        parser_(cursor_, dialect, layout_) {
+    rule_named_.reserve(syntax.files[kMainFile]->line_count() / 2);
+  }
 
   void read() {
     for (layout_.skip_lines(); !cursor_.at_end(); layout_.skip_lines()) {
@@ -39,7 +41,8 @@ class FileReader {
     const std::string_view name = without_angles(head.name.in(cursor_.text()));
     Rule& rule = cursor_.check_encoding(head.name) ? rule_for(name) : unnamed;
     layout_.begin_statement(head.mark.end);
-    const Span body = parser_.read_body(rule);
+    Span body = parser_.read_body(rule);
+    while (!parser_.failed() && layout_.accept_repeated_mark()) body.end = parser_.read_body(rule).end;
     const uint32_t end = layout_.accept_closer() ? cursor_.offset() : body.end;
     rule.definitions.push_back({cursor_.at(head.name), {head.begin, end}, body});
     if (parser_.failed()) recover();
@@ -59,7 +62,7 @@ class FileReader {
       kind_of_new_rules_ = Rule::Kind::Token;
     } else if (cursor_.sees_word("@pass")) {
       read_pass();
-    } else if (cursor_.accept_word("%start")) {
+    } else if (cursor_.accept_word("%start") || cursor_.accept_word("% start")) {
       read_start();
     } else {
       fail("The only directives here are `%start`, `@terminals` and `@pass`.");

@@ -52,7 +52,7 @@ class Survey {
     const bool is_angled = angled_name_length(name) > 0;
     has_angles_ |= is_angled;
     dialect_.has_spaced_names |= !is_angled && name.find(' ') != std::string_view::npos;
-    has_w3c_spelling_ |= head.begin != head.name.begin;
+    has_w3c_spelling_ |= cursor_.text()[head.begin] == '[';
     cursor_.seek(head.mark.end);
   }
 
@@ -137,10 +137,9 @@ class Survey {
 Dialect survey(const SharedFile& file) { return Survey(file).run(); }
 
 bool is_directive(std::string_view text) {
-  return text.size() > 1 &&
-         ((text[0] == '%' && (text[1] == '%' || is_lower(text[1]))) || text.starts_with("@terminals") ||
-          text.starts_with("@pass")) &&
-         !text.starts_with("%empty");
+  if (text.starts_with('@')) return text.starts_with("@terminals") || text.starts_with("@pass");
+  if (text.size() < 2 || text[0] != '%') return false;
+  return text[1] == '%' || text.starts_with("% start") || (is_lower(text[1]) && !text.starts_with("%empty"));
 }
 
 void skip_inline_gap(Cursor& cursor) {

@@ -65,7 +65,7 @@ bool Layout::reach_piece(bool in_brackets) {
 }
 
 bool Layout::line_continues_rule(bool is_open) {
-  if (starts_statement()) return false;
+  if (starts_statement() || sees_repeated_mark()) return false;
   return cursor_.peek() == '|' || is_open || body_starts_below_ || dialect_.closer != '\0' ||
          indentation(cursor_) > statement_indent_;
 }
@@ -98,6 +98,17 @@ bool Layout::semicolon_starts_comment() {
   const size_t stop = rest.find_first_of("<|;\r\n");
   const std::string_view words = rest.substr(0, stop);
   return (stop == std::string_view::npos || is_line_end(rest[stop])) && std::ranges::any_of(words, is_name_start);
+}
+
+bool Layout::sees_repeated_mark() const {
+  return !dialect_.mark.empty() && cursor_.sees(dialect_.mark) && !is_weak_mark(dialect_.mark);
+}
+
+bool Layout::accept_repeated_mark() {
+  if (!sees_repeated_mark()) return false;
+  cursor_.advance(dialect_.mark.size());
+  body_begin_ = cursor_.offset();
+  return true;
 }
 
 bool Layout::accept_closer() {

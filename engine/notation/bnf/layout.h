@@ -22,10 +22,13 @@ class Layout {
   bool reach_piece(bool in_brackets);
   /// Whether the `;` or `.` at `offset` closes the rule.
   bool closes_rule(uint32_t offset);
+  /// After a body: passes an arrow that starts a line with a further alternative, if the cursor is at one.
+  bool accept_repeated_mark();
   /// After a body: passes its closing mark, if the cursor is at one.
   bool accept_closer();
 
  private:
+  bool sees_repeated_mark() const;
   bool skip_escaped_line_end();
   bool semicolon_starts_comment();
   bool is_alone_on_its_line();

@@ -85,10 +85,18 @@ size_t gap_end(std::string_view text, size_t index) {
   }
 }
 
+/// W3C's `[12a]`, or a textbook's `(1)`, `1)` or `1.`, with the blanks after it.
 size_t rule_number_length(std::string_view text) {
-  if (char_at(text, 0) != '[' || !is_digit(char_at(text, 1))) return 0;
-  const size_t end = run_end(text, 1, [](char c) { return is_name_part(c) || c == '.'; });
-  return char_at(text, end) == ']' ? gap_end(text, end + 1) : 0;
+  const char open = char_at(text, 0);
+  const size_t begin = open == '[' || open == '(' ? 1 : 0;
+  if (!is_digit(char_at(text, begin))) return 0;
+  if (open == '[') {
+    const size_t end = run_end(text, 1, [](char c) { return is_name_part(c) || c == '.'; });
+    return char_at(text, end) == ']' ? gap_end(text, end + 1) : 0;
+  }
+  const size_t end = run_end(text, begin, is_digit);
+  const bool is_closed = char_at(text, end) == ')' || (begin == 0 && char_at(text, end) == '.');
+  return is_closed && is_blank(char_at(text, end + 1)) ? run_end(text, end + 1, is_blank) : 0;
 }
 
 bool is_ascending_range(std::string_view text) {
@@ -131,12 +139,14 @@ size_t angled_name_length(std::string_view text) {
   if (!is_wide && !text.starts_with('<')) return 0;
   const std::string_view close = is_wide ? "⟩" : ">";
   const size_t begin = close.size();
+  bool is_prose = false;
   for (size_t end = begin; end < std::min(text.size(), kLongestBracket); ++end) {
     if (text.substr(end).starts_with(close)) {
       return end > begin && !is_blank(text[begin]) && !is_blank(text[end - 1]) ? end + close.size() : 0;
     }
     const char c = text[end];
-    if (is_line_end(c) || c == '<' || c == '"' || (c == '|' && is_blank(text[end - 1]))) return 0;
+    if (is_line_end(c) || c == '<' || (c == '"' && !is_prose) || (c == '|' && is_blank(text[end - 1]))) return 0;
+    is_prose |= is_blank(c);
   }
   return 0;
 }
@@ -192,7 +202,11 @@ std::string_view closing_quote(std::string_view text) {
 std::optional<std::string_view> bracket_content(std::string_view text) {
   if (!text.starts_with('[')) return std::nullopt;
   const std::string_view near = text.substr(0, kLongestBracket);
-  const size_t end = run_end(near, 1, [](char c) { return c != ']' && !is_line_end(c); });
+  size_t inner_brackets = 0;
+  const size_t end = run_end(near, 1, [&](char c) {
+    inner_brackets += c == '[' ? 1 : 0;
+    return c != ']' && !is_line_end(c) && inner_brackets < 3;
+  });
   if (char_at(near, end) != ']') return std::nullopt;
   return text.substr(1, end - 1);
 }
@@ -203,6 +217,8 @@ bool is_plainly_a_class(std::string_view content) {
   const std::string_view quote = closing_quote(content.substr(run_end(content, 0, is_blank)));
   if (!quote.empty() && content.find(quote) != content.rfind(quote)) return false;
   if (content.starts_with(' ') && content.ends_with(' ')) return false;
+  if (content.find('\\') != std::string_view::npos && content.find_first_of("\"'/") == std::string_view::npos)
+    return true;
 
   // A hyphenated name such as `a-list` leaves more letters outside its "range" than a class does.
   size_t ranges = 0;

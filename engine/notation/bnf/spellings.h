@@ -31,7 +31,7 @@ size_t weight_length(std::string_view text);
 std::string_view closing_quote(std::string_view text);
 /// What stands between `[` and the next `]` on the line, which is all that a character class can be.
 std::optional<std::string_view> bracket_content(std::string_view text);
-/// Whether brackets around this can only be a character class: `a-z`, `^"`, `#x9#xA`, `+-`.
+/// Whether brackets around this can only be a character class: `a-z`, `^"`, `#x9#xA`, `\t`, `+-`.
 bool is_plainly_a_class(std::string_view content);
 /// A W3C class's content as a PCRE2 class.
 std::string to_character_set(std::string_view content);

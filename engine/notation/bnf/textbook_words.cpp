@@ -30,6 +30,7 @@ class WordCutter {
   void cut(Alternative& alternative) {
     std::vector<Expression> symbols;
     for (Expression& word : alternative.items) {
+      if (word.text.empty()) continue;
       const std::vector<std::string_view> parts = parts_of(word.text);
       explain(word, parts);
       uint32_t begin = word.where.span.begin;

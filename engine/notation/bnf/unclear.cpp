@@ -78,7 +78,7 @@ class Doubts {
     const char open = written[0];
     if (group.kind != Kind::Sequence || group.children.size() != 1) {
       if (open != '(') meant_.insert(open);
-    } else if (group.children[0].kind == Kind::Name) {
+    } else if (group.children[0].kind == Kind::Name && !group.children[0].text.starts_with('?')) {
       const std::string_view reading = open == '(' ? "a group" : open == '[' ? "an option" : "a repetition";
       doubt(open, group.where,
             fmt::format("These brackets are read as {} of `{}`. Quote them if they are terminals.", reading,

@@ -151,8 +151,8 @@ decorator: "@" dotted_name _call? _NEWLINE
 classdef: "class" name _call? ":" suite
 async_funcdef: ASYNC funcdef
 funcdef: "def" name "(" parameters? ")" ("->" test)? ":" suite
-parameters: _params ("," SLASH ("," paramvalue)*)? ("," (kwparams | starparams)?)? | kwparams | starparams
-_params: paramvalue ("," paramvalue)*
+parameters: kwparams | starparams
+          | paramvalue ("," paramvalue)* ("," SLASH ("," paramvalue)*)? ("," (kwparams | starparams)?)?
 paramvalue: typedparam ("=" test)?
 typedparam: name (":" test)?
 starparams: (starguard | starparam) poststarparams

@@ -1,0 +1,121 @@
+#include <doctest/doctest.h>
+
+#include "engine/text/limits.h"
+#include "tests/notation/outline.h"
+
+using namespace earley;
+using namespace earley::testing;
+
+namespace {
+
+Syntax read_text(std::string_view text, const std::string& path, std::optional<Notation> previous = {}) {
+  return read_grammar(std::make_shared<const SourceFile>(path, std::string(text)), {.previous = previous});
+}
+
+std::string told(std::string_view text, const std::string& path = "test.g") {
+  const Syntax syntax = read_text(text, path);
+  if (syntax.notation == Notation::Other || syntax.notation == Notation::None) {
+    CHECK(syntax.rules.empty());
+    REQUIRE(syntax.diagnostics.size() == 1);
+    CHECK(syntax.diagnostics[0].severity == Severity::Information);
+  }
+  return std::string(name_of(syntax.notation));
+}
+
+}  // namespace
+
+TEST_CASE("detection: the content tells the notation") {
+  CHECK(told("S -> a S | b") == "bnf");
+  CHECK(told("%%\nE -> E '+' E | 'n' ;") == "bnf");
+  CHECK(told("expr: expr '+' expr | 'n';") == "bnf");
+  CHECK(told("expr: expr + term | term\nterm: id") == "bnf");
+  CHECK(told("S: \"a\" S | \"b\"") == "bnf");
+  CHECK(told("Expr: Expr \"+\" Expr | \"n\"") == "bnf");
+  CHECK(told("digit = \"0\" | \"1\";") == "bnf");
+  CHECK(told("expr: expr \"+\" expr | /[0-9]+/") == "lark");
+  CHECK(told("start: WORD\n%import common.WORD") == "lark");
+  CHECK(told("/* c */ grammar G;\ns: 'a';") == "antlr");
+  CHECK(told("%token A\n%%\ns: A;") == "yacc");
+  CHECK(told("%%\ns: 'a' { f(); } ;") == "yacc");
+  CHECK(told("grammar: rule+\nrule: \"r\"") == "lark");
+}
+
+TEST_CASE("detection: the extension is a hint, and the tag overrides both") {
+  CHECK(told("a: \"x\"", "a.bnf") == "bnf");
+  CHECK(told("a: 'x'", "a.LARK") == "lark");
+  CHECK(told("", "a.lark") == "lark");
+  CHECK(told("S -> a S | b\nT -> c", "a.lark") == "bnf");
+  CHECK(told("start: WORD\n%import common.WORD", "a.ebnf") == "lark");
+  CHECK(told("grammar G;\ns: 'a';", "a.y") == "antlr");
+  CHECK(told("// @notation bnf\na: \"x\"", "a.lark") == "bnf");
+  CHECK(told("/*\n * @notation lark\n */\nS -> a") == "lark");
+  CHECK(told("a: \"@notation bnf\"") == "lark");
+  CHECK(told("a: \"x\" \"# @notation bnf\"") == "lark");
+}
+
+TEST_CASE("detection: other notations get one quiet message") {
+  CHECK(told("Sum <- Value ('+' Value)*\nValue <- [0-9]+ / '(' Sum ')'") == "other");
+  CHECK(told("Sum ← Value\nValue ← 'n'", "a.bnf") == "other");
+  CHECK(told("sum = value '+' sum / value\nvalue = 'n'") == "other");
+  CHECK(told("name = !keyword [a-z]+\nkeyword = 'if' !name") == "other");
+  CHECK(told("sum = { value ~ (\"+\" ~ value)* }\nvalue = { \"n\" | \"(\" ~ sum ~ \")\" }") == "other");
+  CHECK(told("class P extends Parser;\ns : A ;\nclass L extends Lexer;\nA : 'a' ;") == "other");
+  CHECK(told("%lex\n%%\n\\s+ skip\n/lex\n%%\ns : 'a' ;") == "other");
+}
+
+TEST_CASE("detection: a file that is no grammar gets one quiet message") {
+  CHECK(told("") == "none");
+  CHECK(told("; home\nG91\nG1 H2 Z3 F100 ; lift\nM98 P\"slow.g\"\n") == "none");
+  CHECK(told("G := Group((1,2),(1,2,3));\nH := Subgroup(G, [(1,2)]);\n") == "none");
+  CHECK(told("f := function(n)\n  if n < 2 then return 1; fi;\n  return n * f(n-1);\nend;\nx := f(5);\n") == "none");
+  CHECK(told("[metadata]\nname = demo\nversion = 1.0\n", "setup.cfg") == "none");
+  CHECK(told("{\n  \"lex\": []\n}\n", "a.bnf") == "none");
+  CHECK(told("width = 80\nheight = 24\n", "app.cfg") == "none");
+  CHECK(told("Note: these are some words.\nThey go on here.\nAnd here.\n") == "none");
+  CHECK(told(std::string("\x7F"
+                         "ELF\0\0\xFF\xFE",
+                         8)) == "none");
+}
+
+TEST_CASE("detection: typing mistakes do not hide the notation") {
+  CHECK(told("S -> ( 'a'") == "bnf");
+  CHECK(told("S -> A B C\nA -> ( 'a'\nB -> 'b\nC -> 'c' )") == "bnf");
+  CHECK(told("start: a b\na: (\"x\"\nb: \"y\"") == "lark");
+  CHECK(told("grammar G;\ns: (") == "antlr");
+}
+
+TEST_CASE("detection: the notation holds while a line is typed") {
+  struct Case {
+    Notation notation;
+    std::string before;
+    std::string typed;
+    std::string after;
+  };
+  const std::vector<Case> cases{
+      {Notation::Lark, "start: a b\n", "c: [a | \"x\"]* /y+/ b~2 -> d\n", "a: \"a\"\nb: \"b\"\n"},
+      {Notation::Lark, "start: a b\na: b b\n", "c: a other\n", "b:\n"},
+      {Notation::Lark, "start: a\na: \"a\"\n", "%import common.WS\n", ""},
+      {Notation::Bnf, "S -> A B\n", "C -> ( A | 'x' )* [ B ] # note\n", "A -> 'a'\nB -> 'b'\n"},
+      {Notation::Bnf, "", "%start S\n", "S : a T\nT : b\n"},
+      {Notation::Antlr, "", "lexer ", "grammar G;\nA: 'a';\nB: 'b';\nC: A B;\n"},
+      {Notation::Antlr, "grammar G;\ns: a;\n", "b: x=a {f();} | 'c' ;\n", "a: 'a';\n"},
+      {Notation::Yacc, "%token A\n%%\ns: a;\n", "b: a { f(\"}\"); } | 'c' ;\n", "a: A;\n"},
+  };
+  for (const Case& each : cases) {
+    for (size_t length = 0; length <= each.typed.size(); ++length) {
+      const std::string text = each.before + each.typed.substr(0, length) + "\n" + each.after;
+      CAPTURE(text);
+      CHECK(name_of(read_text(text, "test.g", each.notation).notation) == name_of(each.notation));
+    }
+  }
+}
+
+TEST_CASE("detection: pasting another grammar over the file changes the notation") {
+  CHECK(read_text("S -> a T\nT -> b", "test.g", Notation::Lark).notation == Notation::Bnf);
+  CHECK(read_text("start: a\na: \"x\"", "test.g", Notation::Bnf).notation == Notation::Lark);
+  CHECK(read_text("A <- B / 'x'\nB <- 'y'", "test.g", Notation::Bnf).notation == Notation::Other);
+}
+
+TEST_CASE("detection: a file past the size limit is refused") {
+  CHECK(problems(std::string(kMaxGrammarBytes + 1, 'a')) == "1:1 limit");
+}
