@@ -135,7 +135,8 @@ TEST_CASE("each mistake gets one error, and the next rule still works") {
   check("A: " + std::string(100'000, '~'), "2:205 limit");
 }
 
-TEST_CASE("a missing header is one error") {
+TEST_CASE("a missing header is one error, but a new file has none") {
+  CHECK(complaints(*load("// A grammar to come.\n", "T.g4")).empty());
   CHECK(complaints(*load("s: 'a';\nt: s;", "T.g4")) == Strings{"1:1 syntax"});
   CHECK(complaints(*load("/* A licence\n that is cut short", "T.g4")) == Strings{"1:1 syntax"});
 }

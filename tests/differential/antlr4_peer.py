@@ -54,7 +54,9 @@ class Comparison:
 
         def sequence(depth: int) -> str:
             # It reads a character first, so it is neither empty nor left-recursive.
-            return " ".join([rng.choice(["'a'", "'b'", "[bc]", "."]), *(piece(depth) for _ in range(rng.randint(0, 2)))])
+            return " ".join(
+                [rng.choice(["'a'", "'b'", "[bc]", "."]), *(piece(depth) for _ in range(rng.randint(0, 2)))]
+            )
 
         commands = ["", "", "", " -> skip", " -> more", " -> type(T0)", " -> channel(HIDDEN)"]
         rules = [f"T{n}: {sequence(1)}{rng.choice(commands)} | {sequence(1)}{rng.choice(commands)};" for n in range(3)]

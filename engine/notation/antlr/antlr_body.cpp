@@ -7,8 +7,6 @@
 
 namespace earley::antlr {
 
-using Kind = Expression::Kind;
-
 BodyParser::BodyParser(Source& source, Rule& rule, bool ignore_case)
     : ExpressionParser(source.cursor),
       source_(source),

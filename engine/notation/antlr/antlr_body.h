@@ -26,6 +26,8 @@ class BodyParser final : public ExpressionParser {
   std::vector<Span> rewritten;
 
  private:
+  using Kind = Expression::Kind;
+
   bool reach_piece() override;
   void read_piece(Alternative& alternative) override;
   bool read_suffix(Expression& item) override;

@@ -4,9 +4,7 @@
 
 #include <map>
 
-#include "engine/notation/antlr/antlr_actions.h"
-#include "engine/notation/antlr/antlr_body.h"
-#include "engine/notation/antlr/antlr_references.h"
+#include "engine/notation/antlr/antlr_rule.h"
 
 namespace earley::antlr {
 namespace {
@@ -41,11 +39,11 @@ class FileReader {
 
   void read() {
     cursor_.skip_space();
-    if (!read_header()) recover();
+    if (!cursor_.at_end() && !read_header()) recover();
     for (cursor_.skip_space(); !cursor_.at_end(); cursor_.skip_space()) {
       if (!read_statement()) recover();
     }
-    if (source_.passes_lexer_arguments && !lexer_takes_arguments_) source_.hint(Version::Four);
+    if (source_.passes_lexer_arguments && !source_.takes_lexer_arguments) source_.hint(Version::Four);
   }
 
   /// The version that most of the signs point to. `.g4` counts as one, and wins a tie.
@@ -119,7 +117,7 @@ class FileReader {
       source_.note(Version::Three, begin);
       return source_.expect_name("a name") && source_.skip_code('{');
     }
-    return read_rule();
+    return read_next_rule();
   }
 
   bool read_grammar_options() {
@@ -197,91 +195,18 @@ class FileReader {
     return source_.expect(";");
   }
 
-  bool read_rule() {
+  bool read_next_rule() {
     const uint32_t begin = cursor_.offset();
-    const bool is_fragment = source_.accept_before_name("fragment");
-    for (const std::string_view modifier : {"public", "protected", "private"}) source_.accept_before_name(modifier);
-    const std::optional<Span> name = source_.expect_name("a rule");
-    if (!name) return false;
-
-    Rule rule{.name = std::string(name->in(cursor_.text()))};
-    if (is_token_name(rule.name)) {
-      rule.kind = is_fragment ? Rule::Kind::Fragment : Rule::Kind::Token;
-      rule.mode = mode_;
-    }
-    const size_t first_code = source_.syntax.code.size();
-    BodyParser body(source_, rule, file_.ignore_case);
-    if (!read_rule_prequel(rule, body)) return false;
-    indent_ = indent_at(cursor_, begin);
-    Definition definition{.name = cursor_.at(*name), .body = body.read()};
-    const bool complete = !body.failed() && source_.expect(";");
-    definition.whole = {begin, complete ? cursor_.offset() : definition.body.end};
-    const bool has_ended = complete && skip_handlers();
-    rule.definitions.push_back(definition);
-    mention_references(source_, rule, body.rewritten, first_code);
-    file_.rules.push_back(std::move(rule));
+    const size_t known = file_.rules.size();
+    const bool has_ended = read_rule(source_, file_, mode_);
+    if (file_.rules.size() > known) indent_ = indent_at(cursor_, begin);
     return has_ended;
-  }
-
-  /// From after the name to after the colon.
-  bool read_rule_prequel(Rule& rule, BodyParser& body) {
-    source_.accept_next("!");
-    for (cursor_.skip_space(); !cursor_.accept(":"); cursor_.skip_space()) {
-      if (!read_prequel_part(rule, body)) return false;
-    }
-    return true;
-  }
-
-  bool read_prequel_part(Rule& rule, BodyParser& body) {
-    const uint32_t begin = cursor_.offset();
-    if (cursor_.peek() == '[' && rule.kind != Rule::Kind::Rule) {
-      lexer_takes_arguments_ = true;
-      source_.hint(Version::Three);
-    }
-    if (source_.accept_before("locals", '[')) source_.note(Version::Four, begin);
-    if (cursor_.peek() == '[' || source_.accept_before("returns", '[')) return source_.skip_code('[');
-    if (source_.accept_before("options", '{')) return read_rule_options(rule);
-    if (source_.accept_before_name("throws")) return skip_names();
-    if (cursor_.accept_word("scope")) {
-      source_.note(Version::Three, begin);
-      cursor_.skip_space();
-      return cursor_.peek() == '{' ? source_.skip_code('{') : skip_names() && source_.expect(";");
-    }
-    if (cursor_.peek() != '@') return source_.expect(":");
-    if (!source_.skip_named_action()) return false;
-    body.note_action();
-    return true;
-  }
-
-  bool read_rule_options(Rule& rule) {
-    const auto options = source_.read_options();
-    if (!options) return false;
-    for (const Option& option : *options) {
-      if (option.name == "caseInsensitive") rule.ignore_case = option.value == "true";
-    }
-    return true;
-  }
-
-  /// `a.b.C, D`.
-  bool skip_names() {
-    do {
-      if (!source_.expect_name("a name")) return false;
-    } while (source_.accept_next(",") || source_.accept_next("."));
-    return true;
-  }
-
-  bool skip_handlers() {
-    for (cursor_.skip_space(); source_.accept_before("catch", '['); cursor_.skip_space()) {
-      if (!source_.skip_code('[') || !source_.skip_code('{')) return false;
-    }
-    return !source_.accept_before("finally", '{') || source_.skip_code('{');
   }
 
   Source source_;
   Cursor& cursor_;
   GrammarFile file_;
   std::string mode_;
-  bool lexer_takes_arguments_ = false;
   /// Of the last rule.
   uint32_t indent_ = kNone;
   uint32_t last_recovery_ = kNone;

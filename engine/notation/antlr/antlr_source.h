@@ -64,8 +64,9 @@ class Source {
   TargetCode code;
   Version version;
   std::vector<VersionSign> signs;
-  /// Whether brackets after a name in a lexer rule were taken for arguments.
+  /// Whether brackets after a name in a lexer rule were taken for arguments, and whether a lexer rule has parameters.
   bool passes_lexer_arguments = false;
+  bool takes_lexer_arguments = false;
 
  private:
   bool accept_rule_clause();
