@@ -103,6 +103,14 @@ TEST_CASE("a missing or circular import is an error at the import") {
   CHECK(parses(*circle, "a") == "1");
 }
 
+TEST_CASE("imported grammars may import each other") {
+  const auto language = load("grammar T;\nimport A;\ns: a;", "T.g4",
+                             {{"A.g4", "grammar A;\nimport B;\na: b;"}, {"B.g4", "grammar B;\nimport A;\nb: 'b' a?;"}});
+  REQUIRE(language->syntax().diagnostics.size() == 1);
+  CHECK(language->syntax().diagnostics[0].severity == Severity::Information);
+  CHECK(parses(*language, "bb") == "1");
+}
+
 TEST_CASE("each mistake gets one error, and the next rule still works") {
   const auto check = [](const std::string& text, const std::string& expected) {
     INFO(text);

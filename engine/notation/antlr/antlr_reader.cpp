@@ -143,12 +143,13 @@ class Linker {
     const Location where = reference.name.where;
     syntax_.imports.push_back({where, known});
     if (reference.names_vocabulary) return;
-    // The import that starts the circle is nearest to the file that the user has open.
     Location first = where;
     while (first.file != kNone && first.file != known) first = imported_at_[first.file];
     if (first.file == kNone) return;
+    // ANTLR builds a grammar whose imports import each other, and real ones do.
+    const Severity severity = known == kMainFile ? Severity::Error : Severity::Information;
     syntax_.diagnostics.push_back(
-        {first, Severity::Error, "import", "This import leads back to this file.", {{where, "It comes back here."}}});
+        {first, severity, "import", "This import leads back to this file.", {{where, "It comes back here."}}});
   }
 
   void read(const Reference& reference, const SharedFile& file) {
