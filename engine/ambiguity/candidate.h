@@ -1,6 +1,8 @@
 #pragma once
 
-#include "engine/grammar/grammar.h"
+#include <optional>
+
+#include "engine/grammar/contexts.h"
 
 namespace earley {
 
@@ -19,5 +21,36 @@ struct Candidate {
   }
   bool operator==(const Candidate&) const = default;
 };
+
+/// The nonterminals that are no helpers.
+std::vector<SymbolId> rule_symbols(const Grammar& grammar);
+
+/// Appends the shortest sentence of each symbol. Fails if there is none, or if it would be too long for a witness.
+bool append_shortest(const ShortestSentences& shortest, std::span<const SymbolId> symbols,
+                     std::vector<SymbolId>& tokens);
+
+/// A sentence of the production of `item`: `tokens` for the symbol after the dot, and the shortest for the others.
+std::optional<Candidate> surround(const Grammar& grammar, const ShortestSentences& shortest, ItemId item,
+                                  std::span<const SymbolId> tokens);
+
+/// Short sentences in which no symbol is empty that need not be. Two trees over a sequence of symbols may be one and
+/// the same where a symbol is empty.
+class FullSentences {
+ public:
+  /// Refers to `grammar`.
+  FullSentences(const Grammar& grammar, std::span<const SymbolId> banned);
+
+  /// Nothing as in append_shortest.
+  std::optional<std::vector<SymbolId>> of(std::span<const SymbolId> symbols) const;
+
+ private:
+  const Grammar* grammar_;
+  ShortestSentences shortest_;
+  /// By nullable symbol: a production that it reaches and whose shortest sentence is not empty, or kNone.
+  std::vector<ProductionId> fillers_;
+};
+
+/// The candidate within the shortest sentence of its nearest start. Nothing as in append_shortest.
+std::optional<Candidate> lift(const ShortestContexts& contexts, const Candidate& candidate);
 
 }  // namespace earley

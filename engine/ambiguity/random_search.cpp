@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/ambiguity/contexts.h"
 #include "engine/ambiguity/trial_parse.h"
 
 namespace earley {

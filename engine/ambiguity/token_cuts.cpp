@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/ambiguity/contexts.h"
+#include "engine/ambiguity/candidate.h"
 #include "engine/ambiguity/idioms.h"
 #include "engine/ambiguity/trial_parse.h"
 #include "engine/analysis/text_parser.h"
@@ -63,16 +63,16 @@ class CutSearch {
         sentences_(grammar_, implicit_terminals(language.syntax(), grammar_)) {}
 
   std::vector<TokenAmbiguity> run() && {
-    const Contexts used(grammar_, sentences_.shortest(), grammar_.entries);
-    const Contexts rules(grammar_, sentences_.shortest(), rule_symbols(grammar_));
+    const ShortestContexts used(grammar_, sentences_.shortest(), grammar_.entries);
+    const ShortestContexts rules(grammar_, sentences_.shortest(), rule_symbols(grammar_));
     for (uint32_t pass = 0; pass < kCutPasses && !budget_.exhausted(); ++pass) {
       for (const ProductionId id : grammar_.productions()) {
         if (!budget_.spend(kStepsPerParse)) break;
         const SymbolId lhs = grammar_.production(id).lhs;
         const uint64_t least = sentences_.shortest().length(grammar_.rhs(id));
-        if (used.root_of(lhs) == kNone || least > kLongestCutSentence) continue;
+        if (used.start_of(lhs) == kNone || least > kLongestCutSentence) continue;
         const auto tokens = sentences_.derive(grammar_.rhs(id), least + std::min(pass, 2 + pass / 3), random_);
-        if (const auto sentence = rules.lift({lhs, *tokens})) try_sentence(*sentence, pass / 2);
+        if (const auto sentence = lift(rules, {lhs, *tokens})) try_sentence(*sentence, pass / 2);
       }
     }
     std::vector<TokenAmbiguity> all;

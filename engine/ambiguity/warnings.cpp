@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/ambiguity/shared_flaws.h"
+#include "engine/analysis/wording.h"
 #include "engine/grammar/precedence_conflicts.h"
 #include "engine/notation/import_place.h"
 #include "engine/text/display.h"
@@ -26,17 +27,21 @@ bool is_intended(const Language& language, SymbolId symbol) {
   return rule != kNone && language.tags().is_ambiguous_on_purpose(rule);
 }
 
-std::string in_code(std::string_view text) { return fmt::format("`{}`", excerpt(text, kLongestShownWitness)); }
+std::string in_code(std::string_view text) {
+  return fmt::format("`{}`", excerpt(text.empty() ? "ε" : text, kLongestShownWitness));
+}
+
+std::string shown(const Grammar& grammar, const Witness& witness) { return in_code(witness.shown(grammar)); }
 
 /// A warning, and not merely something to know.
 bool needs_attention(const RuleVerdict& source) { return source.flaw->settled.empty() && source.witness->text; }
 
 std::string describe_source(const Grammar& grammar, const RuleVerdict& source) {
   const Flaw& flaw = *source.flaw;
-  const std::string shown = source.witness->tokens.empty() ? "The empty text" : in_code(source.witness->shown(grammar));
+  const std::string subject = source.witness->tokens.empty() ? "The empty text" : shown(grammar, *source.witness);
   std::string message = fmt::format("{} is ambiguous ({}): {}. {} reads as `{}` and as `{}`.",
                                     in_code(grammar.symbol(source.source).name), flaw.cause.title,
-                                    flaw.cause.explanation, shown, flaw.readings[0], flaw.readings[1]);
+                                    flaw.cause.explanation, subject, flaw.readings[0], flaw.readings[1]);
   if (!flaw.settled.empty()) message += fmt::format(" But {}.", flaw.settled);
   if (!source.witness->text) message += " No text was found that lexes to these tokens.";
   return message;
@@ -51,9 +56,19 @@ std::optional<Diagnostic> flaw_warning(const Language& language, std::span<const
   Diagnostic warning{*where, needs_attention(first) ? Severity::Warning : Severity::Information, "ambiguous-rule",
                      describe_source(grammar, first)};
   const std::vector<Competitor>& competitors = first.flaw->cause.competitors;
-  const bool are_two = competitors.size() == 2 && competitors[0].where != competitors[1].where;
-  warning.related.push_back({competitors[0].where, are_two ? "This competes" : "This can be read in two ways"});
-  if (are_two) warning.related.push_back({competitors[1].where, "with this"});
+  const auto spelled = [&](const Competitor& competitor) {
+    return in_code(spelling_at(language.syntax(), competitor.where));
+  };
+  if (competitors.front().where == competitors.back().where) {
+    warning.related.push_back(
+        {competitors[0].where, fmt::format("{} can be read in two ways.", spelled(competitors[0]))});
+  } else {
+    for (size_t index = 0; index < 2; ++index) {
+      warning.related.push_back(
+          {competitors[index].where, fmt::format("{} competes with {} for {}.", spelled(competitors[index]),
+                                                 spelled(competitors[1 - index]), shown(grammar, *first.witness))});
+    }
+  }
   std::vector<std::string> names;
   for (const RuleVerdict* echo : sources.subspan(1)) {
     if (grammar.symbol(echo->source).rule == grammar.symbol(first.source).rule) continue;
@@ -61,7 +76,7 @@ std::optional<Diagnostic> flaw_warning(const Language& language, std::span<const
     if (names.size() > kMostEchoesLinked) continue;
     warning.related.push_back(
         {definition_of(language, echo->source),
-         fmt::format("The same flaw in {}: {}", names.back(), in_code(echo->witness->shown(grammar)))});
+         fmt::format("The same flaw makes {} ambiguous on {}.", names.back(), shown(grammar, *echo->witness))});
   }
   if (!names.empty()) warning.message += fmt::format(" The same flaw shows in {}.", listed(names, "and", 4));
   return warning;
@@ -159,8 +174,9 @@ std::vector<Diagnostic> token_warnings(const Language& language, std::span<const
       if (other == blamed) continue;
       if (ambiguity != &first) others.push_back(in_code(grammar.symbol(other).name));
       if (warning.related.size() == kMostEchoesLinked) continue;
-      warning.related.push_back(
-          {definition_of(language, other), fmt::format("This overlaps it in {}", in_code(ambiguity->text))});
+      warning.related.push_back({definition_of(language, other),
+                                 fmt::format("{} overlaps {} in the text {}.", in_code(grammar.symbol(other).name),
+                                             in_code(grammar.symbol(blamed).name), in_code(ambiguity->text))});
     }
     if (!others.empty()) {
       warning.message +=

@@ -123,7 +123,7 @@ std::optional<Witnesses::Shown> Witnesses::find_source(const Candidate& candidat
 bool Witnesses::add_sources(std::vector<Candidate> candidates, StepBudget& budget) {
   std::vector<Candidate> lifted;
   for (const Candidate& candidate : candidates) {
-    if (auto in_rule = rule_contexts_.lift(candidate)) lifted.push_back(std::move(*in_rule));
+    if (auto in_rule = lift(rule_contexts_, candidate)) lifted.push_back(std::move(*in_rule));
   }
   std::sort(lifted.begin(), lifted.end());
   lifted.erase(std::unique(lifted.begin(), lifted.end()), lifted.end());
@@ -156,7 +156,7 @@ void Witnesses::shrink(Shown& shown, StepBudget& budget) {
 }
 
 /// The sentence with one subtree replaced: by its symbol's shortest, by one of its children, or by a subtree of its own
-/// with that symbol. After those, with a name for a keyword that stands alone, as one that is not reserved does.
+/// with that symbol. After those, with a plainer token for one that stands alone.
 std::vector<Candidate> Witnesses::simpler_than(const Shown& shown) const {
   const std::vector<SymbolId>& tokens = shown.candidate.tokens;
   std::vector<Candidate> simpler;
@@ -180,11 +180,29 @@ std::vector<Candidate> Witnesses::simpler_than(const Shown& shown) const {
   std::sort(simpler.begin(), simpler.end());
   simpler.erase(std::unique(simpler.begin(), simpler.end()), simpler.end());
   for (const TreeNode& node : shown.trees[0].nodes) {
-    if (!node.is_token() || node.span.size() != 1 || shown.trees[0].nodes[node.parent].span != node.span) continue;
-    if (identifier_ == kNone || node.symbol == identifier_) continue;
-    simpler.emplace_back(shown.candidate).tokens[node.span.begin] = identifier_;
+    const TreeNode* const parent = node.is_token() ? &shown.trees[0].nodes[node.parent] : nullptr;
+    if (parent == nullptr || node.span.size() != 1 || parent->span != node.span) continue;
+    for (const SymbolId token : plainer_tokens(parent->symbol, node.symbol)) {
+      simpler.emplace_back(shown.candidate).tokens[node.span.begin] = token;
+    }
   }
   return simpler;
+}
+
+/// A name, where `token` may be a keyword that is not reserved, and then the first choices of its symbol. So the
+/// witness depends little on which sentence the search met first.
+std::vector<SymbolId> Witnesses::plainer_tokens(SymbolId symbol, SymbolId token) const {
+  constexpr size_t kMostTried = 3;
+  if (token == identifier_) return {};
+  std::vector<SymbolId> plainer;
+  if (identifier_ != kNone) plainer.push_back(identifier_);
+  for (const ProductionId id : grammar_.productions_of(symbol)) {
+    const auto rhs = grammar_.rhs(id);
+    if (rhs.size() == 1 && rhs[0] < token && rhs[0] != kEndOfInput && shortest_.length(rhs[0]) == 1)
+      plainer.push_back(rhs[0]);
+    if (plainer.size() == kMostTried) break;
+  }
+  return plainer;
 }
 
 Witness Witnesses::spelled(const Candidate& candidate, StepBudget& budget) const {
@@ -203,7 +221,7 @@ void Witnesses::add_source(Shown shown, StepBudget& budget) {
 }
 
 void Witnesses::add_sentence(SymbolId source, StepBudget& budget) {
-  const auto whole = entry_contexts_.lift({source, rules_[source].witness->tokens});
+  const auto whole = lift(entry_contexts_, {source, rules_[source].witness->tokens});
   if (!whole) return;
   if (whole->symbol == source) {
     rules_[source].sentence = rules_[source].witness;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ambiguity/contexts.h"
+#include "engine/ambiguity/candidate.h"
 #include "engine/ambiguity/verdicts.h"
 #include "engine/analysis/caveats.h"
 #include "engine/analysis/text_parser.h"
@@ -16,7 +16,7 @@ class Witnesses {
 
   const std::vector<SymbolId>& banned() const { return banned_; }
   /// The rule that a helper stands in, or the rule itself. kNone for a helper that no sentence uses.
-  SymbolId rule_around(SymbolId symbol) const { return rule_contexts_.root_of(symbol); }
+  SymbolId rule_around(SymbolId symbol) const { return rule_contexts_.start_of(symbol); }
   /// By symbol. Each is Ambiguous or Unknown.
   const std::vector<RuleVerdict>& rules() const { return rules_; }
 
@@ -46,6 +46,7 @@ class Witnesses {
   std::optional<Shown> find_source(const Candidate& candidate, StepBudget& budget);
   void shrink(Shown& shown, StepBudget& budget);
   std::vector<Candidate> simpler_than(const Shown& shown) const;
+  std::vector<SymbolId> plainer_tokens(SymbolId symbol, SymbolId token) const;
   void add_source(Shown shown, StepBudget& budget);
   void add_sentence(SymbolId source, StepBudget& budget);
   void add_heir(const Candidate& candidate, SymbolId source);
@@ -60,8 +61,8 @@ class Witnesses {
   std::vector<SymbolId> banned_;
   SymbolId identifier_;
   ShortestSentences shortest_;
-  Contexts rule_contexts_;
-  Contexts entry_contexts_;
+  ShortestContexts rule_contexts_;
+  ShortestContexts entry_contexts_;
   std::vector<bool> has_tables_;
   std::vector<RuleVerdict> rules_;
 };

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "engine/grammar/contexts.h"
 #include "engine/grammar/random_sentences.h"
 #include "engine/grammar/sequence_set.h"
-#include "engine/workbench/contexts.h"
 #include "engine/workbench/enumeration.h"
 #include "engine/workbench/equivalence.h"
 #include "engine/workbench/tree_difference.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/grammar/contexts.h"
 #include "engine/grammar/random_sentences.h"
-#include "engine/workbench/contexts.h"
 #include "engine/workbench/sentences.h"
 
 namespace earley {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/ambiguity/contexts.h"
+#include "engine/ambiguity/candidate.h"
 #include "engine/ambiguity/lr_proofs.h"
 #include "engine/ambiguity/overlap.h"
 #include "engine/ambiguity/pair_walk.h"

@@ -2,8 +2,8 @@
 """Measures how many grammars `check` and `bison -Wcounterexamples` each decide within a second, in one run.
 
 FOLDER has an index.jsonl, whose lines give each yacc grammar's `path` and its `status`: ambiguous, unambiguous or
-unknown. Bison decides a grammar if it has no conflict, or if it prints a counterexample that unifies; those are taken on
-trust. Exits 1 if a verdict of ours contradicts a status, or if our share is under the target.
+unknown. Bison decides a grammar if it has no conflict, or if it prints a counterexample that unifies; those are taken
+on trust. Exits 1 if a verdict of ours contradicts a status, or if our share is under the target.
 """
 
 import argparse

@@ -98,6 +98,23 @@ TEST_CASE("A witness longer than the limit leaves its rule unknown") {
   CHECK(decided.told("D0") == "unambiguous: LALR(1)");
 }
 
+TEST_CASE("Grammars that are built to be hard stay within the budget") {
+  std::string lexicon = "S -> w";
+  std::string rivals = "S -> a";
+  std::string empties = "S -> D0 a | D0 a\nD80 -> ε\n";
+  for (int index = 0; index < 5000; ++index) {
+    lexicon += fmt::format(" | w{}", index);
+    rivals += " | a";
+    if (index < 80) empties += fmt::format("D{0} -> D{1} D{1}\n", index, index + 1);
+  }
+  for (const auto& [text, verdict] :
+       {std::pair(lexicon, Verdict::Unambiguous), {rivals, Verdict::Ambiguous}, {empties, Verdict::Unknown}}) {
+    const Decided decided(text, "test.g", {.budget = 0.1});
+    CHECK(decided.verdicts.grammar.verdict == verdict);
+    CHECK(decided.verdicts.steps < 15'000'000);
+  }
+}
+
 TEST_CASE("Findings are reported as they come") {
   std::vector<double> shares;
   size_t warnings = 0;

@@ -68,7 +68,8 @@ TEST_CASE("Only a source is warned of, with links to what competes") {
   const Decided decided("S -> print E\nE -> - E | E ! | n\n");
   REQUIRE(decided.reported(Severity::Warning) == Lines{"2:1 ambiguous-rule"});
   CHECK(decided.message().ends_with("`- n !` reads as `- (n !)` and as `(- n) !`."));
-  CHECK(decided.verdicts.diagnostics[0].related.size() == 2);
+  REQUIRE(decided.verdicts.diagnostics[0].related.size() == 2);
+  CHECK(decided.verdicts.diagnostics[0].related[1].message == "`E !` competes with `- E` for `- n !`.");
 }
 
 TEST_CASE("One flaw gets one warning, and two get two") {

@@ -8,7 +8,16 @@ namespace earley {
 class ShortestContexts {
  public:
   /// Both must outlive this.
-  ShortestContexts(const Grammar& grammar, const ShortestSentences& shortest, SymbolId start);
+  ShortestContexts(const Grammar& grammar, const ShortestSentences& shortest, std::span<const SymbolId> starts);
+  ShortestContexts(const Grammar& grammar, const ShortestSentences& shortest, SymbolId start)
+      : ShortestContexts(grammar, shortest, std::span(&start, 1)) {}
+
+  const Grammar& grammar() const { return *grammar_; }
+  const ShortestSentences& shortest() const { return *shortest_; }
+  /// The nearest start, or kNone if no sentence uses the symbol.
+  SymbolId start_of(SymbolId symbol) const { return places_[symbol].start; }
+  /// The item on the way from there that has the symbol after its dot. kNone for a start.
+  ItemId use_of(SymbolId symbol) const { return places_[symbol].use; }
 
   /// Of the shortest sentence that uses it. ShortestSentences::kUnproductive if none does.
   uint64_t length(ProductionId production) const;
@@ -21,9 +30,9 @@ class ShortestContexts {
   struct Place {
     /// The tokens around the symbol.
     uint64_t around = ShortestSentences::kUnproductive;
-    /// The item that has the symbol after its dot.
     ItemId use = kNone;
     uint32_t depth = 0;
+    SymbolId start = kNone;
   };
 
   const Grammar* grammar_;

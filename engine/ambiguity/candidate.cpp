@@ -1,4 +1,4 @@
-#include "engine/ambiguity/contexts.h"
+#include "engine/ambiguity/candidate.h"
 
 #include <queue>
 
@@ -67,42 +67,11 @@ std::optional<std::vector<SymbolId>> FullSentences::of(std::span<const SymbolId>
   return tokens;
 }
 
-Contexts::Contexts(const Grammar& grammar, const ShortestSentences& shortest, std::span<const SymbolId> roots)
-    : grammar_(&grammar),
-      shortest_(&shortest),
-      roots_(grammar.symbol_count(), kNone),
-      parents_(grammar.symbol_count(), kNone) {
-  using Entry = std::pair<uint64_t, SymbolId>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> nearest;
-  std::vector<uint64_t> distances(grammar.symbol_count(), kMaxWitnessTokens);
-  for (const SymbolId root : roots) {
-    roots_[root] = root;
-    nearest.emplace(distances[root] = 0, root);
-  }
-  while (!nearest.empty()) {
-    const auto [distance, symbol] = nearest.top();
-    nearest.pop();
-    if (distance > distances[symbol]) continue;
-    for (const ProductionId id : grammar.productions_of(symbol)) {
-      const uint64_t length = shortest.length(grammar.rhs(id));
-      if (length >= ShortestSentences::kHuge) continue;
-      for (ItemId item = grammar.production(id).first_item; grammar.after_dot(item) != kNone; ++item) {
-        const SymbolId child = grammar.after_dot(item);
-        const uint64_t further = distance + length - shortest.length(child);
-        if (grammar.is_terminal(child) || further >= distances[child]) continue;
-        roots_[child] = roots_[symbol];
-        parents_[child] = item;
-        nearest.emplace(distances[child] = further, child);
-      }
-    }
-  }
-}
-
-std::optional<Candidate> Contexts::lift(const Candidate& candidate) const {
-  if (roots_[candidate.symbol] == kNone) return std::nullopt;
+std::optional<Candidate> lift(const ShortestContexts& contexts, const Candidate& candidate) {
+  if (contexts.start_of(candidate.symbol) == kNone) return std::nullopt;
   std::optional<Candidate> lifted = candidate;
-  while (lifted && parents_[lifted->symbol] != kNone) {
-    lifted = surround(*grammar_, *shortest_, parents_[lifted->symbol], lifted->tokens);
+  while (lifted && contexts.use_of(lifted->symbol) != kNone) {
+    lifted = surround(contexts.grammar(), contexts.shortest(), contexts.use_of(lifted->symbol), lifted->tokens);
   }
   return lifted;
 }

@@ -1,16 +1,19 @@
-#include "engine/workbench/contexts.h"
+#include "engine/grammar/contexts.h"
 
 #include <deque>
 #include <queue>
 
 namespace earley {
 
-ShortestContexts::ShortestContexts(const Grammar& grammar, const ShortestSentences& shortest, SymbolId start)
+ShortestContexts::ShortestContexts(const Grammar& grammar, const ShortestSentences& shortest,
+                                   std::span<const SymbolId> starts)
     : grammar_(&grammar), shortest_(&shortest), places_(grammar.symbol_count()) {
   using Entry = std::pair<uint64_t, SymbolId>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-  places_[start].around = 0;
-  queue.emplace(0, start);
+  for (const SymbolId start : starts) {
+    places_[start] = {.around = 0, .start = start};
+    queue.emplace(0, start);
+  }
   while (!queue.empty()) {
     const auto [around, symbol] = queue.top();
     queue.pop();
@@ -22,7 +25,7 @@ ShortestContexts::ShortestContexts(const Grammar& grammar, const ShortestSentenc
         const SymbolId child = grammar.after_dot(item);
         const uint64_t offered = whole - shortest.length(child);
         if (grammar.is_terminal(child) || offered >= places_[child].around) continue;
-        places_[child] = {offered, item, places_[symbol].depth + 1};
+        places_[child] = {offered, item, places_[symbol].depth + 1, places_[symbol].start};
         queue.emplace(offered, child);
       }
     }
