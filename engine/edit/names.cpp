@@ -87,7 +87,8 @@ class NameCollector {
     });
   }
 
-  /// An action can refer to its rule and to the symbols in it, as `$name`, `$[name]` or bison's `@name`.
+  /// An action can refer to its rule and to the symbols in it, as `$name`, `$[name]` or bison's `@name`, and to any
+  /// rule as ANTLR's `$name::attribute`.
   void collect_code(RuleId id, size_t first_use) {
     if (code_.empty()) return;
     std::map<std::string_view, NameId> visible{{syntax_.rules[id].name, id}};
@@ -99,8 +100,12 @@ class NameCollector {
       for (auto code = std::ranges::lower_bound(code_, Location{whole.file, {whole.span.begin, 0}});
            code != code_.end() && code->file == whole.file && code->span.begin < whole.span.end; ++code) {
         for_each_word(*code, is_name_part, [&](Location word) {
-          const auto name = visible.find(syntax_.text_at(word));
-          if (name != visible.end() && has_sigil(word)) add(word, name->second, Role::Code, id);
+          if (!has_sigil(word)) return;
+          if (const auto name = visible.find(syntax_.text_at(word)); name != visible.end()) {
+            add(word, name->second, Role::Code, id);
+          } else if (syntax_.files[word.file]->text().substr(word.span.end).starts_with("::")) {
+            add_if_defined(word, Role::Code);
+          }
         });
       }
     }
@@ -129,16 +134,16 @@ class NameCollector {
     for (const PrecedenceLevel& level : syntax_.precedence) collect_expressions(level.terminals, Role::Mention, kNone);
   }
 
-  void add_if_defined(Location word) {
+  void add_if_defined(Location word, Role role) {
     const Name* name = index_.find(std::string(syntax_.text_at(word)));
-    if (name != nullptr && name->rule != kNone) add(word, name->rule, Role::Tag);
+    if (name != nullptr && name->rule != kNone) add(word, name->rule, role);
   }
 
   void collect_tags() {
     const Tags& tags = index_.language().tags();
     const auto is_word_part = [](char byte) { return !is_space(byte); };
     const auto add_words = [&](Span span) {
-      for_each_word({kMainFile, span}, is_word_part, [&](Location word) { add_if_defined(word); });
+      for_each_word({kMainFile, span}, is_word_part, [&](Location word) { add_if_defined(word, Role::Tag); });
     };
     for (const Mention& mention : tags.mentions) add(mention.where, id_of(mention.name), Role::Tag);
     for (const RuleTag& head : tags.heads) add_words(head.tag.argument);

@@ -136,7 +136,7 @@ void mark_short_groups(const WrittenFile& file, std::vector<Piece>& pieces) {
   for (Piece& piece : pieces) {
     if (piece.kind == Piece::Kind::Open) open.push_back(&piece);
     if (piece.kind != Piece::Kind::Close || open.empty()) continue;
-    if (&piece != open.back() + 1 && file.is_one_line({open.back()->span.begin, piece.span.end})) {
+    if (file.is_one_line({open.back()->span.begin, piece.span.end})) {
       piece.short_group = open.back()->short_group = file.text()[open.back()->span.begin];
     }
     open.pop_back();

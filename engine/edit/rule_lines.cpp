@@ -69,8 +69,11 @@ class LineWriter {
     return index == 1 && plan_.layout == RuleLayout::BelowName;
   }
 
-  size_t column_for(size_t index) const {
+  /// A comment on its own line stands where the piece below it does.
+  size_t column_for(size_t index) {
+    index = std::max(index, below_comments_);
     while (is(index, Kind::Comment) && index + 1 < pieces_.size() && ends_line(index)) ++index;
+    below_comments_ = index;
     switch (pieces_[index].kind) {
       case Kind::Bar:
       case Kind::Terminator: return open_.front().bar;
@@ -104,6 +107,7 @@ class LineWriter {
     const char group = before.kind == Kind::Open   ? before.short_group
                        : piece.kind == Kind::Close ? piece.short_group
                                                    : '\0';
+    if (before.kind == Kind::Open && piece.kind == Kind::Close) return piece.gap != Piece::Gap::None;
     if (group != 0) return style_.padded_brackets.find(group) != std::string::npos;
     return piece.gap != Piece::Gap::None;
   }
@@ -138,6 +142,7 @@ class LineWriter {
   }
 
   void track_brackets(size_t index) {
+    if (pieces_[index].short_group != 0) return;
     if (is(index, Kind::Close) && open_.size() > 1) open_.pop_back();
     if (!is(index, Kind::Open)) return;
     if (ends_line(index)) {
@@ -156,6 +161,7 @@ class LineWriter {
   /// What each further line begins with, before any spaces.
   std::string indent_;
   std::vector<Columns> open_;
+  size_t below_comments_ = 0;
   // Of the line being written.
   size_t line_column_ = 0;
   bool in_tail_ = false;

@@ -119,6 +119,10 @@ TEST_CASE("a rejected sample is offered the rule or the lexer that accepts it") 
                "// @lexer dynamic\n// @sample ab\nstart: \"a\" \"b\" | \"ab\" \"c\"\n");
 }
 
+TEST_CASE("an ambiguous sample can expect its count") {
+  check_action("Expect", "# @sample ‸a a a\nS -> S S | a\n", "# @sample(parses=2) a a a\nS -> S S | a\n");
+}
+
 TEST_CASE("an unused alternative gets a sample") {
   check_action("Write a sample", "# @sample a\nS -> a | ‸( S )\n", "# @sample a\n# @sample ( a )\nS -> a | ( S )\n");
   check_action("Write a sample", "start: ‸\"a\\n\"\n", "// @sample(escaped) a\\n\nstart: \"a\\n\"\n");

@@ -120,6 +120,17 @@ TEST_CASE("a long rule gets a line for each alternative") {
   check_format("start: " + one + " | " + other + "\n", "start: " + one + "\n     | " + other + "\n");
 }
 
+TEST_CASE("a huge rule is formatted too") {
+  std::string groups;
+  std::string comments;
+  for (int count = 0; count < 20'000; ++count) {
+    groups += " (\"a\")";
+    comments += "     // note\n";
+  }
+  const MarkedFiles files("=== t.lark\nstart:" + groups + "\n" + comments + "     |\"b\"\n");
+  CHECK(format(files.language().syntax()).edits.size() == 1);
+}
+
 TEST_CASE("tags stay with their rules") {
   check_format("// @sample a\n\n\n\n\n// @sample\n//   b\n//     c  \nstart:\"a\"   // @reject b\nother:\"b\"\n",
                "// @sample a\n\n\n// @sample\n//   b\n//     c  \nstart: \"a\" // @reject b\nother: \"b\"\n");

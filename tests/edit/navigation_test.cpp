@@ -109,6 +109,7 @@ TEST_CASE("rename reaches tags, actions, token samples and importers") {
 sum: «‸NUM» { $$ = $«NUM»; /* NUM */ } | sum '+' «NUM» { $$ = $1 + NUM; } ;
 )");
   check_rename("value", "=== test.g4\ngrammar test;\na: x=«b» «‸b» {print($«b».text)};\n«b»: 'b';\n");
+  check_rename("body", "=== t.g4\ngrammar t;\n«‸block» locals [int n]: s;\ns: 'x' {$«block»::n++;};\n");
   check_rename("row",
                "=== b.lark\n«‸line»: \"x\"\n=== a.lark\nstart: «line»\n%import .b.«line»\n"
                "=== c.lark\nstart: mine\n%import .b.«line» -> mine\n=== d.lark\nstart: line\nline: \"y\"\n");

@@ -114,5 +114,6 @@ TEST_CASE("a sample completes what the grammar allows next") {
   CHECK(completions_text("# @sample then ‸" + rules) == "[]");
   CHECK(completions_text("=== t.y\n%token NUM\n%%\n// @sample NUM ‸\ns: NUM '+' | NUM NUM | NUM error;\n") ==
         "[] NUM +");
+  CHECK(completions_text("// @sample go ‸\nstart: \"go\" DIGIT\nDIGIT: /[7]/\n%ignore \" \"\n") == "[] 7");
   CHECK(completions_text("// @sample 12‸\nstart: /[0-9]+/ \"+\" \"x\"\n") == "[] +");
 }

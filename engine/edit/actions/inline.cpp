@@ -25,9 +25,10 @@ class Inliner {
     for (size_t next = 0; next < uses_.size();) {
       const WrittenRule* host = work_.file.rule_at(uses_[next].begin);
       if (host == nullptr) return std::nullopt;
-      const auto place = std::ranges::find_if(
-          host->alternatives, [&](const WrittenAlternative& one) { return one.span.contains(uses_[next]); });
-      if (place == host->alternatives.end() || !inline_into(*host, *place)) return std::nullopt;
+      const auto place = std::ranges::lower_bound(host->alternatives, uses_[next].end, {},
+                                                  [](const WrittenAlternative& one) { return one.span.end; });
+      if (place == host->alternatives.end() || !place->span.contains(uses_[next]) || !inline_into(*host, *place))
+        return std::nullopt;
       while (next < uses_.size() && place->span.contains(uses_[next])) ++next;
     }
     return std::move(edits_);

@@ -96,6 +96,16 @@ void offer_acceptance(const Workpiece& work, const SampleResult& result, Offers&
   }
 }
 
+void offer_count(const Workpiece& work, const SampleResult& result, Offers& offers) {
+  const Sample& sample = *result.sample;
+  const bool is_ambiguous = std::ranges::count(result.diagnostics, "ambiguous-sample", &Diagnostic::code) > 0;
+  if (!is_ambiguous || !sample.files.empty() || !result.obstacle.empty()) return;
+  const std::string count =
+      result.count.clamped == UINT64_MAX && !result.count.is_infinite() ? "any" : result.count.text;
+  offers.push_back({"Expect this sample to have `parses=" + count + "`", Offer::Kind::Fix, sample.tag.whole,
+                    "ambiguous-sample", ready({set_option(work, sample.tag, "parses", count)})});
+}
+
 void offer_tree(const Workpiece& work, const SampleResult& result, Offers& offers) {
   const Sample& sample = *result.sample;
   if (!sample.files.empty() || !result.parse.accepted() || result.count.clamped != 1) return;
@@ -119,6 +129,7 @@ void offer_sample_actions(const Workpiece& work, Span selection, Offers& offers)
     if (!overlap(span, selection) || (chosen != nullptr && chosen != &sample)) continue;
     chosen = &sample;
     offer_acceptance(work, result, offers);
+    offer_count(work, result, offers);
     offer_tree(work, result, offers);
   }
 }
