@@ -24,9 +24,4 @@ class Reservations {
   bool is_exact_;
 };
 
-/// For a single parse.
-inline Reservation reservation_about(const Language& language, const Parse& parse, SymbolId start, LexerKind lexer) {
-  return Reservations(language).about(parse, start, lexer);
-}
-
 }  // namespace earley

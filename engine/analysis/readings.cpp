@@ -300,10 +300,6 @@ WordOf words_in(std::string_view text) {
   return [text](const TreeNode& token) { return token.span.in(text); };
 }
 
-WordOf terminal_names(const Grammar& grammar) {
-  return [&grammar](const TreeNode& token) -> std::string_view { return grammar.symbol(token.symbol).name; };
-}
-
 std::string shown_word(std::string_view terminal, std::string_view word, size_t most) {
   if (word.empty()) return excerpt(terminal, most);
   const size_t begin = word.find_first_not_of(' ');

@@ -11,8 +11,6 @@ namespace earley {
 using WordOf = std::function<std::string_view(const TreeNode& token)>;
 /// Its text. The function refers to `text`.
 WordOf words_in(std::string_view text);
-/// Its terminal's name, for a sentence that has no text.
-WordOf terminal_names(const Grammar& grammar);
 /// A token that can be seen in a line of text: an excerpt of it, "␣" for blanks, or its terminal where it is empty.
 std::string shown_word(std::string_view terminal, std::string_view word, size_t most);
 

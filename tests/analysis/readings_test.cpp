@@ -76,12 +76,13 @@ TEST_CASE("no two readings look the same, on random grammars") {
   for (int round = 0; round < 150; ++round) {
     const auto language = load(to_text(random_grammar(random)));
     const Grammar& grammar = language->grammar();
+    const WordOf name_of = [&](const TreeNode& token) -> std::string_view { return grammar.symbol(token.symbol).name; };
     TextParser parser(*language);
     for (const std::vector<SymbolId>& sentence : all_sequences(grammar, 3)) {
       const Parse parse = parser.parse_tokens(sentence);
       for (const AmbiguousSpan& place : smallest_ambiguous_spans(parse.forest, 2, 3)) {
         std::set<std::string> texts;
-        for (const Reading& reading : contrast(language->syntax(), grammar, place.readings, terminal_names(grammar))) {
+        for (const Reading& reading : contrast(language->syntax(), grammar, place.readings, name_of)) {
           texts.insert(reading.text);
           CHECK(reading.production < grammar.production_count());
         }

@@ -102,7 +102,7 @@ TEST_CASE("with too many operators to order, a result is void") {
   for (int level = 0; level < 1000; ++level) alternatives += fmt::format("e 'o{0}' e | 'p{0}' e | e 's{0}' | ", level);
   const auto language = load_expressions(alternatives + "N");
   const Parse parse = TextParser(*language).parse("1 o1 2");
-  CHECK(reservation_about(*language, parse, language->grammar().start, LexerKind::Antlr).voids_result);
+  CHECK(Reservations(*language).about(parse, language->grammar().start, LexerKind::Antlr).voids_result);
 }
 
 TEST_CASE("any table of operators gives the tree of ANTLR's rewrite, from an LALR(1) grammar") {
