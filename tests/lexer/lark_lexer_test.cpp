@@ -28,6 +28,10 @@ TEST_CASE("basic: a run of blanks goes on over a character that another terminal
   CHECK(lexed(*language, "a \na \u00A0 a", LexerKind::Basic) == R"("a" "a" "a")");
 }
 
+TEST_CASE("basic: a rule cannot use what is ignored") {
+  CHECK(lexed(*load_lark("start: \"a\" \" \" \"b\""), "a b", LexerKind::Basic) == R"("a" "b")");
+}
+
 TEST_CASE("contextual: only the terminals of the LALR state compete") {
   const auto language = load_lark("start: \"let\" NAME \"=\" TEXT\nNAME: /[a-z]+/\nTEXT: /[a-z=]+/");
   CHECK(lexed(*language, "let let=a=b") == R"("let" NAME "=" TEXT)");

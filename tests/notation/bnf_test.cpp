@@ -133,6 +133,17 @@ TEST_CASE("bnf: a file as people save it") {
   CHECK(problems("S -> T 'caf\xE9'\nT -> 'a'") == "1:12 syntax");
 }
 
+TEST_CASE("bnf: a very long line is read") {
+  std::string glued = "E -> n | ";
+  std::string quoted = "S -> ";
+  for (int count = 0; count < 20'000; ++count) {
+    glued += "E-";
+    quoted += "“a” ";
+  }
+  CHECK(load(glued + "n")->syntax().rules[0].alternatives[1].items.size() == 40'001);
+  CHECK(load(quoted)->syntax().rules[0].alternatives[0].items.size() == 20'000);
+}
+
 TEST_CASE("bnf: nesting has a limit") {
   const auto nested = [](size_t depth) { return std::string(depth, '(') + "'a'" + std::string(depth, ')'); };
   CHECK(problems("S -> " + nested(kMaxNesting)) == "");

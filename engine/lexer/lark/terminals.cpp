@@ -48,19 +48,24 @@ std::string generated_name(const TokenPattern& pattern, SymbolId terminal) {
   return name;
 }
 
-void add_ignored(const Expression& ignored, TokenPatterns& patterns, std::vector<TerminalDraft>& drafts) {
-  const bool is_name = ignored.kind == Expression::Kind::Name;
-  TokenPattern pattern = patterns.of(ignored);
-  // In a rule, the spelling of an ignored pattern means that pattern.
-  const auto known = std::ranges::find_if(drafts, [&](const TerminalDraft& draft) {
-    if (is_name || draft.rule != nullptr) return is_name && draft.rule != nullptr && draft.name == ignored.text;
-    return draft.pattern.kind == pattern.kind && draft.pattern.value == pattern.value &&
-           draft.pattern.flags == pattern.flags;
-  });
-  TerminalDraft& draft =
-      known != drafts.end() ? *known : drafts.emplace_back(TerminalDraft{std::move(pattern), ignored.where});
-  if (draft.rule == nullptr) draft.name = fmt::format("__IGNORE_{:010}", ignored.where.span.begin);
-  draft.is_ignored = true;
+void add_ignored(const Syntax& syntax, TokenPatterns& patterns, std::vector<TerminalDraft>& drafts) {
+  // A named terminal is found by its name. In a rule, the spelling of an ignored pattern means that pattern.
+  using Key = std::tuple<std::optional<TokenPattern::Kind>, std::string, std::string>;
+  const auto key_of = [](const TokenPattern& pattern) { return Key{pattern.kind, pattern.value, pattern.flags}; };
+  std::map<Key, size_t> known;
+  for (size_t index = 0; index < drafts.size(); ++index) {
+    const TerminalDraft& draft = drafts[index];
+    known.emplace(draft.rule != nullptr ? Key{{}, draft.name, {}} : key_of(draft.pattern), index);
+  }
+  for (const Expression& ignored : syntax.ignored) {
+    TokenPattern pattern = patterns.of(ignored);
+    const bool is_name = ignored.kind == Expression::Kind::Name;
+    const auto [entry, is_new] = known.emplace(is_name ? Key{{}, ignored.text, {}} : key_of(pattern), drafts.size());
+    if (is_new) drafts.push_back({std::move(pattern), ignored.where});
+    TerminalDraft& draft = drafts[entry->second];
+    if (draft.rule == nullptr) draft.name = fmt::format("__IGNORE_{:010}", ignored.where.span.begin);
+    draft.is_ignored = true;
+  }
 }
 
 std::vector<TerminalDraft> draft_terminals(const Syntax& syntax, const Grammar& grammar) {
@@ -78,7 +83,7 @@ std::vector<TerminalDraft> draft_terminals(const Syntax& syntax, const Grammar& 
       drafts.push_back({std::move(pattern), symbol.expression->where, std::move(name), nullptr, terminal});
     }
   }
-  for (const Expression& ignored : syntax.ignored) add_ignored(ignored, patterns, drafts);
+  add_ignored(syntax, patterns, drafts);
   return drafts;
 }
 

@@ -100,8 +100,9 @@ Expression BodyParser::read_literal() {
     return leaf(Kind::Literal, begin, "\n");
   }
   if (close.size() > 1) {
-    const size_t end = rest.substr(0, rest.find_first_of("\r\n")).find(close);
-    if (end == std::string_view::npos) {
+    size_t end = close.size();
+    while (end < rest.size() && !is_line_end(rest[end]) && !rest.substr(end).starts_with(close)) ++end;
+    if (!rest.substr(end).starts_with(close)) {
       fail(cursor_.next_word(), "This quote is not closed on its line.");
       return {.where = cursor_.since(begin)};
     }

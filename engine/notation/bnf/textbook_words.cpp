@@ -87,25 +87,34 @@ class WordCutter {
 
   size_t symbol_length(std::string_view text) const {
     if (stands_alone(text[0])) return 1;
-    const size_t name = bare_name_length(text);
+    // A word of many parts must not be read to its end for each of them.
+    const std::string_view near = text.substr(0, 2 * kLongestGluedWord);
+    const size_t name = bare_name_length(near);
     if (name == 0) {
       size_t end = character_end(text, 0);
       while (end < text.size() && !stands_alone(text[end]) && !is_name_part(text[end])) ++end;
       return end;
     }
-    return rules_.contains(text.substr(0, name)) ? name : terminal_length(text, name);
+    if (rules_.contains(text.substr(0, name))) return name;
+    const auto first_part = length_to_inner_rule(near.substr(0, dotted_name_length(near)));
+    return first_part ? *first_part : dotted_name_length(text);
   }
 
-  /// `Mr.`, `3.14` and `well-known` are one terminal, but in `n-T` the `T` is a rule.
-  size_t terminal_length(std::string_view text, size_t name) const {
-    size_t end = name;
+  /// `Mr.`, `3.14` and `well-known` are one terminal.
+  static size_t dotted_name_length(std::string_view text) {
+    size_t end = bare_name_length(text);
     while (end < text.size() && text[end] == '.') end += 1 + bare_name_length(text.substr(end + 1));
-    for (size_t begin = 0; begin < std::min(end, kLongestGluedWord);) {
-      const size_t part_end = std::min(text.substr(0, end).find_first_of("-/^.$", begin), end);
-      if (rules_.contains(text.substr(begin, part_end - begin))) return begin == 0 ? part_end : begin - 1;
-      begin = part_end + 1;
-    }
     return end;
+  }
+
+  /// But `T-n` and `n-T` have the rule `T` in them, and their first symbol ends after or before it.
+  std::optional<size_t> length_to_inner_rule(std::string_view word) const {
+    for (size_t begin = 0; begin < std::min(word.size(), kLongestGluedWord);) {
+      const size_t end = std::min(word.find_first_of("-/^.$", begin), word.size());
+      if (rules_.contains(word.substr(begin, end - begin))) return begin == 0 ? end : begin - 1;
+      begin = end + 1;
+    }
+    return std::nullopt;
   }
 
   void explain(const Expression& word, const std::vector<std::string_view>& parts) {
