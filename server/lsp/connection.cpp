@@ -8,7 +8,6 @@
 #include <deque>
 
 namespace earley {
-namespace {
 
 /// A copy of a descriptor. asio leaves O_NONBLOCK set, which a shell that shares the file would trip over.
 struct BorrowedStream {
@@ -19,8 +18,6 @@ struct BorrowedStream {
   int flags;
   asio::posix::stream_descriptor stream;
 };
-
-}  // namespace
 
 class Connection::Streams {
  public:

@@ -9,6 +9,7 @@
 
 #include <filesystem>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 namespace earley {
@@ -35,11 +36,15 @@ Descriptor unix_socket() {
   return made;
 }
 
-/// Between its bind and its listen, another daemon's socket looks stale. So daemons take turns in a folder.
+/// Between its bind and its listen, another daemon's socket looks stale. So daemons take turns in a folder. A turn
+/// is over at once: a lock that lasts is another program's, such as Neovim's on its temporary folder, and is ignored.
 Descriptor lock_folder_of(const std::string& path) {
   Descriptor folder(open(std::filesystem::absolute(path).parent_path().c_str(), O_RDONLY | O_DIRECTORY));
   throw_errno_if(folder.get() < 0);
-  flock(folder.get(), LOCK_EX);
+  constexpr int kAttempts = 25;
+  for (int attempt = 0; attempt < kAttempts && flock(folder.get(), LOCK_EX | LOCK_NB) != 0; ++attempt) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
   return folder;
 }
 

@@ -1,6 +1,8 @@
 #include "server/lsp/daemon.h"
 
 #include <doctest/doctest.h>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include "server/files.h"
@@ -119,6 +121,14 @@ TEST_CASE("a file that has taken the socket's place outlives the daemon") {
     std::filesystem::rename(folder.add_file("notes", "precious"), socket);
   }
   CHECK(std::filesystem::is_regular_file(socket));
+}
+
+TEST_CASE("another program's lock on the folder does not keep a daemon from listening") {
+  ScratchFolder folder;
+  const Descriptor locked(open(folder.path().c_str(), O_RDONLY));
+  REQUIRE(flock(locked.get(), LOCK_SH) == 0);
+  const SocketFile file(folder.path() / "socket");
+  CHECK(std::filesystem::is_socket(folder.path() / "socket"));
 }
 
 TEST_CASE("a path that cannot be a socket's is refused") {
