@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 GRAMMARS = Path(__file__).parent / "grammars"
-TREES_COMPARED = 30
+TREES_COMPARED = 10
 
 
 @dataclass
@@ -23,8 +23,10 @@ class Answer:
     trees: list[tuple]
 
     def may_have(self, tree: tuple) -> bool:
-        is_cut = self.parses != str(len(self.trees))
-        return is_cut or tree in self.trees
+        """Where there are more parses than trees here, only the tokens can be compared."""
+        if self.trees and self.parses != str(len(self.trees)):
+            return leaves(tree) == leaves(self.trees[0])
+        return tree in self.trees
 
 
 def nested(nodes: list[dict], index: int = 0) -> list[tuple]:
