@@ -40,7 +40,6 @@ class Reply {
   Reply(Reply&& other) noexcept : id_(std::move(other.id_)), send_(std::exchange(other.send_, nullptr)) {}
   ~Reply();
 
-  const Json& id() const { return id_; }
   void succeed(Json result);
   void fail(const Error& error);
   /// Answers with what `compute` returns or throws.

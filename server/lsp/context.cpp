@@ -25,11 +25,6 @@ void Context::show_message(lsp::MessageType type, std::string_view message) cons
   editor_->show_message(type, message);
 }
 
-void Context::apply_edit(std::string_view label, lsp::Json edit) const {
-  throw_if_cancelled();
-  editor_->request("workspace/applyEdit", {{"label", label}, {"edit", std::move(edit)}});
-}
-
 void Context::search_longer(const Document& document, double budget) const {
   scheduler_->from_worker(
       [scheduler = scheduler_, path = document.file().path(), budget] { scheduler->search_longer(path, budget); });

@@ -21,8 +21,6 @@ class Context : public Workspace {
   /// Returns the file's URI.
   std::string show_text(std::string_view name, std::string_view text, uint32_t line = 0) const;
   void show_message(lsp::MessageType type, std::string_view message) const;
-  /// Asks the client to apply a workspace_edit().
-  void apply_edit(std::string_view label, lsp::Json edit) const;
 
   void search_longer(const Document& document, double budget) const;
   void stop_search(const Document& document) const;
