@@ -1,6 +1,6 @@
 // usage: node tests/editors/screenshots.mjs VSIX FOLDER
-// Photographs the forest panel with a rule's hover and with a sample's, in a dark and a light theme.
-// The README's picture is docs/images/rule-dark.png.
+// Photographs the forest panel, a rule's hover and a sample's, in a dark and a light theme.
+// The README's picture is docs/images/forest-dark.png.
 import * as path from "node:path";
 import process from "node:process";
 import { Editor } from "./code_server.mjs";
@@ -16,16 +16,20 @@ const settings = {
 };
 const editor = new Editor();
 
+async function photograph(name) {
+  await editor.page.mouse.move(0, 0);
+  await editor.find(".part.editor").screenshot({ path: path.join(folder, `${name}.png`) });
+}
+
 async function photographHover(line, column, name) {
   await editor.hoverAt(line, column);
-  await editor.page.mouse.move(0, 0);
   await editor.see(".monaco-hover img");
-  await editor.find(".part.editor").screenshot({ path: path.join(folder, `${name}.png`) });
+  await photograph(name);
   await editor.page.keyboard.press("Escape");
 }
 
 try {
-  await editor.start(vsix, { settings, viewport: { width: 1300, height: 830 } });
+  await editor.start(vsix, { settings, viewport: { width: 1300, height: 810 } });
   await editor.command("View: Toggle Primary Side Bar Visibility");
   await editor.open("arithmetic.g");
   await editor.see(".codelens-decoration a", /^ambiguous/);
@@ -41,6 +45,9 @@ try {
     await editor.see(`body.vscode-${name}`, "", editor.panel);
     await photographHover(14, 1, `rule-${name}`);
     await photographHover(9, 5, `sample-${name}`);
+    await editor.goTo(10, 1);
+    await editor.seeNo(".wordHighlightText, .wordHighlight");
+    await photograph(`forest-${name}`);
   }
 } finally {
   await editor.stop();

@@ -117,8 +117,8 @@ test("the forest panel", async () => {
   await editor.click("button", "‹", panel);
   await editor.see("h2", "Readings 1 and 2", panel);
 
-  await editor.click(".forest .folded", "…", panel);
-  await editor.see(".forest .rule", "start", panel);
+  await editor.click(".forest .folded", "2 * 3", panel);
+  await editor.see(".forest .rule .detail", /^2 \* 3$/, panel);
 });
 
 test("grammar text stays text in the panel", async () => {

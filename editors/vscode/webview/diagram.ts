@@ -90,7 +90,7 @@ class Builder {
     const { symbol, text, families } = node;
     if (text !== undefined) {
       const isSpelledOut = [text, `"${text}"`, `'${text}'`].includes(symbol) || /^["']/.test(symbol);
-      const label = text.trim() ? text : JSON.stringify(text);
+      const label = /^\s+$/.test(text) ? JSON.stringify(text) : text || symbol;
       return { kind: "token", label, detail: isSpelledOut || !text ? undefined : symbol, tooltip: symbol };
     }
     const phrase = this.context.phrase(node.span) || "ε";

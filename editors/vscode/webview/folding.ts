@@ -1,5 +1,5 @@
 // Chooses what to draw of a graph that is too large to read whole. What is marked goes first.
-import { childrenOf, type GraphNode, isToken } from "./graph";
+import { childrenOf, type GraphNode } from "./graph";
 
 const MOST_LINKS = 36;
 /** Past this, what leads to no mark is folded. */
@@ -67,7 +67,7 @@ function lowestAboveAllMarks(root: GraphNode): GraphNode {
   let lowest = root;
   for (lowest of path) {
     const [only, ...others] = childrenOf(lowest).filter((child) => child.leadsToMark);
-    if (!lowest.marked && only && !isToken(only) && others.length === 0) path.add(only);
+    if (!lowest.marked && only && !only.marked && others.length === 0) path.add(only);
   }
   return lowest;
 }

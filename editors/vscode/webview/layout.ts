@@ -29,8 +29,8 @@ function layOutTowards(rankdir: "TB" | "LR", { style, boxes, links }: Diagram, s
   });
   for (const [box, id] of ids) graph.setNode(id, { ...sizeOf(box) });
   for (const { link, edge } of edges) graph.setEdge(edge, { weight: link.to.kind === "choice" ? CHOICE_PULL : 1 });
-  // dagre starts from the order of the links, in which a tree has no crossing to remove.
-  layout(graph, { disableOptimalOrderHeuristic: style === "tree" });
+  // dagre starts from the order of the links, which is the sentence's. It would swap children to save a crossing.
+  layout(graph, { disableOptimalOrderHeuristic: true });
 
   return {
     width: graph.graph().width ?? 0,

@@ -109,12 +109,15 @@ function showPictures(result: ForestResult) {
       return html("figure", { class: `reading-${index}` }, ...caption, canvasFor(nodes, { style: "tree", phrase }));
     }),
   );
+  const widths = [...readings.querySelectorAll("svg")].map((picture) => picture.viewBox.baseVal.width);
+  readings.style.setProperty("--width", `${Math.max(0, ...widths)}px`);
 
   forestSection.hidden = !isAmbiguous;
   if (!isAmbiguous || !result.forest) return;
   const nodes = graphOf(result.forest.nodes);
   const count = nodes.filter((node) => node.marked).length;
-  forestNote.textContent = `${result.forest.truncated ? "at least " : ""}${count} ambiguous node${count === 1 ? "" : "s"}`;
+  const note = `${count} ambiguous node${count === 1 ? "" : "s"}`;
+  forestNote.textContent = result.forest.truncated ? "too large to show whole" : note;
   forest.replaceChildren(
     canvasFor(nodes, { style: "forest", phrase, readingOf: readingFinder(trees.map((tree) => tree.nodes)) }),
   );
