@@ -56,9 +56,7 @@ std::vector<Tree> readings_of_fork(const Forest& forest, std::span<const ForestS
     const uint64_t below = path.size();
     path.push_back({steps[step].packing, steps[step].is_right ? 0 : below, steps[step].is_right ? below : 0});
   }
-  std::vector<NodeId> packings;
-  for (NodeId at = steps[fork].node; at != kNone; at = forest.packings[at].next) packings.push_back(at);
-  std::ranges::stable_sort(packings, {}, [&](NodeId packing) { return forest.packings[packing].item; });
+  std::vector<NodeId> packings = forest.packings_of(steps[fork].node);
   packings.resize(std::min(packings.size(), most));
 
   const Picker pick = [&](NodeId node, uint64_t passed) { return passed == 0 ? Pick{node} : path[passed - 1]; };

@@ -116,7 +116,6 @@ void Chart::arrive(const Arrival& arrival) {
     if (!can_go_on(info)) continue;
     Child skipped;
     if (info.dot > 1) {
-      meter_->spend(info.dot);
       skipped = empties_.before_dot(starter.item - 1, sets_[arrival.from].context);
       if (skipped.is_none()) continue;
     }

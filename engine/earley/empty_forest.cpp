@@ -14,7 +14,9 @@ EmptyForest::EmptyForest(const ParseTables& tables)
 void EmptyForest::reset(Forest& forest) {
   forest_ = &forest;
   for (const auto& [context, symbol] : made_) contexts_[context].children[symbol] = {};
+  for (const auto& [context, item] : made_prefixes_) contexts_[context].prefixes[item] = {};
   made_.clear();
+  made_prefixes_.clear();
   filled_ = 0;
   forks_.clear();
 }
@@ -85,13 +87,17 @@ Packing EmptyForest::packing_of(ProductionId production, Context context) {
 }
 
 Child EmptyForest::before_dot(ItemId item, Context context) {
-  Child prefix;
-  for (ItemId at = item - tables_->items[item].dot; at < item; ++at) {
+  std::vector<Child>& prefixes = contexts_[context].prefixes;
+  prefixes.resize(tables_->items.size());
+  ItemId at = item;
+  while (tables_->items[at].dot > 0 && prefixes[at].is_none()) --at;
+  for (; at < item; ++at) {
     const Child next = of(tables_->items[at].next, context);
     if (next.is_none()) return {};
-    prefix = forest_->prefix(at + 1, prefix, next);
+    prefixes[at + 1] = forest_->prefix(at + 1, prefixes[at], next);
+    made_prefixes_.emplace_back(context, at + 1);
   }
-  return prefix;
+  return prefixes[item];
 }
 
 }  // namespace earley

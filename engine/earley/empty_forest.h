@@ -38,6 +38,8 @@ class EmptyForest {
     /// By symbol: a production that needs no cycle. Filled on first use.
     std::vector<ProductionId> grounded;
     std::vector<Child> children;
+    /// By item: what is before its dot. Sized on first use.
+    std::vector<Child> prefixes;
   };
 
   bool is_empty(SymbolId symbol, ContextData& context) const;
@@ -53,6 +55,7 @@ class EmptyForest {
   /// Every node made for this forest; those from `filled_` on are only reserved.
   std::vector<std::pair<Context, SymbolId>> made_;
   size_t filled_ = 0;
+  std::vector<std::pair<Context, ItemId>> made_prefixes_;
   std::vector<ItemId> forks_;
 };
 

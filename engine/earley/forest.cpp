@@ -1,6 +1,15 @@
 #include "engine/earley/forest.h"
 
+#include <algorithm>
+
 namespace earley {
+
+std::vector<NodeId> Forest::packings_of(NodeId node) const {
+  std::vector<NodeId> found;
+  for (NodeId at = node; at != kNone; at = packings[at].next) found.push_back(at);
+  std::ranges::stable_sort(found, {}, [&](NodeId packing) { return packings[packing].item; });
+  return found;
+}
 
 ForestOrder bottom_up(const Forest& forest) {
   enum class State : uint8_t { New, Open, Done };

@@ -62,6 +62,9 @@ struct Forest {
   bool is_prefix(NodeId node) const { return grammar->after_dot(packings[node].item) != kNone; }
   bool forks(NodeId node) const { return packings[node].next != kNone; }
 
+  /// In the order of the grammar's alternatives, which is the order that users see.
+  std::vector<NodeId> packings_of(NodeId node) const;
+
   // For the parser.
   Child add_node(ItemId item, Child left, Child right) {
     return Child::of_node(packings.add({item, left, right, kNone}));

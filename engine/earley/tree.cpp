@@ -147,7 +147,10 @@ size_t count_tokens(const Forest& forest) {
   return count;
 }
 
-Trees::Trees(const Forest& forest) : forest_(&forest), counts_(forest, bottom_up(forest)) {}
+Trees::Trees(const Forest& forest) : Trees(forest, bottom_up(forest)) {}
+
+Trees::Trees(const Forest& forest, const ForestOrder& order)
+    : forest_(&forest), counts_(forest, order), has_cycle_(order.has_cycle) {}
 
 Tree Trees::at(uint64_t index) const {
   return build_tree(*forest_, forest_->root, index,
@@ -161,11 +164,13 @@ Pick Trees::pick(NodeId node, uint64_t index) const {
     const uint64_t right_trees = counts_.of(forest_->packings[packing].right);
     return Pick{packing, inner / right_trees, inner % right_trees};
   };
-  for (NodeId at = node; at != kNone; at = forest_->packings[at].next) {
-    if (index-- == 0) return {at};
-  }
+  if (!forest_->forks(node)) return within(node, index);
+  std::vector<NodeId> packings = forest_->packings_of(node);
+  if (has_cycle_) std::iter_swap(packings.begin(), std::ranges::find(packings, node));
+  if (index < packings.size()) return {packings[index]};
+  index -= packings.size();
   std::vector<NodeId> endless;
-  for (NodeId at = node; at != kNone; at = forest_->packings[at].next) {
+  for (const NodeId at : packings) {
     const uint64_t trees = counts_.of(forest_->packings[at]);
     if (trees == UINT64_MAX) {
       endless.push_back(at);

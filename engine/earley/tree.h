@@ -63,10 +63,12 @@ class Trees {
   Tree at(uint64_t index) const;
 
  private:
+  Trees(const Forest& forest, const ForestOrder& order);
   Pick pick(NodeId node, uint64_t index) const;
 
   const Forest* forest_;
   ClampedCounts counts_;
+  bool has_cycle_;
 };
 
 }  // namespace earley

@@ -1,6 +1,8 @@
 #include "engine/text/source_file.h"
 
 #include <algorithm>
+#include <array>
+#include <mutex>
 
 namespace earley {
 namespace {
@@ -13,10 +15,22 @@ uint32_t columns_for_byte(char byte, ColumnUnit unit) {
   return unit == ColumnUnit::Utf16 && value >= 0xF0 ? 2 : 1;
 }
 
+uint32_t columns_in(std::string_view text, ColumnUnit unit) {
+  uint32_t columns = 0;
+  for (const char byte : text) columns += columns_for_byte(byte, unit);
+  return columns;
+}
+
 }  // namespace
 
+struct SourceFile::BlockColumns {
+  /// By ColumnUnit.
+  std::array<std::once_flag, 3> built;
+  std::array<std::vector<uint32_t>, 3> before;
+};
+
 SourceFile::SourceFile(std::string path, std::string text)
-    : path_(std::move(path)), text_(std::move(text)), line_starts_{0} {
+    : path_(std::move(path)), text_(std::move(text)), line_starts_{0}, blocks_(std::make_shared<BlockColumns>()) {
   size_t feed = text_.find('\n');
   size_t carriage = text_.find('\r');
   while (std::min(feed, carriage) != std::string::npos) {
@@ -52,23 +66,42 @@ Span SourceFile::columns_of(uint32_t line_index, ColumnUnit unit) const {
   return span;
 }
 
+uint32_t SourceFile::columns_before(uint32_t offset, ColumnUnit unit) const {
+  std::vector<uint32_t>& before = blocks_->before[static_cast<size_t>(unit)];
+  std::call_once(blocks_->built[static_cast<size_t>(unit)], [&] {
+    before.push_back(0);
+    for (size_t at = 0; at < text_.size(); at += kBlockSize) {
+      before.push_back(before.back() + columns_in(text().substr(at, kBlockSize), unit));
+    }
+  });
+  return before[offset / kBlockSize] + columns_in(Span{offset - offset % kBlockSize, offset}.in(text_), unit);
+}
+
+uint32_t SourceFile::columns_between(Span span, ColumnUnit unit) const {
+  if (span.size() <= kBlockSize) return columns_in(span.in(text_), unit);
+  return columns_before(span.end, unit) - columns_before(span.begin, unit);
+}
+
 Position SourceFile::position_of(uint32_t offset, ColumnUnit unit) const {
-  Position position{line_of(offset), 0};
-  const Span span = columns_of(position.line, unit);
-  const uint32_t end = std::min(offset, span.end);
-  for (uint32_t at = span.begin; at < end; ++at) position.column += columns_for_byte(text_[at], unit);
-  return position;
+  const uint32_t index = line_of(offset);
+  const Span span = columns_of(index, unit);
+  return {index, columns_between({span.begin, std::clamp(offset, span.begin, span.end)}, unit)};
 }
 
 uint32_t SourceFile::offset_of(Position position, ColumnUnit unit) const {
   if (position.line >= line_count()) return static_cast<uint32_t>(text_.size());
   const Span span = columns_of(position.line, unit);
-  uint32_t at = span.begin;
-  for (uint32_t column = 0; at < span.end; ++at) {
-    column += columns_for_byte(text_[at], unit);
-    if (column > position.column) break;
+  // The last offset with no more columns before it: the start of a character, since its first byte takes them all.
+  Span range = span;
+  while (!range.empty()) {
+    const uint32_t middle = range.end - range.size() / 2;
+    if (columns_between({span.begin, middle}, unit) <= position.column) {
+      range.begin = middle;
+    } else {
+      range.end = middle - 1;
+    }
   }
-  return at;
+  return range.begin;
 }
 
 }  // namespace earley

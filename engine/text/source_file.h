@@ -41,11 +41,21 @@ class SourceFile {
   uint32_t offset_of(Position position, ColumnUnit unit) const;
 
  private:
+  /// Text is counted in blocks of this many bytes, so that a position on a long line takes no longer than on a short
+  /// one.
+  static constexpr uint32_t kBlockSize = 256;
+
   Span columns_of(uint32_t line_index, ColumnUnit unit) const;
+  uint32_t columns_between(Span span, ColumnUnit unit) const;
+  /// The columns of all the text before `offset`, as if it were one line.
+  uint32_t columns_before(uint32_t offset, ColumnUnit unit) const;
 
   std::string path_;
   std::string text_;
   std::vector<uint32_t> line_starts_;
+  /// The columns before each block. Built on first use.
+  struct BlockColumns;
+  std::shared_ptr<BlockColumns> blocks_;
 };
 
 using SharedFile = std::shared_ptr<const SourceFile>;

@@ -58,6 +58,22 @@ TEST_CASE("a deterministic stretch takes under two forest nodes a token") {
   CHECK(parse.forest.packings.size() < 2 * 60'000);
 }
 
+TEST_CASE("a long run of nullable symbols takes linear memory") {
+  const auto language = load("S -> " + times("A ", 5000) + "\nA -> a | ε");
+  const Parse parse = TextParser(*language).parse("a");
+  CHECK(count_trees(parse.forest).text == "5000");
+  CHECK(parse.forest.packings.size() < 5 * 5000);
+}
+
+TEST_CASE("trees and readings come in the order of the alternatives") {
+  const auto language = load("E -> E + E | E * E | n");
+  const Parse parse = TextParser(*language).parse("n + n * n");
+  const std::vector<Tree> readings = smallest_ambiguous_spans(parse.forest, 1, 2).at(0).readings;
+  CHECK(readings.at(0).nodes[0].production == 0);
+  CHECK(Trees(parse.forest).at(0) == readings.at(0));
+  CHECK(Trees(parse.forest).at(1) == readings.at(1));
+}
+
 TEST_CASE("counts are exact past 64 bits") {
   CHECK(parses(*load("E -> E + E | n"), times("n + ", 60) + "n") == "1583850964596120042686772779038896");
   CHECK(parses(*load("L -> L X | X\nX -> a | a"), times("a ", 64)) == "18446744073709551616");
