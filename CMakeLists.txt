@@ -9,6 +9,8 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# GCC 12 sees overlaps in std::string that are not there.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 option(EARLEY_TESTS "Build the tests" ON)
 option(EARLEY_BENCH "Build the benchmarks" OFF)
@@ -17,9 +19,11 @@ option(EARLEY_STANDALONE "Link earley-ls so that it needs only the C library" OF
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Dependencies)
+include(Unity)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
 add_library(earley_engine STATIC ${engine_sources})
+unify_by_part(earley_engine)
 target_include_directories(earley_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_include_directories(earley_engine SYSTEM PUBLIC $<BUILD_INTERFACE:${UTFCPP_INCLUDE_DIR}>)
 target_link_libraries(earley_engine
@@ -29,6 +33,7 @@ target_link_libraries(earley_engine
 file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS protocol/*.cpp server/*.cpp)
 list(FILTER server_sources EXCLUDE REGEX "server/main.cpp$")
 add_library(earley_server STATIC ${server_sources})
+unify_by_part(earley_server)
 target_include_directories(earley_server SYSTEM PUBLIC ${ASIO_INCLUDE_DIR})
 target_compile_definitions(earley_server PUBLIC EARLEY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(earley_server PUBLIC earley_engine nlohmann_json::nlohmann_json ${spdlog_library} CLI11::CLI11

@@ -1,5 +1,8 @@
 #include "engine/notation/antlr/antlr_actions.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "engine/notation/target_code.h"
 
 namespace earley::antlr {

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "engine/notation/antlr/antlr_actions.h"
 #include "engine/notation/antlr/antlr_references.h"
 

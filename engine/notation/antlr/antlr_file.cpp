@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <map>
+#include <utility>
 
 #include "engine/notation/antlr/antlr_rule.h"
 

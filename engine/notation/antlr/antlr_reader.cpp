@@ -2,6 +2,7 @@
 // wins, and its tokens come first.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 

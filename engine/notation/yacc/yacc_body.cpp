@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 namespace earley::yacc {
 namespace {

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "engine/notation/reader.h"
 #include "engine/notation/yacc/yacc_body.h"
 #include "engine/notation/yacc/yacc_declarations.h"
