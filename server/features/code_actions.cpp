@@ -94,7 +94,7 @@ class OfferDesk {
     return "";
   }
 
-  std::shared_ptr<const Findings> findings_;
+  std::shared_ptr<const SearchResult> findings_;
   editing::Workpiece work_;
   std::mutex mutex_;
   std::map<std::pair<Span, std::string>, editing::Change> made_;

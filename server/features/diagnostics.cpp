@@ -25,7 +25,7 @@ std::vector<Diagnostic> all_diagnostics(const Workspace& workspace, const Docume
                                         const std::vector<SampleResult>* samples) {
   std::vector<Diagnostic> all = document.state().snapshot->diagnostics();
   const auto add = [&](const std::vector<Diagnostic>& more) { all.insert(all.end(), more.begin(), more.end()); };
-  const Findings* const findings = document.state().findings.get();
+  const SearchResult* const findings = document.state().findings.get();
   // Carrying verdicts over an edit takes time, and most grammars have no warning to carry.
   if (findings != nullptr && !findings->verdicts.diagnostics.empty()) add(document.verdicts().diagnostics);
   if (samples == nullptr || samples->empty()) return all;

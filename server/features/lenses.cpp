@@ -106,7 +106,7 @@ class LensWriter {
       return {"grammar: searching… · stop", "earley.stopSearch", std::vector(1, argument)};
     const double budget = context_.settings.budget;
     if (budget == 0) return {};
-    const Findings* const findings = document_.state().findings.get();
+    const SearchResult* const findings = document_.state().findings.get();
     // An edit that leaves the question as it was also leaves the search's own account of how far it went.
     if (findings != nullptr && findings->verdicts.grammar.reason == document_.verdicts().grammar.reason) {
       return {title + " · search longer", "earley.searchLonger", std::vector(1, argument)};

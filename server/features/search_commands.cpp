@@ -15,7 +15,7 @@ EARLEY_JSON(SearchArgument, uri, budget)
 
 void search_longer_command(const Context& context, const SearchArgument& argument) {
   const Document& document = context.document(argument.uri);
-  const Findings* const findings = document.state().findings.get();
+  const SearchResult* const findings = document.state().findings.get();
   const double last_budget = findings != nullptr ? findings->budget : context.settings.budget;
   const double budget =
       argument.budget.value_or(last_budget > 0 ? last_budget * kLongerSearchFactor : Settings().budget);

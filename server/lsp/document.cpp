@@ -21,7 +21,7 @@ const std::vector<SampleResult>& Document::samples(const std::stop_token& stop) 
 }
 
 const Verdicts& Document::verdicts() const {
-  const Findings* const findings = state_.findings.get();
+  const SearchResult* const findings = state_.findings.get();
   if (findings != nullptr && findings->language.get() == &language()) return findings->verdicts;
   return carried_verdicts_.get([&] {
     const std::string reason = state_.is_searching   ? "the search is under way"

@@ -6,7 +6,7 @@
 namespace earley {
 
 /// What a search found, with the language that it searched.
-struct Findings {
+struct SearchResult {
   std::shared_ptr<const Language> language;
   Verdicts verdicts;
   double budget = 0;
@@ -22,7 +22,7 @@ class Document {
     std::optional<int64_t> version;
     std::shared_ptr<const Snapshot> snapshot;
     /// From the last search, which may have been of an older text. Null before it.
-    std::shared_ptr<const Findings> findings;
+    std::shared_ptr<const SearchResult> findings;
     bool is_searching = false;
   };
 

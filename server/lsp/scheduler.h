@@ -91,7 +91,7 @@ class Scheduler {
   void search(const std::string& path, double budget, Workers& searchers);
   Search* search_numbered(const std::string& path, uint64_t number);
   void show_progress(const std::string& path, uint64_t number);
-  void take_findings(const std::string& path, const std::shared_ptr<const Findings>& findings);
+  void take_findings(const std::string& path, const std::shared_ptr<const SearchResult>& findings);
   static void end_search(Activity& activity);
 
   EventLoop& loop_;

@@ -12,15 +12,15 @@ namespace {
 constexpr std::chrono::milliseconds kWaitBeforeProgress{200};
 
 /// The share of the budget that is spent, and the findings so far if there are new ones.
-using ReportFindings = std::function<void(double, const std::shared_ptr<const Findings>&)>;
+using ReportFindings = std::function<void(double, const std::shared_ptr<const SearchResult>&)>;
 
 /// Null if it was stopped before it began.
-std::shared_ptr<const Findings> find_verdicts(const Snapshot& snapshot, DecideOptions options,
-                                              const ReportFindings& report) {
+std::shared_ptr<const SearchResult> find_verdicts(const Snapshot& snapshot, DecideOptions options,
+                                                  const ReportFindings& report) {
   if (options.stop.stop_requested()) return nullptr;
   const std::shared_ptr<const Language> language = snapshot.language();
   const auto findings_of = [&](Verdicts verdicts) {
-    return std::make_shared<const Findings>(Findings{language, std::move(verdicts), options.budget});
+    return std::make_shared<const SearchResult>(SearchResult{language, std::move(verdicts), options.budget});
   };
   options.on_progress = [&](double spent, const Verdicts* so_far) {
     report(spent, so_far != nullptr ? findings_of(*so_far) : nullptr);
@@ -60,7 +60,7 @@ void Scheduler::search(const std::string& path, double budget, Workers& searcher
   if (activity.is_published) publish(path);
   loop_.after(kWaitBeforeProgress, [this, path, number] { show_progress(path, number); });
 
-  const auto report = [this, path, number](double spent, const std::shared_ptr<const Findings>& findings) {
+  const auto report = [this, path, number](double spent, const std::shared_ptr<const SearchResult>& findings) {
     loop_.post([this, path, number, spent, findings] {
       Search* const search = search_numbered(path, number);
       if (search != nullptr && search->progress) search->progress->report(spent);
@@ -68,7 +68,7 @@ void Scheduler::search(const std::string& path, double budget, Workers& searcher
     });
   };
   const DecideOptions options{.budget = budget, .stop = activity.search->stop.get_token(), .cache = activity.cache};
-  const auto result = std::make_shared<std::shared_ptr<const Findings>>();
+  const auto result = std::make_shared<std::shared_ptr<const SearchResult>>();
   run(
       searchers,
       [result, options, report, snapshot = state_of(path).snapshot] {
@@ -94,7 +94,7 @@ void Scheduler::show_progress(const std::string& path, uint64_t number) {
                            std::filesystem::path(path).filename().string());
 }
 
-void Scheduler::take_findings(const std::string& path, const std::shared_ptr<const Findings>& findings) {
+void Scheduler::take_findings(const std::string& path, const std::shared_ptr<const SearchResult>& findings) {
   const Activity& activity = activities_.at(path);
   change_document(path, [&](Document::State& state) {
     state.findings = findings;
