@@ -55,12 +55,13 @@ void add_ignored(const Syntax& syntax, TokenPatterns& patterns, std::vector<Term
   std::map<Key, size_t> known;
   for (size_t index = 0; index < drafts.size(); ++index) {
     const TerminalDraft& draft = drafts[index];
-    known.emplace(draft.rule != nullptr ? Key{{}, draft.name, {}} : key_of(draft.pattern), index);
+    known.emplace(draft.rule != nullptr ? Key{std::nullopt, draft.name, ""} : key_of(draft.pattern), index);
   }
   for (const Expression& ignored : syntax.ignored) {
     TokenPattern pattern = patterns.of(ignored);
     const bool is_name = ignored.kind == Expression::Kind::Name;
-    const auto [entry, is_new] = known.emplace(is_name ? Key{{}, ignored.text, {}} : key_of(pattern), drafts.size());
+    const auto [entry, is_new] =
+        known.emplace(is_name ? Key{std::nullopt, ignored.text, ""} : key_of(pattern), drafts.size());
     if (is_new) drafts.push_back({std::move(pattern), ignored.where});
     TerminalDraft& draft = drafts[entry->second];
     if (draft.rule == nullptr) draft.name = fmt::format("__IGNORE_{:010}", ignored.where.span.begin);
