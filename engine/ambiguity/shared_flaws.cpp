@@ -34,8 +34,7 @@ FlawKey first_conflict(const Grammar& grammar, const Flaw& flaw) {
   const size_t shifts = (*one)->is_token() ? 0 : 1;
   const TreeNode& token = shifts == 0 ? **one : **other;
   const ProductionId reduced = (shifts == 0 ? *other : *one)->production;
-  // A production of one symbol ends all kinds of phrases, so there the one that goes on tells flaws apart.
-  return {reduced, grammar.production(reduced).length == 1 ? flaw.trees[shifts].nodes[token.parent].production : kNone};
+  return {reduced, flaw.trees[shifts].nodes[token.parent].production};
 }
 
 /// The lowest production of the cycle, which is the same wherever the cycle is entered.
@@ -69,7 +68,40 @@ std::optional<FlawKey> open_ended_alternative(const Grammar& grammar, const Flaw
   return std::nullopt;
 }
 
+/// The empty alternatives that one tree uses more often than the other. One such can upset every list around it.
+std::vector<FlawKey> surplus_empty_alternatives(const Grammar& grammar, const Flaw& flaw) {
+  std::map<ProductionId, int64_t> surplus;
+  for (size_t side = 0; side < 2; ++side) {
+    for (const TreeNode& node : flaw.trees[side].nodes) {
+      if (node.is_token() || grammar.symbol(node.symbol).is_helper() || !grammar.rhs(node.production).empty()) continue;
+      surplus[node.production] += side == 0 ? 1 : -1;
+    }
+  }
+  std::vector<FlawKey> keys;
+  for (const auto& [production, count] : surplus) {
+    if (count != 0) keys.emplace_back(kNone, production);
+  }
+  return keys;
+}
+
+std::vector<FlawKey> keys_of(const Grammar& grammar, const Flaw& flaw) {
+  std::vector<FlawKey> keys = surplus_empty_alternatives(grammar, flaw);
+  keys.push_back(flaw.cause.kind == Cause::Kind::Cycle ? cycle_of(flaw) : first_conflict(grammar, flaw));
+  if (const auto open_ended = open_ended_alternative(grammar, flaw)) keys.push_back(*open_ended);
+  return keys;
+}
+
 }  // namespace
+
+int share_of_blame(const Grammar& grammar, const RuleVerdict& source) {
+  int share = 0;
+  for (const FlawKey& key : keys_of(grammar, *source.flaw)) {
+    for (const ProductionId id : {key.first, key.second}) {
+      if (id != kNone && grammar.symbol(grammar.production(id).lhs).owner == source.source) ++share;
+    }
+  }
+  return share;
+}
 
 std::vector<std::vector<const RuleVerdict*>> sources_by_flaw(const Grammar& grammar,
                                                              const std::vector<RuleVerdict>& rules) {
@@ -80,10 +112,8 @@ std::vector<std::vector<const RuleVerdict*>> sources_by_flaw(const Grammar& gram
     if (!rule.is_source()) continue;
     const auto number = static_cast<uint32_t>(sources.size());
     sources.push_back(&rule);
-    const Flaw& flaw = *rule.flaw;
-    const FlawKey conflict = flaw.cause.kind == Cause::Kind::Cycle ? cycle_of(flaw) : first_conflict(grammar, flaw);
-    for (const auto& key : {std::optional(conflict), open_ended_alternative(grammar, flaw)}) {
-      const uint32_t first = key ? first_with.try_emplace(*key, number).first->second : number;
+    for (const FlawKey& key : keys_of(grammar, *rule.flaw)) {
+      const uint32_t first = first_with.try_emplace(key, number).first->second;
       links.insert(links.end(), {{number, first}, {first, number}});
     }
   }

@@ -25,7 +25,7 @@ constexpr uint64_t kFirstRoundSteps = 100'000;
 /// So that a long search still reports its progress.
 constexpr uint64_t kLargestRoundSteps = 100'000'000;
 /// Once every rule has its verdict, the search for more sources ends with a fruitless round of this many steps for
-/// each item of the grammar and second of the budget.
+/// each item of the grammar and second of the budget, or with any round of twice as many.
 constexpr double kPatiencePerItem = 3000;
 
 std::string reason_for(Caveat caveat) {
@@ -102,7 +102,7 @@ class Decider {
         steps = kLargestRoundSteps;
       is_last = steps >= affordable / 3 * 2;
       const bool has_found = round(wanted, hopeless, is_last ? affordable : steps);
-      if (!has_found && static_cast<double>(steps) >= patience && is_all_decided()) return;
+      if (static_cast<double>(steps) >= (has_found ? 2 : 1) * patience && is_all_decided()) return;
     }
   }
 

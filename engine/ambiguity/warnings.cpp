@@ -129,7 +129,7 @@ std::vector<Diagnostic> rule_warnings(const Language& language, const std::vecto
       continue;
     std::ranges::stable_sort(sources, {}, [&](const RuleVerdict* rule) {
       return std::tuple(!needs_attention(*rule), definition_of(language, rule->source).file != kMainFile,
-                        rule->witness->tokens.size());
+                        -share_of_blame(language.grammar(), *rule), rule->witness->tokens.size());
     });
     if (auto warning = flaw_warning(language, sources)) warnings.push_back(std::move(*warning));
   }

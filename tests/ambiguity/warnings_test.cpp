@@ -78,14 +78,15 @@ S ::= E ";"? | "{" S* "}" | "do" S* "end"
 E ::= E "-" "n" | "-" "n" | "n")");
   CHECK(semicolon.rule("P").is_source());
   CHECK(semicolon.rule("S").is_source());
-  CHECK(semicolon.reported(Severity::Warning).size() == 1);
-  CHECK(semicolon.message().ends_with("The same flaw shows in `S`."));
+  CHECK(semicolon.reported(Severity::Warning) == Lines{"2:1 ambiguous-rule"});
+  CHECK(semicolon.message().ends_with("The same flaw shows in `P`."));
 
   const Decided lambda("A -> A + M | M\nM -> M * P | P\nP -> n | fn A\n");
   CHECK(lambda.rule("A").is_source());
   CHECK(lambda.rule("M").is_source());
   CHECK(lambda.reported(Severity::Warning).size() == 1);
 
+  CHECK(Decided("B -> { } | { L }\nL -> S | L S\nS -> go | ε\n").reported(Severity::Warning).size() == 1);
   CHECK(Decided("A -> B | a\nB -> A | b\n").reported(Severity::Warning).size() == 1);
   CHECK(Decided("A -> A + A | M\nM -> M * M | n\n").reported(Severity::Warning).size() == 2);
 }
