@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_set>
+#include <utility>
 
 #include "engine/notation/bnf/spellings.h"
 #include "engine/text/display.h"

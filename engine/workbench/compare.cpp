@@ -1,11 +1,13 @@
 #include "engine/workbench/compare.h"
 
 #include <algorithm>
+#include <array>
 #include <unordered_set>
 
 #include "engine/grammar/contexts.h"
 #include "engine/grammar/random_sentences.h"
 #include "engine/grammar/sequence_set.h"
+#include "engine/workbench/assumptions.h"
 #include "engine/workbench/enumeration.h"
 #include "engine/workbench/equivalence.h"
 #include "engine/workbench/tree_difference.h"
@@ -20,8 +22,6 @@ constexpr size_t kTriesPerNewProduction = 12;
 constexpr size_t kMostRandomSpare = 64;
 /// So many known sentences in a row end the random search.
 constexpr size_t kMostRepeatedSentences = 2'000;
-/// Where the lexers are not known to be the same, a sentence's text is tried in this many spellings.
-constexpr uint64_t kSpellingsPerSentence = 2;
 
 /// By production: whether the other grammar has none that is spelled like it.
 std::vector<bool> productions_unlike(const Grammar& grammar, const Grammar& other) {
@@ -47,6 +47,8 @@ struct ComparedGrammar {
         deriver(judge.grammar(), judge.banned()),
         walk(judge.grammar(), judge.start(), judge.banned(), kLongestEnumerated) {}
 
+  bool is_exact() const { return inexact_production(judge.grammar(), judge.start()) == kNone; }
+
   Side side;
   SentenceJudge judge;
   RandomSentences deriver;
@@ -71,7 +73,7 @@ class DifferenceSearch {
   }
 
   Comparison run() && {
-    const bool can_prove = is_exact(old_.judge) && is_exact(new_.judge);
+    const bool can_prove = old_.is_exact() && new_.is_exact();
     const bool same_rules = can_prove && have_same_rules(old_.judge, new_.judge, pairing_, budget_);
     if (same_rules) result_.proof = "they have the same rules, but for names and order";
     // With the rules proved alike, only a renamed rule or a lexer is left to find, and the first sentences show those.
@@ -93,6 +95,8 @@ class DifferenceSearch {
     if (result_.outcome != Outcome::NoDifferenceFound && !result_.witness.text) {
       result_.witness.text = witness_owner().judge.spell(result_.witness.terminals, 0);
     }
+    result_.assumptions = {assumptions_about(old_.judge.language(), old_.judge.start()),
+                           assumptions_about(new_.judge.language(), new_.judge.start())};
     return std::move(result_);
   }
 
@@ -214,30 +218,36 @@ class DifferenceSearch {
       if (own_parse.outcome != Parse::Outcome::Rejected) note_undecided(terminals);
       return true;
     }
-    ++result_.sentences_tried;
     result_.longest_tried = std::max(result_.longest_tried, terminals.size());
 
     ComparedGrammar& other = other_than(own);
     std::vector<SymbolId> paired;
     for (const SymbolId terminal : terminals) paired.push_back(own.partners[terminal]);
     const bool is_paired = std::ranges::count(paired, kNone) == 0;
+    const bool is_known = is_paired && !counted_.add(own.side == Side::Old ? terminals : paired).is_new;
+    result_.sentences_tried += is_known ? 0 : 1;
     const Parse other_parse = is_paired ? other.judge.parse(paired) : Parse{};
     if (other_parse.accepted()) {
       if (!lexers_may_differ_) other.tried.add(paired);
       check_trees(own, {terminals}, own_parse, other_parse);
-      for (uint64_t seed = 0; lexers_may_differ_ && seed < kSpellingsPerSentence; ++seed) {
-        check_text(own, terminals, seed * result_.sentences_tried, Outcome::TextDiffers);
-      }
+      if (lexers_may_differ_) check_texts(own, terminals, Outcome::TextDiffers);
       return true;
     }
     tokens_always_agreed_ = false;
-    if (has_texts_ && check_text(own, terminals, 0, Outcome::SentenceDiffers)) return true;
+    if (has_texts_ && check_texts(own, terminals, Outcome::SentenceDiffers)) return true;
     // With no text, a terminal that has no partner may be the other lexer's under another name.
     if (other_parse.outcome == Parse::Outcome::Rejected && (is_paired || !has_texts_)) {
       record(Outcome::SentenceDiffers, own, {terminals});
     } else {
       note_undecided(terminals);
     }
+    return true;
+  }
+
+  /// The plainest spelling, and one that changes from sentence to sentence. Returns whether the first gave an answer.
+  bool check_texts(ComparedGrammar& own, const std::vector<SymbolId>& terminals, Outcome outcome) {
+    if (!check_text(own, terminals, 0, outcome)) return false;
+    check_text(own, terminals, random_(), outcome);
     return true;
   }
 
@@ -292,6 +302,8 @@ class DifferenceSearch {
   bool has_texts_;
   bool lexers_may_differ_;
   std::mt19937_64 random_{1};
+  /// In the old grammar's terminals, so that a sentence of both counts once.
+  SequenceSet counted_;
   Comparison result_;
   bool tokens_always_agreed_ = true;
   size_t shortest_undecided_ = SIZE_MAX;

@@ -67,6 +67,9 @@ struct Comparison {
   /// That is proved, and no lexer can tell them apart.
   bool is_equivalent = false;
 
+  /// By side: what the result rests on that we cannot run, as a sentence, or nothing.
+  std::array<std::string, 2> assumptions;
+
   /// Every token sequence shorter than this was tried.
   size_t exhausted_below = 0;
   size_t sentences_tried = 0;

@@ -1,6 +1,7 @@
 #include "engine/workbench/equivalence.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "engine/grammar/partition.h"
 #include "engine/grammar/sequence_set.h"
@@ -131,17 +132,6 @@ bool have_same_tokens(const Language& old_language, const Language& new_language
   const Syntax& other = new_language.syntax();
   return one.conventions.ignore_case == other.conventions.ignore_case && same_expressions(one.ignored, other.ignored) &&
          std::ranges::equal(token_rules_of(one), token_rules_of(other), same_token_rule);
-}
-
-bool is_exact(const SentenceJudge& side) {
-  const Grammar& grammar = side.grammar();
-  const SymbolId start = side.start();
-  const std::vector<bool> reached =
-      reachable_from(corner_graph(grammar, nullable_symbols(grammar), Corner::Anywhere), {&start, 1});
-  for (const ProductionId id : grammar.productions()) {
-    if (reached[grammar.production(id).lhs] && grammar.production(id).caveat != Caveat::None) return false;
-  }
-  return true;
 }
 
 }  // namespace earley

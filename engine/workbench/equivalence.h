@@ -14,7 +14,4 @@ bool have_same_rules(const SentenceJudge& old_side, const SentenceJudge& new_sid
 /// Whether both define the same tokens for the same lexer.
 bool have_same_tokens(const Language& old_language, const Language& new_language, const TerminalPairing& pairing);
 
-/// Whether every rule that the start symbol reaches is just what its author wrote: it has no predicate or syntax error.
-bool is_exact(const SentenceJudge& side);
-
 }  // namespace earley

@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "engine/grammar/relations.h"
 #include "engine/grammar/sequence_set.h"

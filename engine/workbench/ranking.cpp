@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <queue>
+#include <tuple>
 #include <unordered_map>
 
 #include "engine/grammar/step_budget.h"

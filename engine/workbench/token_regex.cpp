@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/lexer/pattern.h"
 #include "engine/lexer/regex.h"

@@ -1,6 +1,7 @@
 #include "engine/workbench/tree_difference.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 namespace earley {

@@ -47,7 +47,7 @@ void show_chart_command(const Context& context, const Target& target) {
   context.throw_if_cancelled();
   if (chart.outcome == Parse::Outcome::OverLimit) refuse_workbench(chart.limit);
   const ChartWriter::Listing listing = ChartWriter(language, chart, sample->text).listing();
-  context.show_text("chart.txt", listing.text + precedence_note(language, sample->rule),
+  context.show_text("chart.txt", listing.text + chart_notes(language, sample->rule),
                     chart.outcome == Parse::Outcome::Rejected ? listing.last_set_line : 0);
 }
 

@@ -121,6 +121,15 @@ TEST_CASE("compare tells a witness, other trees, a proof and a fruitless search 
   CHECK(reordered.json()["equivalent"] == true);
 }
 
+TEST_CASE("results that rest on a predicate say so") {
+  Shell shell;
+  shell.write("G.g4", "grammar G; s: {isNew()}? 'a';");
+  const std::string note = "The result leaves out a predicate in `s`.";
+  CHECK(shell.run({"compare", "G.g4", "G.g4", "--json"}).json()["caveats"]["new"] == note);
+  CHECK(shell.run({"chart", "G.g4", "--text", "a"}).out.ends_with(note + "\n"));
+  CHECK(shell.run({"generate", "G.g4"}).err.ends_with(note + "\n"));
+}
+
 TEST_CASE("parse ranks a weighted grammar's trees") {
   Shell shell;
   shell.write("sky.pcfg", kSky);

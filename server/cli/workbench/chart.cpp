@@ -47,7 +47,7 @@ class ChartRun {
       append_json_member(line, "sets", writer.sets_json());
       console_.out << line << '\n';
     } else {
-      console_.out << writer.listing().text << precedence_note(*language_, start_);
+      console_.out << writer.listing().text << chart_notes(*language_, start_);
     }
     return accepted ? kExitClean : kExitFindings;
   }
@@ -130,7 +130,7 @@ class ChartRun {
       console_.out << fmt::format("\nnormal form: {}\nas written:  {}\n", tree["normal"].get<std::string>(),
                                   tree["original"].get<std::string>());
     }
-    console_.out << precedence_note(*language_, start_);
+    console_.out << chart_notes(*language_, start_);
   }
 
   const ChartArguments& arguments_;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "server/cli/arguments.h"
 #include "server/cli/workbench/commands.h"
 #include "server/render/json.h"

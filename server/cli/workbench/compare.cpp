@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <array>
+
 #include "server/cli/arguments.h"
 #include "server/cli/check_report.h"
 #include "server/cli/workbench/commands.h"
@@ -34,6 +36,9 @@ nlohmann::json comparison_json(const std::array<ComparedFile, 2>& files, const C
                         {"allShorterThan", comparison.exhausted_below},
                         {"longest", comparison.longest_tried}}}};
   if (comparison.is_equivalent || comparison.languages_differ()) json["equivalent"] = comparison.is_equivalent;
+  for (const size_t side : {0, 1}) {
+    if (!comparison.assumptions.at(side).empty()) json["caveats"][kSides.at(side)] = comparison.assumptions.at(side);
+  }
   if (!comparison.proof.empty()) json["proof"] = comparison.proof;
   if (comparison.outcome == Comparison::Outcome::NoDifferenceFound) return json;
 

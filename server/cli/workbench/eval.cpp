@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <array>
+
 #include "engine/text/display.h"
 #include "engine/workbench/treebank.h"
 #include "server/cli/arguments.h"

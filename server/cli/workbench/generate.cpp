@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
+#include "engine/workbench/assumptions.h"
 #include "engine/workbench/sentences.h"
 #include "server/cli/arguments.h"
 #include "server/cli/check_report.h"
@@ -96,6 +99,7 @@ int run_generate(const GenerateArguments& arguments, const Console& console) {
   } else {
     print_sentences(console, generated.sentences);
   }
+  if (const std::string note = assumptions_about(*language, options.start); !note.empty()) console.complain(note);
   return report_shortfall(console, *language, options.start, generated) ? kExitFindings : kExitClean;
 }
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "engine/notation/characters.h"
 #include "engine/workbench/bnf_writer.h"
 #include "server/cli/arguments.h"

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
+#include "engine/workbench/assumptions.h"
 #include "server/render/json.h"
 
 namespace earley {
@@ -154,10 +156,12 @@ std::string ChartWriter::sets_json() const {
   return sets + "]";
 }
 
-std::string precedence_note(const Language& language, SymbolId start) {
-  return language.parsing_grammar(start)->has_precedence
-             ? "This is the grammar as written: its precedence, which may remove parses, is not applied.\n"
-             : "";
+std::string chart_notes(const Language& language, SymbolId start) {
+  std::string notes = assumptions_about(language, start);
+  if (!notes.empty()) notes += '\n';
+  if (language.parsing_grammar(start)->has_precedence)
+    notes += "This is the grammar as written: its precedence, which may remove parses, is not applied.\n";
+  return notes;
 }
 
 std::string cky_text(const CkyTable& table, std::span<const CkyWord> words, std::string_view text) {

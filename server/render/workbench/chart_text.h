@@ -38,8 +38,8 @@ class ChartWriter {
   std::vector<std::string> names_;
 };
 
-/// A line for below a chart or a table, or nothing where precedence changes nothing.
-std::string precedence_note(const Language& language, SymbolId start);
+/// Lines for below a chart or a table, on what it leaves out. Often there are none.
+std::string chart_notes(const Language& language, SymbolId start);
 
 /// The upper triangle, with a column for each word; or a line for each cell that is not empty, where that is too wide.
 std::string cky_text(const CkyTable& table, std::span<const CkyWord> words, std::string_view text);

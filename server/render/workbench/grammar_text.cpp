@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "engine/analysis/expected_tree.h"
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
+#include "engine/workbench/assumptions.h"
 #include "engine/workbench/bnf_writer.h"
 #include "engine/workbench/weights.h"
 
@@ -36,10 +39,8 @@ std::string normal_form_preamble(const Language& language, const Grammar& gramma
   if (lexer != LexerKind::Text && lexer != LexerKind::Words && lexer != LexerKind::Tokens) {
     lost.push_back(fmt::format("how the {} lexer chooses tokens and what it skips", name_of(lexer)));
   }
-  bool has_caveat = false;
-  for (const ProductionId id : language.grammar().productions())
-    has_caveat |= language.grammar().production(id).caveat != Caveat::None;
-  if (has_caveat) lost.emplace_back("predicates and exceptions");
+  if (inexact_production(language.grammar(), language.grammar().start) != kNone)
+    lost.emplace_back("predicates and differences");
 
   std::vector<std::string> placeholders;
   const Graph uses = uses_of_symbols(grammar);
@@ -86,6 +87,33 @@ std::string agreement_text(const Comparison& comparison) {
          "Their lexers differ. No text was found that only one accepts, which does not prove that there is none.\n";
 }
 
+std::string finding_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison) {
+  using Outcome = Comparison::Outcome;
+  if (comparison.outcome == Outcome::NoDifferenceFound) return agreement_text(comparison);
+  const ComparedFile& owner = files[static_cast<size_t>(comparison.side)];
+  const std::string witness = witness_text(owner.language.grammar(), comparison.witness);
+  if (comparison.languages_differ()) {
+    const bool is_shortest = comparison.witness.terminals.size() <= comparison.exhausted_below;
+    return fmt::format("Only {} accepts:\n  {}\n{}", printable(owner.name), witness,
+                       comparison.outcome == Outcome::TextDiffers
+                           ? "Both have its tokens in this order: the lexers differ.\n"
+                       : is_shortest ? "No shorter sentence tells them apart.\n"
+                                     : search_extent_text(comparison));
+  }
+  std::string text =
+      fmt::format("{}:\n  {}\n",
+                  comparison.outcome == Outcome::TreesDiffer ? "The trees differ for"
+                                                             : "Only the names in the trees differ, as for",
+                  witness);
+  const std::array<std::string, 2> trees = compared_trees(files, comparison);
+  for (const size_t side : {0, 1}) {
+    const Count& count = comparison.readings[side].count;
+    text += fmt::format("{} has {}{}:\n  {}\n", printable(files[side].name), describe_count(count),
+                        count.clamped > 1 ? ", such as" : "", trees[side]);
+  }
+  return text + agreement_text(comparison);
+}
+
 }  // namespace
 
 std::string_view name_of(NormalStep step) { return kStepWordings[static_cast<size_t>(step)].name; }
@@ -125,30 +153,12 @@ std::array<std::string, 2> compared_trees(const std::array<ComparedFile, 2>& fil
 }
 
 std::string comparison_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison) {
-  using Outcome = Comparison::Outcome;
-  if (comparison.outcome == Outcome::NoDifferenceFound) return agreement_text(comparison);
-  const ComparedFile& owner = files[static_cast<size_t>(comparison.side)];
-  const std::string witness = witness_text(owner.language.grammar(), comparison.witness);
-  if (comparison.languages_differ()) {
-    const bool is_shortest = comparison.witness.terminals.size() <= comparison.exhausted_below;
-    return fmt::format("Only {} accepts:\n  {}\n{}", printable(owner.name), witness,
-                       comparison.outcome == Outcome::TextDiffers
-                           ? "Both have its tokens in this order: the lexers differ.\n"
-                       : is_shortest ? "No shorter sentence tells them apart.\n"
-                                     : search_extent_text(comparison));
-  }
-  std::string text =
-      fmt::format("{}:\n  {}\n",
-                  comparison.outcome == Outcome::TreesDiffer ? "The trees differ for"
-                                                             : "Only the names in the trees differ, as for",
-                  witness);
-  const std::array<std::string, 2> trees = compared_trees(files, comparison);
+  std::string text = finding_text(files, comparison);
   for (const size_t side : {0, 1}) {
-    const Count& count = comparison.readings[side].count;
-    text += fmt::format("{} has {}{}:\n  {}\n", printable(files[side].name), describe_count(count),
-                        count.clamped > 1 ? ", such as" : "", trees[side]);
+    const std::string& assumptions = comparison.assumptions.at(side);
+    if (!assumptions.empty()) text += fmt::format("{}: {}\n", printable(files.at(side).name), assumptions);
   }
-  return text + agreement_text(comparison);
+  return text;
 }
 
 }  // namespace earley
