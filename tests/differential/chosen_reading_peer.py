@@ -30,7 +30,9 @@ def random_rules(rng: random.Random, quote: str, suffixes: list[str]) -> dict[st
             return " ".join([RULES[index], rng.choice(literals), *rest])
         return " ".join([rng.choice(RULES[index + 1 :] + literals), *rest])
 
-    bodies = [dict.fromkeys([alternative(index), rng.choice(literals), alternative(index)]) for index in range(len(RULES))]
+    bodies = [
+        dict.fromkeys([alternative(index), rng.choice(literals), alternative(index)]) for index in range(len(RULES))
+    ]
     return {name: " | ".join(body) for name, body in zip(RULES, bodies, strict=True)}
 
 
@@ -86,9 +88,14 @@ def check_antlr(rng: random.Random, grammar: Path) -> Counter:
 def main() -> int:
     rng = random.Random(1)
     with tempfile.TemporaryDirectory() as folder:
-        results = {"Lark": check_lark(rng, Path(folder, "random.lark")), "ANTLR": check_antlr(rng, Path(folder, "Random.g4"))}
+        results = {
+            "Lark": check_lark(rng, Path(folder, "random.lark")),
+            "ANTLR": check_antlr(rng, Path(folder, "Random.g4")),
+        }
     for tool, counts in results.items():
-        print(f"{tool}: {counts['marked']} of {counts['ambiguous']} ambiguous texts are marked, {counts['wrong']} wrongly")
+        print(
+            f"{tool}: {counts['marked']} of {counts['ambiguous']} ambiguous texts are marked, {counts['wrong']} wrongly"
+        )
     return int(any(counts["wrong"] or not counts["marked"] for counts in results.values()))
 
 

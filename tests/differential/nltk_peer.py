@@ -76,7 +76,7 @@ def weighted_text(rng, rules):
     lines = []
     for name, sides in rules.items():
         cuts = [0, *sorted(rng.sample(range(1, 1000), len(sides) - 1)), 1000]
-        for side, low, high in zip(sides, cuts, cuts[1:]):
+        for side, low, high in zip(sides, cuts, cuts[1:], strict=False):
             lines.append(f"{name} -> {' '.join(side)} [{(high - low) / 1000}]\n")
     return "".join(lines)
 
@@ -110,12 +110,16 @@ def check_probabilities(peer):
             best = [tree.prob() for tree in nltk.ViterbiParser(grammar).parse(words)]
             peer.expect("Viterbi", are_close(ours[:1], best), about)
             our_trees = [nltk.Tree.fromstring(reading["tree"], brackets="[]") for reading in readings]
-            peer.expect("trees' weights", are_close(ours, [tree_probability(grammar, tree) for tree in our_trees]), about)
+            peer.expect(
+                "trees' weights", are_close(ours, [tree_probability(grammar, tree) for tree in our_trees]), about
+            )
 
 
 def random_tree(rng, label, depth):
     if depth == 0 or (label != "S" and rng.random() < 0.3):
-        return nltk.Tree(label, [nltk.Tree(rng.choice(["NN", "VB", "DT"]), [rng.choice(["dog", "it's", "1\\/2", "."])])])
+        return nltk.Tree(
+            label, [nltk.Tree(rng.choice(["NN", "VB", "DT"]), [rng.choice(["dog", "it's", "1\\/2", "."])])]
+        )
     children = [random_tree(rng, rng.choice(["NP", "VP", "PP"]), depth - 1) for _ in range(rng.randint(1, 3))]
     return nltk.Tree(label, children)
 
@@ -138,7 +142,9 @@ def check_induction(peer):
         ours = nltk.PCFG.fromstring(text)
         theirs = nltk.induce_pcfg(nltk.Nonterminal("S"), [rule for tree in trees for rule in tree.productions()])
         our_rules, their_rules = ({(r.lhs(), r.rhs()): r.prob() for r in g.productions()} for g in (ours, theirs))
-        peer.expect("induced rules", ours.start() == theirs.start() and our_rules.keys() == their_rules.keys(), treebank)
+        peer.expect(
+            "induced rules", ours.start() == theirs.start() and our_rules.keys() == their_rules.keys(), treebank
+        )
         for rule, weight in their_rules.items():
             peer.expect("induced weight", are_close([our_rules.get(rule, 0)], [weight]), f"{rule} of\n{treebank}")
 
