@@ -41,7 +41,7 @@ def marked_trees(grammar: Path, counts: Counter) -> dict[str, tuple]:
     done = subprocess.run(command, input="\n".join(TEXTS), capture_output=True, encoding="utf-8", check=False)
     rows = dict(zip(TEXTS, map(json.loads, done.stdout.splitlines()), strict=True))
     counts["ambiguous"] += sum(row["parses"] not in ("0", "1") for row in rows.values())
-    return {text: nested(row["trees"][0]["nodes"]) for text, row in rows.items() if "readings" in row}
+    return {text: nested(row["trees"][0]["nodes"])[0] for text, row in rows.items() if "readings" in row}
 
 
 def shape(tree: tuple) -> tuple | int:

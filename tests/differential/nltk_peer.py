@@ -87,7 +87,7 @@ def tree_probability(grammar, tree):
 
 
 def are_close(ours, theirs):
-    return len(ours) == len(theirs) and all(math.isclose(one, other, rel_tol=1e-9) for one, other in zip(ours, theirs))
+    return len(ours) == len(theirs) and all(map(math.isclose, ours, theirs))
 
 
 def check_probabilities(peer):
