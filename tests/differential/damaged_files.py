@@ -76,6 +76,8 @@ def damage(grammar: Path, rng: random.Random, score: Score) -> None:
     heads = {rule["line"] for rule in whole["rules"]}
     for is_cut in [True, False] * TRIES:
         line = rng.choice([number for number, text in enumerate(lines, 1) if text.strip()])
+        if not is_cut and (b"/*" in lines[line - 1]) != (b"*/" in lines[line - 1]):
+            continue  # That changes what is a comment, however far it goes.
         stump = lines[line - 1][: rng.randrange(len(lines[line - 1]))]
         text = b"".join(lines[: line - 1]) + (stump if is_cut else b"".join(lines[line:]))
         grammar.write_bytes(text)

@@ -4,6 +4,7 @@
 usage: lark_peer.py BINARY [CORPUS]
 """
 
+import functools
 import itertools
 import json
 import logging
@@ -66,9 +67,13 @@ class Peer(logging.Handler):
             is_range or name in (token.type, self.spellings[token.type])
         )
 
-    def acceptance_miss(self, theirs: bool, ours: bool) -> str:
+    @functools.cached_property
+    def earley(self) -> "Peer":
+        return Peer(self.grammar, self.start, "basic" if self.parser.options.postlex else "dynamic")
+
+    def acceptance_miss(self, text: str, theirs: bool, ours: bool) -> str:
         # An LALR parser loses sentences where it settles a conflict. A lexer must not.
-        if theirs == ours or (ours and self.has_conflicts):
+        if theirs == ours or (ours and self.has_conflicts and self.earley.tokens(text) is not None):
             return ""
         return f"{self.lexer}: {'accepted' if ours else 'rejected'}, unlike in Lark"
 
@@ -78,7 +83,7 @@ class Peer(logging.Handler):
         if done.returncode > 1:
             return done.stderr.decode()
         if theirs is None or done.returncode == 1 or self.lexer.startswith("dynamic"):
-            return self.acceptance_miss(theirs is not None, done.returncode == 0)
+            return self.acceptance_miss(text, theirs is not None, done.returncode == 0)
         ours = [line.split("\t")[:2] for line in done.stdout.decode().split("\n")[:-1]]
         for token, found in itertools.zip_longest(theirs, ours):
             if token is None or found is None or not self.is_same(token, *found):
@@ -158,7 +163,7 @@ def compare_random_grammars(folder: Path, count: int, score: Score) -> None:
                 miss = (
                     peer.miss(text, theirs)
                     if needs_tokens
-                    else peer.acceptance_miss(theirs is not None, ours.parses != "0")
+                    else peer.acceptance_miss(text, theirs is not None, ours.parses != "0")
                 )
                 score.record(grammar, text, theirs is not None, miss)
 

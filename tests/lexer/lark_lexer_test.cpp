@@ -84,6 +84,13 @@ TEST_CASE("the indenter") {
   CHECK(language->lexer(LexerKind::Dynamic).caveat() == "rests on a custom lexer for _INDENT, _DEDENT");
 }
 
+TEST_CASE("the indenter goes on past a conflict that Lark settles by shifting") {
+  const auto language = load_lark(
+      "start: s _NL _INDENT N _NL _DEDENT\ns: \"a\" s \"a\" |\nN: /[a-z]/\n_NL: /\\n */\n%declare _INDENT _DEDENT");
+  CHECK(parses(*language, "a a\n b\n") == "1");
+  CHECK(parses(*language, "a a a\n b\n") == "0");
+}
+
 TEST_CASE("Python's regex syntax") {
   const auto accepts = [](const std::string& regex, std::string_view text) {
     return parses(*load("start: " + regex, "test.lark"), text) == "1";

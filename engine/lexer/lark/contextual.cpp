@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/lexer/lark/expansion.h"
+#include "engine/lexer/lark/stream_maker.h"
 
 namespace earley::lark {
 namespace {
@@ -21,7 +22,7 @@ class ExpectingScanner final : public Scanner {
 
   void scan(uint32_t offset, Expected expected, std::vector<Token>& found) override {
     const Cutter::Cut cut = cut_after(offset, expected);
-    if (cut.kind == Cutter::Cut::Kind::OverLimit) error = error_of(cut, text_);
+    if (cut.kind == Cutter::Cut::Kind::OverLimit) error = regex_limit_at(cut.token.span.begin);
     if (cut.kind == Cutter::Cut::Kind::End ||
         (cut.kind == Cutter::Cut::Kind::Token && expected.contains(cut.token.terminal))) {
       found.push_back(cut.token);
@@ -71,51 +72,36 @@ const LalrTables* LalrCache::tables_for(SymbolId start) const {
   return entry->second.get();
 }
 
-std::optional<LexError> error_of(Cutter::Cut cut, std::string_view text) {
-  if (cut.kind == Cutter::Cut::Kind::OverLimit) return regex_limit_at(cut.token.span.begin);
-  if (cut.kind == Cutter::Cut::Kind::NoMatch) return LexError{word_at(text, cut.token.span.begin)};
-  return std::nullopt;
-}
-
 Input cut_in_context(const Terminals& terminals, const Indentation& indentation, const LalrTables* tables,
                      const Grammar& grammar, const Utf8Lexer::Source& source) {
   std::vector<uint64_t> allowed = no_terminals(grammar);
   if (tables == nullptr) return std::make_unique<ExpectingScanner>(terminals, source, std::vector<Token>(), allowed);
 
-  TokenStream stream = empty_stream_for(source);
-  Cutter cutter(terminals, source.text);
-  Indenter indenter(indentation, source.text, stream);
+  StreamMaker maker(terminals, indentation, source);
+  TokenStream& stream = maker.stream();
   LalrRun parser(*tables, source.start);
   size_t taken = 0;
-  bool is_stuck = false;
-  for (uint32_t offset = source.begin; !stream.error;) {
-    if (!is_stuck) std::ranges::copy(parser.allowed(), allowed.begin());
+  for (bool goes_on = true; goes_on && taken == stream.tokens.size();) {
+    std::ranges::copy(parser.allowed(), allowed.begin());
     if (indentation.exists()) set_bit(allowed, indentation.tokens.newline);
-    const Cutter::Cut cut = cutter.next(offset, {allowed});
-    if (cut.kind == Cutter::Cut::Kind::End) {
-      indenter.finish();
-      return stream;
-    }
-    stream.error = must_give_up(stream, source) ? token_limit_at(offset) : error_of(cut, source.text);
-    if (!stream.error) {
-      indenter.add(cut.token);
-      offset = cut.token.span.end;
-    }
-    if (is_stuck) continue;
+    goes_on = maker.add_next({allowed});
+    if (!goes_on && !stream.error) return std::move(stream);
     while (taken < stream.tokens.size() && parser.feed(stream.tokens[taken].terminal)) ++taken;
-    is_stuck = taken < stream.tokens.size() || cut.kind == Cutter::Cut::Kind::NoMatch;
-    if (!is_stuck) continue;
-    if (!parser.has_met_conflict()) break;
-    if (!indentation.exists()) {
-      stream.tokens.resize(taken);
-      return std::make_unique<ExpectingScanner>(terminals, source, std::move(stream.tokens), std::move(allowed));
-    }
-    // A Scanner cannot give the empty tokens of indentation, so the rest is cut as by `basic`.
-    std::ranges::fill(allowed, ~uint64_t{0});
-    if (cut.kind == Cutter::Cut::Kind::NoMatch) stream.error.reset();
   }
-  if (!stream.error) stream.error = LexError{stream.tokens[taken].span};
-  return stream;
+
+  // The parser is stuck. A lexer's own complaint, such as a limit, has a message.
+  if (stream.error && !stream.error->message.empty()) return std::move(stream);
+  if (!parser.has_met_conflict()) {
+    if (!stream.error) stream.error = LexError{stream.tokens[taken].span};
+  } else if (indentation.exists()) {
+    // A Scanner cannot give the empty tokens of indentation, so the rest is cut as by `basic`.
+    stream.error.reset();
+    maker.add_rest(all_terminals());
+  } else {
+    stream.tokens.resize(taken);
+    return std::make_unique<ExpectingScanner>(terminals, source, std::move(stream.tokens), std::move(allowed));
+  }
+  return std::move(stream);
 }
 
 }  // namespace earley::lark

@@ -7,9 +7,9 @@
 #include <map>
 #include <mutex>
 
-#include "engine/lexer/lark/cutter.h"
 #include "engine/lexer/lark/indenter.h"
 #include "engine/lexer/lark/lalr.h"
+#include "engine/lexer/lark/terminals.h"
 #include "engine/lexer/utf8_lexer.h"
 
 namespace earley::lark {
@@ -30,9 +30,6 @@ class LalrCache {
   mutable std::optional<Grammar> expanded_;
   mutable std::map<SymbolId, std::unique_ptr<const LalrTables>> tables_;
 };
-
-/// The error for a Cut that is no token, if it is one.
-std::optional<LexError> error_of(Cutter::Cut cut, std::string_view text);
 
 /// With null `tables`, all is cut by what the Earley parser expects. A Scanner refers to `terminals` and the text.
 Input cut_in_context(const Terminals& terminals, const Indentation& indentation, const LalrTables* tables,

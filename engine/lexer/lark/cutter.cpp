@@ -79,4 +79,9 @@ std::vector<uint64_t> no_terminals(const Grammar& grammar) {
   return std::vector<uint64_t>(std::bit_ceil(words_for(grammar.terminal_count())));
 }
 
+Expected all_terminals() {
+  static constexpr uint64_t kAll = ~uint64_t{0};
+  return {{&kAll, 1}};
+}
+
 }  // namespace earley::lark

@@ -51,5 +51,6 @@ class Cutter {
 
 /// Room for a set of the grammar's terminals, in the form that Expected takes.
 std::vector<uint64_t> no_terminals(const Grammar& grammar);
+Expected all_terminals();
 
 }  // namespace earley::lark

@@ -6,6 +6,7 @@
 
 #include "engine/lexer/lark/contextual.h"
 #include "engine/lexer/lark/dynamic_scanner.h"
+#include "engine/lexer/lark/stream_maker.h"
 
 namespace earley {
 namespace lark {
@@ -100,15 +101,14 @@ class LarkLexer final : public Utf8Lexer {
       return TokenStream{.error = LexError{{}, "One of the grammar's terminals is over a limit.", true}};
     }
     if (is_dynamic()) return make_dynamic_scanner(kind_, terminals_, source);
-    Cutter cutter(terminals_, source.text);
-    if (kind_ == LexerKind::Basic) return cut_alike(cutter, kept_for(source.start), source, OnRivals::GoOn);
-    // Where no two terminals compete, the parser's state makes no difference, and need not be worked out.
-    const uint64_t all = ~uint64_t{0};
-    cutter.watch_for_rivals();
-    TokenStream stream = cut_alike(cutter, {{&all, 1}}, source, OnRivals::Stop);
-    if (!cutter.has_met_rivals()) return stream;
-    const LalrTables* tables = lalr_.tables_for(source.start);
-    return cut_in_context(terminals_, indentation_, tables, grammar_, source);
+    StreamMaker maker(terminals_, indentation_, source);
+    if (kind_ == LexerKind::Basic) {
+      maker.add_rest(kept_for(source.start));
+    } else if (!maker.add_rest_unless_contested()) {
+      // Only where two terminals compete does the parser's state make a difference.
+      return cut_in_context(terminals_, indentation_, lalr_.tables_for(source.start), grammar_, source);
+    }
+    return std::move(maker.stream());
   }
 
   Expected kept_for(SymbolId start) const {
@@ -119,27 +119,6 @@ class LarkLexer final : public Utf8Lexer {
       if (indentation_.exists()) set_bit(kept, indentation_.tokens.newline);
     }
     return {kept};
-  }
-
-  enum class OnRivals : uint8_t { GoOn, Stop };
-
-  /// With the same terminals allowed everywhere.
-  TokenStream cut_alike(Cutter& cutter, Expected allowed, const Source& source, OnRivals on_rivals) const {
-    TokenStream stream = empty_stream_for(source);
-    Indenter indenter(indentation_, source.text, stream);
-    for (uint32_t offset = source.begin; !stream.error && !(on_rivals == OnRivals::Stop && cutter.has_met_rivals());) {
-      if (!indentation_.exists()) offset = cutter.append_uncontested(offset, allowed, stream.tokens);
-      const Cutter::Cut cut = cutter.next(offset, allowed);
-      if (cut.kind != Cutter::Cut::Kind::Token) {
-        stream.error = error_of(cut, source.text);
-        if (!stream.error) indenter.finish();
-        break;
-      }
-      indenter.add(cut.token);
-      offset = cut.token.span.end;
-      if (must_give_up(stream, source)) stream.error = token_limit_at(offset);
-    }
-    return stream;
   }
 
   LexerKind kind_;
