@@ -158,7 +158,7 @@ typedparam: name (":" test)?
 starparams: (starguard | starparam) poststarparams
 starguard: "*"
 starparam: "*" typedparam
-poststarparams: ("," paramvalue)* ("," kwparams?)?
+poststarparams: ("," paramvalue)* ("," kwparams)?
 kwparams: "**" typedparam ","?
 
 lambdef: "lambda" lambda_params? ":" test
