@@ -1,5 +1,5 @@
 // Places the boxes and links of a diagram, with dagre.
-import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
+import { type Edge, type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
 import type { Box, Diagram } from "./diagram";
 
 export interface Size {
@@ -14,10 +14,20 @@ export interface Layout extends Size {
 
 type LayoutGraph = Graph<GraphLabel, NodeLabel, EdgeLabel>;
 
-const SPACING = { ranksep: 30, nodesep: 10, edgesep: 8, marginx: 4, marginy: 4 };
+const SPACING = { ranksep: 32, nodesep: 10, edgesep: 8, marginx: 4, marginy: 4 };
 /** Keeps a choice next to its node. */
 const CHOICE_PULL = 8;
 const COMFORTABLE_WIDTH = 680;
+
+/** dagre aims a link at the middle of its box, and so behind the box's neighbours. This joins the facing sides. */
+function routeOf(graph: LayoutGraph, edge: Edge): Point[] {
+  const bends = graph.edge(edge).points?.slice(1, -1) ?? [];
+  const sideOf = ({ x = 0, y = 0, width, height }: NodeLabel, facing: Point = { x, y }): Point =>
+    graph.graph().rankdir === "TB"
+      ? { x, y: y + (Math.sign(facing.y - y) * height) / 2 }
+      : { x: x + (Math.sign(facing.x - x) * width) / 2, y };
+  return [sideOf(graph.node(edge.v), bends[0]), ...bends, sideOf(graph.node(edge.w), bends.at(-1))];
+}
 
 function layOutTowards(rankdir: "TB" | "LR", { style, boxes, links }: Diagram, sizeOf: (box: Box) => Size): Layout {
   const graph: LayoutGraph = new Graph({ multigraph: true });
@@ -39,7 +49,7 @@ function layOutTowards(rankdir: "TB" | "LR", { style, boxes, links }: Diagram, s
       const { x = 0, y = 0, width, height } = graph.node(id);
       return { box, x, y, width, height };
     }),
-    links: edges.map(({ link, edge }) => ({ ...link, points: graph.edge(edge).points ?? [] })),
+    links: edges.map(({ link, edge }) => ({ ...link, points: routeOf(graph, edge) })),
   };
 }
 
