@@ -1,5 +1,14 @@
 // Places the boxes and links of a diagram, with dagre.
-import { type Edge, type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
+import {
+  type Edge,
+  type EdgeLabel,
+  Graph,
+  type GraphLabel,
+  layout,
+  type NodeLabel,
+  type OrderConstraint,
+  type Point,
+} from "@dagrejs/dagre";
 import type { Box, Diagram } from "./diagram";
 
 export interface Size {
@@ -29,6 +38,15 @@ function routeOf(graph: LayoutGraph, edge: Edge): Point[] {
   return [sideOf(graph.node(edge.v), bends[0]), ...bends, sideOf(graph.node(edge.w), bends.at(-1))];
 }
 
+/** Without this dagre would swap phrases to save a crossing. */
+function sentenceOrder(ids: Map<Box, string>): OrderConstraint[] {
+  const phrases = [...ids].filter(([box]) => box.kind !== "choice");
+  const place = ({ span: [start, end] }: Box) => start + end;
+  return phrases.flatMap(([box, left]) =>
+    phrases.filter(([other]) => place(box) < place(other)).map(([, right]) => ({ left, right })),
+  );
+}
+
 function layOutTowards(rankdir: "TB" | "LR", { style, boxes, links }: Diagram, sizeOf: (box: Box) => Size): Layout {
   const graph: LayoutGraph = new Graph({ multigraph: true });
   // Ranking by the longest path puts all the leaves in the bottom row.
@@ -39,8 +57,9 @@ function layOutTowards(rankdir: "TB" | "LR", { style, boxes, links }: Diagram, s
   });
   for (const [box, id] of ids) graph.setNode(id, { ...sizeOf(box) });
   for (const { link, edge } of edges) graph.setEdge(edge, { weight: link.to.kind === "choice" ? CHOICE_PULL : 1 });
-  // dagre starts from the order of the links, which is the sentence's. It would swap children to save a crossing.
-  layout(graph, { disableOptimalOrderHeuristic: true });
+  // dagre starts from the order of the links, in which a tree has no crossing to remove.
+  const sharesNothing = links.length < boxes.length;
+  layout(graph, sharesNothing ? { disableOptimalOrderHeuristic: true } : { constraints: sentenceOrder(ids) });
 
   return {
     width: graph.graph().width ?? 0,
