@@ -29,7 +29,7 @@ async function photographHover(line, column, name) {
 }
 
 try {
-  await editor.start(vsix, { settings, viewport: { width: 1300, height: 810 } });
+  await editor.start(vsix, { settings, viewport: { width: 1300, height: 830 } });
   await editor.command("View: Toggle Primary Side Bar Visibility");
   await editor.open("arithmetic.g");
   await editor.see(".codelens-decoration a", /^ambiguous/);
