@@ -108,8 +108,12 @@ class SampleRunner {
     return {rule, lexer, {.step_limit = std::min(kMaxSampleSteps, left / 2), .stop = options_.stop}};
   }
 
-  Parse parse(std::string_view text, SymbolId rule, LexerKind lexer) {
-    Parse parse = parser_.parse(text, text_options(rule, lexer));
+  enum class Explain : uint8_t { No, Yes };
+
+  Parse parse(std::string_view text, SymbolId rule, LexerKind lexer, Explain explain = Explain::No) {
+    TextOptions options = text_options(rule, lexer);
+    options.parse.explain_rejection = explain == Explain::Yes;
+    Parse parse = parser_.parse(text, options);
     steps_ += parse.steps + text.size();
     if (!parse.accepted()) parse.forest = {};
     return parse;
@@ -135,6 +139,9 @@ class SampleRunner {
     result.text = text;
     if (!has_steps_for(result)) return;
     result.parse = parse_sample(result, result.text, result.rule, result.lexer);
+    if (result.parse.outcome == Parse::Outcome::Rejected) {
+      result.parse = parse(text, result.rule, result.lexer, Explain::Yes);
+    }
     result.added_newline = result.text.size() > text.size();
     if (result.parse.outcome == Parse::Outcome::Cancelled) return;
     if (result.parse.outcome == Parse::Outcome::OverLimit) return give_up(result, result.parse.limit);

@@ -32,6 +32,15 @@ class LrBuilder {
   }
 
  private:
+  /// A production's way on from the state after its first symbol. Most states that predict it lead to the same one.
+  struct Walk {
+    LrState second = kNone;
+    uint32_t reduction = 0;
+    /// The gotos over its later symbols that end it, as indices into `walked_gotos_`.
+    IdRange includes;
+    bool includes_first = false;
+  };
+
   // The two items of each S′ → S are numbered after the grammar's own.
   ItemId start_item(uint32_t index) const { return grammar_.item_count() + 2 * index; }
 
@@ -134,6 +143,7 @@ class LrBuilder {
     if (!budget_.afford(rows * (words + 2))) return false;
 
     nullable_ = nullable_symbols(grammar_);
+    walks_.resize(grammar_.production_count());
     const BitMatrix reads = read_sets();
     BitMatrix follows(goto_count, grammar_.terminal_count());
     std::vector<const LrAutomaton::Transition*> first_step(grammar_.symbol_count());
@@ -181,18 +191,32 @@ class LrBuilder {
   void relate(LrState state, uint32_t number, ProductionId id,
               const std::vector<const LrAutomaton::Transition*>& first_step) {
     const auto rhs = grammar_.rhs(id);
+    const LrState second = rhs.empty() ? state : first_step[rhs[0]]->target;
+    Walk& walk = walks_[id];
+    if (walk.second != second) walk = walk_on(id, second);
+    if (walk.includes_first) includes_.emplace_back(goto_number(state, first_step[rhs[0]]), number);
+    for (const uint32_t index : walk.includes) includes_.emplace_back(walked_gotos_[index], number);
+    look_backs_.emplace_back(walk.reduction, number);
+  }
+
+  Walk walk_on(ProductionId id, LrState second) {
+    const auto rhs = grammar_.rhs(id);
     const IdRange tail = corner_positions(rhs, nullable_, Corner::Right);
-    for (uint32_t position = 0; position < rhs.size(); ++position) {
-      const SymbolId symbol = rhs[position];
-      const auto* step = position == 0 ? first_step[symbol] : automaton_.find(state, symbol);
-      if (position >= tail.first && !grammar_.is_terminal(symbol)) {
-        includes_.emplace_back(goto_number(state, step), number);
+    const auto first_goto = static_cast<uint32_t>(walked_gotos_.size());
+    LrState state = second;
+    for (uint32_t position = 1; position < rhs.size(); ++position) {
+      const auto* step = automaton_.find(state, rhs[position]);
+      if (position >= tail.first && !grammar_.is_terminal(rhs[position])) {
+        walked_gotos_.push_back(goto_number(state, step));
       }
       state = step->target;
     }
     const IdRange range = automaton_.reductions(state);
     const auto all = automaton_.reductions_.begin();
-    look_backs_.emplace_back(std::lower_bound(all + range.first, all + range.limit, id) - all, number);
+    return {second,
+            static_cast<uint32_t>(std::lower_bound(all + range.first, all + range.limit, id) - all),
+            {first_goto, static_cast<uint32_t>(walked_gotos_.size())},
+            !rhs.empty() && tail.first == 0 && !grammar_.is_terminal(rhs[0])};
   }
 
   const Grammar& grammar_;
@@ -211,6 +235,9 @@ class LrBuilder {
 
   std::vector<bool> nullable_;
   std::vector<uint32_t> goto_limit_;
+  /// By production, the latest.
+  std::vector<Walk> walks_;
+  std::vector<uint32_t> walked_gotos_;
   std::vector<Graph::Edge> includes_;
   std::vector<Graph::Edge> look_backs_;
 };
