@@ -3,6 +3,7 @@
 #include <utf8.h>
 
 #include <charconv>
+#include <utility>
 #include <vector>
 
 namespace earley::lsp {

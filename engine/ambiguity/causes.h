@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "engine/ambiguity/verdicts.h"
 #include "engine/analysis/text_parser.h"
 

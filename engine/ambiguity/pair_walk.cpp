@@ -1,6 +1,8 @@
 #include "engine/ambiguity/pair_walk.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "engine/ambiguity/pair_frames.h"
 #include "engine/grammar/relations.h"

@@ -1,6 +1,7 @@
 #include "engine/ambiguity/part.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/grammar/relations.h"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "engine/ambiguity/lr_proofs.h"
 #include "engine/ambiguity/overlap.h"

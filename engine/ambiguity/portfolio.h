@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "engine/ambiguity/ledger.h"
 
 namespace earley {

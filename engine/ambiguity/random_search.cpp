@@ -1,6 +1,7 @@
 #include "engine/ambiguity/random_search.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/ambiguity/trial_parse.h"
 

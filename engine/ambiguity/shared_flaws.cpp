@@ -1,6 +1,7 @@
 #include "engine/ambiguity/shared_flaws.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "engine/ambiguity/causes.h"

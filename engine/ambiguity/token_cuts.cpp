@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "engine/ambiguity/candidate.h"
 #include "engine/ambiguity/idioms.h"

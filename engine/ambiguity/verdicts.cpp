@@ -6,7 +6,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <future>
+#include <utility>
 
 #include "engine/ambiguity/portfolio.h"
 #include "engine/ambiguity/random_search.h"

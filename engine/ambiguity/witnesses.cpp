@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <utility>
 
 #include "engine/ambiguity/causes.h"
 #include "engine/ambiguity/names.h"

@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"

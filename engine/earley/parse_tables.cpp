@@ -1,6 +1,7 @@
 #include "engine/earley/parse_tables.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/earley/parser.h"
 #include "engine/grammar/relations.h"

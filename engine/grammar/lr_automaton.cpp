@@ -1,6 +1,7 @@
 #include "engine/grammar/lr_automaton.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/grammar/relations.h"
 #include "engine/grammar/sequence_set.h"

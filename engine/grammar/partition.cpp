@@ -1,5 +1,7 @@
 #include "engine/grammar/partition.h"
 
+#include <algorithm>
+
 #include "engine/grammar/sequence_set.h"
 
 namespace earley {

@@ -2,6 +2,7 @@
 // in. We follow each production from each such state: a removed shift drops it there, and a removed reduction gives it
 // a veto. Only the symbols that this can affect are followed, and the states in which one behaves alike share a copy.
 #include <unordered_map>
+#include <utility>
 
 #include "engine/grammar/partition.h"
 #include "engine/grammar/precedence.h"

@@ -1,5 +1,6 @@
 #include "engine/notation/file_kinds.h"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "engine/workbench/compare.h"
 
 namespace earley {

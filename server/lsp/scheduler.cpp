@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "protocol/rpc.h"
 #include "server/features/diagnostics.h"
 #include "server/features/status.h"

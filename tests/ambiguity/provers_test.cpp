@@ -2,7 +2,9 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
+#include <utility>
 
 #include "engine/ambiguity/candidate.h"
 #include "engine/ambiguity/lr_proofs.h"

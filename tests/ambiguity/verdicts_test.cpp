@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "engine/analysis/text_parser.h"
 #include "engine/earley/count.h"
 #include "tests/ambiguity/decided.h"

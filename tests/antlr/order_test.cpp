@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "engine/analysis/caveats.h"
 #include "engine/grammar/lr_automaton.h"
 #include "engine/grammar/precedence.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 #include "protocol/rpc.h"
 #include "protocol/uri.h"

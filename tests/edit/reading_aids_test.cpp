@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <array>
+
 #include "engine/edit/colours.h"
 #include "engine/edit/completion.h"
 #include "engine/edit/hints.h"

@@ -2,6 +2,8 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
+#include <array>
+
 #include "protocol/rpc.h"
 #include "tests/client/test_client.h"
 

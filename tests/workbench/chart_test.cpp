@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include "engine/workbench/enumeration.h"
 #include "tests/support/fixtures.h"
 

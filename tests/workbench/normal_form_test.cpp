@@ -2,6 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <array>
+
 #include "engine/workbench/bnf_writer.h"
 #include "engine/workbench/cky.h"
 #include "tests/support/fixtures.h"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "engine/lexer/pattern.h"
 #include "engine/lexer/token_checks.h"
 #include "engine/lexer/utf8_lexer.h"

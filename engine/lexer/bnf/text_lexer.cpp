@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "engine/lexer/bnf/terminals.h"
 #include "engine/lexer/speller.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "engine/grammar/grammar.h"
 #include "engine/lexer/literal_trie.h"
 #include "engine/lexer/regex_set.h"

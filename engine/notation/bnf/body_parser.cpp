@@ -1,5 +1,6 @@
 #include "engine/notation/bnf/body_parser.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "engine/lexer/regex.h"

@@ -1,5 +1,7 @@
 #include "engine/notation/bnf/layout.h"
 
+#include <algorithm>
+
 namespace earley::bnf {
 
 void Layout::skip_lines(LoneSemicolon lone_semicolon) {

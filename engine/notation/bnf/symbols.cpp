@@ -1,5 +1,7 @@
 #include "engine/notation/bnf/symbols.h"
 
+#include <algorithm>
+
 #include "engine/notation/walk.h"
 
 namespace earley::bnf {

@@ -1,6 +1,7 @@
 // What the declarations and the rules of a yacc file share: its words, and its table of symbols.
 #pragma once
 
+#include <array>
 #include <set>
 #include <unordered_map>
 

@@ -1,6 +1,8 @@
 // What `cnf` and `compare` print, in the terminal and in the editor.
 #pragma once
 
+#include <array>
+
 #include "engine/workbench/compare.h"
 #include "engine/workbench/normal_form.h"
 
