@@ -258,7 +258,8 @@ class PatternReader {
     pattern_.pcre += category(letter, in_class);
     if ((letter == 'p' || letter == 'P' || letter == 'x') && rest_.starts_with('{')) pass_through('}');
     if (std::string_view("dDsSwWpPx").find(letter) == std::string_view::npos) {
-      fail(letter == 'N' ? "characters cannot be named with \\N here" : fmt::format("\\{} is no escape", letter));
+      fail(letter == 'N' ? "\\N{…} is not read, so write the character or its \\u escape"
+                         : fmt::format("\\{} is no escape", letter));
     }
     // A set cannot start a range, but \x{30} can.
     if (in_class && letter != 'x' && rest_.starts_with('-')) pattern_.pcre += {'\\', take(1)[0]};

@@ -2,7 +2,20 @@
 
 #include <fmt/core.h>
 
+#include "engine/notation/pasted.h"
+
 namespace earley {
+namespace {
+
+/// bnf reads pasted characters as they were meant. The other notations' tools refuse them outside quotes.
+std::optional<PastedCharacter> pasted_in_word(const Cursor& cursor, Span word) {
+  if (cursor.syntax().notation == Notation::Bnf || word.empty() || !is_name_start(cursor.text()[word.begin])) {
+    return std::nullopt;
+  }
+  return find_pasted(cursor.text(), word);
+}
+
+}  // namespace
 
 Cursor::Cursor(Syntax& syntax, FileId file, std::span<const CommentMarks> comments)
     : syntax_(&syntax),
@@ -125,13 +138,13 @@ void Cursor::skip_to_rule(const std::function<bool()>& starts_rule) {
 }
 
 void Cursor::error(Span span, std::string message) {
-  ++error_count_;
-  if (error_count_ <= kMaxSyntaxErrors) {
-    report(span, Severity::Error, "syntax", std::move(message));
-  } else if (error_count_ == kMaxSyntaxErrors + 1) {
-    report(span, Severity::Warning, "limit",
-           fmt::format("Only the first {} syntax errors of a file are shown.", kMaxSyntaxErrors));
+  // One more than is shown, so that `read_grammar` can tell that some are left out.
+  if (++error_count_ > kMaxSyntaxErrors + 1) return;
+  if (auto pasted = pasted_in_word(*this, span)) {
+    span = pasted->span;
+    message = std::move(pasted->advice);
   }
+  report(span, Severity::Error, "syntax", std::move(message));
 }
 
 void Cursor::report(Span span, Severity severity, std::string_view code, std::string message) {
@@ -139,6 +152,10 @@ void Cursor::report(Span span, Severity severity, std::string_view code, std::st
 }
 
 bool Cursor::check_encoding(Span span) {
+  if (auto pasted = pasted_in_word(*this, span)) {
+    error(pasted->span, std::move(pasted->advice));
+    return false;
+  }
   const auto stray = static_cast<uint32_t>(span.begin + valid_utf8_prefix(span.in(text_)));
   if (stray == span.end) return true;
   error({stray, stray + 1},

@@ -87,7 +87,7 @@ class Cursor {
   /// A `syntax` error.
   void error(Span span, std::string message);
   void report(Span span, Severity severity, std::string_view code, std::string message);
-  /// Reports the first byte in `span` that is not UTF-8. For names and literals.
+  /// Reports the first byte in `span` that is not UTF-8, or a name's first pasted character. For names and literals.
   bool check_encoding(Span span);
   /// The word or character at the cursor, which is what an error there underlines.
   Span next_word() const;

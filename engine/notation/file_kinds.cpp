@@ -84,7 +84,7 @@ bool follows_comment_mark(std::string_view text, size_t offset) {
   before.remove_prefix(before.find_last_of("\r\n") + 1);
   while (!before.empty() && is_blank(before.back())) before.remove_suffix(1);
   const bool is_in_quotes = std::ranges::count(before, '"') % 2 != 0 || std::ranges::count(before, '\'') % 2 != 0;
-  return before.empty() || (!is_in_quotes && std::string_view("/#;*").find(before.back()) != std::string_view::npos);
+  return before.empty() || (!is_in_quotes && std::string_view("/#;*-%").find(before.back()) != std::string_view::npos);
 }
 
 }  // namespace

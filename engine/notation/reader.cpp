@@ -9,6 +9,7 @@
 
 #include "engine/notation/bnf/dialect.h"
 #include "engine/notation/file_kinds.h"
+#include "engine/notation/pasted.h"
 #include "engine/notation/walk.h"
 #include "engine/text/limits.h"
 
@@ -19,6 +20,8 @@ namespace {
 struct TrialReading {
   Syntax syntax;
   size_t errors = 0;
+  /// Those at a pasted character, which say nothing against the notation.
+  size_t pasting_errors = 0;
   /// Typing mistakes differ, but a feature of another notation gives the same error again and again.
   size_t repeats_of_one_error = 0;
   size_t sound_definitions = 0;
@@ -30,6 +33,9 @@ struct TrialReading {
     for (const Diagnostic& diagnostic : syntax.diagnostics) {
       if (diagnostic.code != "syntax" || diagnostic.where.file != kMainFile) continue;
       ++errors;
+      const Span span = diagnostic.where.span;
+      const auto pasted = find_pasted(syntax.files[kMainFile]->text(), span);
+      pasting_errors += syntax.notation != Notation::Bnf && pasted && pasted->span == span ? 1 : 0;
       repeats_of_one_error = std::max(repeats_of_one_error, ++times[diagnostic.message]);
     }
     for (const Rule& rule : syntax.rules) {
@@ -42,7 +48,7 @@ struct TrialReading {
 
   bool is_clean() const { return errors == 0 && !syntax.rules.empty(); }
   /// Enough where something else speaks for this notation.
-  bool is_mostly_sound() const { return errors <= 1 || errors <= sound_definitions; }
+  bool is_mostly_sound() const { return errors - pasting_errors <= std::max<size_t>(1, sound_definitions); }
   /// Enough even where something speaks against it.
   bool has_one_slip() const { return errors == 1 && sound_definitions > 2; }
   /// Enough on its own.
@@ -62,6 +68,7 @@ struct NameUse {
   size_t undefined = 0;
   size_t calls = 0;
   bool has_choice = false;
+  bool has_repetition = false;
 };
 
 NameUse name_use(const Syntax& syntax) {
@@ -74,6 +81,7 @@ NameUse name_use(const Syntax& syntax) {
   for (const Rule& rule : syntax.rules) {
     use.has_choice |= rule.alternatives.size() > rule.definitions.size();
     walk_rule(rule, [&](const Expression& item) {
+      use.has_repetition |= item.kind == Expression::Kind::Repeat && item.most == kUnbounded;
       if (item.kind != Expression::Kind::Name) return;
       const bool is_defined = defined.contains(item.text);
       ++(is_defined ? use.defined : use.undefined);
@@ -91,6 +99,23 @@ Syntax set_aside(const SharedFile& file, Notation notation, std::string message,
   return {.notation = notation,
           .files = {file},
           .diagnostics = {{{kMainFile, {start.begin, start.begin}}, severity, code, std::move(message)}}};
+}
+
+/// Turns each file's first error past the limit into a notice, and drops the later ones.
+Syntax with_capped_errors(Syntax syntax) {
+  std::vector<size_t> counts(syntax.files.size());
+  std::vector<Diagnostic> kept;
+  for (Diagnostic& diagnostic : syntax.diagnostics) {
+    const size_t count = diagnostic.code == "syntax" ? ++counts[diagnostic.where.file] : 0;
+    if (count <= kMaxSyntaxErrors) {
+      kept.push_back(std::move(diagnostic));
+    } else if (count == kMaxSyntaxErrors + 1) {
+      kept.push_back({diagnostic.where, Severity::Warning, "limit",
+                      fmt::format("Only the first {} syntax errors of a file are shown.", kMaxSyntaxErrors)});
+    }
+  }
+  syntax.diagnostics = std::move(kept);
+  return syntax;
 }
 
 class NotationFinder {
@@ -206,6 +231,7 @@ class NotationFinder {
     if (use.has_choice) return use.defined > 0 || reading.errors <= 1;
     if (use.calls > 0) return false;
     if (use.defined > 0 && reading.errors <= reading.sound_definitions) return true;
+    if (use.has_repetition && use.undefined == 0 && reading.is_clean()) return true;
     const bool is_first_rule = reading.syntax.rules.size() == 1 && is_on_one_line(reading.syntax.rules[0]) &&
                                reading.errors <= (reading.syntax.rules[0].damaged ? 1 : 0);
     return is_first_rule || (reading.is_clean() && dialect().style != bnf::Style::Textbook && dialect().mark == ":");
@@ -239,7 +265,7 @@ Syntax read_grammar(const SharedFile& file, const ReadOptions& options) {
                      fmt::format("This file is larger than the limit of {} MiB for a grammar.", kMaxGrammarBytes >> 20),
                      Severity::Warning);
   }
-  return NotationFinder(file, options).read();
+  return with_capped_errors(NotationFinder(file, options).read());
 }
 
 }  // namespace earley

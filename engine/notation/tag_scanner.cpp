@@ -6,6 +6,7 @@
 
 #include "engine/notation/characters.h"
 #include "engine/notation/comment_lines.h"
+#include "engine/notation/pasted.h"
 
 namespace earley {
 namespace {
@@ -13,7 +14,6 @@ namespace {
 /// In the order of Tag::Kind.
 constexpr std::array<std::string_view, 8> kTagKeywords{"@sample", "@reject", "@tree",  "@ambiguous",
                                                        "@head",   "@start",  "@lexer", "@notation"};
-constexpr std::string_view kNoBreakSpace = "\u00A0";
 constexpr uint32_t kTagTabWidth = 8;
 
 class TagScanner {
@@ -53,18 +53,17 @@ class TagScanner {
     return true;
   }
 
-  bool at_no_break_space() const { return rest_.in(text_).starts_with(kNoBreakSpace); }
+  size_t wide_blank() const { return wide_blank_length(rest_.in(text_)); }
 
   /// No-break spaces too: one typed or pasted beside a keyword would silently turn the tag into prose.
   void skip_spaces() {
-    for (take_while(is_space); at_no_break_space(); take_while(is_space)) rest_.begin += kNoBreakSpace.size();
+    for (take_while(is_space); wide_blank() > 0; take_while(is_space)) rest_.begin += wide_blank();
   }
 
   std::optional<ScannedTag> scan_first_line(const CommentLine& line) {
     rest_ = line.text();
     skip_spaces();
-    const Span keyword =
-        take_while([&](char c) { return !is_space(c) && c != '(' && c != '[' && !at_no_break_space(); });
+    const Span keyword = take_while([&](char c) { return !is_space(c) && c != '(' && c != '[' && wide_blank() == 0; });
     const auto* const known = std::ranges::find(kTagKeywords, keyword.in(text_));
     if (known == kTagKeywords.end()) return std::nullopt;
 

@@ -133,6 +133,54 @@ TEST_CASE("bnf: a file as people save it") {
   CHECK(problems("S -> T 'caf\xE9'\nT -> 'a'") == "1:12 syntax");
 }
 
+TEST_CASE("bnf: pasted text reads as it was meant") {
+  for (const std::string mark : {"–>", "—>", "⇒", "➝", "∷=", "==>", "::==", "- >", "\uF0E0"}) {
+    CAPTURE(mark);
+    CHECK(outline("S" + mark + "a S | T\nT " + mark + " 𝜀") == "S: a S | T; T: ");
+  }
+  CHECK(outline("S\u2009→\u3000a\u200B S\n\u2003\u2003b | c") == "S: a S b | c");
+  CHECK(outline("S -> ’a’ ”b” „c“ “d\" ‘it's’ “\"” `e` [‘f’]") == R"(S: "a" "b" "c" "d" "it's" """ "e" "f"{0,1})");
+  CHECK(outline("S -> John ’s T’\nT’ -> `` x") == "S: John ’s T’; T’: `` x");
+  CHECK(outline("S₀ → S′\nS′ → aS′b | ε") == "S₀: S′; S′: a S′ b | ");
+  CHECK(problems("S -> 'a' | “b") == "1:12 syntax");
+  CHECK(problems("S -> a ∣ b") == "1:8 unclear-notation");
+}
+
+TEST_CASE("bnf: other books' words for nothing count only as a whole alternative") {
+  CHECK(outline("S -> aSb | λ") == "S: a S b | ");
+  CHECK(outline("S -> a S | \\epsilon | EPSILON") == "S: a S |  | ");
+  CHECK(problems("S -> a S | λ") == "1:12 unclear-notation");
+  CHECK(outline("E -> λ x . E | x") == "E: λ x . E | x");
+  CHECK(outline("S -> 'λ' | Λ\nΛ -> 'a'") == R"(S: "λ" | Λ; Λ: "a")");
+}
+
+TEST_CASE("bnf: dots between alternatives, and a hyphen between characters, are ranges") {
+  CHECK(outline("D -> 0 | 1 | ... | 9 | a | … | z") == "D: 0 | 1 | [2-8] | 9 | a | [b-y] | z");
+  CHECK(outline("<d> ::= 0 | ... | 9") == R"(d: "0" | [1-8] | "9")");
+  CHECK(outline("d = 'A' | ... | 'Z' | '0'-'9' ;") == R"(d: "A" | [B-Y] | "Z" | [0-9])");
+  CHECK(outline("d = '0' | '...' | '9' ;") == R"(d: "0" | "..." | "9")");
+  CHECK(problems("D -> 0 | 2 | ... | 8") == "1:14 unclear-notation");
+  CHECK(problems("d -> 'if' | ... | 'do'") == "1:13 undefined-symbol");
+}
+
+TEST_CASE("bnf: comments after two dashes or a percent sign") {
+  CHECK(outline("% it's 'one'\nS -> 'a' S -- more\n-- less\n | 'b'") == R"(S: "a" S | "b")");
+  CHECK(outline("-- one\nS --> a T ; -- 'two'\nT --> b ; -- three") == "S: a T; T: b");
+  CHECK(outline("E -> -- E | E -- | E % E | n") == "E: -- E | E -- | E % E | n");
+  CHECK(problems("S -> a -- just one letter") == "1:8 unclear-notation");
+  CHECK(problems("-- one\nE -> n | -- E") == "2:10 unclear-notation");
+}
+
+TEST_CASE("bnf: what may have been meant otherwise is explained") {
+  CHECK(problems("A -> 0 A 1 | #") == "1:14 unclear-notation");
+  CHECK(problems("E -> n | n // E | m") == "1:12 unclear-notation");
+  CHECK(problems("#\nA -> a A | # nothing") == "");
+  CHECK(problems("S -> a, S -> b") == "1:11 unclear-notation");
+  CHECK(problems("T -> T -> T | int") == "");
+  CHECK(problems("G = (N, T, P, S)\nS -> a") == "1:1 unclear-notation");
+  CHECK(problems("sum:\n  term\n  term + term\nterm:\n  x") == "1:1 unclear-notation");
+}
+
 TEST_CASE("bnf: a very long line is read") {
   std::string glued = "E -> n | ";
   std::string quoted = "S -> ";

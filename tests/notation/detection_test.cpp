@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "engine/notation/cursor.h"
 #include "engine/text/limits.h"
 #include "tests/notation/outline.h"
 
@@ -32,6 +33,7 @@ TEST_CASE("detection: the content tells the notation") {
   CHECK(told("S: \"a\" S | \"b\"") == "bnf");
   CHECK(told("Expr: Expr \"+\" Expr | \"n\"") == "bnf");
   CHECK(told("digit = \"0\" | \"1\";") == "bnf");
+  CHECK(told("l = { 'a' } ;\nm = 'c' { 'b' } ;") == "bnf");
   CHECK(told("expr: expr \"+\" expr | /[0-9]+/") == "lark");
   CHECK(told("start: WORD\n%import common.WORD") == "lark");
   CHECK(told("/* c */ grammar G;\ns: 'a';") == "antlr");
@@ -114,6 +116,33 @@ TEST_CASE("detection: pasting another grammar over the file changes the notation
   CHECK(read_text("S -> a T\nT -> b", "test.g", Notation::Lark).notation == Notation::Bnf);
   CHECK(read_text("start: a\na: \"x\"", "test.g", Notation::Bnf).notation == Notation::Lark);
   CHECK(read_text("A <- B / 'x'\nB <- 'y'", "test.g", Notation::Bnf).notation == Notation::Other);
+}
+
+TEST_CASE("a pasted character that the notation's tool refuses is named") {
+  for (const std::string_view text : {
+           "start:\u00A0a\na:\u00A0\"a\"\nb:\u00A0a\n%ignore \" \"",
+           "%token A\n%%\ns:\u00A0A;\nt\u00A0: A;",
+           "grammar G;\ns:\u00A0A;\nA: '\u00A0';",
+       }) {
+    CAPTURE(text);
+    const Syntax syntax = read_text(text, "test.g");
+    REQUIRE(!syntax.diagnostics.empty());
+    for (const Diagnostic& diagnostic : syntax.diagnostics) CHECK(diagnostic.message.find("U+00A0") != text.npos);
+  }
+  CHECK(problems("start: “a” \"“\"\n%ignore \" \"", "a.lark") == "1:8 syntax");
+  CHECK(problems("%%\ns: ‘+’ ;", "a.y") == "2:4 syntax");
+}
+
+TEST_CASE("syntax errors of every kind are capped, with one notice") {
+  for (const auto& [path, start, line] : {std::array<std::string, 3>{"a.lark", "", "a: \"x\"\n"},
+                                          {"a.g4", "grammar a;\n", "a: 'x';\n"},
+                                          {"a.g", "# @notation bnf\n", "a -> 'x' )\n"}}) {
+    std::string text = start;
+    for (size_t count = 0; count < 3 * kMaxSyntaxErrors; ++count) text += line;
+    const Syntax syntax = read_text(text, path);
+    CHECK(std::ranges::count(syntax.diagnostics, "syntax", &Diagnostic::code) == kMaxSyntaxErrors);
+    CHECK(std::ranges::count(syntax.diagnostics, "limit", &Diagnostic::code) == 1);
+  }
 }
 
 TEST_CASE("detection: a file past the size limit is refused") {

@@ -105,7 +105,6 @@ class Linker {
   }
 
   void report_repeated(const Rule& rule, const Rule& first) {
-    if (++repeated_count_ > kMaxSyntaxErrors) return;
     syntax_.diagnostics.push_back({rule.where(),
                                    Severity::Error,
                                    "syntax",
@@ -261,7 +260,6 @@ class Linker {
   std::vector<Rule> declared_;
   std::set<std::string> modes_{std::string(kDefaultMode)};
   bool has_lexer_grammar_ = false;
-  size_t repeated_count_ = 0;
   size_t imported_bytes_ = 0;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "engine/lexer/regex.h"
+#include "engine/notation/bnf/symbols.h"
 
 namespace earley::bnf {
 namespace {
@@ -20,7 +20,7 @@ bool is_plainly_an_option(std::string_view content) {
   if (content.size() > 1 && content.starts_with(' ') && content.ends_with(' ')) return true;
   const size_t name = angled_name_length(content);
   if (name > 0 && is_name_start(content[1])) return true;
-  const size_t close = closing_quote(content).size() == 1 ? content.find(content[0], 2) : std::string_view::npos;
+  const size_t close = quote_length(content) == 1 ? content.find(content[0], 2) : std::string_view::npos;
   return close != std::string_view::npos && (close + 1 == content.size() || content[close + 1] == ' ');
 }
 
@@ -64,7 +64,7 @@ Expression BodyParser::read_textbook_word() {
   const std::string_view rest = cursor_.rest();
   size_t length = 1;
   while (length < rest.size() && !is_space(rest[length]) && rest[length] != '|' &&
-         !rest.substr(length).starts_with(kNoBreakSpace) &&
+         wide_blank_length(rest.substr(length)) == 0 &&
          !(rest[length] == dialect_.closer && layout_.closes_rule(cursor_.offset() + length))) {
     ++length;
   }
@@ -84,7 +84,12 @@ std::optional<Expression> BodyParser::read_symbol() {
     return leaf(Kind::Name, begin, name);
   }
   if (dialect_.style != Style::Quoted) return std::nullopt;
-  if (!closing_quote(rest).empty()) return read_literal();
+  if (const auto raw = raw_literal_at(rest)) {
+    const uint32_t begin = cursor_.offset();
+    cursor_.advance(raw->length);
+    return leaf(Kind::Literal, begin, raw->content);
+  }
+  if (quote_length(rest) > 0) return read_literal();
   if (const size_t length = regex_length(rest)) return read_regex(length);
   if (const size_t length = code_point_length(rest)) return read_code_point(length);
   return std::nullopt;
@@ -93,22 +98,15 @@ std::optional<Expression> BodyParser::read_symbol() {
 Expression BodyParser::read_literal() {
   const uint32_t begin = cursor_.offset();
   const std::string_view rest = cursor_.rest();
-  const std::string_view close = closing_quote(rest);
+  if (!is_ascii(rest[0])) {
+    fail(cursor_.next_word(), "This quote is not closed on its line.");
+    return {.where = cursor_.since(begin)};
+  }
   // Plain BNF has no escapes, so it quotes a line end as it is.
   const size_t line_end = rest.substr(1).starts_with("\r\n") ? 2 : is_line_end(cursor_.peek(1)) ? 1 : 0;
   if (line_end > 0 && cursor_.peek(1 + line_end) == rest[0]) {
     cursor_.advance(line_end + 2);
     return leaf(Kind::Literal, begin, "\n");
-  }
-  if (close.size() > 1) {
-    size_t end = close.size();
-    while (end < rest.size() && !is_line_end(rest[end]) && !rest.substr(end).starts_with(close)) ++end;
-    if (!rest.substr(end).starts_with(close)) {
-      fail(cursor_.next_word(), "This quote is not closed on its line.");
-      return {.where = cursor_.since(begin)};
-    }
-    cursor_.advance(end + close.size());
-    return leaf(Kind::Literal, begin, rest.substr(close.size(), end - close.size()));
   }
   const bool is_lone_backslash =
       cursor_.peek(1) == '\\' && cursor_.peek(2) == rest[0] && (cursor_.peek(3) == '\0' || is_space(cursor_.peek(3)));
@@ -194,6 +192,9 @@ void BodyParser::read_punctuation(std::vector<Expression>& items) {
       ++length;
     }
     items.push_back(take(Kind::Literal, length));
+  } else if (const size_t dots = ellipsis_length(rest); dots > 0 && items.empty()) {
+    // As in `'0' | ... | '9'`. Where it stands for no range, it is a name with no rule.
+    items.push_back(take(Kind::Name, dots));
   } else if (rest[0] == ',') {
     cursor_.advance();
   } else if (rest[0] == '.' && dialect_.is_w3c) {
@@ -266,9 +267,7 @@ bool BodyParser::read_range(Expression& item) {
     fail(where.span, "A range goes from one character up to another.");
     return false;
   }
-  item = {.kind = Kind::CharacterSet,
-          .where = where,
-          .text = "[" + regex_escape(item.text) + "-" + regex_escape(last->text) + "]"};
+  item = character_range(where, item.text, last->text);
   return true;
 }
 
@@ -277,6 +276,12 @@ bool BodyParser::read_difference(Expression& item) {
   cursor_.advance();
   auto excluded = read_operand();
   if (!excluded) return false;
+  // As a difference, `'0'-'9'` would take nothing away.
+  const bool are_literals = item.kind == Kind::Literal && excluded->kind == Kind::Literal;
+  if (are_literals && is_one_character(item) && is_one_character(*excluded) && item.text < excluded->text) {
+    item = character_range(cursor_.since(item.where.span.begin), item.text, excluded->text);
+    return true;
+  }
   ExpressionParser::read_suffix(*excluded);
   Expression difference{.kind = Kind::Difference, .where = cursor_.since(item.where.span.begin)};
   difference.children.push_back(std::move(item));

@@ -28,6 +28,10 @@ class Survey {
       has_sections_ |= cursor_.sees_word("@terminals") || cursor_.sees_word("@pass");
       return cursor_.skip_line_comment(0);
     }
+    if (line_comment_mark_length(cursor_.rest()) > 0) {
+      dialect_.has_dash_comments |= cursor_.peek() == '-';
+      return cursor_.skip_line_comment(0);
+    }
     if (cursor_.peek() == ';') {
       cursor_.advance();
       skip_inline_gap(cursor_);
@@ -64,9 +68,14 @@ class Survey {
 
   void look_at_piece() {
     const std::string_view rest = cursor_.rest();
+    if ((has_quotes_ || dialect_.has_dash_comments) && starts_dash_comment(rest)) return cursor_.skip_line_comment(0);
     const char before = std::exchange(last_, rest[0]);
     if (const size_t name = bare_name_length(rest)) return cursor_.advance(name);
-    if (!closing_quote(rest).empty()) return look_at_quote();
+    if (const auto raw = raw_literal_at(rest)) {
+      has_quotes_ = true;
+      return cursor_.advance(raw->length);
+    }
+    if (quote_length(rest) == 1) return look_at_quote();
     if (const size_t name = angled_name_length(rest);
         name > 0 && is_name_start(without_angles(rest.substr(0, name))[0])) {
       has_angles_ = true;
@@ -105,10 +114,6 @@ class Survey {
 
   void look_at_quote() {
     const std::string_view rest = cursor_.rest();
-    if (!is_ascii(rest[0])) {
-      has_quotes_ = true;
-      return cursor_.advance(character_end(rest, 0));
-    }
     const bool escapes_its_quote = cursor_.peek(1) == '\\' && cursor_.peek(2) == rest[0] && cursor_.peek(3) == rest[0];
     has_escaped_quote_ |= escapes_its_quote;
     if (cursor_.take_quoted(rest[0], escapes_its_quote ? Backslash::Escapes : Backslash::IsPlain)) {
@@ -132,6 +137,12 @@ class Survey {
   bool has_escaped_quote_ = false;
 };
 
+bool skip_wide_blank(Cursor& cursor) {
+  const size_t length = is_ascii(cursor.peek()) ? 0 : wide_blank_length(cursor.rest());
+  cursor.advance(length);
+  return length > 0;
+}
+
 }  // namespace
 
 Dialect survey(const SharedFile& file) { return Survey(file).run(); }
@@ -145,22 +156,26 @@ bool is_directive(std::string_view text) {
 void skip_inline_gap(Cursor& cursor) {
   do {
     cursor.skip_blanks();
-  } while (!is_ascii(cursor.peek()) && cursor.accept(kNoBreakSpace));
+  } while (skip_wide_blank(cursor));
 }
 
 void skip_gap(Cursor& cursor) {
   do {
     cursor.skip_space();
-  } while (!is_ascii(cursor.peek()) && cursor.accept(kNoBreakSpace));
+  } while (skip_wide_blank(cursor));
 }
 
 uint32_t indentation(const Cursor& cursor) {
   constexpr uint32_t kTabWidth = 8;
   std::string_view before = cursor.text().substr(0, cursor.offset());
   uint32_t width = 0;
-  while (!before.empty() && (is_blank(before.back()) || before.ends_with(kNoBreakSpace))) {
+  while (!before.empty()) {
+    size_t last = before.size() - 1;
+    while (last > 0 && is_continuation_byte(before[last])) --last;
+    const bool is_file_mark = last == 0 && before == kByteOrderMark;
+    if (is_file_mark || (!is_blank(before.back()) && wide_blank_length(before.substr(last)) == 0)) break;
     width += before.back() == '\t' ? kTabWidth : 1;
-    before.remove_suffix(is_blank(before.back()) ? 1 : kNoBreakSpace.size());
+    before = before.substr(0, last);
   }
   return width;
 }

@@ -24,6 +24,8 @@ struct Dialect {
   Backslash backslash = Backslash::Escapes;
   /// ISO EBNF: `digit excluding zero` is one name.
   bool has_spaced_names = false;
+  /// Some line starts with a `--` comment.
+  bool has_dash_comments = false;
 
   // Signs of a parsing expression grammar.
   uint32_t bars = 0;

@@ -5,9 +5,14 @@
 namespace earley::bnf {
 
 void Layout::skip_lines(LoneSemicolon lone_semicolon) {
-  for (skip_gap(cursor_); cursor_.peek() == ';'; skip_gap(cursor_)) {
-    if (lone_semicolon == LoneSemicolon::Closes && is_alone_on_its_line()) return;
-    cursor_.skip_line_comment(std::min(cursor_.rest().find_first_not_of(';'), cursor_.rest().size()));
+  while (true) {
+    skip_gap(cursor_);
+    const std::string_view rest = cursor_.rest();
+    const size_t semicolons = std::min(rest.find_first_not_of(';'), rest.size());
+    if (semicolons > 0 && lone_semicolon == LoneSemicolon::Closes && is_alone_on_its_line()) return;
+    const size_t mark = std::max(semicolons, line_comment_mark_length(rest));
+    if (mark == 0) return;
+    cursor_.skip_line_comment(mark);
   }
 }
 
@@ -59,6 +64,8 @@ bool Layout::reach_piece(bool in_brackets) {
       body_end_ = cursor_.offset();
     } else if (next == ';' && semicolon_starts_comment()) {
       cursor_.skip_line_comment(1);
+    } else if (next == '-' && sees_dash_comment()) {
+      cursor_.skip_line_comment(2);
     } else if (next != '\\' || !skip_escaped_line_end()) {
       return true;
     }
@@ -86,7 +93,7 @@ bool Layout::closes_rule(uint32_t offset) {
   const uint32_t resume = cursor_.offset();
   cursor_.seek(offset + 1);
   skip_inline_gap(cursor_);
-  const bool ends_line = cursor_.at_line_end() || cursor_.peek() == ';';
+  const bool ends_line = cursor_.at_line_end() || cursor_.peek() == ';' || sees_dash_comment();
   if (ends_line) skip_lines();
   const bool closes = starts_statement() || (dialect_.style == Style::Quoted && ends_line && cursor_.peek() != '|');
   cursor_.seek(resume);
@@ -100,6 +107,10 @@ bool Layout::semicolon_starts_comment() {
   const size_t stop = rest.find_first_of("<|;\r\n");
   const std::string_view words = rest.substr(0, stop);
   return (stop == std::string_view::npos || is_line_end(rest[stop])) && std::ranges::any_of(words, is_name_start);
+}
+
+bool Layout::sees_dash_comment() const {
+  return (dialect_.style == Style::Quoted || dialect_.has_dash_comments) && starts_dash_comment(cursor_.rest());
 }
 
 bool Layout::sees_repeated_mark() const {

@@ -10,7 +10,7 @@ class Layout {
   Layout(Cursor& cursor, const Dialect& dialect) : cursor_(cursor), dialect_(dialect) {}
 
   enum class LoneSemicolon : uint8_t { IsComment, Closes };
-  /// Passes line ends, blanks and comments, those that start a line with `;` included.
+  /// Passes line ends, blanks and comments, those that start a line with `;`, `--` or `%` included.
   void skip_lines(LoneSemicolon lone_semicolon = LoneSemicolon::IsComment);
   /// The head of a rule at the cursor, which is at the start of a line or after a closing mark.
   std::optional<Head> head();
@@ -29,6 +29,7 @@ class Layout {
 
  private:
   bool sees_repeated_mark() const;
+  bool sees_dash_comment() const;
   bool skip_escaped_line_end();
   bool semicolon_starts_comment();
   bool is_alone_on_its_line();

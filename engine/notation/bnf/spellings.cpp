@@ -12,8 +12,14 @@ namespace {
 constexpr size_t kLongestBracket = 4000;
 
 /// Where one is a prefix of another, the longer comes first.
-constexpr std::array<std::string_view, 9> kDefiningMarks{"->", "::=", "→", ":=", "-->", "⟶", "=>", ":", "="};
-constexpr std::array<std::string_view, 8> kWidePunctuation{"→", "⟶", "⟨", "⟩", "“", "‘", "…", kNoBreakSpace};
+/// U+F0AE and U+F0E0 are the arrows of the Symbol and Wingdings fonts, as slides give them.
+constexpr auto kDefiningMarks = std::to_array<std::string_view>(
+    {"->", "::==", "::=", "→", ":=", "-->", "--->", "- >", ":: =", "==>", "=>", ":", "=", "⟶",      "–>",
+     "—>", "−>",   "−→",  "⇒", "⟹",  "➝",   "➔",    "➞",   "➜",    "⭢", "∷=", "⩴", "≔", "\uF0AE", "\uF0E0"});
+constexpr auto kWidePunctuation = std::to_array<std::string_view>({"⟨", "⟩", "“", "”", "„", "‘", "…"});
+/// Editors curl quotes either way round, and often only one of a pair.
+constexpr auto kDoubleQuotes = std::to_array<std::string_view>({"\"", "“", "”", "„"});
+constexpr auto kSingleQuotes = std::to_array<std::string_view>({"'", "‘", "’"});
 
 constexpr std::array<CommentMarks, 12> kComments{{
     {"#", "", [](std::string_view rest) { return code_point_length(rest) > 0; }},
@@ -52,7 +58,11 @@ size_t run_end(std::string_view text, size_t index, Test test) {
 
 bool is_letter_at(std::string_view text, size_t index) {
   const char c = char_at(text, index);
-  return is_name_part(c) && (is_ascii(c) || prefix_among(text.substr(index), kWidePunctuation) == 0);
+  if (is_ascii(c)) return is_name_part(c);
+  const std::string_view rest = text.substr(index);
+  // Most alphabets start with none of the bytes that these marks do.
+  if (std::string_view("\xC2\xE2\xE3\xEF").find(c) == std::string_view::npos) return true;
+  return prefix_among(rest, kWidePunctuation) + prefix_among(rest, kDefiningMarks) + wide_blank_length(rest) == 0;
 }
 
 /// Tells `E'` from the quote in `expr'+'term`.
@@ -81,8 +91,9 @@ size_t name_extension(std::string_view text, size_t index) {
 size_t gap_end(std::string_view text, size_t index) {
   while (true) {
     index = run_end(text, index, [](char c) { return is_space(c); });
-    if (!text.substr(index).starts_with(kNoBreakSpace)) return index;
-    index += kNoBreakSpace.size();
+    const size_t blank = wide_blank_length(text.substr(index));
+    if (blank == 0) return index;
+    index += blank;
   }
 }
 
@@ -116,8 +127,18 @@ char32_t take_class_member(std::string_view& content) {
 
 std::span<const CommentMarks> comment_marks() { return kComments; }
 
+bool starts_dash_comment(std::string_view text) {
+  return text.starts_with("--") && prefix_among(text, kDefiningMarks) == 0;
+}
+
+size_t line_comment_mark_length(std::string_view text) {
+  if (starts_dash_comment(text)) return 2;
+  return text.starts_with('%') && is_space(char_at(text, 1)) && !text.starts_with("% start") ? 1 : 0;
+}
+
 size_t bare_name_length(std::string_view text) {
-  if (!is_letter_at(text, 0)) return 0;
+  // `’` is a prime in `E’`, but a quote in `’a’`.
+  if (!is_letter_at(text, 0) || text.starts_with("’")) return 0;
   size_t end = 0;
   while (true) {
     end = run_end(text, end, [](char c) { return kAsciiNameParts[static_cast<unsigned char>(c)]; });
@@ -195,9 +216,29 @@ size_t weight_length(std::string_view text) {
   return char_at(text, end) == ']' ? end + 1 : 0;
 }
 
-std::string_view closing_quote(std::string_view text) {
-  if (text.starts_with('"') || text.starts_with('\'')) return text.substr(0, 1);
-  return text.starts_with("“") ? "”" : text.starts_with("‘") ? "’" : "";
+size_t quote_length(std::string_view text) {
+  return prefix_among(text, kDoubleQuotes) + prefix_among(text, kSingleQuotes);
+}
+
+std::optional<RawLiteral> raw_literal_at(std::string_view text) {
+  const std::string_view near = text.substr(0, kLongestBracket);
+  if (text.starts_with('`')) {
+    const size_t end = run_end(near, 1, [](char c) { return c != '`' && !is_space(c); });
+    if (end == 1 || char_at(near, end) != '`') return std::nullopt;
+    return RawLiteral{text.substr(1, end - 1), end + 1};
+  }
+  const size_t begin = is_ascii(char_at(text, 0)) ? 0 : quote_length(text);
+  if (begin == 0) return std::nullopt;
+  std::span<const std::string_view> quotes = kSingleQuotes;
+  if (prefix_among(text, kDoubleQuotes) > 0) quotes = kDoubleQuotes;
+  for (size_t end = begin; end < near.size() && !is_line_end(near[end]); ++end) {
+    const size_t close = prefix_among(text.substr(end), quotes);
+    // In `“"”` and `‘it's’`, the straight quote is text.
+    if (close > 1 || (close == 1 && !is_name_part(char_at(text, end + 1)))) {
+      return RawLiteral{text.substr(begin, end - begin), end + close};
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<std::string_view> bracket_content(std::string_view text) {
@@ -215,8 +256,8 @@ std::optional<std::string_view> bracket_content(std::string_view text) {
 bool is_plainly_a_class(std::string_view content) {
   if (content.empty()) return false;
   if (content[0] == '^' || code_point_length(content) > 0) return true;
-  const std::string_view quote = closing_quote(content.substr(run_end(content, 0, is_blank)));
-  if (!quote.empty() && content.find(quote) != content.rfind(quote)) return false;
+  const std::string_view first = content.substr(run_end(content, 0, is_blank));
+  if (raw_literal_at(first) || (quote_length(first) == 1 && first.rfind(first[0]) > 0)) return false;
   if (content.starts_with(' ') && content.ends_with(' ')) return false;
   if (content.find('\\') != std::string_view::npos && content.find_first_of("\"'/") == std::string_view::npos)
     return true;

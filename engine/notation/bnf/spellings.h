@@ -2,13 +2,16 @@
 #pragma once
 
 #include "engine/notation/cursor.h"
+#include "engine/notation/pasted.h"
 
 namespace earley::bnf {
 
-inline constexpr std::string_view kNoBreakSpace = "\u00A0";
-
-/// All but `;`, which starts a comment only in some places.
+/// All but `;`, `--` and `%`, which start a comment only in some places.
 std::span<const CommentMarks> comment_marks();
+/// `--`, where it starts no arrow.
+bool starts_dash_comment(std::string_view text);
+/// The `--` or `%` that makes a whole line a comment.
+size_t line_comment_mark_length(std::string_view text);
 
 /// With inner hyphens, primes, and NLTK's `S/NP`, `NP^<S>` and `PRP$`.
 size_t bare_name_length(std::string_view text);
@@ -25,10 +28,19 @@ size_t regex_length(std::string_view text);
 size_t code_point_length(std::string_view text);
 /// `..`, `...` or `…`.
 size_t ellipsis_length(std::string_view text);
+inline bool is_ellipsis(std::string_view word) {
+  return !word.empty() && word.size() <= 3 && ellipsis_length(word) == word.size();
+}
 /// `[0.4]`.
 size_t weight_length(std::string_view text);
-/// The closing mark that goes with an opening quote, or empty.
-std::string_view closing_quote(std::string_view text);
+/// A straight or curly quote.
+size_t quote_length(std::string_view text);
+/// What stands in curly quotes or backticks, which have no escapes and close on their line.
+struct RawLiteral {
+  std::string_view content;
+  size_t length = 0;
+};
+std::optional<RawLiteral> raw_literal_at(std::string_view text);
 /// What stands between `[` and the next `]` on the line, which is all that a character class can be.
 std::optional<std::string_view> bracket_content(std::string_view text);
 /// Whether brackets around this can only be a character class: `a-z`, `^"`, `#x9#xA`, `\t`, `+-`.

@@ -1,7 +1,9 @@
 #include "engine/notation/bnf/symbols.h"
 
 #include <algorithm>
+#include <array>
 
+#include "engine/lexer/regex.h"
 #include "engine/notation/walk.h"
 
 namespace earley::bnf {
@@ -40,6 +42,35 @@ bool is_nothing(const Expression& item) {
   return item.kind == Kind::Sequence ? item.children.empty() : item.kind == Kind::Literal && item.text.empty();
 }
 
+/// The alternative's only item, if that is a literal or a name with no rule. Otherwise empty.
+std::string_view lone_terminal(const Alternative& alternative, const RuleIndex& rules) {
+  if (alternative.items.size() != 1) return {};
+  const Expression& item = alternative.items[0];
+  if (item.kind == Kind::Literal || (item.kind == Kind::Name && !rules.contains(item.text))) return item.text;
+  return {};
+}
+
+/// The dots of `0 | 1 | ... | 9` stand for the digits or letters between their neighbours.
+void fill_ellipses(std::vector<Alternative>& alternatives, const Syntax& syntax, const RuleIndex& rules) {
+  const auto character = [&](size_t index) {
+    const std::string_view text = lone_terminal(alternatives[index], rules);
+    return text.size() == 1 ? text[0] : '\0';
+  };
+  const auto are_alike = [](char a, char b) {
+    return (is_digit(a) && is_digit(b)) || (is_lower(a) && is_lower(b)) || (is_upper(a) && is_upper(b));
+  };
+  for (size_t index = 1; index + 1 < alternatives.size(); ++index) {
+    Alternative& dots = alternatives[index];
+    if (!is_ellipsis(syntax.text_at(dots.where))) continue;
+    const char low = character(index - 1);
+    const char high = character(index + 1);
+    const char before = index > 1 ? character(index - 2) : '\0';
+    const bool takes_steps = are_alike(before, low) && before + 1 != low;
+    if (!are_alike(low, high) || high - low < 2 || takes_steps) continue;
+    dots.items = {character_range(dots.where, to_utf8(low + 1), to_utf8(high - 1))};
+  }
+}
+
 void mark_fragments(Syntax& syntax, const RuleIndex& rules) {
   if (std::ranges::count(syntax.rules, Rule::Kind::Token, &Rule::kind) == 0) return;
   std::vector<bool> in_rules(syntax.rules.size());
@@ -61,7 +92,20 @@ void mark_fragments(Syntax& syntax, const RuleIndex& rules) {
 }  // namespace
 
 bool is_word_for_empty(std::string_view word) {
-  return word == "ε" || word == "ϵ" || word == "eps" || word == "epsilon";
+  // U+F065 is the Symbol font's.
+  constexpr auto kWords = std::to_array<std::string_view>({"ε", "ϵ", "𝜀", "𝜖", "\uF065", "eps", "epsilon"});
+  return std::ranges::find(kWords, word) != kWords.end();
+}
+
+bool is_lone_word_for_empty(std::string_view word) {
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"λ", "Λ", "𝜆", "ɛ", "Ɛ", "є", "Є", "∈", "Epsilon", "EPSILON", "\\epsilon", "\\varepsilon", "\\lambda"});
+  return std::ranges::find(kWords, word) != kWords.end();
+}
+
+Expression character_range(Location where, std::string_view first, std::string_view last) {
+  return {
+      .kind = Kind::CharacterSet, .where = where, .text = "[" + regex_escape(first) + "-" + regex_escape(last) + "]"};
 }
 
 void settle_symbols(Syntax& syntax, const Dialect& dialect, const RuleIndex& rules) {
@@ -71,8 +115,12 @@ void settle_symbols(Syntax& syntax, const Dialect& dialect, const RuleIndex& rul
         if (item.kind == Kind::Name) settle_name(item, syntax, dialect, rules);
         if (item.kind == Kind::CharacterSet) settle_class(item, syntax, rules);
       });
+      const bool is_bare =
+          alternative.items.size() == 1 && alternative.items[0].text == syntax.text_at(alternative.items[0].where);
+      if (is_bare && is_lone_word_for_empty(lone_terminal(alternative, rules))) alternative.items.clear();
       std::erase_if(alternative.items, is_nothing);
     }
+    fill_ellipses(rule.alternatives, syntax, rules);
   }
   mark_fragments(syntax, rules);
 }

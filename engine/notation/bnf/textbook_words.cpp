@@ -13,10 +13,17 @@ constexpr size_t kLongestGluedWord = 64;
 
 bool stands_alone(char c) { return std::string_view("()[]{},;").find(c) != std::string_view::npos; }
 
-/// A capital with its digits and primes: `S`, `A1`, `E'`.
+/// A capital with its digits and primes: `S`, `A1`, `S₀`, `E'`.
 size_t letter_name_length(std::string_view text) {
   if (text.empty() || !is_upper(text[0])) return 0;
-  return std::min(text.find_first_not_of("0123456789'", 1), text.size());
+  constexpr std::string_view kSuffixes = "0123456789'’′″₀₁₂₃₄₅₆₇₈₉";
+  size_t end = 1;
+  while (end < text.size()) {
+    const std::string_view character = text.substr(end, character_end(text, end) - end);
+    if (kSuffixes.find(character) == std::string_view::npos) break;
+    end += character.size();
+  }
+  return end;
 }
 
 class WordCutter {
@@ -75,7 +82,8 @@ class WordCutter {
   }
 
   std::vector<std::string_view> parts_of(std::string_view word) const {
-    if (rules_.contains(word) || is_word_for_empty(word)) return {word};
+    if (rules_.contains(word) || is_word_for_empty(word) || is_lone_word_for_empty(word) || is_ellipsis(word))
+      return {word};
     std::vector<std::string_view> parts;
     while (!word.empty()) {
       const size_t length =

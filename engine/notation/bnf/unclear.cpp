@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_set>
 
 #include "engine/notation/bnf/symbols.h"
 
@@ -20,6 +21,38 @@ class Doubts {
       const Alternative& alternative = rule.alternatives[index];
       if (alternative.where.span.empty() && index + 1 < rule.alternatives.size()) look_at_empty(alternative.where);
       if (dialect_.style != Style::Textbook) look_at(alternative.items, false);
+      if (dialect_.style != Style::Quoted) look_at_words(alternative.items);
+      look_at_whole(alternative);
+    }
+    if (dialect_.style != Style::Quoted) look_at_lines(rule);
+  }
+
+  /// `Grammar:` or `G = (V, T, P, S)` above rules with arrows.
+  void look_at_heading() {
+    if (syntax_.rules.size() < 2 || syntax_.start || !is_weak_mark(dialect_.mark)) return;
+    const auto last = head_at(text_, syntax_.rules.back().definitions[0].whole.begin);
+    if (!last || is_weak_mark(last->mark.in(text_))) return;
+    doubt('h', syntax_.rules[0].where(),
+          "This is read as the first rule, where sentences start. If it is a heading, make it a comment.");
+  }
+
+  /// Without quotes, `B -> #` and `E -> E // E | n` lose the rest of their line.
+  void look_at_comments() {
+    if (dialect_.style == Style::Quoted || syntax_.comments.empty()) return;
+    std::unordered_set<std::string_view> symbols;
+    std::unordered_set<uint32_t> rule_lines;
+    const SourceFile& file = *syntax_.files[kMainFile];
+    for (const Rule& rule : syntax_.rules) {
+      symbols.insert(rule.name);
+      for (const Alternative& alternative : rule.alternatives)
+        rule_lines.insert(file.line_of(alternative.where.span.end));
+    }
+    for (const Comment& comment : syntax_.comments) {
+      const Span mark{comment.where.span.begin, comment.content.begin};
+      if (comment.content.end != comment.where.span.end || !rule_lines.contains(file.line_of(mark.begin))) continue;
+      if (!could_be_symbols(comment.content.in(text_), symbols)) continue;
+      doubt('#', {kMainFile, mark},
+            fmt::format("`{}` starts a comment here. If it is a terminal, quote the terminals.", mark.in(text_)));
     }
   }
 
@@ -33,6 +66,57 @@ class Doubts {
 
  private:
   using Kind = Expression::Kind;
+
+  /// Each word is one character or a rule's name.
+  static bool could_be_symbols(std::string_view words, const std::unordered_set<std::string_view>& rules) {
+    while (!words.empty()) {
+      const std::string_view word = words.substr(0, words.find_first_of(" \t|"));
+      const std::string_view name = angled_name_length(word) == word.size() ? without_angles(word) : word;
+      if (character_end(word, 0) < word.size() && !rules.contains(name)) return false;
+      words.remove_prefix(std::min(word.size() + 1, words.size()));
+    }
+    return true;
+  }
+
+  void look_at_whole(const Alternative& alternative) {
+    const std::string_view written = syntax_.text_at(alternative.where);
+    if (alternative.items.empty()) {
+      if (!is_lone_word_for_empty(written)) return;
+      doubt('e', alternative.where,
+            fmt::format("`{}` is read as nothing, like `ε`. Quote it if it is a terminal.", written));
+    } else if (dialect_.style != Style::Quoted && is_ellipsis(written) &&
+               alternative.items[0].kind != Kind::CharacterSet) {
+      doubt('.', alternative.where,
+            fmt::format("`{}` is read as a terminal. It is a range only between digits or letters: `0 | ... | 9`.",
+                        written));
+    }
+  }
+
+  void look_at_words(const std::vector<Expression>& items) {
+    for (size_t index = 0; index < items.size(); ++index) {
+      const std::string_view word = items[index].text;
+      if (word.empty() || (is_ascii(word[0]) && is_name_part(word[0]))) continue;
+      const bool follows_list_mark = index > 1 && (items[index - 2].text == "," || items[index - 2].text == ";");
+      if (word == dialect_.mark && !is_weak_mark(word) && follows_list_mark) {
+        doubt('>', items[index].where,
+              fmt::format("`{}` is read as a terminal here. Start each rule on a line of its own.", word));
+      } else if (word == "∣" || word == "│" || word == "｜" || word == "¦") {
+        doubt('b', items[index].where, fmt::format("`{}` is read as a terminal. Type `|` to part alternatives.", word));
+      } else if (word == "--" && index + 3 < items.size()) {
+        doubt('-', items[index].where, "`--` is read as a terminal here. `#` starts a comment.");
+      }
+    }
+  }
+
+  /// The C and Java standards give each alternative a line under `name:`, and have no bars.
+  void look_at_lines(const Rule& rule) {
+    if (dialect_.mark != ":" || dialect_.closer != '\0' || rule.alternatives.size() != 1) return;
+    const SourceFile& file = *syntax_.files[kMainFile];
+    const Span body = rule.alternatives[0].where.span;
+    const uint32_t first_line = file.line_of(body.begin);
+    if (first_line == file.line_of(rule.where().span.begin) || first_line == file.line_of(body.end)) return;
+    doubt('l', rule.where(), "This rule's lines are read as one alternative. Put `|` between them if each is its own.");
+  }
 
   void look_at_empty(Location where) {
     const uint32_t at = where.span.begin;
@@ -103,7 +187,7 @@ class Doubts {
   const Syntax& syntax_;
   std::string_view text_;
   const Dialect& dialect_;
-  /// By the character in doubt.
+  /// By the character in doubt, or a letter for a doubt of another kind.
   std::map<char, Diagnostic> doubts_;
   std::set<char> meant_;
 };
@@ -113,6 +197,8 @@ class Doubts {
 void explain_unclear_spellings(Syntax& syntax, const Dialect& dialect) {
   Doubts doubts(syntax, dialect);
   for (const Rule& rule : syntax.rules) doubts.look_at(rule);
+  doubts.look_at_heading();
+  doubts.look_at_comments();
   std::ranges::move(std::move(doubts).diagnostics(), std::back_inserter(syntax.diagnostics));
 }
 
