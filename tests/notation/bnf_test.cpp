@@ -34,6 +34,8 @@ TEST_CASE("bnf: textbook words are cut at punctuation and around rules") {
         "E: E + E | ( E ) | E - E | E <= E | Mr. | well-known | 3.14");
   CHECK(outline("S -> aSb | SS | ab | ε") == "S: a S b | S S | a b | ");
   CHECK(problems("S -> aSb | SS | ε") == "1:6 unclear-notation");
+  CHECK(outline("S -> A'B' | A'+B'\nA' -> a\nB' -> b") == "S: A' B' | A' + B'; A': a; B': b");
+  CHECK(outline("S -> S'OR'S | 'x'") == R"(S: S "OR" S | "x")");
   CHECK(outline("S -> a S | bSa") == "S: a S | bSa");
   CHECK(problems("S -> a S | bSa") == "1:12 unclear-notation");
   CHECK(problems("S -> NP VP\nNP -> Sam\nVP -> runs") == "");
@@ -163,6 +165,13 @@ TEST_CASE("bnf: dots between alternatives, and a hyphen between characters, are 
   CHECK(problems("d -> 'if' | ... | 'do'") == "1:13 undefined-symbol");
 }
 
+TEST_CASE("bnf: dots after a bracket repeat, as in the SQL standard") {
+  CHECK(outline("<n> ::= <d>... [ { , <d> }... ] | [ <d> ] ...\n<d> ::= 0 | <d> ... <d>") ==
+        R"(n: d{1,} ("," d){1,}{0,1} | d{0,}; d: "0" | d "..." d)");
+  CHECK(outline("<n> ::= { 'a' | 'b' }…\n<m> ::= <n>...") == R"(n: ("a" | "b"){1,}; m: n{1,})");
+  CHECK(problems("<n> ::= 'a' | --") == "1:15 unclear-notation");
+}
+
 TEST_CASE("bnf: comments after two dashes or a percent sign") {
   CHECK(outline("% it's 'one'\nS -> 'a' S -- more\n-- less\n | 'b'") == R"(S: "a" S | "b")");
   CHECK(outline("-- one\nS --> a T ; -- 'two'\nT --> b ; -- three") == "S: a T; T: b");
@@ -176,6 +185,10 @@ TEST_CASE("bnf: what may have been meant otherwise is explained") {
   CHECK(problems("E -> n | n // E | m") == "1:12 unclear-notation");
   CHECK(problems("#\nA -> a A | # nothing") == "");
   CHECK(problems("S -> a, S -> b") == "1:11 unclear-notation");
+  CHECK(problems("S -> a S / b") == "1:10 unclear-notation");
+  CHECK(problems("E -> n / n\nE -> n * n") == "");
+  CHECK(problems("S -> a S (0.4) | b (0.6)") == "1:10 unclear-notation");
+  CHECK(problems("E -> T '+' T | T - T\nT -> 'n'") == "1:16 unclear-notation");
   CHECK(problems("T -> T -> T | int") == "");
   CHECK(problems("G = (N, T, P, S)\nS -> a") == "1:1 unclear-notation");
   CHECK(problems("sum:\n  term\n  term + term\nterm:\n  x") == "1:1 unclear-notation");

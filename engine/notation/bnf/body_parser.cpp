@@ -164,7 +164,8 @@ void BodyParser::read_brackets(std::vector<Expression>& items) {
   cursor_.advance();
   Expression group = read_group(begin, close);
   const uint32_t end = cursor_.offset();
-  if (open == '(' && is_angled && !failed() && group.kind == Kind::Sequence && !is_glued_operator(end)) {
+  if (open == '(' && is_angled && !failed() && group.kind == Kind::Sequence && !is_glued_operator(end) &&
+      repeating_dots_length(end) == 0) {
     // As a group, these brackets would do nothing.
     items.push_back({.kind = Kind::Literal, .where = cursor_.at({begin, begin + 1}), .text = "("});
     std::ranges::move(group.children, std::back_inserter(items));
@@ -172,7 +173,7 @@ void BodyParser::read_brackets(std::vector<Expression>& items) {
     return;
   }
   if (open == '[') wrap_in_repeat(group, 0, 1, end);
-  if (open == '{' && !is_glued_operator(end)) {
+  if (open == '{' && !is_glued_operator(end) && repeating_dots_length(end) == 0) {
     // ISO's `{ x }-` excepts the empty sentence.
     const bool is_nonempty = cursor_.peek() == '-' && cursor_.rest().find_first_not_of(" \t", 1) ==
                                                           cursor_.rest().substr(0, 8).find_first_of(",;.|)");
@@ -215,7 +216,9 @@ bool BodyParser::is_glued_operator(uint32_t item_end) const {
 bool BodyParser::read_suffix(Expression& item) {
   if (dialect_.style == Style::Textbook) return false;
   const uint32_t item_end = item.where.span.end;
-  if (dialect_.style == Style::Angled) return is_glued_operator(item_end) && ExpressionParser::read_suffix(item);
+  if (dialect_.style == Style::Angled) {
+    return is_glued_operator(item_end) ? ExpressionParser::read_suffix(item) : read_dots(item);
+  }
   switch (cursor_.peek()) {
     case '-': return read_difference(item);
     case '{': return cursor_.offset() == item_end && read_count(item);
@@ -224,8 +227,33 @@ bool BodyParser::read_suffix(Expression& item) {
         return read_count(item);
       }
       return ExpressionParser::read_suffix(item);
-    default: return ExpressionParser::read_suffix(item) || read_range(item);
+    default: return ExpressionParser::read_suffix(item) || read_range(item) || read_dots(item);
   }
+}
+
+/// Dots repeat what ends in a bracket, as in the SQL standard. Apart from it, they must end their alternative.
+size_t BodyParser::repeating_dots_length(uint32_t item_end) const {
+  const std::string_view text = cursor_.text();
+  const auto after_blanks = [&](size_t offset) { return std::min(text.find_first_not_of(" \t", offset), text.size()); };
+  const size_t begin = after_blanks(item_end);
+  const size_t length = ellipsis_length(text.substr(begin));
+  if (length < 3 || !is_one_of(text[item_end - 1], ">}])")) return 0;
+  const size_t next = after_blanks(begin + length);
+  const bool is_last = next == text.size() || is_one_of(text[next], "|]}\r\n");
+  return begin == item_end || is_last ? begin + length - item_end : 0;
+}
+
+/// `<digit>...` is one or more.
+bool BodyParser::read_dots(Expression& item) {
+  const uint32_t item_end = item.where.span.end;
+  const size_t length = item.kind == Kind::Literal || failed() ? 0 : repeating_dots_length(item_end);
+  if (length == 0) return false;
+  cursor_.seek(item_end + length);
+  // `[ x ]...` is any number.
+  const bool is_option = item.kind == Kind::Repeat && item.children[0].where == item.where;
+  if (is_option) item = Expression(std::move(item.children[0]));
+  wrap_in_repeat(item, is_option ? 0 : 1, kUnbounded, cursor_.offset());
+  return true;
 }
 
 /// `x{2}`, `x{2,}` and `x{2,4}`, or ISO's `2 * x`.

@@ -29,7 +29,9 @@ class BodyParser final : public ExpressionParser {
   void read_brackets(std::vector<Expression>& items);
   void read_punctuation(std::vector<Expression>& items);
   bool is_glued_operator(uint32_t item_end) const;
+  size_t repeating_dots_length(uint32_t item_end) const;
 
+  bool read_dots(Expression& item);
   bool read_count(Expression& item);
   bool read_range(Expression& item);
   bool read_difference(Expression& item);

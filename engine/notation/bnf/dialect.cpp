@@ -71,6 +71,10 @@ class Survey {
     if ((has_quotes_ || dialect_.has_dash_comments) && starts_dash_comment(rest)) return cursor_.skip_line_comment(0);
     const char before = std::exchange(last_, rest[0]);
     if (const size_t name = bare_name_length(rest)) return cursor_.advance(name);
+    if (rest.starts_with("...")) {
+      last_ = '\0';
+      return cursor_.advance(3);
+    }
     if (const auto raw = raw_literal_at(rest)) {
       has_quotes_ = true;
       return cursor_.advance(raw->length);

@@ -65,13 +65,16 @@ bool is_letter_at(std::string_view text, size_t index) {
   return prefix_among(rest, kWidePunctuation) + prefix_among(rest, kDefiningMarks) + wide_blank_length(rest) == 0;
 }
 
-/// Tells `E'` from the quote in `expr'+'term`.
-bool is_prime(std::string_view text) {
+/// Tells `E'` and `A'B'` from the quote in `expr'+'term`.
+bool is_prime(std::string_view text, char before) {
   const char next = char_at(text, 1);
   if (next == '\0' || next == '\'' || is_space(next)) return true;
   if (std::string_view("|)]};,").find(next) != std::string_view::npos) return char_at(text, 2) != '\'';
   const std::string_view near = text.substr(0, kLongestBracket);
-  return char_at(near, run_end(near, 1, [](char c) { return c != '\'' && !is_space(c); })) != '\'';
+  const size_t end = run_end(near, 1, [](char c) { return c != '\'' && !is_space(c); });
+  if (char_at(near, end) != '\'') return true;
+  const bool is_keyword = end > 2 && std::ranges::all_of(near.substr(1, end - 1), is_upper);
+  return is_upper(before) && is_upper(near[end - 1]) && !is_keyword;
 }
 
 /// How much at `index` continues a name, beyond plain ASCII letters.
@@ -83,7 +86,7 @@ size_t name_extension(std::string_view text, size_t index) {
     case '-':
     case '/': return is_letter_at(text, index + 1) ? 1 : 0;
     case '$': return 1;
-    case '\'': return is_prime(text.substr(index)) ? 1 : 0;
+    case '\'': return is_prime(text.substr(index), text[index - 1]) ? 1 : 0;
     default: return is_letter_at(text, index) ? character_end(text, index) - index : 0;
   }
 }

@@ -38,7 +38,7 @@ class Doubts {
 
   /// Without quotes, `B -> #` and `E -> E // E | n` lose the rest of their line.
   void look_at_comments() {
-    if (dialect_.style == Style::Quoted || syntax_.comments.empty()) return;
+    if (syntax_.comments.empty()) return;
     std::unordered_set<std::string_view> symbols;
     std::unordered_set<uint32_t> rule_lines;
     const SourceFile& file = *syntax_.files[kMainFile];
@@ -50,6 +50,7 @@ class Doubts {
     for (const Comment& comment : syntax_.comments) {
       const Span mark{comment.where.span.begin, comment.content.begin};
       if (comment.content.end != comment.where.span.end || !rule_lines.contains(file.line_of(mark.begin))) continue;
+      if (dialect_.style == Style::Quoted && mark.in(text_) != "--") continue;
       if (!could_be_symbols(comment.content.in(text_), symbols)) continue;
       doubt('#', {kMainFile, mark},
             fmt::format("`{}` starts a comment here. If it is a terminal, quote the terminals.", mark.in(text_)));
@@ -92,6 +93,13 @@ class Doubts {
     }
   }
 
+  /// ` (0.4)` or ` (1)`, set apart from what goes before.
+  bool is_number_in_brackets(const Expression& open) const {
+    const Span span = open.where.span;
+    const size_t end = text_.find_first_not_of("0123456789.", span.end);
+    return is_blank(text_[span.begin - 1]) && end > span.end && end < text_.size() && text_[end] == ')';
+  }
+
   void look_at_words(const std::vector<Expression>& items) {
     for (size_t index = 0; index < items.size(); ++index) {
       const std::string_view word = items[index].text;
@@ -102,6 +110,13 @@ class Doubts {
               fmt::format("`{}` is read as a terminal here. Start each rule on a line of its own.", word));
       } else if (word == "∣" || word == "│" || word == "｜" || word == "¦") {
         doubt('b', items[index].where, fmt::format("`{}` is read as a terminal. Type `|` to part alternatives.", word));
+      } else if (word == "/" && dialect_.bars == 0) {
+        doubt('/', items[index].where, "`/` is read as a terminal. Type `|` to part alternatives.");
+      } else if (word == "*" || word == "+") {
+        meant_.insert('/');
+      } else if (word == "(" && index > 0 && index + 3 == items.size() && is_number_in_brackets(items[index])) {
+        doubt('n', items[index].where,
+              "This number and its brackets are read as terminals. A weight is written `[0.4]`.");
       } else if (word == "--" && index + 3 < items.size()) {
         doubt('-', items[index].where, "`--` is read as a terminal here. `#` starts a comment.");
       }
@@ -139,6 +154,7 @@ class Doubts {
       if (has_same_brackets) look_at_brackets(item.children[0], written);
       if (item.kind == Kind::Sequence && !is_repeated && written.starts_with('(')) look_at_brackets(item, written);
       if (item.kind == Kind::Repeat && !has_same_brackets && &item != &items.back()) look_at_postfix(item);
+      if (item.kind == Kind::Difference) look_at_difference(item);
       look_at(item.children, item.kind == Kind::Repeat || item.kind == Kind::Choice);
     }
   }
@@ -169,6 +185,13 @@ class Doubts {
             fmt::format("These brackets are read as {} of `{}`. Quote them if they are terminals.", reading,
                         syntax_.text_at(group.children[0].where)));
     }
+  }
+
+  /// `E - T`, in a file that is neither W3C's nor ISO's.
+  void look_at_difference(const Expression& difference) {
+    const auto is_name = [](const Expression& side) { return side.kind == Kind::Name; };
+    if (dialect_.is_w3c || dialect_.mark == "=" || !std::ranges::all_of(difference.children, is_name)) return;
+    doubt('d', difference.where, "`-` is read as \"but not\" here. Quote it if it is a terminal.");
   }
 
   /// `E + T`.
