@@ -8,7 +8,7 @@ target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
 file(GLOB client_sources CONFIGURE_DEPENDS client/*.cpp)
 add_library(test_client STATIC ${client_sources})
 target_link_libraries(test_client PUBLIC earley_server)
-target_compile_options(test_client PRIVATE -O0)
+target_compile_options(test_client PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O0>)
 
 # Each folder with *_test.cpp files is one doctest executable, <folder>_tests.
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
@@ -20,7 +20,7 @@ foreach(suite IN LISTS suites)
   add_executable(${suite}_tests ${sources})
   target_link_libraries(${suite}_tests PRIVATE test_support)
   # Optimising a suite's own code takes longer than running it.
-  target_compile_options(${suite}_tests PRIVATE -O0)
+  target_compile_options(${suite}_tests PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O0>)
   if(suite IN_LIST server_suites)
     target_link_libraries(${suite}_tests PRIVATE test_client)
   endif()
