@@ -142,7 +142,7 @@ TEST_CASE("bnf: pasted text reads as it was meant") {
   }
   CHECK(outline("S\u2009→\u3000a\u200B S\n\u2003\u2003b | c") == "S: a S b | c");
   CHECK(outline("S -> ’a’ ”b” „c“ “d\" ‘it's’ “\"” `e` [‘f’]") == R"(S: "a" "b" "c" "d" "it's" """ "e" "f"{0,1})");
-  CHECK(outline("S -> John ’s T’\nT’ -> `` x") == "S: John ’s T’; T’: `` x");
+  CHECK(outline("S -> T’ John ’s\nT’ -> `` x") == "S: T’ John ’s; T’: `` x");
   CHECK(outline("S₀ → S′\nS′ → aS′b | ε") == "S₀: S′; S′: a S′ b | ");
   CHECK(problems("S -> 'a' | “b") == "1:12 syntax");
   CHECK(problems("S -> a ∣ b") == "1:8 unclear-notation");
@@ -184,8 +184,8 @@ TEST_CASE("bnf: what may have been meant otherwise is explained") {
   CHECK(problems("A -> 0 A 1 | #") == "1:14 unclear-notation");
   CHECK(problems("E -> n | n // E | m") == "1:12 unclear-notation");
   CHECK(problems("#\nA -> a A | # nothing") == "");
-  CHECK(problems("S -> a, S -> b") == "1:11 unclear-notation");
-  CHECK(problems("S -> a S / b") == "1:10 unclear-notation");
+  CHECK(problems("S -> a, T -> b") == "1:11 unclear-notation");
+  CHECK(problems("S -> a c / b") == "1:10 unclear-notation");
   CHECK(problems("E -> n / n\nE -> n * n") == "");
   CHECK(problems("S -> a S (0.4) | b (0.6)") == "1:10 unclear-notation");
   CHECK(problems("E -> T '+' T | T - T\nT -> 'n'") == "1:16 unclear-notation");

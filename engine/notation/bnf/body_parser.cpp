@@ -227,7 +227,7 @@ bool BodyParser::read_suffix(Expression& item) {
         return read_count(item);
       }
       return ExpressionParser::read_suffix(item);
-    default: return ExpressionParser::read_suffix(item) || read_range(item) || read_dots(item);
+    default: return ExpressionParser::read_suffix(item) || read_dots(item) || read_range(item);
   }
 }
 
