@@ -141,7 +141,7 @@ size_t line_comment_mark_length(std::string_view text) {
 
 size_t bare_name_length(std::string_view text) {
   // `’` is a prime in `E’`, but a quote in `’a’`.
-  if (!is_letter_at(text, 0) || text.starts_with("’")) return 0;
+  if (!is_letter_at(text, 0) || (text.starts_with("’") && raw_literal_at(text))) return 0;
   size_t end = 0;
   while (true) {
     end = run_end(text, end, [](char c) { return kAsciiNameParts[static_cast<unsigned char>(c)]; });
