@@ -37,8 +37,6 @@ std::vector<uint32_t> rules_reached(const Grammar& grammar, const Graph& uses, c
   return counts;
 }
 
-}  // namespace
-
 std::vector<SymbolId> infer_entries(const Syntax& syntax, const Grammar& grammar) {
   std::vector<SymbolId> rules;
   for (const SymbolId symbol : grammar.nonterminals()) {
@@ -77,6 +75,25 @@ std::vector<SymbolId> infer_entries(const Syntax& syntax, const Grammar& grammar
   const auto start = entries.begin() + (std::ranges::max_element(reach) - reach.begin());
   std::rotate(entries.begin(), start, start + 1);
   return entries;
+}
+
+}  // namespace
+
+std::vector<SymbolId> find_entries(const Syntax& syntax, const Grammar& grammar, const std::optional<Mention>& tagged,
+                                   std::vector<Diagnostic>& diagnostics) {
+  for (const auto& start : {tagged, syntax.start}) {
+    if (!start) continue;
+    const SymbolId symbol = grammar.find_rule(start->name);
+    if (symbol != kNone) return {symbol};
+    diagnostics.push_back({start->where, Severity::Warning, "undefined-symbol",
+                           "`" + start->name + "` is no rule, so it cannot be the start symbol."});
+  }
+  if (syntax.conventions.first_rule_starts) {
+    for (const SymbolId symbol : grammar.nonterminals()) {
+      if (!grammar.symbol(symbol).is_helper()) return {symbol};
+    }
+  }
+  return infer_entries(syntax, grammar);
 }
 
 }  // namespace earley

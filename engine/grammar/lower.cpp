@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
+#include "engine/grammar/draft_grammar.h"
 #include "engine/grammar/entries.h"
-#include "engine/grammar/terminal_table.h"
 
 namespace earley {
 namespace {
@@ -15,7 +15,11 @@ namespace {
 class Lowering {
  public:
   Lowering(const Syntax& syntax, std::vector<Diagnostic>& diagnostics)
-      : syntax_(syntax), diagnostics_(diagnostics), terminals_(syntax, builder_), symbol_of_(syntax.rules.size()) {}
+      : syntax_(syntax),
+        diagnostics_(diagnostics),
+        result_(syntax),
+        terminals_(result_.terminals()),
+        symbol_of_(syntax.rules.size()) {}
 
   Grammar run(const std::optional<Mention>& start) && {
     declare_rules();
@@ -23,19 +27,18 @@ class Lowering {
     std::vector<PrecedenceRank> ranks = rank_terminals();
     for (const Wildcard& wildcard : wildcards_) fill(wildcard);
     if (!ranks.empty()) ranks.resize(terminals_.size());
-    Grammar grammar = build();
+    Grammar grammar = std::move(result_).build();
     grammar.ranks = std::move(ranks);
-    grammar.entries = entries(grammar, start);
+    grammar.entries = find_entries(syntax_, grammar, start, diagnostics_);
     grammar.start = grammar.entries.empty() ? kNone : grammar.entries.front();
     return grammar;
   }
 
  private:
   using Kind = Expression::Kind;
+  using Draft = DraftProduction;
   using Symbols = std::vector<SymbolId>;
 
-  // Terminals keep turning up, so until the end a nonterminal's number is its index with this bit set.
-  static constexpr SymbolId kNonterminalBit = SymbolId{1} << 31;
   // A template that is itself an argument is its RuleId with this bit set.
   static constexpr SymbolId kTemplateBit = SymbolId{1} << 30;
   static constexpr size_t kLongestInstanceName = 120;
@@ -46,10 +49,6 @@ class Lowering {
     SymbolId symbol;
     Symbols arguments;
     size_t depth = 0;
-  };
-  struct Draft {
-    Production production;
-    Symbols rhs;
   };
   struct Wildcard {
     Production production;
@@ -67,7 +66,7 @@ class Lowering {
         symbol_of_[id] = id | kTemplateBit;
       } else {
         const auto kind = rule.implicit ? Symbol::Kind::Group : Symbol::Kind::Rule;
-        symbol_of_[id] = add_nonterminal({.name = rule.name, .kind = kind, .rule = id});
+        symbol_of_[id] = result_.add_nonterminal({.name = rule.name, .kind = kind, .rule = id});
         bodies_.push_back({id, symbol_of_[id]});
       }
     }
@@ -85,10 +84,10 @@ class Lowering {
       draft.rhs.clear();
       for (const Expression& item : alternative.items) append(item, draft);
       if (!alternative.precedence.empty()) draft.production.precedence = precedence_terminal(alternative.precedence[0]);
-      add(draft);
+      result_.add(draft);
     }
     if (rule.damaged && rule.alternatives.empty()) {
-      add({{.lhs = body.symbol, .where = rule.where(), .caveat = caveat}, {terminals_.placeholder()}});
+      result_.add({{.lhs = body.symbol, .where = rule.where(), .caveat = caveat}, {terminals_.placeholder()}});
     }
     body_ = nullptr;
   }
@@ -123,7 +122,7 @@ class Lowering {
     for (const Expression& child : expression.children) {
       Draft draft{helper_production(group, child)};
       append(child, draft);
-      add(draft);
+      result_.add(draft);
     }
     return group;
   }
@@ -153,9 +152,9 @@ class Lowering {
 
   SymbolId repetition(const Expression& repeat, Draft body) {
     const SymbolId list = body.production.lhs = add_helper(Symbol::Kind::Repetition, repeat);
-    add(repeat.least == 0 ? Draft{helper_production(list, repeat)} : body);
+    result_.add(repeat.least == 0 ? Draft{helper_production(list, repeat)} : body);
     body.rhs.insert(body.rhs.begin(), list);
-    add(body);
+    result_.add(body);
     return list;
   }
 
@@ -164,8 +163,8 @@ class Lowering {
     const size_t length = body.rhs.size();
     for (uint32_t copy = repeat.least; copy < repeat.most; ++copy) {
       body.production.lhs = add_helper(Symbol::Kind::Optional, repeat);
-      add({helper_production(body.production.lhs, repeat)});
-      add(body);
+      result_.add({helper_production(body.production.lhs, repeat)});
+      result_.add(body);
       body.rhs.resize(length);
       body.rhs.push_back(body.production.lhs);
     }
@@ -194,13 +193,13 @@ class Lowering {
     Draft draft{wildcard.production};
     if ((expansion_ += terminals_.size()) > kMaxExpansion) {
       const auto message = fmt::format("The wildcards expand to more than {} symbols.", kMaxExpansion);
-      refuse(*nonterminal(draft.production.lhs).expression, message, draft);
-      return add(draft);
+      refuse(*result_.nonterminal(draft.production.lhs).expression, message, draft);
+      return result_.add(draft);
     }
     for (SymbolId terminal = 0; terminal < terminals_.size(); ++terminal) {
       if (!terminals_.is_text(terminal) || wildcard.excluded.contains(terminal)) continue;
       draft.rhs = {terminal};
-      add(draft);
+      result_.add(draft);
     }
   }
 
@@ -254,7 +253,7 @@ class Lowering {
                                 use.text, kMaxTemplateDepth, kMaxTemplateInstances, kMaxExpansion),
                     draft);
     }
-    const SymbolId symbol = add_nonterminal({.name = instance_name(rule, arguments), .rule = rule});
+    const SymbolId symbol = result_.add_nonterminal({.name = instance_name(rule, arguments), .rule = rule});
     instances_.emplace(std::move(key), symbol);
     depth_of_.emplace(symbol, depth);
     bodies_.push_back({rule, symbol, std::move(arguments), depth});
@@ -270,7 +269,7 @@ class Lowering {
     user.production.caveat = std::max(user.production.caveat, draft.production.caveat);
     if (draft.rhs.size() == 1) return draft.rhs[0];
     draft.production.lhs = add_helper(Symbol::Kind::Group, expression);
-    add(draft);
+    result_.add(draft);
     return draft.production.lhs;
   }
 
@@ -279,10 +278,10 @@ class Lowering {
     for (const SymbolId symbol : arguments) {
       if (is_template(symbol)) {
         names.emplace_back(syntax_.rules[symbol & ~kTemplateBit].name);
-      } else if ((symbol & kNonterminalBit) == 0) {
+      } else if (!DraftGrammar::is_nonterminal(symbol)) {
         names.push_back(terminals_.name(symbol));
       } else {
-        const Symbol& given = nonterminal(symbol);
+        const Symbol& given = result_.nonterminal(symbol);
         names.push_back(given.expression != nullptr ? syntax_.text_at(given.expression->where) : given.name);
       }
     }
@@ -309,61 +308,13 @@ class Lowering {
     return ranks;
   }
 
-  Symbol& nonterminal(SymbolId symbol) { return nonterminals_[symbol & ~kNonterminalBit]; }
-
-  SymbolId add_nonterminal(Symbol symbol) {
-    nonterminals_.push_back(std::move(symbol));
-    return static_cast<SymbolId>(nonterminals_.size() - 1) | kNonterminalBit;
-  }
-
   SymbolId add_helper(Symbol::Kind kind, const Expression& expression) {
-    return add_nonterminal({nonterminal(body_->symbol).name, kind, body_->rule, &expression, body_->symbol});
+    return result_.add_nonterminal(
+        {result_.nonterminal(body_->symbol).name, kind, body_->rule, &expression, body_->symbol});
   }
 
   Production helper_production(SymbolId helper, const Expression& expression) const {
     return {.lhs = helper, .alternative = alternative_, .where = expression.where};
-  }
-
-  void add(const Draft& draft) {
-    productions_.push_back(draft.production);
-    productions_.back().length = static_cast<uint32_t>(draft.rhs.size());
-    right_sides_.insert(right_sides_.end(), draft.rhs.begin(), draft.rhs.end());
-  }
-
-  SymbolId renumbered(SymbolId symbol) const {
-    return symbol == kNone || (symbol & kNonterminalBit) == 0 ? symbol
-                                                              : (symbol & ~kNonterminalBit) + terminals_.size();
-  }
-
-  Grammar build() {
-    for (Symbol& symbol : nonterminals_) {
-      symbol.owner = renumbered(symbol.owner);
-      builder_.add_symbol(std::move(symbol));
-    }
-    for (SymbolId& symbol : right_sides_) symbol = renumbered(symbol);
-    std::span<const SymbolId> rest = right_sides_;
-    for (Production& production : productions_) {
-      production.lhs = renumbered(production.lhs);
-      builder_.add_production(production, rest.first(production.length));
-      rest = rest.subspan(production.length);
-    }
-    return std::move(builder_).build();
-  }
-
-  Symbols entries(const Grammar& grammar, const std::optional<Mention>& override) {
-    for (const auto& start : {override, syntax_.start}) {
-      if (!start) continue;
-      const SymbolId symbol = grammar.find_rule(start->name);
-      if (symbol != kNone) return {symbol};
-      report(start->where, Severity::Warning, "undefined-symbol",
-             fmt::format("`{}` is no rule, so it cannot be the start symbol.", start->name));
-    }
-    if (syntax_.conventions.first_rule_starts) {
-      for (const SymbolId symbol : grammar.nonterminals()) {
-        if (!grammar.symbol(symbol).is_helper()) return {symbol};
-      }
-    }
-    return infer_entries(syntax_, grammar);
   }
 
   void refuse(const Expression& expression, const std::string& message, Draft& draft) {
@@ -387,8 +338,8 @@ class Lowering {
 
   const Syntax& syntax_;
   std::vector<Diagnostic>& diagnostics_;
-  GrammarBuilder builder_;
-  TerminalTable terminals_;
+  DraftGrammar result_;
+  TerminalTable& terminals_;
   std::unordered_map<std::string_view, RuleId> rule_named_;
   Symbols symbol_of_;
 
@@ -400,9 +351,6 @@ class Lowering {
   std::vector<Wildcard> wildcards_;
   uint64_t expansion_ = 0;
 
-  std::vector<Symbol> nonterminals_;
-  std::vector<Production> productions_;
-  Symbols right_sides_;
   std::set<std::string_view> undefined_;
   std::set<Location> reported_;
 };

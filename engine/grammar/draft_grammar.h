@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/grammar/terminal_table.h"
+
+namespace earley {
+
+struct DraftProduction {
+  Production production;
+  std::vector<SymbolId> rhs;
+};
+
+/// A grammar whose terminals and nonterminals turn up in any order. A terminal has its final number at once; a
+/// nonterminal has a provisional one until `build`.
+class DraftGrammar {
+ public:
+  explicit DraftGrammar(const Syntax& syntax) : terminals_(syntax, builder_) {}
+
+  TerminalTable& terminals() { return terminals_; }
+  static bool is_nonterminal(SymbolId symbol) { return symbol != kNone && (symbol & kNonterminalBit) != 0; }
+  const Symbol& nonterminal(SymbolId symbol) const { return nonterminals_[symbol & ~kNonterminalBit]; }
+
+  SymbolId add_nonterminal(Symbol symbol);
+  void add(const DraftProduction& draft);
+  Grammar build() &&;
+
+ private:
+  static constexpr SymbolId kNonterminalBit = SymbolId{1} << 31;
+
+  SymbolId renumbered(SymbolId symbol) const;
+
+  GrammarBuilder builder_;
+  TerminalTable terminals_;
+  std::vector<Symbol> nonterminals_;
+  std::vector<Production> productions_;
+  std::vector<SymbolId> right_sides_;
+};
+
+}  // namespace earley
