@@ -88,15 +88,18 @@ std::vector<bool> lowest_forks(const Forest& forest, const ForestOrder& order) {
   return lowest;
 }
 
-}  // namespace
+struct LowestForks {
+  std::vector<ForestStep> steps;
+  /// By step: the end of the text before it, and the nearest rule at or above it.
+  std::vector<uint32_t> offsets;
+  std::vector<uint32_t> rules;
+  /// The span and the step of each, in text order.
+  std::vector<std::pair<Span, uint32_t>> found;
+};
 
-std::vector<AmbiguousSpan> smallest_ambiguous_spans(const Forest& forest, size_t most, size_t most_readings) {
-  if (forest.root == kNone || !forest.may_fork) return {};
+LowestForks first_lowest_forks(const Forest& forest, NodeSpans& spans, size_t most) {
   const std::vector<bool> lowest = lowest_forks(forest, bottom_up(forest));
-  const std::vector<ForestStep> steps = search_forest(forest, [](NodeId, NodeId) { return true; });
-
-  // By step: the end of the text before it, and the nearest rule at or above it.
-  NodeSpans spans(forest);
+  std::vector<ForestStep> steps = search_forest(forest, [](NodeId, NodeId) { return true; });
   std::vector<uint32_t> offsets(steps.size());
   std::vector<uint32_t> rules(steps.size());
   std::vector<std::pair<Span, uint32_t>> found;
@@ -112,7 +115,15 @@ std::vector<AmbiguousSpan> smallest_ambiguous_spans(const Forest& forest, size_t
   }
   std::ranges::sort(found);
   found.resize(std::min(found.size(), most));
+  return {std::move(steps), std::move(offsets), std::move(rules), std::move(found)};
+}
 
+}  // namespace
+
+std::vector<AmbiguousSpan> smallest_ambiguous_spans(const Forest& forest, size_t most, size_t most_readings) {
+  if (forest.root == kNone || !forest.may_fork) return {};
+  NodeSpans spans(forest);
+  const auto [steps, offsets, rules, found] = first_lowest_forks(forest, spans, most);
   std::vector<AmbiguousSpan> result;
   for (auto [span, index] : found) {
     size_t choices = 0;
@@ -129,6 +140,23 @@ std::vector<AmbiguousSpan> smallest_ambiguous_spans(const Forest& forest, size_t
     result.push_back({span, readings[0].nodes[0].symbol, choices, std::move(readings)});
   }
   return result;
+}
+
+std::vector<std::vector<NodeId>> paths_to_ambiguous_spans(const Forest& forest, size_t most) {
+  if (forest.root == kNone || !forest.may_fork) return {};
+  NodeSpans spans(forest);
+  const LowestForks forks = first_lowest_forks(forest, spans, most);
+  std::vector<std::vector<NodeId>> paths;
+  for (const auto& [span, index] : forks.found) {
+    std::vector<NodeId>& path = paths.emplace_back();
+    for (uint32_t at = index; at != kNone; at = forks.steps[at].parent) {
+      const ForestStep& step = forks.steps[at];
+      if (at == 0 || (is_rule_node(forest, step.node) && !is_link_packing(forest, step.packing)))
+        path.push_back(step.node);
+    }
+    std::ranges::reverse(path);
+  }
+  return paths;
 }
 
 std::vector<Tree> readings_at_root(const Forest& forest) {

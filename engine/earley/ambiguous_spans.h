@@ -19,6 +19,9 @@ struct AmbiguousSpan {
 /// In text order, the first `most` of them, each with up to `most_readings` readings. Empty for a single tree.
 std::vector<AmbiguousSpan> smallest_ambiguous_spans(const Forest& forest, size_t most, size_t most_readings);
 
+/// For the first `most` of those places: the nodes of rules from the root down to the nearest one around it.
+std::vector<std::vector<NodeId>> paths_to_ambiguous_spans(const Forest& forest, size_t most);
+
 /// Two trees that differ in the root rule itself: in its alternative, its groups and repetitions, or in how it divides
 /// the text. Empty if the root only inherits its ambiguity, or has none.
 std::vector<Tree> readings_at_root(const Forest& forest);

@@ -62,6 +62,7 @@ std::string forest_dot(const Language& language, const ForestView& forest, std::
                     node.is_token   ? kDotLeaf
                     : shown.differs ? kDotHighlight
                                     : "");
+    for (const uint32_t far : node.below) dot += fmt::format("  {} -> n{} [style=dotted];\n", name, far);
     for (size_t index = 0; index < node.families.size(); ++index) {
       const ForestFamily& family = node.families[index];
       const std::string parent = node.is_ambiguous() ? fmt::format("f{}_{}", id, index) : name;

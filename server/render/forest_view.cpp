@@ -4,8 +4,10 @@
 #include <deque>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "engine/analysis/wording.h"
+#include "engine/earley/ambiguous_spans.h"
 #include "engine/earley/node_spans.h"
 #include "engine/text/display.h"
 
@@ -14,6 +16,10 @@ namespace {
 
 /// Forest nodes that may be visited for each edge of the limit. Most are prefixes and helpers, which make no edge.
 constexpr size_t kVisitsPerForestEdge = 64;
+/// The ambiguous places that a cut forest keeps.
+constexpr size_t kKeptForestPlaces = 4;
+
+using ForestPath = std::vector<NodeId>;
 
 class ForestViewer {
  public:
@@ -21,15 +27,87 @@ class ForestViewer {
       : forest_(forest), grammar_(*forest.grammar), limits_(limits), spans_(forest) {}
 
   ForestView view() && {
-    node_for(Child::of_node(forest_.root), 0);
-    for (uint32_t id = 0; id < view_.nodes.size(); ++id) {
-      if (!view_.nodes[id].is_token) add_families(id);
-      view_.truncated |= view_.nodes[id].truncated;
-    }
+    start_afresh();
+    open_from(0, limits_.edges);
+    if (has_truncated_node()) keep_ambiguous_places();
+    view_.truncated = has_truncated_node();
     return std::move(view_);
   }
 
  private:
+  void start_afresh() {
+    view_ = {};
+    sources_.clear();
+    ids_.clear();
+    edges_ = 0;
+    node_for(Child::of_node(forest_.root), 0);
+  }
+
+  bool has_truncated_node() const { return std::ranges::any_of(view_.nodes, &ForestViewNode::truncated); }
+
+  /// Half of the room goes to the places: to what is in them, and to the way up from each.
+  void keep_ambiguous_places() {
+    const std::vector<ForestPath> paths = paths_to_ambiguous_spans(forest_, kKeptForestPlaces);
+    const auto is_shown = [&](const ForestPath& path) {
+      const uint32_t id = id_of(path.back());
+      return id != kNone && view_.nodes[id].is_ambiguous();
+    };
+    if (std::ranges::all_of(paths, is_shown)) return;
+    start_afresh();
+    for (const ForestPath& path : paths) open_upwards(path, limits_.edges / 2 / paths.size());
+    open_from(0, limits_.edges - std::min(edges_, limits_.edges));
+    for (const ForestPath& path : paths) bridge_gaps(path);
+  }
+
+  void open_upwards(std::span<const NodeId> path, size_t edges) {
+    // An empty node gets its place from the node above it.
+    while (path.size() > 1 && !spans_.of(Child::of_node(path.back()))) path = path.first(path.size() - 1);
+    const uint32_t first_new = view_.nodes.size();
+    const uint32_t place = node_for(Child::of_node(path.back()), 0);
+    allow(edges / 4);
+    open(place);
+    open_from(first_new, edges / 4);
+    allow(edges / 2);
+    for (auto above = path.rbegin(); above != path.rend() && has_room(); ++above) {
+      open(node_for(Child::of_node(*above), 0));
+    }
+  }
+
+  void bridge_gaps(const ForestPath& path) {
+    uint32_t above = 0;
+    for (const NodeId node : std::span(path).subspan(1)) {
+      const uint32_t id = id_of(node);
+      if (id == kNone) continue;
+      ForestViewNode& parent = view_.nodes[std::exchange(above, id)];
+      const auto has_it = [&](const ForestFamily& family) { return std::ranges::count(family.children, id) > 0; };
+      if (std::ranges::none_of(parent.families, has_it) && std::ranges::count(parent.below, id) == 0) {
+        parent.below.push_back(id);
+      }
+    }
+  }
+
+  /// Breadth first.
+  void open_from(uint32_t first, size_t edges) {
+    allow(edges);
+    for (uint32_t id = first; id < view_.nodes.size(); ++id) open(id);
+  }
+
+  void open(uint32_t id) {
+    if (!view_.nodes[id].is_token && view_.nodes[id].families.empty()) add_families(id);
+  }
+
+  void allow(size_t edges) {
+    most_children_ = edges;
+    most_edges_ = edges_ + edges;
+    most_visits_ = visits_ + edges * kVisitsPerForestEdge;
+  }
+
+  /// kNone for a node that is not shown, or is empty.
+  uint32_t id_of(NodeId node) {
+    const auto found = spans_.of(Child::of_node(node)) ? ids_.find({false, node, 0}) : ids_.end();
+    return found == ids_.end() ? kNone : found->second;
+  }
+
   /// Empty nodes are shared between places, so each is shown once for each `offset` that it stands at.
   uint32_t node_for(Child child, uint32_t offset) {
     const std::optional<Span> span = spans_.of(child);
@@ -64,7 +142,7 @@ class ForestViewer {
     return grammar_.production(forest_.production(packing)).written;
   }
 
-  bool has_room() const { return edges_ < limits_.edges && visits_ / kVisitsPerForestEdge < limits_.edges; }
+  bool has_room() const { return edges_ < most_edges_ && visits_ < most_visits_; }
 
   /// Each packing gets its turn, so that one with endless families leaves room for the others.
   void add_families(uint32_t id) {
@@ -100,7 +178,7 @@ class ForestViewer {
     std::vector<Child> pending{forest_.packings[packing].right, forest_.packings[packing].left};
     size_t forks = 0;
     for (; !pending.empty(); ++visits_) {
-      if (!has_room() || placed.size() > limits_.edges) return std::nullopt;
+      if (!has_room() || placed.size() > most_children_) return std::nullopt;
       const Child child = pending.back();
       pending.pop_back();
       if (child.is_none()) continue;
@@ -137,6 +215,9 @@ class ForestViewer {
   std::map<std::tuple<bool, uint32_t, uint32_t>, uint32_t> ids_;
   size_t edges_ = 0;
   size_t visits_ = 0;
+  size_t most_children_ = 0;
+  size_t most_edges_ = 0;
+  size_t most_visits_ = 0;
 };
 
 }  // namespace

@@ -22,12 +22,14 @@ struct ForestViewNode {
   /// Some or all of its families are left out.
   bool truncated = false;
   std::vector<ForestFamily> families;
+  /// Of a truncated node: where the way to an ambiguous place goes on, past levels that are left out.
+  std::vector<uint32_t> below;
 
   bool is_ambiguous() const { return families.size() > 1 || (families.size() == 1 && families[0].ways > 1); }
 };
 
 struct ForestView {
-  /// Breadth first, the root first.
+  /// The root first.
   std::vector<ForestViewNode> nodes;
   bool truncated = false;
 };
@@ -39,7 +41,7 @@ struct ForestLimits {
   size_t families = 16;
 };
 
-/// The forest has a root.
+/// The forest has a root. Where it is too large, its first ambiguous places are kept, then what is nearest the root.
 ForestView view_of(const Forest& forest, ForestLimits limits = {});
 
 /// For a picture: it `differs` if it is ambiguous, and its text is "…" if families are left out.

@@ -91,6 +91,7 @@ nlohmann::json JsonExporter::forest_node(const ForestView& view, uint32_t id) {
   }
   json["ambiguous"] = shown.is_ambiguous();
   if (shown.truncated) json["truncated"] = true;
+  if (!shown.below.empty()) json["below"] = shown.below;
   json["families"] = json_array_of(shown.families.size(), [&](uint32_t index) {
     const ForestFamily& family = shown.families[index];
     nlohmann::json written = alternative(family.production);

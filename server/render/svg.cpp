@@ -80,6 +80,7 @@ class ForestDrawing {
     }
     std::vector<Graph::Edge> edges;
     for (uint32_t id = 0; id < forest.nodes.size(); ++id) {
+      for (const uint32_t far : forest.nodes[id].below) edges.emplace_back(id, far);
       for (const ForestFamily& family : forest.nodes[id].families) {
         uint32_t parent = id;
         if (forest.nodes[id].is_ambiguous()) {

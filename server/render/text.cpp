@@ -68,7 +68,7 @@ std::vector<std::string> forest_node_names(const Grammar& grammar, const ForestV
 
 std::string families_text(const Language& language, const ForestViewNode& node, const std::string& name,
                           std::span<const std::string> names) {
-  if (node.families.empty()) return "";
+  if (node.families.empty() && node.below.empty()) return "";
   const std::string again = padded_to("", display_width(name)) + " |";
   std::vector<std::string> lines;
   size_t width = 0;
@@ -81,7 +81,8 @@ std::string families_text(const Language& language, const ForestViewNode& node, 
   for (size_t index = 0; node.is_ambiguous() && index < lines.size(); ++index) {
     lines[index] = padded_to(lines[index], width) + "   ◂ " + describe_family(language, node.families[index]);
   }
-  if (node.truncated) lines.push_back(again + " …");
+  if (node.truncated) lines.push_back((lines.empty() ? name + " →" : again) + " …");
+  for (const uint32_t far : node.below) lines.back() += ' ' + names[far] + " …";
   return block_of_lines(lines);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "engine/analysis/text_parser.h"
 #include "server/render/json.h"
@@ -178,6 +179,34 @@ TEST_CASE("a forest's families hold just as many trees as were counted") {
     compare(*rendered.language, rendered.parse);
   }
   CHECK(compared > 100);
+}
+
+TEST_CASE("a forest that is cut keeps its ambiguous places, and a way to each") {
+  const std::string items = "\nitem: e \";\"\ne: e \"+\" e | \"n\"";
+  for (const std::string_view list : {"item*", "start item | item", "item start | item"}) {
+    for (const size_t count : {40, 3000}) {
+      INFO(list, " ", count);
+      const std::string plain = repeated_text("n+n;", count);
+      const RenderedText rendered("start: " + std::string(list) + items, plain + "n+n+n;" + plain + "n+n+n;" + plain);
+      const ForestView view = view_of(rendered.parse.forest, {.edges = 600});
+      CHECK(view.truncated);
+      std::set<uint32_t> reached;
+      for (std::vector<uint32_t> pending{0}; !pending.empty();) {
+        const uint32_t id = pending.back();
+        pending.pop_back();
+        if (!reached.insert(id).second) continue;
+        const ForestViewNode& node = view.nodes[id];
+        CHECK((node.below.empty() || node.truncated));
+        pending.insert(pending.end(), node.below.begin(), node.below.end());
+        for (const ForestFamily& family : node.families) {
+          pending.insert(pending.end(), family.children.begin(), family.children.end());
+        }
+      }
+      CHECK(reached.size() == view.nodes.size());
+      CHECK(view.nodes.size() < 1'200);
+      CHECK(std::ranges::count_if(view.nodes, &ForestViewNode::is_ambiguous) == 2);
+    }
+  }
 }
 
 TEST_CASE("an endless repetition is cut, and leaves room for the other alternatives") {

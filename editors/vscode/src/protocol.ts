@@ -59,7 +59,7 @@ interface NodeBase {
 
 export type TokenNode = NodeBase & { text: string };
 export type TreeNode = NodeBase & Family;
-export type ForestNode = NodeBase & { ambiguous: boolean; families: Family[]; truncated?: true };
+export type ForestNode = NodeBase & { ambiguous: boolean; families: Family[]; truncated?: true; below?: number[] };
 
 export interface Tree {
   nodes: (TokenNode | TreeNode)[];

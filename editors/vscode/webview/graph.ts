@@ -1,7 +1,9 @@
 // A tree and a forest in one form: a tree is a forest whose nodes have one family each.
 import type { Family, Forest, Span, Tree } from "../src/protocol";
 
-export interface GraphFamily extends Omit<Family, "children"> {
+export interface GraphFamily extends Omit<Family, "children" | "location"> {
+  /** Missing where the family stands for levels that are left out. */
+  location?: Family["location"];
   children: GraphNode[];
 }
 
@@ -45,6 +47,9 @@ export function graphOf(wireNodes: WireNode[]): GraphNode[] {
     node.families = familiesOf(wire).map(({ alternative, location, ways, children }) => {
       return { alternative, location, ways, children: children.flatMap((id) => nodes[id] ?? []) };
     });
+    if ("below" in wire && wire.below) {
+      node.families.push({ alternative: "…", children: wire.below.flatMap((id) => nodes[id] ?? []) });
+    }
     for (const child of childrenOf(node)) child.parents.push(node);
   }
   // A set's iterator also visits what is added on the way.
@@ -67,5 +72,5 @@ export function childrenOf(node: GraphNode): GraphNode[] {
 /** The same for a family of the forest and for a tree's node that uses it. */
 export function signatureOf(node: GraphNode, family: GraphFamily): string {
   const children = family.children.map(({ symbol, span }) => [symbol, span]);
-  return JSON.stringify([node.symbol, node.span, family.location.range.start, children]);
+  return JSON.stringify([node.symbol, node.span, family.location?.range.start, children]);
 }
