@@ -9,6 +9,7 @@
 #include "engine/ambiguity/idioms.h"
 #include "engine/ambiguity/names.h"
 #include "engine/ambiguity/trial_parse.h"
+#include "engine/ambiguity/undeclared_operator.h"
 #include "engine/analysis/readings.h"
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
@@ -79,8 +80,9 @@ class CauseFinder {
         parting_(find_parting()) {}
 
   Cause find() const {
-    for (const auto test : {&CauseFinder::nullable_repetition, &CauseFinder::duplicate, &CauseFinder::cycle,
-                            &CauseFinder::dangling_tail, &CauseFinder::operators, &CauseFinder::attachment}) {
+    for (const auto test :
+         {&CauseFinder::nullable_repetition, &CauseFinder::duplicate, &CauseFinder::cycle, &CauseFinder::dangling_tail,
+          &CauseFinder::undeclared, &CauseFinder::operators, &CauseFinder::attachment}) {
       if (auto cause = (this->*test)()) return *cause;
     }
     if (parted_kind() == Symbol::Kind::Repetition) return divided_repetition();
@@ -230,6 +232,16 @@ class CauseFinder {
                  fmt::format("{} can belong to the inner or the outer {}", word,
                              quoted({outer.span.begin, outer.span.begin + 1})),
                  {competitor(short_form->production), competitor(inner.production)}};
+  }
+
+  /// The root's own alternatives may be operators that are well declared, with this one between them.
+  std::optional<Cause> undeclared() const {
+    const auto found = undeclared_operator(grammar_, trees_);
+    if (!found || found->rival == found->production) return std::nullopt;
+    return Cause{Kind::Precedence, "missing precedence",
+                 fmt::format("{} has no declared precedence, so nothing says whether {} or {} binds tighter",
+                             named(found->token), spelled(found->production), spelled(found->rival)),
+                 competitors(found->production, found->rival)};
   }
 
   bool has_at_edge(size_t side, ProductionId production, uint32_t Span::*edge) const {

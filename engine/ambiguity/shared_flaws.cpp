@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <set>
 
 #include "engine/ambiguity/causes.h"
+#include "engine/ambiguity/undeclared_operator.h"
 
 namespace earley {
 namespace {
@@ -24,7 +26,7 @@ std::vector<const TreeNode*> bottom_up_actions(const Tree& tree) {
 using FlawKey = std::pair<ProductionId, ProductionId>;
 
 /// The first choice in which a bottom-up parser would part on the two trees.
-FlawKey first_conflict(const Grammar& grammar, const Flaw& flaw) {
+FlawKey first_conflict(const Flaw& flaw) {
   const std::array actions{bottom_up_actions(flaw.trees[0]), bottom_up_actions(flaw.trees[1])};
   const auto [one, other] =
       std::ranges::mismatch(actions[0], actions[1], {}, &TreeNode::production, &TreeNode::production);
@@ -87,18 +89,25 @@ std::vector<FlawKey> surplus_empty_alternatives(const Grammar& grammar, const Fl
 
 std::vector<FlawKey> keys_of(const Grammar& grammar, const Flaw& flaw) {
   std::vector<FlawKey> keys = surplus_empty_alternatives(grammar, flaw);
-  keys.push_back(flaw.cause.kind == Cause::Kind::Cycle ? cycle_of(flaw) : first_conflict(grammar, flaw));
+  keys.push_back(flaw.cause.kind == Cause::Kind::Cycle ? cycle_of(flaw) : first_conflict(flaw));
   if (const auto open_ended = open_ended_alternative(grammar, flaw)) keys.push_back(*open_ended);
+  if (const auto undeclared = undeclared_operator(grammar, flaw.trees))
+    keys.emplace_back(kNone, undeclared->production);
   return keys;
 }
 
 }  // namespace
 
 int share_of_blame(const Grammar& grammar, const RuleVerdict& source) {
+  const auto is_own = [&](ProductionId id) {
+    return grammar.symbol(grammar.production(id).lhs).owner == source.source;
+  };
+  const auto undeclared = undeclared_operator(grammar, source.flaw->trees);
+  if (undeclared && is_own(undeclared->production)) return INT_MAX;
   int share = 0;
   for (const FlawKey& key : keys_of(grammar, *source.flaw)) {
     for (const ProductionId id : {key.first, key.second}) {
-      if (id != kNone && grammar.symbol(grammar.production(id).lhs).owner == source.source) ++share;
+      if (id != kNone && is_own(id)) ++share;
     }
   }
   return share;

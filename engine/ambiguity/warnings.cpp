@@ -38,7 +38,8 @@ bool needs_attention(const RuleVerdict& source) { return source.flaw->settled.em
 
 std::string describe_source(const Grammar& grammar, const RuleVerdict& source) {
   const Flaw& flaw = *source.flaw;
-  const std::string subject = source.witness->tokens.empty() ? "The empty text" : shown(grammar, *source.witness);
+  std::string subject = source.witness->tokens.empty() ? "The empty text" : shown(grammar, *source.witness);
+  if (flaw.cause.explanation.ends_with(" match " + subject)) subject = "It";
   std::string message = fmt::format("{} is ambiguous ({}): {}. {} reads as `{}` and as `{}`.",
                                     in_code(grammar.symbol(source.source).name), flaw.cause.title,
                                     flaw.cause.explanation, subject, flaw.readings[0], flaw.readings[1]);

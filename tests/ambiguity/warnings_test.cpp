@@ -72,6 +72,12 @@ TEST_CASE("Only a source is warned of, with links to what competes") {
   CHECK(decided.verdicts.diagnostics[0].related[1].message == "`E !` competes with `- E` for `- n !`.");
 }
 
+TEST_CASE("A warning does not give its witness twice in a row") {
+  CHECK(Decided("S -> A | B\nA -> x\nB -> x\n")
+            .message()
+            .ends_with("both match `x`. It reads as `[A x]` and as `[B x]`."));
+}
+
 TEST_CASE("One flaw gets one warning, and two get two") {
   const Decided semicolon(R"(P ::= S*
 S ::= E ";"? | "{" S* "}" | "do" S* "end"
@@ -89,6 +95,19 @@ E ::= E "-" "n" | "-" "n" | "n")");
   CHECK(Decided("B -> { } | { L }\nL -> S | L S\nS -> go | ε\n").reported(Severity::Warning).size() == 1);
   CHECK(Decided("A -> B | a\nB -> A | b\n").reported(Severity::Warning).size() == 1);
   CHECK(Decided("A -> A + A | M\nM -> M * M | n\n").reported(Severity::Warning).size() == 2);
+}
+
+TEST_CASE("An operator that the declarations leave out gets one warning, where it stands") {
+  const std::string declared =
+      "%token N\n%left '<'\n%left '+'\n%left '-' '!'\n%%\ne : N | unary | binary ;\nunary : '-' e | e '!' ;\n"
+      "less : e '<' e ;\nbinary : less | e '+' e";
+  CHECK(Decided(declared + ";\n", "test.y").verdicts.diagnostics.empty());
+  for (const std::string_view added : {" | e '@' e ;\n", " | e '@' e %prec '+' ;\n"}) {
+    const Decided decided(declared + std::string(added), "test.y");
+    CHECK(decided.rule("binary").is_source());
+    CHECK(decided.reported(Severity::Warning) == Lines{"9:1 ambiguous-rule"});
+    CHECK(decided.rule("e").flaw->cause.explanation.starts_with("`'@'` has no declared precedence"));
+  }
 }
 
 TEST_CASE("An intended ambiguity keeps its verdict and loses its warning") {
