@@ -45,8 +45,22 @@ std::vector<uint64_t> sub_grammar_hashes(const Ledger& ledger) {
   return hashes;
 }
 
-std::vector<std::pair<Candidate, uint64_t>> earlier_witnesses(const VerdictCache::Memory& memory,
-                                                              const Grammar& grammar) {
+void append_rules(const Grammar& grammar, std::vector<uint64_t>& task) {
+  const auto add = [&](auto... values) { (task.push_back(static_cast<uint64_t>(values)), ...); };
+  add(grammar.start, grammar.entries.size(), grammar.ranks.size(), grammar.symbol_count(), grammar.item_count());
+  for (const SymbolId entry : grammar.entries) add(entry);
+  for (const PrecedenceRank& rank : grammar.ranks) add(rank.level, rank.associativity);
+  for (SymbolId id = 0; id < grammar.symbol_count(); ++id) {
+    add(hash_of_name(grammar.symbol(id)), grammar.symbol(id).written, grammar.symbol(id).owner);
+  }
+  for (const ProductionId id : grammar.productions()) {
+    const Production& production = grammar.production(id);
+    add(production.lhs, production.length, production.caveat, production.precedence, production.written);
+    for (const SymbolId symbol : grammar.rhs(id)) add(symbol);
+  }
+}
+
+std::vector<Candidate> earlier_witnesses(const VerdictCache::Memory& memory, const Grammar& grammar) {
   if (memory.sources.empty()) return {};
   std::unordered_map<std::string_view, SymbolId> terminals;
   std::unordered_map<std::string_view, SymbolId> rules;
@@ -54,13 +68,13 @@ std::vector<std::pair<Candidate, uint64_t>> earlier_witnesses(const VerdictCache
     if (!grammar.symbol(id).is_helper())
       (grammar.is_terminal(id) ? terminals : rules).emplace(grammar.symbol(id).name, id);
   }
-  std::vector<std::pair<Candidate, uint64_t>> witnesses;
+  std::vector<Candidate> witnesses;
   for (const VerdictCache::Source& source : memory.sources) {
     const auto is_known = [&](const std::string& name) { return terminals.contains(name); };
     if (!rules.contains(source.rule) || !std::ranges::all_of(source.tokens, is_known)) continue;
     Candidate candidate{rules[source.rule]};
     for (const std::string& name : source.tokens) candidate.tokens.push_back(terminals[name]);
-    witnesses.emplace_back(std::move(candidate), source.hash);
+    witnesses.push_back(std::move(candidate));
   }
   return witnesses;
 }

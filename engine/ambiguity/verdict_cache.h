@@ -1,4 +1,5 @@
-// Findings are kept under a hash of all that a symbol reaches, so an edit loses only those of the rules above it.
+// What the last finished search did and found. Its course serves again while no rule changes. Its findings are kept
+// under a hash of all that a symbol reaches, so an edit loses only those of the rules above it.
 #pragma once
 
 #include <mutex>
@@ -12,28 +13,49 @@ namespace earley {
 /// By symbol, from names and productions and not from numbers or places.
 std::vector<uint64_t> sub_grammar_hashes(const Ledger& ledger);
 
+/// Appends all that a search reads of a grammar: numbers too, but no places.
+void append_rules(const Grammar& grammar, std::vector<uint64_t>& task);
+
 class VerdictCache {
  public:
   struct Symbol {
     Proofs cleared_by;
     Proofs proved_alone_by;
-    /// The budget of the last finished search, in seconds.
-    double searched_for = 0;
-    /// For a rule that it left unknown: how far it went.
-    std::string extent;
   };
 
   struct Source {
-    uint64_t hash = 0;
     std::string rule;
     std::vector<std::string> tokens;
   };
 
-  struct Memory {
-    std::unordered_map<uint64_t, Symbol> symbols;
-    std::vector<Source> sources;
+  /// What one round handed over to be parsed.
+  struct Merge {
+    uint64_t steps_left = 0;
+    bool has_start_tables = false;
+    std::vector<Candidate> candidates;
   };
 
+  /// Enough to reach the same verdicts again with no prover and no search.
+  struct Course {
+    /// The budget and the rules.
+    std::vector<uint64_t> task;
+    /// The only part of the clock that depends on the lexer.
+    uint64_t token_steps = 0;
+    std::vector<Merge> merges;
+    uint64_t steps_left = 0;
+    /// By symbol of the ledger.
+    std::vector<Symbol> proofs;
+  };
+
+  struct Memory {
+    Course course;
+    std::unordered_map<uint64_t, Symbol> symbols;
+    std::vector<Source> sources;
+    /// How far the search went.
+    std::string extent;
+  };
+
+  /// Null until a search has finished.
   std::shared_ptr<const Memory> recall() const {
     const std::lock_guard lock(mutex_);
     return memory_;
@@ -46,11 +68,10 @@ class VerdictCache {
 
  private:
   mutable std::mutex mutex_;
-  std::shared_ptr<const Memory> memory_ = std::make_shared<const Memory>();
+  std::shared_ptr<const Memory> memory_;
 };
 
-/// The earlier witnesses whose names the grammar still has, each with its rule's hash of that time.
-std::vector<std::pair<Candidate, uint64_t>> earlier_witnesses(const VerdictCache::Memory& memory,
-                                                              const Grammar& grammar);
+/// The earlier witnesses whose names the grammar still has.
+std::vector<Candidate> earlier_witnesses(const VerdictCache::Memory& memory, const Grammar& grammar);
 
 }  // namespace earley

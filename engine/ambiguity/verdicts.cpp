@@ -1,12 +1,16 @@
 // The work goes in rounds of growing size. In each, one thread runs the provers from left to right, and the other runs
 // the random search and the provers from right to left. They share nothing until the round is over, and then their
 // findings are merged in a fixed order. The clock is a count of steps: the longer thread's, and those of the merge.
+//
+// What a search finds within its budget depends on all that it did before. So what is known of an earlier version never
+// steers the search that gives the result: it only gives the first findings, while that search is under way.
 #include "engine/ambiguity/verdicts.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <future>
 #include <utility>
 
@@ -29,6 +33,8 @@ constexpr uint64_t kLargestRoundSteps = 100'000'000;
 /// Once every rule has its verdict, the search for more sources ends with a fruitless round of this many steps for
 /// each item of the grammar and second of the budget, or with any round of twice as many.
 constexpr double kPatiencePerItem = 3000;
+/// Of the budget, for the first findings after an edit.
+constexpr double kShareOfPreview = 0.125;
 
 std::string reason_for(Caveat caveat) {
   switch (caveat) {
@@ -36,6 +42,14 @@ std::string reason_for(Caveat caveat) {
     case Caveat::OverLimit: return "it rests on a rule that is past a limit";
     default: return "it rests on a difference, A - B, which is not context-free";
   }
+}
+
+/// As yacc's precedence leaves a grammar when applying it is past its limit.
+bool is_all_over_limit(const Grammar& grammar) {
+  for (const ProductionId id : grammar.productions()) {
+    if (grammar.production(id).caveat != Caveat::OverLimit) return false;
+  }
+  return true;
 }
 
 RuleVerdict proved_verdict(Proofs proofs) {
@@ -53,18 +67,44 @@ class Decider {
         ledger_(proved, grammar_.symbol_count()),
         portfolio_(ledger_),
         witnesses_(language),
-        is_searched_(proved.symbol_count()) {}
-
-  Verdicts run() && {
+        is_searched_(proved.symbol_count()) {
     clock_.spend(40 * uint64_t{grammar_.item_count()});
-    if (options_.cache) recall();
+  }
+
+  /// From nothing.
+  Verdicts run() && {
     first_round();
     later_rounds();
-    accept(std::move(earlier_), {});
-    if (has_heirs_left_) witnesses_.add_heirs(clock_);
-    Verdicts verdicts = assemble();
-    if (options_.cache && !options_.stop.stop_requested()) remember(verdicts);
+    course_.steps_left = clock_.left();
+    Verdicts verdicts = finish();
+    if (options_.cache && !options_.stop.stop_requested()) remember();
     return verdicts;
+  }
+
+  /// Decides only the rules that reach a change.
+  Verdicts preview(const VerdictCache::Memory& memory) && {
+    recall(memory);
+    first_round();
+    later_rounds();
+    return finish();
+  }
+
+  /// Just what `run` would return, or nothing if it would not take the remembered course.
+  std::optional<Verdicts> retrace(const VerdictCache::Memory& memory) && {
+    const VerdictCache::Course& course = memory.course;
+    if (course.task != task()) return std::nullopt;
+    clock_.lend(first_round_steps(), [&](StepBudget& share) { search_tokens(share); });
+    if (course.token_steps != course_.token_steps) return std::nullopt;
+    for (const VerdictCache::Merge& earlier : course.merges) {
+      StepBudget charged_before(UINT64_MAX);
+      if (earlier.has_start_tables) witnesses_.afford_tables(grammar_.start, charged_before);
+      set_clock(earlier.steps_left);
+      merge(earlier.candidates);
+    }
+    set_clock(course.steps_left);
+    for (const SymbolId symbol : ledger_.grammar().nonterminals()) enter(symbol, course.proofs[symbol]);
+    earlier_extent_ = memory.extent;
+    return finish();
   }
 
  private:
@@ -79,15 +119,27 @@ class Decider {
     steps_beside_ += std::min(here.spent(), there.spent());
   }
 
+  void set_clock(uint64_t steps_left) {
+    steps_beside_ += clock_.spent();
+    clock_ = StepBudget(steps_left, options_.stop);
+  }
+
+  uint64_t first_round_steps() const { return clock_.left() / 3; }
+
+  void search_tokens(StepBudget& budget) {
+    token_ambiguities_ = find_token_ambiguities(language_, budget);
+    course_.token_steps = budget.spent();
+  }
+
   void first_round() {
     const std::vector<bool> wanted = wanted_symbols();
     const bool has_work = std::ranges::count(wanted, true) > 0;
     on_two_threads(
-        clock_.left() / 3,
+        first_round_steps(),
         [&](StepBudget& budget) {
           if (has_work) portfolio_.first_try(budget);
         },
-        [&](StepBudget& budget) { token_ambiguities_ = find_token_ambiguities(language_, budget); });
+        [&](StepBudget& budget) { search_tokens(budget); });
   }
 
   void later_rounds() {
@@ -123,9 +175,7 @@ class Decider {
           if (goes_backwards) reversed = portfolio_.backwards(budget);
         });
     portfolio_.enter(std::move(reversed));
-    // Witnesses from before the edit wait for the first fresh ones, so that a small grammar's do not depend on its
-    // past.
-    if (++round_count_ == 3) std::ranges::move(std::exchange(earlier_, {}), std::back_inserter(candidates));
+    ++round_count_;
     return accept(std::move(candidates), portfolio_.take_leads());
   }
 
@@ -135,6 +185,7 @@ class Decider {
       auto parsing = language_.parsing_grammar(grammar_.start, options_.stop);
       if (!parsing) return {};
       budget.spend(20 * uint64_t{parsing->grammar->item_count()});
+      is_precedence_over_limit_ = is_all_over_limit(*parsing->grammar);
       search_.emplace(std::move(parsing), witnesses_.banned());
     }
     return search_->advance(wanted, budget);
@@ -147,6 +198,17 @@ class Decider {
       if (auto tokens = lead_sentences_->of(lead.form))
         candidates.push_back({proved.symbol(lead.symbol).written, std::move(*tokens)});
     }
+    course_.merges.push_back({clock_.left(), search_.has_value(), std::move(candidates)});
+    const bool has_found = merge(course_.merges.back().candidates);
+    if (options_.on_progress && !options_.stop.stop_requested()) {
+      const double spent = static_cast<double>(clock_.spent()) / static_cast<double>(clock_.spent() + clock_.left());
+      const std::optional<Verdicts> so_far = has_found ? std::optional(assemble()) : std::nullopt;
+      options_.on_progress(spent, so_far ? &*so_far : nullptr);
+    }
+    return has_found;
+  }
+
+  bool merge(const std::vector<Candidate>& candidates) {
     const uint64_t before = clock_.spent();
     bool has_found = false;
     clock_.lend(clock_.left() / 4 * 3,
@@ -155,12 +217,12 @@ class Decider {
       clock_.lend(clock_.left() / 4, [&](StepBudget& share) { has_heirs_left_ = !witnesses_.add_heirs(share); });
     }
     merge_steps_ = clock_.spent() - before;
-    if (options_.on_progress && !options_.stop.stop_requested()) {
-      const double spent = static_cast<double>(clock_.spent()) / static_cast<double>(clock_.spent() + clock_.left());
-      const std::optional<Verdicts> so_far = has_found ? std::optional(assemble()) : std::nullopt;
-      options_.on_progress(spent, so_far ? &*so_far : nullptr);
-    }
     return has_found;
+  }
+
+  Verdicts finish() {
+    if (has_heirs_left_) witnesses_.add_heirs(clock_);
+    return assemble();
   }
 
   /// By symbol as written: whether it may still turn out to be a source.
@@ -200,45 +262,51 @@ class Decider {
     });
   }
 
-  void recall() {
-    const auto memory = options_.cache->recall();
-    hashes_ = sub_grammar_hashes(ledger_);
-    for (const SymbolId symbol : ledger_.grammar().nonterminals()) {
-      const auto known = memory->symbols.find(hashes_[symbol]);
-      if (known == memory->symbols.end()) continue;
-      if (!known->second.cleared_by.empty()) ledger_.clear(symbol, known->second.cleared_by);
-      ledger_.prove_alone(symbol, known->second.proved_alone_by);
-      is_searched_[symbol] = known->second.searched_for >= options_.budget;
-    }
-    std::vector<Candidate> unchanged;
-    for (auto& [candidate, hash] : earlier_witnesses(*memory, grammar_)) {
-      (hash == hashes_[candidate.symbol] ? unchanged : earlier_).push_back(std::move(candidate));
-    }
-    memory_ = memory;
-    accept(std::move(unchanged), {});
+  std::vector<uint64_t> task() const {
+    std::vector<uint64_t> numbers{std::bit_cast<uint64_t>(options_.budget)};
+    append_rules(grammar_, numbers);
+    append_rules(ledger_.grammar(), numbers);
+    numbers.insert(numbers.end(), witnesses_.banned().begin(), witnesses_.banned().end());
+    return numbers;
   }
 
-  void remember(const Verdicts& verdicts) {
-    VerdictCache::Memory memory;
+  void enter(SymbolId symbol, const VerdictCache::Symbol& known) {
+    if (!known.cleared_by.empty()) ledger_.clear(symbol, known.cleared_by);
+    ledger_.prove_alone(symbol, known.proved_alone_by);
+  }
+
+  void recall(const VerdictCache::Memory& memory) {
+    const std::vector<uint64_t> hashes = sub_grammar_hashes(ledger_);
     for (const SymbolId symbol : ledger_.grammar().nonterminals()) {
-      VerdictCache::Symbol& known = memory.symbols[hashes_[symbol]];
-      known = {ledger_.cleared_by(symbol), ledger_.proved_alone_by(symbol), options_.budget};
-      if (is_searched_[symbol]) known.searched_for = memory_->symbols.at(hashes_[symbol]).searched_for;
-      if (symbol < grammar_.symbol_count() && verdicts.rules[symbol].verdict == Verdict::Unknown)
-        known.extent = extent(symbol);
+      const auto known = memory.symbols.find(hashes[symbol]);
+      is_searched_[symbol] = known != memory.symbols.end();
+      if (is_searched_[symbol]) enter(symbol, known->second);
+    }
+    earlier_extent_ = memory.extent;
+    merge(earlier_witnesses(memory, grammar_));
+  }
+
+  void remember() {
+    const std::vector<uint64_t> hashes = sub_grammar_hashes(ledger_);
+    VerdictCache::Memory memory{.course = std::move(course_), .extent = extent()};
+    memory.course.task = task();
+    memory.course.proofs.resize(hashes.size());
+    for (const SymbolId symbol : ledger_.grammar().nonterminals()) {
+      memory.course.proofs[symbol] = {ledger_.cleared_by(symbol), ledger_.proved_alone_by(symbol)};
+      memory.symbols[hashes[symbol]] = memory.course.proofs[symbol];
     }
     for (const RuleVerdict& rule : witnesses_.rules()) {
       if (!rule.is_source()) continue;
-      VerdictCache::Source source{hashes_[rule.source], grammar_.symbol(rule.source).name};
+      VerdictCache::Source source{grammar_.symbol(rule.source).name};
       for (const SymbolId token : rule.witness->tokens) source.tokens.push_back(grammar_.symbol(token).name);
       memory.sources.push_back(std::move(source));
     }
     options_.cache->keep(std::move(memory));
   }
 
-  std::string extent(SymbolId rule) const {
-    if (is_searched_[rule] && !memory_->symbols.at(hashes_[rule]).extent.empty())
-      return memory_->symbols.at(hashes_[rule]).extent;
+  std::string extent() const {
+    if (!search_ && !earlier_extent_.empty()) return earlier_extent_;
+    if (is_precedence_over_limit_) return "applying its declared precedence is past a limit";
     if (!search_ || search_->sentence_count() == 0) return "no proof, and no sentence was tried";
     return fmt::format("no proof, and no witness in {} of up to {}",
                        counted(search_->sentence_count(), "random sentence"),
@@ -247,8 +315,8 @@ class Decider {
 
   RuleVerdict unknown_verdict(SymbolId rule, const std::vector<bool>& above_source) const {
     if (ledger_.caveat(rule) != Caveat::None) return {.reason = reason_for(ledger_.caveat(rule))};
-    return {.reason = above_source[rule] ? "it uses an ambiguous rule, but no witness of its own was confirmed"
-                                         : extent(rule)};
+    return {.reason =
+                above_source[rule] ? "it uses an ambiguous rule, but no witness of its own was confirmed" : extent()};
   }
 
   RuleVerdict grammar_verdict(const std::vector<Proofs>& proofs, const std::vector<RuleVerdict>& rules) const {
@@ -292,6 +360,7 @@ class Decider {
   uint64_t merge_steps_ = 0;
   uint32_t round_count_ = 0;
   bool has_heirs_left_ = false;
+  bool is_precedence_over_limit_ = false;
 
   Ledger ledger_;
   Portfolio portfolio_;
@@ -302,13 +371,32 @@ class Decider {
   std::vector<TokenAmbiguity> token_ambiguities_;
   std::optional<bool> are_expected_;
 
-  std::shared_ptr<const VerdictCache::Memory> memory_;
-  std::vector<uint64_t> hashes_;
-  /// By symbol of the ledger: unchanged since a search with at least this budget.
+  VerdictCache::Course course_;
+  /// By symbol of the ledger, in a preview: unchanged since the last search.
   std::vector<bool> is_searched_;
-  /// The witnesses of rules that have changed.
-  std::vector<Candidate> earlier_;
+  std::string earlier_extent_;
 };
+
+auto source_count(const Verdicts& verdicts) { return std::ranges::count_if(verdicts.rules, &RuleVerdict::is_source); }
+
+Verdicts decide_with_cache(const Language& language, const Grammar& proved, DecideOptions options) {
+  const auto memory = options.cache ? options.cache->recall() : nullptr;
+  if (!memory) return Decider(language, proved, options).run();
+  if (auto same = Decider(language, proved, options).retrace(*memory)) return std::move(*same);
+  if (!options.on_progress) return Decider(language, proved, options).run();
+
+  const DecideOptions brief{.budget = options.budget * kShareOfPreview, .stop = options.stop};
+  Verdicts first = Decider(language, proved, brief).preview(*memory);
+  if (options.stop.stop_requested()) return first;
+  options.on_progress(0, &first);
+  // No warning goes away only to come back a round later.
+  const auto shown = source_count(first);
+  options.on_progress = [shown, report = options.on_progress](double spent, const Verdicts* so_far) {
+    report(spent, so_far != nullptr && source_count(*so_far) > shown ? so_far : nullptr);
+  };
+  Verdicts verdicts = Decider(language, proved, options).run();
+  return options.stop.stop_requested() && source_count(verdicts) <= shown ? std::move(first) : std::move(verdicts);
+}
 
 }  // namespace
 
@@ -336,9 +424,10 @@ Verdicts decide(const Language& language, const DecideOptions& options) {
   if (grammar.start == kNone) return undecided(language, "there is no rule");
   if (!(options.budget > 0)) return undecided(language, "the budget is zero");
   // yacc's precedence acts on the LR tables, which the provers have. Any other is a rewrite of the grammar.
-  if (!grammar.ranks.empty()) return Decider(language, grammar, options).run();
+  if (!grammar.ranks.empty()) return decide_with_cache(language, grammar, options);
   const auto parsing = language.parsing_grammar(grammar.start, options.stop);
-  return parsing ? Decider(language, *parsing->grammar, options).run() : undecided(language, "the search was stopped");
+  return parsing ? decide_with_cache(language, *parsing->grammar, options)
+                 : undecided(language, "the search was stopped");
 }
 
 }  // namespace earley

@@ -65,6 +65,27 @@ TEST_CASE("Declared precedence resolves a grammar, and a conflict that it leaves
   CHECK(ordered.told() == "resolved: LALR(1) with the declared precedence");
 }
 
+TEST_CASE("Where ANTLR's precedence is past its limit, the rules that need it are unknown") {
+  std::string text = "grammar G;\ns: e EOF;\nu: 'x' | 'y';\ne: 'n'";
+  for (int index = 0; index < 100; ++index) text += fmt::format(" | e 'b{0}' e | 'p{0}' e | e 's{0}'", index);
+  const Decided decided(text + ";\n", "test.g4", {.budget = 0.02});
+  CHECK(decided.told() == "unknown: it rests on a rule that is past a limit");
+  CHECK(decided.told("e") == decided.told());
+  CHECK(decided.told("u") == "unambiguous: LALR(1)");
+  CHECK(decided.verdicts.diagnostics.empty());
+}
+
+TEST_CASE("Where yacc's precedence is past its limit, a sentence that it would settle is no witness") {
+  // Each token leads to a state with a look-ahead set for each rule of the chain, and the sets are wide.
+  std::string text = "%left '+'\n%token N";
+  for (int index = 0; index < 30'000; ++index) text += fmt::format(" T{}", index);
+  text += "\n%%\ne : e '+' e | N ;\nr500 : N ;\n";
+  for (int index = 0; index < 500; ++index) text += fmt::format("e : T{0} r0 ;\nr{0} : r{1} ;\n", index, index + 1);
+  const Decided decided(text, "test.y", {.budget = 0.1});
+  CHECK(decided.told("e") == "unknown: applying its declared precedence is past a limit");
+  CHECK(decided.verdicts.diagnostics.empty());
+}
+
 TEST_CASE("No witness has yacc's error token") {
   CHECK(Decided("%%\ns : 'a' | error | error ;\n", "test.y").verdicts.grammar.verdict == Verdict::Unknown);
 }
@@ -129,23 +150,52 @@ TEST_CASE("Findings are reported as they come") {
   CHECK(std::ranges::is_sorted(shares));
 }
 
-TEST_CASE("After an edit, only the changed part is decided again") {
-  // No prover settles whether Post's problem in P has a solution, so it takes the whole budget.
-  const std::string hard =
-      "P -> A | B\nA -> 1 0 A x | 0 A y | 0 0 1 A z | 1 0 x | 0 y | 0 0 1 z\n"
-      "B -> 0 B x | 0 0 1 B y | 1 B z | 0 x | 0 0 1 y | 1 z\n";
-  const DecideOptions options{.budget = 0.1, .cache = make_verdict_cache()};
-  const Decided before("S -> go E\nE -> E + E | n\n" + hard, "test.g", options);
+namespace {
+
+/// No prover settles whether Post's problem in P has a solution, so it takes the whole budget.
+const std::string kHardRules =
+    "P -> A | B\nA -> 1 0 A x | 0 A y | 0 0 1 A z | 1 0 x | 0 y | 0 0 1 z\n"
+    "B -> 0 B x | 0 0 1 B y | 1 B z | 0 x | 0 0 1 y | 1 z\n";
+
+std::string all_told(const Decided& decided) {
+  std::string told = decided.told();
+  for (const RuleVerdict& rule : decided.verdicts.rules) told += "\n" + decided.tell(rule);
+  for (const Diagnostic& diagnostic : decided.verdicts.diagnostics) {
+    told += fmt::format("\n{}: {}", diagnostic.where.span.begin, diagnostic.message);
+  }
+  return told;
+}
+
+}  // namespace
+
+TEST_CASE("After an edit, the first findings come from deciding only the changed part") {
+  DecideOptions options{.budget = 0.1, .cache = make_verdict_cache()};
+  const Decided before("S -> go E\nE -> E + E | n\n" + kHardRules, "test.g", options);
   REQUIRE(before.rule("P").verdict == Verdict::Unknown);
 
-  const Decided after("S -> run F\nF -> F * F | E\nE -> E + E | n\n" + hard, "test.g", options);
-  CHECK(after.verdicts.steps < before.verdicts.steps / 4);
-  CHECK(after.told("P") == before.told("P"));
+  std::optional<Verdicts> first;
+  options.on_progress = [&](double, const Verdicts* so_far) {
+    if (!first && so_far != nullptr) first = *so_far;
+  };
+  const std::string edited = "S -> run F\nF -> F * F | E\nE -> E + E | n\n" + kHardRules;
+  Decided after(edited, "test.g", options);
+  CHECK(all_told(after) == all_told(Decided(edited, "test.g", {.budget = 0.1})));
+
+  after.verdicts = first.value();
+  CHECK(after.verdicts.steps < before.verdicts.steps / 10);
+  CHECK(after.rule("P").verdict == Verdict::Unknown);
   CHECK(after.told("A") == before.told("A"));
   CHECK(after.told("E") == "ambiguous: n + n + n");
   CHECK(after.told("F") == "ambiguous: n * n * n");
+}
 
-  CHECK(Decided("S -> run F\nF -> E\nE -> E + n | n\n", "test.g", options).told() == "unambiguous: LALR(1)");
+TEST_CASE("An edit that changes no rule needs no search") {
+  const std::string rules = "S -> go E\nE -> E + E | n\n" + kHardRules;
+  const DecideOptions options{.budget = 0.1, .cache = make_verdict_cache()};
+  const Decided before(rules, "test.g", options);
+  const Decided after("# A comment\n" + rules, "test.g", options);
+  CHECK(after.verdicts.steps < before.verdicts.steps / 20);
+  CHECK(all_told(after) == all_told(Decided("# A comment\n" + rules, "test.g", {.budget = 0.1})));
 }
 
 namespace {
@@ -172,6 +222,22 @@ std::string random_rules(std::mt19937& random, bool is_yacc) {
 }
 
 }  // namespace
+
+TEST_CASE("The result never depends on what was decided before, however small the budget") {
+  std::mt19937 random(11);
+  const auto cache = make_verdict_cache();
+  for (size_t round = 0; round < random_grammar_count() / 40; ++round) {
+    const bool is_yacc = round % 8 < 4;
+    const std::string path = is_yacc ? "test.y" : "test.g4";
+    const std::string rules = random_rules(random, is_yacc);
+    const double budget = 0.0002 * static_cast<double>(1 + random() % 20);
+    for (const std::string& text : {rules, "/* moved */ " + rules}) {
+      const Decided cached(text, path,
+                           {.budget = budget, .cache = cache, .on_progress = [](double, const Verdicts*) {}});
+      REQUIRE_MESSAGE(all_told(cached) == all_told(Decided(text, path, {.budget = budget})), text);
+    }
+  }
+}
 
 TEST_CASE("Under precedence and EOF, verdicts agree with parsing every short sentence") {
   std::mt19937 random(7);

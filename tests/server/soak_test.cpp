@@ -28,16 +28,6 @@ ClientOptions soak_client_options(bool is_like_neovim) {
   return options;
 }
 
-/// A search tries the witnesses that it found before an edit, so which one it shows may depend on the past.
-std::string without_witnesses(Json diagnostics) {
-  for (Json& diagnostic : diagnostics) {
-    if (diagnostic["code"] != "ambiguous-rule") continue;
-    diagnostic.erase("message");
-    diagnostic.erase("relatedInformation");
-  }
-  return diagnostics.dump(1);
-}
-
 class Typist {
  public:
   Typist(std::mt19937& random, const SourceFile& grammar)
@@ -218,7 +208,7 @@ class Typist {
     const Json after_typing = client_.diagnostics(name_);
     CHECK(client_.take("window/logMessage").empty());
     reopen();
-    CHECK(without_witnesses(after_typing) == without_witnesses(client_.diagnostics(name_)));
+    CHECK(after_typing.dump(1) == client_.diagnostics(name_).dump(1));
   }
 
   struct OwedReply {
