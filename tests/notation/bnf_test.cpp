@@ -144,6 +144,7 @@ TEST_CASE("bnf: pasted text reads as it was meant") {
   CHECK(outline("S -> ’a’ ”b” „c“ “d\" ‘it's’ “\"” `e` [‘f’]") == R"(S: "a" "b" "c" "d" "it's" """ "e" "f"{0,1})");
   CHECK(outline("S -> T’ John ’s\nT’ -> `` x") == "S: T’ John ’s; T’: `` x");
   CHECK(outline("S₀ → S′\nS′ → aS′b | ε") == "S₀: S′; S′: a S′ b | ");
+  CHECK(outline("<s>::=<op>\n<op>::==") == R"(s: op; op: "=")");
   CHECK(problems("S -> 'a' | “b") == "1:12 syntax");
   CHECK(problems("S -> a ∣ b") == "1:8 unclear-notation");
 }

@@ -31,6 +31,8 @@ std::optional<Head> Layout::head() {
   known_head_ = head_at(cursor_.text(), known_offset_);
   if (!known_head_) return std::nullopt;
 
+  // In `<op>::==`, the last sign is a terminal if the file's mark is the usual one.
+  if (dialect_.mark == "::=" && known_head_->mark.in(cursor_.text()) == "::==") --known_head_->mark.end;
   const std::string_view mark = known_head_->mark.in(cursor_.text());
   const std::string_view name = known_head_->name.in(cursor_.text());
   const bool is_foreign = is_weak_mark(mark) && mark != dialect_.mark;
