@@ -128,7 +128,16 @@ class CauseFinder {
     const std::string spelling = spelling_at(syntax_, where);
     return fmt::format("`{}`", spelling.empty() ? "ε" : spelling);
   }
-  std::string spelled(ProductionId production) const { return spelled(grammar_.production(production).where); }
+  /// Without its alias or label, which would crowd out its items.
+  std::string spelled(ProductionId id) const {
+    const Production& production = grammar_.production(id);
+    const Symbol& rule = grammar_.symbol(production.lhs);
+    Location where = production.where;
+    if (rule.is_helper() || production.alternative == kNone) return spelled(where);
+    const Alternative& written = syntax_.rules[rule.rule].alternatives[production.alternative];
+    if (!written.label.empty() && !written.items.empty()) where.span.end = written.items.back().where.span.end;
+    return spelled(where);
+  }
   std::string named(SymbolId id) const {
     const Symbol& symbol = grammar_.symbol(id);
     if (symbol.is_helper() && symbol.expression != nullptr) return spelled(symbol.expression->where);
@@ -384,7 +393,7 @@ Flaw explain_flaw(const Language& language, TextParser& parser, const Witness& w
             .readings = {readings[0].text, readings[1].text}};
   if (flaw.cause.kind != Cause::Kind::DuplicateAlternatives) {
     if (const auto winner = winner_by_idiom(language, trees)) {
-      flaw.settled = fmt::format("{}, so `{}` wins", winner->reason, flaw.readings[winner->side]);
+      flaw.settled = fmt::format("{}, so the {} reading wins", winner->reason, winner->side == 0 ? "first" : "second");
     }
   }
   flaw.trees = std::move(trees);

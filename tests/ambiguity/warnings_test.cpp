@@ -20,6 +20,8 @@ std::string cause_of(std::string_view text, std::string_view rule, const std::st
   return told;
 }
 
+std::string winner_of(const Flaw& flaw) { return flaw.readings[flaw.settled.ends_with("first reading wins") ? 0 : 1]; }
+
 }  // namespace
 
 TEST_CASE("Causes among operators") {
@@ -28,6 +30,13 @@ TEST_CASE("Causes among operators") {
   CHECK(cause_of("E -> - E | E ! | n", "E") ==
         "missing precedence: nothing says whether `- E` or `E !` binds tighter <- E> <E !>");
   CHECK(cause_of("E -> E and E | n", "E").starts_with("missing associativity"));
+}
+
+TEST_CASE("A cause names an alternative without its alias or label") {
+  CHECK(cause_of("e: e (\"+\" | \"-\") e -> sum | \"n\"\n", "e", "test.lark")
+            .starts_with(R"(missing associativity: `e ("+" | "-") e` can)"));
+  CHECK(cause_of("grammar G;\ns: 'a' ('b' | 'c') # One | 'a' ('b')+ # Other;\n", "s", "test.g4")
+            .starts_with("overlapping alternatives: `'a' ('b' | 'c')` and `'a' ('b')+` both"));
 }
 
 TEST_CASE("The dangling else, however it is written") {
@@ -125,17 +134,19 @@ TEST_CASE("Where the notation's idiom settles it, the winner is named") {
   const std::string blanks = "WS: ' ' -> skip;\n";
   const Decided greedy("grammar G;\ns: 'if' s ('else' s)? | 'go';\n" + blanks, "test.g4");
   CHECK(greedy.reported(Severity::Information) == Lines{"2:1 ambiguous-rule"});
-  CHECK(greedy.message().ends_with("But `('else' s)?` is greedy, so `if (if go else go)` wins."));
+  CHECK(greedy.message().find("But `('else' s)?` is greedy, so the ") != std::string::npos);
+  CHECK(winner_of(*greedy.rule("s").flaw) == "if (if go else go)");
 
   const Decided lazy("grammar G;\ns: t 'a'*;\nt: 'b' 'a'*?;\n" + blanks, "test.g4");
-  CHECK(lazy.rule("s").flaw->settled.starts_with("`'a'*?` is not greedy, so `[t b] a`"));
+  CHECK(lazy.rule("s").flaw->settled.starts_with("`'a'*?` is not greedy"));
+  CHECK(winner_of(*lazy.rule("s").flaw) == "[t b] a");
 
   CHECK(Decided("grammar G;\ns: 'a'? | 'a'?;\n", "test.g4").reported(Severity::Warning).size() == 1);
   CHECK(Decided("grammar G;\ns: {p()}? 'a' | 'a';\n", "test.g4").reported(Severity::Information).size() == 1);
 
   const Decided priority("start: a | b\na.2: \"x\"\nb: \"x\"\n", "test.lark");
   CHECK(priority.reported(Severity::Information) == Lines{"1:1 ambiguous-rule"});
-  CHECK(priority.message().ends_with("But `a` has priority 2, so `[a x]` wins."));
+  CHECK(priority.message().ends_with("`[a x]` and as `[b x]`. But `a` has priority 2, so the first reading wins."));
 }
 
 TEST_CASE("A witness that no text lexes to is only information") {
