@@ -31,7 +31,7 @@ std::string describe_file_error(int error) {
 enum class FileKinds : uint8_t { Any, Regular };
 
 LoadedFile read_descriptor(int descriptor, const std::string& name, size_t most_bytes) {
-  const LoadedFile too_large{.problem = fmt::format("is larger than the limit of {} MiB", most_bytes >> 20)};
+  LoadedFile too_large{.problem = fmt::format("is larger than the limit of {} MiB", most_bytes >> 20)};
   struct stat status {};
   const size_t stated_size = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
   if (stated_size > most_bytes) return too_large;

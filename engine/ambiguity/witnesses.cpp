@@ -121,7 +121,7 @@ std::optional<Witnesses::Shown> Witnesses::find_source(const Candidate& candidat
   return std::nullopt;
 }
 
-bool Witnesses::add_sources(std::vector<Candidate> candidates, StepBudget& budget) {
+bool Witnesses::add_sources(const std::vector<Candidate>& candidates, StepBudget& budget) {
   std::vector<Candidate> lifted;
   for (const Candidate& candidate : candidates) {
     if (auto in_rule = lift(rule_contexts_, candidate)) lifted.push_back(std::move(*in_rule));

@@ -26,7 +26,7 @@ class Witnesses {
   bool afford_tables(SymbolId rule, StepBudget& budget);
 
   /// Shrinks and explains the shortest candidate of each new source. Returns whether there was one.
-  bool add_sources(std::vector<Candidate> candidates, StepBudget& budget);
+  bool add_sources(const std::vector<Candidate>& candidates, StepBudget& budget);
   /// Passes witnesses on to the rules above, shortest first. Returns whether the budget reached them all.
   bool add_heirs(StepBudget& budget);
   /// The first entry that is ambiguous, with text for its witness.

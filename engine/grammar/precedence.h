@@ -18,6 +18,7 @@ std::optional<Grammar> apply_operator_order(const Syntax& syntax, const Grammar&
 /// yacc's declarations, as they act in the LALR(1) tables for `start`: vetoed shifts are missing productions, and
 /// vetoed reductions are Production::veto. Valid for parsing from `start` only. Nothing where they remove no action, or
 /// when stopped.
-std::optional<Grammar> apply_declared_precedence(const Grammar& grammar, SymbolId start, std::stop_token stop = {});
+std::optional<Grammar> apply_declared_precedence(const Grammar& grammar, SymbolId start,
+                                                 const std::stop_token& stop = {});
 
 }  // namespace earley

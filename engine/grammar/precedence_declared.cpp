@@ -198,7 +198,7 @@ Grammar all_over_limit(const Grammar& grammar) {
 
 }  // namespace
 
-std::optional<Grammar> apply_declared_precedence(const Grammar& grammar, SymbolId start, std::stop_token stop) {
+std::optional<Grammar> apply_declared_precedence(const Grammar& grammar, SymbolId start, const std::stop_token& stop) {
   if (grammar.ranks.empty()) return std::nullopt;
   StepBudget budget(kMaxPrecedenceSteps, stop);
   if (const auto automaton = LrAutomaton::build(grammar, {&start, 1}, budget, LrAutomaton::Unproductive::Drop)) {

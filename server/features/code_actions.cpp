@@ -162,9 +162,9 @@ std::vector<CodeAction> code_actions(const Context& context, const CodeActionPar
     actions.push_back(std::move(action));
   }
   if (!is_wanted_kind("source", params.context.only)) return actions;
-  for (lsp::Command& command :
+  for (const lsp::Command& command :
        workbench_actions(context, document, params.range.start, params.context.only.has_value())) {
-    actions.push_back({.title = command.title, .kind = "source", .command = std::move(command)});
+    actions.push_back({.title = command.title, .kind = "source", .command = command});
   }
   return actions;
 }

@@ -14,8 +14,8 @@ std::string status_line(const Document& document, size_t samples, size_t failure
   if (!document.is_grammar()) return notation == Notation::None ? "not a grammar" : "unsupported notation";
   const bool is_open_question =
       document.state().is_searching && document.verdicts().grammar.verdict == Verdict::Unknown;
-  const std::string line = fmt::format("{} · {}", name_of(notation),
-                                       is_open_question ? "searching" : grammar_verdict_title(document.verdicts()));
+  std::string line = fmt::format("{} · {}", name_of(notation),
+                                 is_open_question ? "searching" : grammar_verdict_title(document.verdicts()));
   if (samples == 0) return line;
   if (failures == 0) return fmt::format("{} · {}", line, counted(samples, "sample"));
   return fmt::format("{} · {} of {} {}", line, failures, counted(samples, "sample"), failures == 1 ? "fails" : "fail");

@@ -18,7 +18,7 @@ using ReportFindings = std::function<void(double, const std::shared_ptr<const Se
 std::shared_ptr<const SearchResult> find_verdicts(const Snapshot& snapshot, DecideOptions options,
                                                   const ReportFindings& report) {
   if (options.stop.stop_requested()) return nullptr;
-  const std::shared_ptr<const Language> language = snapshot.language();
+  const std::shared_ptr<const Language>& language = snapshot.language();
   const auto findings_of = [&](Verdicts verdicts) {
     return std::make_shared<const SearchResult>(SearchResult{language, std::move(verdicts), options.budget});
   };

@@ -8,6 +8,7 @@ list(FILTER fuzzed_sources INCLUDE REGEX
 list(APPEND fuzzed_sources protocol/framing.cpp tests/fuzz/checks.cpp)
 list(TRANSFORM fuzzed_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(fuzzed STATIC ${fuzzed_sources})
+unify_by_part(fuzzed)
 target_include_directories(fuzzed PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(fuzzed SYSTEM PUBLIC ${UTFCPP_INCLUDE_DIR})
 target_compile_definitions(fuzzed PUBLIC _GLIBCXX_ASSERTIONS)

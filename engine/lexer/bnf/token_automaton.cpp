@@ -48,7 +48,7 @@ std::vector<TokenAutomaton::State> TokenAutomaton::choices_of(State state) const
 }
 
 // Flat, sorted and without repeats, which is what keeps the number of states finite.
-TokenAutomaton::State TokenAutomaton::either(std::vector<State> choices) {
+TokenAutomaton::State TokenAutomaton::either(const std::vector<State>& choices) {
   std::vector<State> flat;
   for (const State choice : choices) std::ranges::copy(choices_of(choice), std::back_inserter(flat));
   std::ranges::sort(flat);
@@ -92,7 +92,7 @@ TokenAutomaton::State TokenAutomaton::translate(const Expression& expression) {
       std::vector<State> choices;
       choices.reserve(children.size());
       for (const Expression& child : children) choices.push_back(translate(child));
-      return either(std::move(choices));
+      return either(choices);
     }
     case Expression::Kind::Name: {
       const auto rule = rule_named_.find(expression.text);
@@ -114,8 +114,8 @@ TokenAutomaton::State TokenAutomaton::rule_body(const Rule& rule) {
         !items.empty() && items[0].kind == Expression::Kind::Name && items[0].text == rule.name;
     (is_left_recursive ? tails : heads).push_back(sequence(items.subspan(is_left_recursive ? 1 : 0)));
   }
-  const State tail = tails.empty() ? kEmpty : repeat(either(std::move(tails)), 0, kUnbounded);
-  return then(either(std::move(heads)), tail);
+  const State tail = tails.empty() ? kEmpty : repeat(either(tails), 0, kUnbounded);
+  return then(either(heads), tail);
 }
 
 bool TokenAutomaton::descend() {
@@ -161,7 +161,7 @@ TokenAutomaton::State TokenAutomaton::derive(Node node, char32_t character, Rege
       std::vector<State> choices = choices_of(node.second);
       choices.push_back(node.first);
       std::ranges::transform(choices, choices.begin(), after);
-      return either(std::move(choices));
+      return either(choices);
     }
     case Operator::Except: {
       const State kept = after(node.first);

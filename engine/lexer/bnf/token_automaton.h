@@ -50,7 +50,7 @@ class TokenAutomaton {
 
   State intern(Node node);
   State then(State first, State second);
-  State either(std::vector<State> choices);
+  State either(const std::vector<State>& choices);
   State repeat(State body, uint32_t least, uint32_t most);
   State sequence(std::span<const Expression> items);
   State literal(std::string_view text);
