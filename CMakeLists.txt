@@ -24,6 +24,8 @@ include(Unity)
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
 add_library(earley_engine STATIC ${engine_sources})
 unify_by_part(earley_engine)
+# Under sanitizers only the engine and the brute-force checks run long enough to repay optimising.
+target_compile_options(earley_engine PRIVATE $<$<CONFIG:SanitizeOptimised>:-O1>)
 target_include_directories(earley_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_include_directories(earley_engine SYSTEM PUBLIC $<BUILD_INTERFACE:${UTFCPP_INCLUDE_DIR}>)
 target_link_libraries(earley_engine

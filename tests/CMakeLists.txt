@@ -2,6 +2,7 @@ find_package(doctest REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
+target_compile_options(test_support PRIVATE $<$<CONFIG:SanitizeOptimised>:-O1>)
 target_link_libraries(test_support PUBLIC earley_engine doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
