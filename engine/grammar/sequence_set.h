@@ -10,7 +10,8 @@
 namespace earley {
 
 inline uint64_t mix_hash(uint64_t hash, uint64_t value) {
-  hash = (hash ^ value) * 0x9E3779B97F4A7C15;
+  // Scrambled before the value joins it, so that equal arguments do not cancel.
+  hash = ((hash + 1) * 0xD6E8FEB86659FD93 ^ value) * 0x9E3779B97F4A7C15;
   return hash ^ (hash >> 29);
 }
 
