@@ -191,6 +191,8 @@ TEST_CASE("too many files are a limit, and the other samples still run") {
 TEST_CASE("a lexer's own code is named in the result") {
   const auto language = load("grammar T;\n// @sample a\ns: A;\nA: 'a' {depth > 0}?;\n", "T.g4");
   CHECK(run_samples(*language).at(0).reservation.note == "rests on a predicate in `A`, which cannot be run here");
+  const auto declared = load("// @sample a\nstart: \"a\" | MORE\n%declare MORE\n", "t.lark");
+  CHECK(run_samples(*declared).at(0).reservation.note == "rests on a custom lexer for MORE, which cannot be run here");
 }
 
 TEST_CASE("a stopped run of samples has no results") {

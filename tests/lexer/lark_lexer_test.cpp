@@ -81,7 +81,7 @@ TEST_CASE("the indenter") {
   CHECK(lexed(*language, "a\n    b\n  c\n") == "N _NL _INDENT N _NL _DEDENT !");
   CHECK(spelled(*language, "N _NL _INDENT N _NL _DEDENT N _NL") == "a\n  b\nc\n");
   CHECK(language->lexer().caveat() == "");
-  CHECK(language->lexer(LexerKind::Dynamic).caveat() == "rests on a custom lexer for _INDENT, _DEDENT");
+  CHECK(language->lexer(LexerKind::Dynamic).caveat() == "a custom lexer for _INDENT, _DEDENT");
 }
 
 TEST_CASE("the indenter goes on past a conflict that Lark settles by shifting") {

@@ -81,8 +81,7 @@ Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, std::vector<D
       compile_spelling(part, diagnostics);
     }
     if (part.kind == Expression::Kind::Regex && !is_purely_regular(part)) {
-      caveat =
-          fmt::format("ignores the flags, look-around or laziness of {} inside a token", syntax.text_at(part.where));
+      caveat = fmt::format("the flags, look-around or laziness of {} inside a token", syntax.text_at(part.where));
     }
   };
   for (const Rule& rule : syntax.rules) {

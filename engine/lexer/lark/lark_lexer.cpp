@@ -74,13 +74,17 @@ class LarkLexer final : public Utf8Lexer {
         indentation_(is_dynamic() ? Indentation() : indentation_of(syntax, grammar)),
         terminals_(syntax, grammar, indentation_.tokens.newline, diagnostics),
         lalr_(syntax, grammar),
-        speller_(syntax, grammar, indentation_.tokens) {}
+        speller_(syntax, grammar, indentation_.tokens),
+        caveat_(find_caveat()) {}
 
   std::optional<std::string> spell(std::span<const SymbolId> terminals, SymbolId start, uint64_t seed) const override {
     return speller_.spell(*this, terminals, start, seed);
   }
 
-  std::string caveat() const override {
+  std::string caveat() const override { return caveat_; }
+
+ private:
+  std::string find_caveat() const {
     const std::vector<bool> used = used_terminals(grammar_);
     std::vector<std::string_view> names;
     for (const SymbolId terminal : grammar_.terminals()) {
@@ -90,10 +94,9 @@ class LarkLexer final : public Utf8Lexer {
         names.emplace_back(symbol.name);
       }
     }
-    return names.empty() ? "" : fmt::format("rests on a custom lexer for {}", fmt::join(names, ", "));
+    return names.empty() ? "" : fmt::format("a custom lexer for {}", fmt::join(names, ", "));
   }
 
- private:
   bool is_dynamic() const { return kind_ == LexerKind::Dynamic || kind_ == LexerKind::DynamicComplete; }
 
   Input cut(const Source& source) const override {
@@ -128,6 +131,7 @@ class LarkLexer final : public Utf8Lexer {
   Terminals terminals_;
   LalrCache lalr_;
   Speller speller_;
+  std::string caveat_;
   mutable std::mutex kept_mutex_;
   mutable std::map<SymbolId, std::vector<uint64_t>> kept_;
 };
