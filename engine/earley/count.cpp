@@ -18,6 +18,8 @@ class BigCounter {
     std::vector<NodeId> big;
     for (const NodeId node : order) {
       if (!is_big(Child::of_node(node))) continue;
+      slot_of_[node] = slot_passed_up(node);
+      if (slot_of_[node] != kNone) continue;
       slot_of_[node] = static_cast<uint32_t>(big.size());
       big.push_back(node);
     }
@@ -42,6 +44,14 @@ class BigCounter {
 
   bool is_big(Child child) const { return clamped_.of(child) == UINT64_MAX; }
   uint32_t slot_of(Child child) const { return child.is_node() ? slot_of_[child.node()] : kNone; }
+
+  /// A node with one packing, and one child with more than one tree, shares that child's number.
+  uint32_t slot_passed_up(NodeId node) const {
+    const Packing& packing = forest_.packings[node];
+    if (forest_.forks(node)) return kNone;
+    if (clamped_.of(packing.left) == 1) return slot_of(packing.right);
+    return clamped_.of(packing.right) == 1 ? slot_of(packing.left) : kNone;
+  }
 
   template <typename Visit>
   void for_each_big_child(NodeId node, Visit&& visit) const {

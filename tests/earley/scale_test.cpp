@@ -77,6 +77,8 @@ TEST_CASE("trees and readings come in the order of the alternatives") {
 TEST_CASE("counts are exact past 64 bits") {
   CHECK(parses(*load("E -> E + E | n"), times("n + ", 60) + "n") == "1583850964596120042686772779038896");
   CHECK(parses(*load("L -> L X | X\nX -> a | a"), times("a ", 64)) == "18446744073709551616");
+  CHECK(parses(*load("S -> ( T )\nT -> L\nL -> L X | X\nX -> a | a"), "( " + times("a ", 65) + ")") ==
+        "36893488147419103232");
   CHECK(parses(*load(doubling_rules(7, "ε | ε")), "") == "340282366920938463463374607431768211456");
 }
 
