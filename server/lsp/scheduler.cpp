@@ -147,7 +147,7 @@ void Scheduler::analyse(const SharedFile& file, Trigger trigger, std::optional<N
   run(
       readers_,
       [wanted] {
-        if (const SharedSnapshot to_read = wanted.lock(); to_read && !to_read->is_retired()) to_read->language();
+        if (const SharedSnapshot to_read = wanted.lock(); to_read && !to_read->is_retired()) to_read->diagnostics();
       },
       [this, wanted, edited_at = Clock::now()] {
         if (const SharedSnapshot read = wanted.lock(); read && !read->is_retired()) after_reading(read, edited_at);
@@ -174,13 +174,6 @@ void Scheduler::after_reading(const SharedSnapshot& snapshot, Clock::time_point 
       [this, wanted] {
         if (const SharedSnapshot sampled = wanted.lock(); sampled && !sampled->is_retired()) after_sampling(sampled);
       });
-  // Beside the samples, which need none of it.
-  run(
-      readers_,
-      [wanted] {
-        if (const SharedSnapshot to_check = wanted.lock(); to_check && !to_check->is_retired()) to_check->diagnostics();
-      },
-      [] {});
   const auto wait = std::chrono::ceil<std::chrono::milliseconds>(edited_at + kWaitForSamples - Clock::now());
   loop_.after(std::max(wait, std::chrono::milliseconds(1)), [this, wanted] {
     const SharedSnapshot slow = wanted.lock();
