@@ -10,21 +10,9 @@
 #include <sstream>
 #include <utility>
 
+#include "tests/support/scratch_folder.h"
+
 namespace earley::bench {
-namespace {
-
-struct ScratchFolder {
-  ScratchFolder() {
-    std::string pattern = std::filesystem::temp_directory_path() / "earley-bench-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make a scratch folder");
-    path = pattern;
-  }
-  ~ScratchFolder() { std::filesystem::remove_all(path); }
-
-  std::filesystem::path path;
-};
-
-}  // namespace
 
 Process::Process(const std::vector<std::string>& command) {
   std::array<int, 2> to_child{};
@@ -82,9 +70,8 @@ std::string read_whole(const std::filesystem::path& path) {
 }
 
 std::filesystem::path scratch_file(const std::string& name, std::string_view text) {
-  static const ScratchFolder folder;
-  std::ofstream(folder.path / name, std::ios::binary) << text;
-  return folder.path / name;
+  static const testing::ScratchFolder folder;
+  return folder.write(name, text);
 }
 
 }  // namespace earley::bench
