@@ -28,3 +28,6 @@ target_link_libraries(bench PRIVATE bench_support bison_peers benchmark::benchma
 
 add_executable(sweep sweep.cpp)
 target_link_libraries(sweep PRIVATE bench_support)
+
+add_executable(tenfold tenfold.cpp)
+target_link_libraries(tenfold PRIVATE bench_support earley_server)
