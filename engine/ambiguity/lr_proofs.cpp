@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/grammar/precedence_conflicts.h"
 #include "engine/grammar/relations.h"
 #include "engine/grammar/sequence_set.h"
 
@@ -10,58 +11,65 @@ namespace {
 
 /// A rule's own automaton has a conflict only if the rule reaches both productions of a conflict in the whole one. So
 /// it is enough to mark either, and the higher one taints fewer rules.
+///
+/// Each pair of actions is judged alone. A third may remove one of them from this state, and be missing from the rule's
+/// own automaton.
 class ConflictMarker {
  public:
   ConflictMarker(const Grammar& grammar, const LrAutomaton& automaton, StepBudget& budget)
       : grammar_(grammar),
         automaton_(automaton),
         budget_(budget),
-        heights_(components_of(corner_graph(grammar, nullable_symbols(grammar), Corner::Anywhere)).of_node) {}
+        heights_(components_of(corner_graph(grammar, {}, Corner::Anywhere)).of_node),
+        marks_{cyclic_symbols(grammar), std::vector<bool>(grammar.symbol_count())} {}
 
-  void mark_shift(LrState state, ProductionId reduced, SymbolId terminal, std::vector<bool>& marks) const {
-    const auto shifted = automaton_.kernel(automaton_.go(state, terminal));
-    if (!budget_.spend(2 + shifted.size() / 2)) return;
-    for (const ItemId item : shifted) {
-      const ProductionId other = grammar_.production_of(item);
-      marks[grammar_.production(height_of(reduced) > height_of(other) ? reduced : other).lhs] = true;
-    }
-  }
-
-  void mark_state(LrState state, const SettledActions& actions, std::vector<bool>& marks) const {
+  void mark_state(LrState state) {
     std::vector<uint32_t> reductions;
     for (const uint32_t reduction : automaton_.reductions(state)) reductions.push_back(reduction);
     std::ranges::stable_sort(reductions, {},
                              [&](uint32_t reduction) { return height_of(automaton_.production(reduction)); });
-    std::vector<uint64_t> taken_below(actions.shifts(state).size());
+    const ConstBits shifts = automaton_.shifts(state);
+    std::vector<uint64_t> taken_below(shifts.size());
     for (const uint32_t reduction : reductions) {
       const ProductionId reduced = automaton_.production(reduction);
-      for_each_bit(actions.look_ahead(reduction), [&](SymbolId terminal) {
-        if (has_bit(actions.shifts(state), terminal)) mark_shift(state, reduced, terminal, marks);
+      const ConstBits look_ahead = automaton_.look_ahead(reduction);
+      for_each_bit(look_ahead, [&](SymbolId terminal) {
+        if (has_bit(shifts, terminal)) mark_shift(state, reduced, terminal);
       });
-      if (intersects(taken_below, automaton_.look_ahead(reduction))) marks[grammar_.production(reduced).lhs] = true;
-      unite(taken_below, automaton_.look_ahead(reduction));
+      if (intersects(taken_below, look_ahead)) mark(reduced, marks_.open);
+      unite(taken_below, look_ahead);
+    }
+    // Accepting competes with another action only in a cycle, or in a rule such as S → S EOF.
+    if (automaton_.accepts(state) && (has_bit(shifts, kEndOfInput) || has_bit(taken_below, kEndOfInput))) {
+      for (const ItemId item : automaton_.kernel(state)) mark(grammar_.production_of(item), marks_.open);
     }
   }
 
-  /// Accepting competes with another action only in a cycle, or in a rule such as S → S EOF.
-  void mark_accepting(LrState state, const SettledActions& actions, std::vector<bool>& marks) const {
-    bool contested = has_bit(actions.shifts(state), kEndOfInput);
-    for (const uint32_t reduction : automaton_.reductions(state)) {
-      contested = contested || has_bit(actions.look_ahead(reduction), kEndOfInput);
-    }
-    if (!contested) return;
-    for (const ItemId item : automaton_.kernel(state)) {
-      marks[grammar_.production(grammar_.production_of(item)).lhs] = true;
-    }
+  ConflictSuspects suspects() const {
+    return {with_all_above(grammar_, marks_.open), with_all_above(grammar_, marks_.settled)};
   }
 
  private:
   uint32_t height_of(ProductionId production) const { return heights_[grammar_.production(production).lhs]; }
+  void mark(ProductionId production, std::vector<bool>& marks) const {
+    marks[grammar_.production(production).lhs] = true;
+  }
+
+  void mark_shift(LrState state, ProductionId reduced, SymbolId terminal) {
+    const auto shifted = automaton_.kernel(automaton_.go(state, terminal));
+    if (!budget_.spend(2 + shifted.size() / 2)) return;
+    std::vector<bool>& marks = declared_winner(grammar_, reduced, terminal) ? marks_.settled : marks_.open;
+    for (const ItemId item : shifted) {
+      const ProductionId other = grammar_.production_of(item);
+      mark(height_of(reduced) > height_of(other) ? reduced : other, marks);
+    }
+  }
 
   const Grammar& grammar_;
   const LrAutomaton& automaton_;
   StepBudget& budget_;
   std::vector<uint32_t> heights_;
+  ConflictSuspects marks_;
 };
 
 /// The canonical LR(1) states as far as up to 32 terminals tell them apart. A state is an LR(0) state and, for each
@@ -192,21 +200,13 @@ std::optional<std::vector<SymbolId>> contested_terminals(const Grammar& grammar,
 }  // namespace
 
 std::optional<ConflictSuspects> conflict_suspects(const Grammar& grammar, const LrAutomaton& automaton,
-                                                  const SettledActions& actions, StepBudget& budget) {
-  const ConflictMarker marker(grammar, automaton, budget);
-  std::vector<bool> open = cyclic_symbols(grammar);
-
+                                                  StepBudget& budget) {
+  ConflictMarker marker(grammar, automaton, budget);
   for (const LrState state : automaton.states()) {
-    if (!automaton.has_conflict(state)) continue;
-    marker.mark_state(state, actions, open);
-    if (automaton.accepts(state)) marker.mark_accepting(state, actions, open);
-  }
-  std::vector<bool> settled(grammar.symbol_count());
-  for (const SettledConflict& conflict : actions.settled()) {
-    marker.mark_shift(conflict.state, conflict.production, conflict.terminal, settled);
+    if (automaton.has_conflict(state)) marker.mark_state(state);
   }
   if (budget.exhausted()) return std::nullopt;
-  return ConflictSuspects{with_all_above(grammar, open), with_all_above(grammar, settled)};
+  return marker.suspects();
 }
 
 bool is_lr1(const Grammar& grammar, const LrAutomaton& automaton, StepBudget& budget) {

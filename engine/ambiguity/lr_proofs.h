@@ -2,21 +2,20 @@
 #pragma once
 
 #include "engine/ambiguity/part.h"
-#include "engine/grammar/precedence_conflicts.h"
+#include "engine/grammar/lr_automaton.h"
 
 namespace earley {
 
 struct ConflictSuspects {
-  /// The symbols that reach both sides of a conflict that precedence does not settle. So that the others are proved
-  /// from any start, a conflict counts even where another choice of precedence hides it from this start.
+  /// The symbols that reach both sides of a conflict that precedence does not settle.
   Suspects open;
-  /// The symbols that reach both sides of a conflict that precedence settled.
+  /// The symbols that reach both sides of a conflict that precedence settles.
   std::vector<bool> settled;
 };
 
 /// Nothing if the budget runs out.
 std::optional<ConflictSuspects> conflict_suspects(const Grammar& grammar, const LrAutomaton& automaton,
-                                                  const SettledActions& actions, StepBudget& budget);
+                                                  StepBudget& budget);
 
 /// Whether the canonical LR(1) automaton has no conflict, precedence aside. False if the budget runs out.
 bool is_lr1(const Grammar& grammar, const LrAutomaton& automaton, StepBudget& budget);

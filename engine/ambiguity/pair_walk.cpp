@@ -18,11 +18,10 @@ constexpr uint64_t kStepsPerFrame = 14;
 
 }  // namespace
 
-WalkTables::WalkTables(const Grammar& part, const LrAutomaton& part_automaton, const SettledActions& part_actions,
-                       StepBudget& budget)
+WalkTables::WalkTables(const Grammar& part, const LrAutomaton& part_automaton, StepBudget& budget)
     : grammar(part),
       automaton(part_automaton),
-      actions(part_actions),
+      actions(part, part_automaton),
       first(first_sets(part, nullable_symbols(part), part.terminal_count())),
       cyclic(cyclic_symbols(part)),
       symbol_before(automaton.state_count(), kNone),

@@ -24,14 +24,13 @@ namespace earley {
 /// Bounds a walk's memory to about 100 MB.
 inline constexpr size_t kMaxWalkWords = 16'000'000;
 
-/// What walks need to know of an automaton, for a Forward or Reversed view. Refers to all three.
+/// What walks need to know of an automaton, for a Forward or Reversed view. Refers to the view and to it.
 struct WalkTables {
-  WalkTables(const Grammar& part, const LrAutomaton& part_automaton, const SettledActions& part_actions,
-             StepBudget& budget);
+  WalkTables(const Grammar& part, const LrAutomaton& part_automaton, StepBudget& budget);
 
   const Grammar& grammar;
   const LrAutomaton& automaton;
-  const SettledActions& actions;
+  SettledActions actions;
   BitMatrix first;
   Suspects cyclic;
   // By state.

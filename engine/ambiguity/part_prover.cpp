@@ -40,9 +40,8 @@ void PartProver::try_tables(StepBudget& budget, Findings& findings) {
   attempt_within(budget, std::min(budget.left(), kMaxLrSteps), tables_need_, [&](StepBudget& share) {
     if (!automaton_) automaton_ = LrAutomaton::build(part_, part_.entries, share);
     if (!automaton_) return;
-    if (!actions_) actions_.emplace(part_, *automaton_);
     share.spend(20 * (uint64_t{part_.item_count()} + part_.symbol_count() + automaton_->state_count()));
-    const auto suspects = conflict_suspects(part_, *automaton_, *actions_, share);
+    const auto suspects = conflict_suspects(part_, *automaton_, share);
     if (!suspects) return;
     const Proofs plain(view_ == View::Reversed ? Proofs::ReversedLalr : Proofs::Lalr);
     for (const SymbolId symbol : part_.nonterminals()) {
@@ -74,7 +73,7 @@ void PartProver::try_overlap(StepBudget& budget, Findings& findings) {
 void PartProver::advance_walks(StepBudget& budget, Findings& findings) {
   if (budget.exhausted()) return;
   if (!std::exchange(has_begun_walks_, true) && view_ != View::AsWritten) {
-    walk_tables_.emplace(part_, *automaton_, *actions_, budget);
+    walk_tables_.emplace(part_, *automaton_, budget);
     for (const uint32_t depth : kWalkDepths) walks_.emplace_back(*walk_tables_, depth);
   }
   std::vector<PairWalk::Lead> leads;
@@ -94,7 +93,7 @@ void PartProver::advance_walks(StepBudget& budget, Findings& findings) {
 }
 
 void PartProver::conclude(const PairWalk& walk, Findings& findings) {
-  if (actions_->settled().empty()) return clear_all_but(walk.suspects(), Proofs::Noncanonical, findings);
+  if (walk_tables_->actions.settled().empty()) return clear_all_but(walk.suspects(), Proofs::Noncanonical, findings);
   if (part_.entries.size() > 1 || std::ranges::count(walk.suspects(), true) > 0) return;
   findings.proved_alone.emplace_back(part_.symbol(part_.entries[0]).written,
                                      Proofs(Proofs::Noncanonical).with_precedence());

@@ -52,7 +52,6 @@ class PartProver {
   size_t open_count_;
 
   std::optional<LrAutomaton> automaton_;
-  std::optional<SettledActions> actions_;
   std::optional<WalkTables> walk_tables_;
   std::vector<PairWalk> walks_;
   bool has_begun_walks_ = false;

@@ -58,6 +58,12 @@ void append_rules(const Grammar& grammar, std::vector<uint64_t>& task) {
     add(production.lhs, production.length, production.caveat, production.precedence, production.written);
     for (const SymbolId symbol : grammar.rhs(id)) add(symbol);
   }
+  if (grammar.ranks.empty()) return;
+  // yacc settles a state's reductions in the order written, and the alternatives of two rules can take turns.
+  const auto first = static_cast<ptrdiff_t>(task.size());
+  for (const ProductionId id : grammar.productions()) add(id);
+  std::ranges::stable_sort(task.begin() + first, task.end(), {},
+                           [&](uint64_t id) { return grammar.production(static_cast<ProductionId>(id)).where; });
 }
 
 std::vector<Candidate> earlier_witnesses(const VerdictCache::Memory& memory, const Grammar& grammar) {

@@ -3,28 +3,30 @@
 #include <algorithm>
 
 namespace earley {
-namespace {
-
-/// Nothing where the two have one level and no associativity.
-std::optional<SettledConflict::Winner> winner_between(PrecedenceRank terminal, PrecedenceRank production) {
-  using Winner = SettledConflict::Winner;
-  if (terminal.level != production.level) return terminal.level > production.level ? Winner::Shift : Winner::Reduction;
-  switch (terminal.associativity) {
-    case Associativity::Left: return Winner::Reduction;
-    case Associativity::Right: return Winner::Shift;
-    case Associativity::NonAssociative: return Winner::Neither;
-    case Associativity::Unspecified: break;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
 
 SymbolId precedence_terminal(const Grammar& grammar, ProductionId production) {
   if (grammar.production(production).precedence != kNone) return grammar.production(production).precedence;
   const auto rhs = grammar.rhs(production);
   const auto last = std::find_if(rhs.rbegin(), rhs.rend(), [&](SymbolId id) { return grammar.is_terminal(id); });
   return last == rhs.rend() ? kNone : *last;
+}
+
+std::optional<SettledConflict::Winner> declared_winner(const Grammar& grammar, ProductionId production,
+                                                       SymbolId terminal) {
+  using Winner = SettledConflict::Winner;
+  if (grammar.ranks.empty() || grammar.ranks[terminal].level == kNone) return std::nullopt;
+  const SymbolId named = precedence_terminal(grammar, production);
+  if (named == kNone || grammar.ranks[named].level == kNone) return std::nullopt;
+  const PrecedenceRank rank = grammar.ranks[terminal];
+  const uint32_t level = grammar.ranks[named].level;
+  if (rank.level != level) return rank.level > level ? Winner::Shift : Winner::Reduction;
+  switch (rank.associativity) {
+    case Associativity::Left: return Winner::Reduction;
+    case Associativity::Right: return Winner::Shift;
+    case Associativity::NonAssociative: return Winner::Neither;
+    case Associativity::Unspecified: break;
+  }
+  return std::nullopt;
 }
 
 SettledActions::SettledActions(const Grammar& grammar, const LrAutomaton& automaton)
@@ -65,11 +67,9 @@ void SettledActions::settle(const Grammar& grammar, LrState state) {
                            [&](uint32_t id) { return grammar.production(automaton_->production(id)).where; });
   for (const uint32_t reduction : reductions) {
     const ProductionId production = automaton_->production(reduction);
-    const SymbolId named = precedence_terminal(grammar, production);
-    if (named == kNone || grammar.ranks[named].level == kNone) continue;
     for_each_bit(automaton_->look_ahead(reduction), [&](SymbolId terminal) {
-      if (!has_bit(shifts_[state], terminal) || grammar.ranks[terminal].level == kNone) return;
-      const auto winner = winner_between(grammar.ranks[terminal], grammar.ranks[named]);
+      if (!has_bit(shifts_[state], terminal)) return;
+      const auto winner = declared_winner(grammar, production, terminal);
       if (!winner) return;
       if (*winner != SettledConflict::Winner::Shift) clear_bit(shifts_[state], terminal);
       if (*winner != SettledConflict::Winner::Reduction) clear_bit(look_aheads_[reduction], terminal);

@@ -20,6 +20,10 @@ struct SettledConflict {
   Winner winner;
 };
 
+/// What the declarations say of that one choice, whatever else the state could do. Nothing where they leave it open.
+std::optional<SettledConflict::Winner> declared_winner(const Grammar& grammar, ProductionId production,
+                                                       SymbolId terminal);
+
 /// What is left, counted as %expect and %expect-rr count it.
 struct ConflictCounts {
   uint32_t shift_reduce = 0;

@@ -147,7 +147,7 @@ size_t attack(View view, Prover&& suspects_of) {
 
 std::optional<Suspects> walk(Subject& subject, uint32_t depth, std::vector<PairWalk::Lead>& leads) {
   StepBudget budget(15'000);
-  const WalkTables tables(subject.grammar, subject.automaton, subject.actions, budget);
+  const WalkTables tables(subject.grammar, subject.automaton, budget);
   PairWalk pair_walk(tables, depth);
   if (pair_walk.advance(budget, leads) != PairWalk::Status::Finished) return std::nullopt;
   return pair_walk.suspects();
@@ -158,7 +158,7 @@ std::optional<Suspects> walk(Subject& subject, uint32_t depth, std::vector<PairW
 TEST_CASE("LALR(1) clears no source, and no grammar with a conflict") {
   for (const View view : {View::Forward, View::Reversed}) {
     const auto suspects = [](Subject& subject) {
-      return conflict_suspects(subject.grammar, subject.automaton, subject.actions, subject.budget)->open;
+      return conflict_suspects(subject.grammar, subject.automaton, subject.budget)->open;
     };
     CHECK(attack(view, suspects) == 0);
   }

@@ -65,6 +65,17 @@ TEST_CASE("Declared precedence resolves a grammar, and a conflict that it leaves
   CHECK(ordered.told() == "resolved: LALR(1) with the declared precedence");
 }
 
+TEST_CASE("A declaration settles nothing for a rule that does not reach the alternative that it is for") {
+  const auto rules = [](std::string_view of_a) {
+    return fmt::format(
+        "%left 't'\n%left HIGH\n%%\ns : r | b 't' 'z' ;\nr : a 't' | c ;\nc : 'x' 't' ;\nb : 'x' %prec HIGH ;\n"
+        "a : 'x' {} ;\n",
+        of_a);
+  };
+  CHECK(Decided(rules(""), "test.y").told("r") == "ambiguous: x t");
+  CHECK(Decided(rules("%prec HIGH"), "test.y").rule("r").verdict == Verdict::Resolved);
+}
+
 TEST_CASE("Where ANTLR's precedence is past its limit, the rules that need it are unknown") {
   std::string text = "grammar G;\ns: e EOF;\nu: 'x' | 'y';\ne: 'n'";
   for (int index = 0; index < 100; ++index) text += fmt::format(" | e 'b{0}' e | 'p{0}' e | e 's{0}'", index);
@@ -189,6 +200,16 @@ TEST_CASE("After an edit, the first findings come from deciding only the changed
   CHECK(after.told("F") == "ambiguous: n * n * n");
 }
 
+TEST_CASE("The order of yacc's alternatives is part of what an edit can change") {
+  // If b comes first, it takes away the shift that would have beaten a.
+  const std::string head = "%left LOW\n%left 't'\n%left HIGH\n%%\ns : a 't' | b 't' | 'x' 't' 't' ;\na : 'y' ;\n";
+  const std::string low = "a : 'x' %prec LOW ;\n";
+  const std::string high = "b : 'x' %prec HIGH ;\n";
+  const DecideOptions options{.budget = 0.1, .cache = make_verdict_cache()};
+  CHECK(Decided(head + low + high, "test.y", options).rule("s").verdict == Verdict::Resolved);
+  CHECK(Decided(head + high + low, "test.y", options).told() == "ambiguous: x t");
+}
+
 TEST_CASE("An edit that changes no rule needs no search") {
   const std::string rules = "S -> go E\nE -> E + E | n\n" + kHardRules;
   const DecideOptions options{.budget = 0.1, .cache = make_verdict_cache()};
@@ -200,11 +221,13 @@ TEST_CASE("An edit that changes no rule needs no search") {
 
 namespace {
 
+std::string_view pick_from(std::initializer_list<std::string_view> choices, std::mt19937& random) {
+  return *(choices.begin() + random() % choices.size());
+}
+
 /// Random rules over 'a' and 'b', in yacc with precedence or in ANTLR with EOF and repetitions.
 std::string random_rules(std::mt19937& random, bool is_yacc) {
-  const auto pick = [&](std::initializer_list<std::string_view> choices) {
-    return *(choices.begin() + random() % choices.size());
-  };
+  const auto pick = [&](std::initializer_list<std::string_view> choices) { return pick_from(choices, random); };
   std::string text = is_yacc ? fmt::format("%{} 'a'\n%{} 'b'\n%%\n", pick({"left", "right", "nonassoc", "token"}),
                                            pick({"left", "right", "precedence"}))
                              : "grammar G;\n// @start s\n";
@@ -217,6 +240,19 @@ std::string random_rules(std::mt19937& random, bool is_yacc) {
       }
     }
     text += " ;\n";
+  }
+  return text;
+}
+
+/// Many short rules, so that several reductions and a shift meet in one state.
+std::string random_rivals(std::mt19937& random) {
+  const auto pick = [&](std::initializer_list<std::string_view> choices) { return pick_from(choices, random); };
+  std::string text = fmt::format("%left LOW\n%{} 'b'\n%left HIGH\n%%\n", pick({"left", "right", "nonassoc"}));
+  const auto use = [&] { return fmt::format("{} {}", pick({"u", "v", "w"}), pick({"", "'b'", "'b'", "'b' 'b'"})); };
+  for (const std::string_view head : {"s : t |", "t :", "t :"}) text += fmt::format("{} {} ;\n", head, use());
+  for (const std::string_view rule : {"u", "v", "w"}) {
+    text +=
+        fmt::format("{} : {} ;\n", rule, pick({"'a'", "'a' 'b'", "'a' %prec LOW", "'a' %prec HIGH", "'a' %prec 'b'"}));
   }
   return text;
 }
@@ -243,9 +279,9 @@ TEST_CASE("Under precedence and EOF, verdicts agree with parsing every short sen
   std::mt19937 random(7);
   const DecideOptions options{.budget = 0.01, .cache = make_verdict_cache()};
   std::map<Verdict, size_t> seen;
-  for (size_t round = 0; round < random_grammar_count() / 10; ++round) {
-    const bool is_yacc = round % 2 == 0;
-    const std::string text = random_rules(random, is_yacc);
+  for (size_t round = 0; round < random_grammar_count() / 5; ++round) {
+    const bool is_yacc = round % 4 != 0;
+    const std::string text = round % 4 < 2 ? random_rules(random, is_yacc) : random_rivals(random);
     const Decided decided(text, is_yacc ? "test.y" : "test.g4", options);
     TextParser parser(*decided.language);
     for (const std::string_view name : {"s", "t"}) {
@@ -256,8 +292,11 @@ TEST_CASE("Under precedence and EOF, verdicts agree with parsing every short sen
       ++seen[verdict.verdict];
       if (verdict.verdict == Verdict::Ambiguous) REQUIRE_MESSAGE(count(verdict.witness->tokens) > 1, text);
       if (verdict.verdict == Verdict::Ambiguous || verdict.verdict == Verdict::Unknown) continue;
-      for (const auto& tokens : all_sequences(decided.grammar(), 5)) {
+      for (const auto& tokens : all_sequences(decided.grammar(), round % 4 < 2 ? 5 : 3)) {
         if (count(tokens) > 1) FAIL(name, " in\n", text);
+        if (!is_yacc || verdict.verdict == Verdict::Resolved) continue;
+        const std::string as_written = brute_force_count(decided.grammar(), decided.grammar().find_rule(name), tokens);
+        if (as_written != "0" && as_written != "1") FAIL(name, " needs the precedence in\n", text);
       }
     }
   }
