@@ -19,9 +19,9 @@ Chart::Chart(const ParseTables& tables) : tables_(&tables), predictions_(tables.
   }
 }
 
-void Chart::reset(Forest& forest, StepMeter& meter, SymbolId start, std::vector<Fork>* forks) {
+void Chart::reset(Forest& forest, StepBudget& budget, SymbolId start, std::vector<Fork>* forks) {
   forest_ = &forest;
-  meter_ = &meter;
+  budget_ = &budget;
   start_ = start;
   forks_ = forks;
   sets_.truncate(0);
@@ -89,7 +89,7 @@ SetId Chart::add_set(std::span<const Arrival> arrivals, NextTokens next, uint32_
   const NodeId first_node = forest_->packings.size();
   if (arrivals.empty()) advance(tables_->start_item(start_), 0, {}, {});
   finished_.assign(arrivals.begin(), arrivals.end());
-  while (!finished_.empty() && !meter_->exhausted()) {
+  while (!finished_.empty() && !budget_->exhausted()) {
     const Arrival arrival = finished_.back();
     finished_.pop_back();
     if (tables_->has_leo_links[arrival.symbol] == 0 || completion == Completion::Off || !jump(arrival)) arrive(arrival);
@@ -109,7 +109,7 @@ void Chart::arrive(const Arrival& arrival) {
   }
   const ConstBits predicted = awaited(arrival.from);
   const std::span<const Starter> starters = tables_->starters_of(arrival.symbol);
-  meter_->spend(1 + near.size() / 4 + starters.size() / 16);
+  budget_->charge(1 + near.size() / 4 + starters.size() / 16);
   for (const Starter& starter : starters) {
     if (!has_bit(predicted, starter.lhs)) continue;
     const ItemInfo& info = tables_->items[starter.item];
@@ -128,7 +128,7 @@ void Chart::advance(ItemId item, SetId origin, Child left, Child right) {
   for (;; ++item) {
     const ItemInfo& info = tables_->items[item];
     if (!can_go_on(info)) return;
-    meter_->spend(1);
+    budget_->charge(1);
     if (info.next == kNone) {
       if (completion_ == Completion::Off || (next_terminal_ != kNone && tables_->vetoes(item, next_terminal_))) return;
       return finish(item, origin, {item, left, right, kNone});
@@ -190,7 +190,7 @@ void Chart::close_set(uint32_t first_entry) {
   }
   for (const Entry& entry : added) predictions_.await(entry.next);
   // Charged whether the prediction is new or not, so that steps do not depend on earlier parses.
-  meter_->spend(words_for(tables_->grammar->symbol_count()) / 8);
+  budget_->charge(words_for(tables_->grammar->symbol_count()) / 8);
   sets_.add({entries_.size(), predictions_.finish(), context_, kNone, position_});
 }
 

@@ -7,8 +7,9 @@
 
 #include "engine/earley/empty_forest.h"
 #include "engine/earley/node_table.h"
+#include "engine/earley/parser.h"
 #include "engine/earley/predictions.h"
-#include "engine/earley/step_meter.h"
+#include "engine/grammar/step_budget.h"
 
 namespace earley {
 
@@ -48,7 +49,7 @@ class Chart {
   explicit Chart(const ParseTables& tables);
 
   /// `forks` may be null.
-  void reset(Forest& forest, StepMeter& meter, SymbolId start, std::vector<Fork>* forks);
+  void reset(Forest& forest, StepBudget& budget, SymbolId start, std::vector<Fork>* forks);
 
   /// Builds the next set. The first has no arrivals. `position` only labels forks.
   SetId add_set(std::span<const Arrival> arrivals, NextTokens next, uint32_t position,
@@ -140,7 +141,7 @@ class Chart {
   uint64_t sensitive_signature_ = 0;
 
   Forest* forest_ = nullptr;
-  StepMeter* meter_ = nullptr;
+  StepBudget* budget_ = nullptr;
   std::vector<Fork>* forks_ = nullptr;
   SymbolId start_ = kNone;
   Arena<Set> sets_;

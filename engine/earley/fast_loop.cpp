@@ -10,7 +10,7 @@ constexpr uint32_t kMostEmptyReductions = 256;
 
 }  // namespace
 
-std::optional<FastLoop::Handover> FastLoop::run(Chart& chart, Forest& forest, TokenSource& source, StepMeter& meter,
+std::optional<FastLoop::Handover> FastLoop::run(Chart& chart, Forest& forest, TokenSource& source, StepBudget& budget,
                                                 SetId base, uint32_t token, uint32_t last_position) {
   const std::span<const Chart::Entry> entries = chart.entries(base);
   const LrStates::State state = entries.size() <= kMostBaseEntries ? states_.base_state(entries) : kNone;
@@ -18,14 +18,14 @@ std::optional<FastLoop::Handover> FastLoop::run(Chart& chart, Forest& forest, To
   if (LrStates::kind_of(states_.action(state, forest.tokens[token].terminal)) != LrStates::kShift) return std::nullopt;
   stack_.truncate(0);
   stack_.add({state, {}, token});
-  const uint32_t position = source.scanner() != nullptr ? parse_stretch<true>(forest, source, meter, last_position)
-                                                        : parse_stretch<false>(forest, source, meter, last_position);
+  const uint32_t position = source.scanner() != nullptr ? parse_stretch<true>(forest, source, budget, last_position)
+                                                        : parse_stretch<false>(forest, source, budget, last_position);
   return Handover{replay(chart, base), position};
 }
 
 /// Returns the position after the last token that it took.
 template <bool Scanning>
-uint32_t FastLoop::parse_stretch(Forest& forest, TokenSource& source, StepMeter& meter, uint32_t last_position) {
+uint32_t FastLoop::parse_stretch(Forest& forest, TokenSource& source, StepBudget& budget, uint32_t last_position) {
   const ItemInfo* const items = tables_->items.data();
   LrStates::State state = stack_.back().state;
   uint32_t token = stack_.back().next_token;
@@ -38,7 +38,7 @@ uint32_t FastLoop::parse_stretch(Forest& forest, TokenSource& source, StepMeter&
       state = LrStates::target_of(action);
       position = Scanning ? forest.tokens[token].span.end : token + 1;
       stack_.add({state, Child::of_token(token), Scanning ? kNone : position});
-      if (position == last_position || meter.exhausted()) return position;
+      if (position == last_position || budget.exhausted()) return position;
       if constexpr (Scanning) {
         const IdRange next = source.read(position, states_.expected_in(state));
         if (next.size() != 1 || source.error()) return position;
@@ -66,7 +66,7 @@ uint32_t FastLoop::parse_stretch(Forest& forest, TokenSource& source, StepMeter&
     state = LrStates::target_of(next);
     stack_.truncate(first);
     stack_.add({state, forest.add_node(item, left, right), token});
-    meter.spend(length + 1);
+    budget.charge(length + 1);
   }
 }
 

@@ -23,7 +23,7 @@ class FastLoop {
 
   /// `token` is the only way on from the set `base`. Stops at `last_position` at the latest. Nothing if it cannot
   /// start.
-  std::optional<Handover> run(Chart& chart, Forest& forest, TokenSource& source, StepMeter& meter, SetId base,
+  std::optional<Handover> run(Chart& chart, Forest& forest, TokenSource& source, StepBudget& budget, SetId base,
                               uint32_t token, uint32_t last_position);
 
  private:
@@ -35,7 +35,7 @@ class FastLoop {
   };
 
   template <bool Scanning>
-  uint32_t parse_stretch(Forest& forest, TokenSource& source, StepMeter& meter, uint32_t last_position);
+  uint32_t parse_stretch(Forest& forest, TokenSource& source, StepBudget& budget, uint32_t last_position);
   Arrival replay(Chart& chart, SetId base);
 
   const ParseTables* tables_;

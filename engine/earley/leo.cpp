@@ -17,7 +17,7 @@ bool Chart::jump(const Arrival& arrival) {
   const uint32_t index = link_for(arrival.from, arrival.symbol);
   const LeoLink& link = links_[index];
   if (link.item == kNone || (link.barred & next_signature_) != 0) return false;
-  meter_->spend(1);
+  budget_->charge(1);
   if (can_go_on(tables_->items[link.top_item])) {
     has_jumped_ = true;
     finish(link.top_item, link.top_origin, {kLeoPacking, Child::of_node(index), arrival.child, kNone});
@@ -61,7 +61,7 @@ uint32_t Chart::link_for(SetId set, SymbolId symbol) {
 }
 
 uint32_t Chart::add_link(SetId set, SymbolId symbol) {
-  meter_->spend(3);
+  budget_->charge(3);
   const uint32_t index = links_.add({.symbol = symbol, .next_in_set = sets_[set].links});
   sets_[set].links = index;
 
@@ -105,7 +105,7 @@ void Chart::restore_skipped(std::span<const NodeId> roots) {
   if (!has_jumped_) return;
   std::vector<bool> seen;
   std::vector<NodeId> pending(roots.begin(), roots.end());
-  while (!pending.empty() && !meter_->exhausted()) {
+  while (!pending.empty() && !budget_->exhausted()) {
     const NodeId node = pending.back();
     pending.pop_back();
     if (seen.size() <= node) seen.resize(forest_->packings.size());
@@ -165,7 +165,7 @@ Packing Chart::finished_packing(const LeoLink& link, Child child) {
     const Child left = forest_->prefix(packing.item, packing.left, packing.right);
     packing = {packing.item + 1, left, empties_.of(tables_->items[packing.item].next, EmptyForest::kPlain), kNone};
   }
-  meter_->spend(1 + packing.item - link.item);
+  budget_->charge(1 + packing.item - link.item);
   return packing;
 }
 

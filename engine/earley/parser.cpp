@@ -25,13 +25,15 @@ class Parser::Driver {
     if (source.error()) run.last_position = source.end();
     walk(run);
     chart_.restore_skipped(run.roots);
-    result.steps = meter_.steps();
+    result.steps = budget_.spent();
 
-    if (meter_.exhausted()) {
-      result.outcome = meter_.cancelled() ? Parse::Outcome::Cancelled : Parse::Outcome::OverLimit;
+    const bool is_exhausted = budget_.exhausted();
+    const auto given_up = options.stop.stop_requested() ? Parse::Outcome::Cancelled : Parse::Outcome::OverLimit;
+    if (is_exhausted) {
+      result.outcome = given_up;
       result.limit = fmt::format("The parse takes more than the limit of {} steps.", options.step_limit);
     } else if (const LexError* error = reached_error(run); error != nullptr && error->over_limit) {
-      result.outcome = meter_.cancelled() ? Parse::Outcome::Cancelled : Parse::Outcome::OverLimit;
+      result.outcome = given_up;
       result.limit = error->message;
     } else if (!run.roots.empty()) {
       result.outcome = Parse::Outcome::Accepted;
@@ -49,7 +51,7 @@ class Parser::Driver {
     run.last_position = source.end();
     run.wants_expected = true;
     walk(run);
-    return source.error() || meter_.exhausted() ? std::vector<SymbolId>() : std::move(run.expected);
+    return source.error() || budget_.exhausted() ? std::vector<SymbolId>() : std::move(run.expected);
   }
 
  private:
@@ -86,8 +88,8 @@ class Parser::Driver {
   void walk(Run& run) {
     run.forest.grammar = tables_->grammar;
     run.forest.is_stream = run.source.scanner() == nullptr;
-    meter_ = StepMeter(run.options);
-    chart_.reset(run.forest, meter_, run.start, run.forks);
+    budget_ = StepBudget(run.options.step_limit, run.options.stop);
+    chart_.reset(run.forest, budget_, run.start, run.forks);
     arrivals_.clear();
     pending_.clear();
     const Scanner* const scanner = run.source.scanner();
@@ -100,7 +102,7 @@ class Parser::Driver {
         break;
       }
       const auto [set, tokens] = add_set(run, position, prune);
-      if (meter_.exhausted() || (scanner != nullptr && scanner->error)) break;
+      if (budget_.exhausted() || (scanner != nullptr && scanner->error)) break;
       if (prune && pending_.empty() && tokens.size() == 1 && run_fast_loop(run, set, tokens.first, position)) continue;
       pass_tokens(run, set, tokens);
       if (pending_.empty()) break;
@@ -132,13 +134,13 @@ class Parser::Driver {
     if (tables_->has_cycle || mode == Mode::Never || (mode == Mode::OnLongInput && known_length < kLongInput))
       return false;
     if (!fast_loop_) fast_loop_.emplace(*tables_);
-    const auto handover = fast_loop_->run(chart_, run.forest, run.source, meter_, set, token, run.last_position);
+    const auto handover = fast_loop_->run(chart_, run.forest, run.source, budget_, set, token, run.last_position);
     if (handover) pending_.push_back({handover->position, handover->arrival});
     return handover.has_value();
   }
 
   void pass_tokens(Run& run, SetId set, IdRange tokens) {
-    meter_.spend(tokens.size());
+    budget_.charge(tokens.size());
     for (const uint32_t token : tokens) {
       const SymbolId terminal = run.forest.tokens[token].terminal;
       if (terminal == kEndOfInput) {
@@ -213,7 +215,7 @@ class Parser::Driver {
     again.last_position = run.furthest;
     again.wants_expected = true;
     walk(again);
-    if (!meter_.exhausted()) rejection.expected = std::move(again.expected);
+    if (!budget_.exhausted()) rejection.expected = std::move(again.expected);
     return rejection;
   }
 
@@ -233,7 +235,7 @@ class Parser::Driver {
   std::shared_ptr<const ParseTables> tables_;
   Chart chart_;
   std::optional<FastLoop> fast_loop_;
-  StepMeter meter_;
+  StepBudget budget_{0};
   std::vector<Arrival> arrivals_;
   /// A heap, nearest first.
   std::vector<Pending> pending_;

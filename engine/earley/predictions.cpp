@@ -9,8 +9,7 @@ Predictions::Predictions(const Graph& corners)
       gathered_(words_for(corners.size())),
       closures_(0, corners.size()),
       closure_of_(corners.size(), kNone),
-      interned_(0, corners.size()),
-      slots_(64, kNone) {}
+      interned_(0, corners.size()) {}
 
 void Predictions::add_closure(uint32_t symbol) {
   if ((*corners_)[symbol].empty()) return set_bit(gathered_, symbol);
@@ -37,27 +36,14 @@ void Predictions::add_closure(uint32_t symbol) {
   unite(gathered_, closures_[closure_of_[symbol]]);
 }
 
-uint32_t& Predictions::slot_of(ConstBits bits) {
-  uint64_t hash = 0;
-  for (const uint64_t word : bits) hash = (std::rotl(hash, 29) ^ word) * 0x9E3779B97F4A7C15;
-  for (size_t index = (hash ^ (hash >> 32)) * 0x9E3779B97F4A7C15 >> 32;; ++index) {
-    uint32_t& slot = slots_[index & (slots_.size() - 1)];
-    if (slot == kNone || std::ranges::equal(interned_[slot], bits)) return slot;
-  }
-}
-
 uint32_t Predictions::finish() {
-  if (interned_.rows() * 2 >= slots_.size()) {
-    slots_.assign(slots_.size() * 2, kNone);
-    for (uint32_t row = 0; row < interned_.rows(); ++row) slot_of(interned_[row]) = row;
-  }
-  uint32_t& slot = slot_of(gathered_);
-  if (slot == kNone) {
-    slot = interned_.add_row();
-    std::ranges::copy(gathered_, interned_[slot].begin());
-  }
+  uint64_t folded = 0;
+  for (const uint64_t word : gathered_) folded = (std::rotl(folded, 29) ^ word) * 0x9E3779B97F4A7C15;
+  const auto [prediction, is_new] = index_.add(
+      mix_hash(folded >> 32, folded), [&](uint32_t known) { return std::ranges::equal(interned_[known], gathered_); });
+  if (is_new) std::ranges::copy(gathered_, interned_[interned_.add_row()].begin());
   std::ranges::fill(gathered_, 0);
-  return slot;
+  return prediction;
 }
 
 }  // namespace earley

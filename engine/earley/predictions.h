@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/grammar/graph.h"
-#include "engine/text/span.h"
+#include "engine/text/hash_index.h"
 
 namespace earley {
 
@@ -24,7 +24,6 @@ class Predictions {
 
  private:
   void add_closure(uint32_t symbol);
-  uint32_t& slot_of(ConstBits bits);
 
   const Graph* corners_;
   std::vector<uint64_t> gathered_;
@@ -32,7 +31,7 @@ class Predictions {
   std::vector<uint32_t> closure_of_;
   std::vector<uint32_t> pending_;
   BitMatrix interned_;
-  std::vector<uint32_t> slots_;
+  HashIndex index_;
 };
 
 }  // namespace earley

@@ -6,14 +6,16 @@
 namespace earley {
 
 /// Bounds work by counting it, so that a result does not depend on the machine. A step is worth about 10 ns, and keeps
-/// at most a few bytes.
+/// at most one forest node.
 class StepBudget {
  public:
   explicit StepBudget(uint64_t limit, std::stop_token stop = {}) : limit_(limit), stop_(std::move(stop)) {}
 
+  /// For a hot loop, which asks `exhausted` less often.
+  void charge(uint64_t steps) { spent_ += steps; }
   /// Returns whether the work may go on.
   bool spend(uint64_t steps) {
-    spent_ += steps;
+    charge(steps);
     return !exhausted();
   }
   /// For work that is yet to begin. If the steps are not there, it spends nothing and ends the budget.
