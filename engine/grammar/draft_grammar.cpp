@@ -2,15 +2,16 @@
 
 namespace earley {
 
+DraftGrammar::DraftGrammar(const Syntax& syntax) : terminals_(syntax, builder_) {
+  size_t alternatives = 0;
+  for (const Rule& rule : syntax.rules) alternatives += rule.alternatives.size();
+  builder_.reserve_productions(alternatives);
+  nonterminals_.reserve(syntax.rules.size());
+}
+
 SymbolId DraftGrammar::add_nonterminal(Symbol symbol) {
   nonterminals_.push_back(std::move(symbol));
   return static_cast<SymbolId>(nonterminals_.size() - 1) | kNonterminalBit;
-}
-
-void DraftGrammar::add(const DraftProduction& draft) {
-  productions_.push_back(draft.production);
-  productions_.back().length = static_cast<uint32_t>(draft.rhs.size());
-  right_sides_.insert(right_sides_.end(), draft.rhs.begin(), draft.rhs.end());
 }
 
 SymbolId DraftGrammar::renumbered(SymbolId symbol) const {
@@ -22,13 +23,7 @@ Grammar DraftGrammar::build() && {
     symbol.owner = renumbered(symbol.owner);
     builder_.add_symbol(std::move(symbol));
   }
-  for (SymbolId& symbol : right_sides_) symbol = renumbered(symbol);
-  std::span<const SymbolId> rest = right_sides_;
-  for (Production& production : productions_) {
-    production.lhs = renumbered(production.lhs);
-    builder_.add_production(production, rest.first(production.length));
-    rest = rest.subspan(production.length);
-  }
+  builder_.renumber([&](SymbolId symbol) { return renumbered(symbol); });
   return std::move(builder_).build();
 }
 

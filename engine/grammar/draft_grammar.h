@@ -13,14 +13,14 @@ struct DraftProduction {
 /// nonterminal has a provisional one until `build`.
 class DraftGrammar {
  public:
-  explicit DraftGrammar(const Syntax& syntax) : terminals_(syntax, builder_) {}
+  explicit DraftGrammar(const Syntax& syntax);
 
   TerminalTable& terminals() { return terminals_; }
   static bool is_nonterminal(SymbolId symbol) { return symbol != kNone && (symbol & kNonterminalBit) != 0; }
   const Symbol& nonterminal(SymbolId symbol) const { return nonterminals_[symbol & ~kNonterminalBit]; }
 
   SymbolId add_nonterminal(Symbol symbol);
-  void add(const DraftProduction& draft);
+  void add(const DraftProduction& draft) { builder_.add_production(draft.production, draft.rhs); }
   Grammar build() &&;
 
  private:
@@ -31,8 +31,6 @@ class DraftGrammar {
   GrammarBuilder builder_;
   TerminalTable terminals_;
   std::vector<Symbol> nonterminals_;
-  std::vector<Production> productions_;
-  std::vector<SymbolId> right_sides_;
 };
 
 }  // namespace earley

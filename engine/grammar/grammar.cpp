@@ -1,5 +1,6 @@
 #include "engine/grammar/grammar.h"
 
+#include <algorithm>
 #include <cassert>
 #include <numeric>
 
@@ -48,12 +49,16 @@ Grammar GrammarBuilder::build() && {
   for (const Production& production : productions_) ++first[production.lhs + 1];
   std::partial_sum(first.begin(), first.end(), first.begin());
 
-  std::vector<ProductionId> next = first;
-  grammar_.productions_.resize(productions_.size());
-  for (const Production& production : productions_) grammar_.productions_[next[production.lhs]++] = production;
-
   grammar_.after_dot_.reserve(right_sides_.size() + productions_.size());
   grammar_.production_of_.reserve(right_sides_.size() + productions_.size());
+  if (std::ranges::is_sorted(productions_, {}, &Production::lhs)) {
+    grammar_.productions_ = std::move(productions_);
+  } else {
+    std::vector<ProductionId> next = first;
+    grammar_.productions_.resize(productions_.size());
+    for (const Production& production : productions_) grammar_.productions_[next[production.lhs]++] = production;
+  }
+
   for (const ProductionId id : grammar_.productions()) {
     Production& production = grammar_.productions_[id];
     const auto rhs = std::span(right_sides_).subspan(production.first_item, production.length);

@@ -147,6 +147,13 @@ class GrammarBuilder {
   SymbolId add_symbol(Symbol symbol);
   /// In any order. In a grammar that is no copy, `written` becomes the production's own number.
   void add_production(const Production& production, std::span<const SymbolId> rhs);
+  void reserve_productions(size_t count) { productions_.reserve(count); }
+  /// Replaces each symbol in the productions so far.
+  template <typename NewNumber>
+  void renumber(NewNumber&& new_number) {
+    for (Production& production : productions_) production.lhs = new_number(production.lhs);
+    for (SymbolId& symbol : right_sides_) symbol = new_number(symbol);
+  }
   /// With no start yet, the first nonterminal starts.
   Grammar build() &&;
 

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "engine/grammar/draft_grammar.h"
 #include "engine/grammar/entries.h"
+#include "engine/text/name_table.h"
 
 namespace earley {
 namespace {
@@ -15,11 +17,7 @@ namespace {
 class Lowering {
  public:
   Lowering(const Syntax& syntax, std::vector<Diagnostic>& diagnostics)
-      : syntax_(syntax),
-        diagnostics_(diagnostics),
-        result_(syntax),
-        terminals_(result_.terminals()),
-        symbol_of_(syntax.rules.size()) {}
+      : syntax_(syntax), diagnostics_(diagnostics), result_(syntax), terminals_(result_.terminals()) {}
 
   Grammar run(const std::optional<Mention>& start) && {
     declare_rules();
@@ -56,27 +54,26 @@ class Lowering {
   };
 
   void declare_rules() {
-    rule_named_.reserve(syntax_.rules.size());
     for (RuleId id = 0; id < syntax_.rules.size(); ++id) {
-      const Rule& rule = syntax_.rules[id];
-      rule_named_.emplace(rule.name, id);
-      if (rule.kind != Rule::Kind::Rule) {
-        symbol_of_[id] = terminals_.of_token(id);
-      } else if (!rule.parameters.empty()) {
-        symbol_of_[id] = id | kTemplateBit;
-      } else {
-        const auto kind = rule.implicit ? Symbol::Kind::Group : Symbol::Kind::Rule;
-        symbol_of_[id] = result_.add_nonterminal({.name = rule.name, .kind = kind, .rule = id});
-        bodies_.push_back({id, symbol_of_[id]});
-      }
+      const SymbolId symbol = declare(id);
+      if (names_.add(syntax_.rules[id].name).is_new) symbol_of_name_.push_back(symbol);
     }
+  }
+
+  SymbolId declare(RuleId id) {
+    const Rule& rule = syntax_.rules[id];
+    if (rule.kind != Rule::Kind::Rule) return terminals_.of_token(id);
+    if (!rule.parameters.empty()) return id | kTemplateBit;
+    const auto kind = rule.implicit ? Symbol::Kind::Group : Symbol::Kind::Rule;
+    bodies_.push_back({id, result_.add_nonterminal({.name = rule.name, .kind = kind, .rule = id})});
+    return bodies_.back().symbol;
   }
 
   void lower_body(const Body& body) {
     body_ = &body;
     const Rule& rule = syntax_.rules[body.rule];
     const Caveat caveat = rule.damaged ? Caveat::Damaged : Caveat::None;
-    Draft draft;
+    Draft& draft = spare_draft_;
     for (alternative_ = 0; alternative_ < rule.alternatives.size(); ++alternative_) {
       const Alternative& alternative = rule.alternatives[alternative_];
       draft.production = {
@@ -208,8 +205,8 @@ class Lowering {
     for (size_t index = 0; body_ != nullptr && index < body_->arguments.size(); ++index) {
       if (syntax_.rules[body_->rule].parameters[index].text == name) return body_->arguments[index];
     }
-    const auto found = rule_named_.find(name);
-    return found == rule_named_.end() ? kNone : symbol_of_[found->second];
+    const uint32_t number = names_.find(name);
+    return number == kNone ? kNone : symbol_of_name_[number];
   }
 
   static bool is_template(SymbolId symbol) { return symbol != kNone && (symbol & kTemplateBit) != 0; }
@@ -326,8 +323,8 @@ class Lowering {
   void report_undefined(Location where, std::string_view name) {
     if (syntax_.conventions.bare_names_are_terminals || !undefined_.insert(name).second) return;
     report(where, Severity::Warning, "undefined-symbol",
-           fmt::format(fmt::runtime(rule_named_.contains(name) ? "`{}` is a fragment, which only tokens can use."
-                                                               : "`{}` is not defined."),
+           fmt::format(fmt::runtime(names_.contains(name) ? "`{}` is a fragment, which only tokens can use."
+                                                          : "`{}` is not defined."),
                        name));
   }
 
@@ -340,12 +337,13 @@ class Lowering {
   std::vector<Diagnostic>& diagnostics_;
   DraftGrammar result_;
   TerminalTable& terminals_;
-  std::unordered_map<std::string_view, RuleId> rule_named_;
-  Symbols symbol_of_;
+  NameTable names_;
+  Symbols symbol_of_name_;
 
   std::vector<Body> bodies_;
   const Body* body_ = nullptr;
   uint32_t alternative_ = 0;
+  Draft spare_draft_;
   std::map<std::pair<RuleId, Symbols>, SymbolId> instances_;
   std::unordered_map<SymbolId, size_t> depth_of_;
   std::vector<Wildcard> wildcards_;

@@ -16,14 +16,23 @@ TerminalTable::TerminalTable(const Syntax& syntax, GrammarBuilder& builder)
     const Rule& rule = syntax.rules[id];
     if (rule.kind != Rule::Kind::Token) continue;
     of_rule_[id] = add(rule.name, {.rule = id}, !rule.implicit);
-    if (const Expression* spelling = sole_spelling(rule)) of_spelling_.try_emplace(Spelling(*spelling), of_rule_[id]);
+    if (const Expression* spelling = sole_spelling(rule)) claim(*spelling, of_rule_[id]);
   }
 }
 
+SymbolId TerminalTable::claim(const Expression& expression, SymbolId terminal) {
+  const auto [id, is_new] = spelling_index_.add(std::hash<std::string_view>()(expression.text), [&](uint32_t known) {
+    const Expression& other = *spellings_[known].expression;
+    return other.kind == expression.kind && other.text == expression.text && other.flags == expression.flags;
+  });
+  if (is_new) spellings_.push_back({&expression, terminal});
+  return spellings_[id].terminal;
+}
+
 SymbolId TerminalTable::of_spelling(const Expression& expression) {
-  const auto [entry, is_new] = of_spelling_.try_emplace(Spelling(expression), size());
-  if (is_new) add(syntax_->text_at(expression.where), {.expression = &expression}, true);
-  return entry->second;
+  const SymbolId terminal = claim(expression, size());
+  if (terminal == size()) add(syntax_->text_at(expression.where), {.expression = &expression}, true);
+  return terminal;
 }
 
 SymbolId TerminalTable::placeholder() {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "engine/grammar/grammar.h"
+#include "engine/text/hash_index.h"
 
 namespace earley {
 
@@ -27,23 +26,19 @@ class TerminalTable {
 
  private:
   struct Spelling {
-    Expression::Kind kind;
-    std::string_view text;
-    std::string_view flags;
-
-    explicit Spelling(const Expression& source) : kind(source.kind), text(source.text), flags(source.flags) {}
-    bool operator==(const Spelling&) const = default;
-  };
-  struct SpellingHash {
-    size_t operator()(const Spelling& spelling) const { return std::hash<std::string_view>()(spelling.text); }
+    const Expression* expression;
+    SymbolId terminal;
   };
 
+  /// The terminal that is spelled so. If there is none yet, `terminal` is.
+  SymbolId claim(const Expression& expression, SymbolId terminal);
   SymbolId add(std::string_view name, Symbol symbol, bool is_text);
 
   const Syntax* syntax_;
   GrammarBuilder* builder_;
   std::vector<SymbolId> of_rule_;
-  std::unordered_map<Spelling, SymbolId, SpellingHash> of_spelling_;
+  HashIndex spelling_index_;
+  std::vector<Spelling> spellings_;
   std::vector<bool> is_text_{false};
   std::vector<std::string_view> names_{"EOF"};
   SymbolId placeholder_ = kNone;

@@ -11,16 +11,16 @@ namespace {
 class CommentSplitter {
  public:
   explicit CommentSplitter(const Syntax& syntax) : file_(*syntax.files[kMainFile]), text_(file_.text()) {
-    for (const Comment& comment : syntax.comments) {
-      if (comment.where.file == kMainFile) comments_.push_back(comment);
-    }
+    keep_runs_with_tags(syntax.comments);
+    if (comments_.empty()) return;
     for (RuleId id = 0; id < syntax.rules.size(); ++id) {
       if (syntax.rules[id].kind != Rule::Kind::Rule || syntax.rules[id].implicit) continue;
       for (const Definition& definition : syntax.rules[id].definitions) {
         if (definition.name.file == kMainFile) definitions_.push_back({definition.whole, id});
       }
     }
-    std::ranges::sort(definitions_, {}, &PlacedRule::whole);
+    if (!std::ranges::is_sorted(definitions_, {}, &PlacedRule::whole))
+      std::ranges::sort(definitions_, {}, &PlacedRule::whole);
   }
 
   std::vector<CommentLine> split() const {
@@ -43,6 +43,23 @@ class CommentSplitter {
     Span whole;
     RuleId rule;
   };
+
+  void keep_runs_with_tags(std::span<const Comment> all) {
+    size_t kept = 0;
+    bool has_mark = false;
+    for (const Comment& comment : all) {
+      if (comment.where.file != kMainFile) continue;
+      const Span span = comment.where.span;
+      if (!comments_.empty() && after_spaces(comments_.back().where.span.end, span.begin) < span.begin) {
+        comments_.resize(kept);
+        has_mark = false;
+      }
+      comments_.push_back(comment);
+      has_mark = has_mark || span.in(text_).find('@') != std::string_view::npos;
+      if (has_mark) kept = comments_.size();
+    }
+    comments_.resize(kept);
+  }
 
   uint32_t after_spaces(uint32_t at, size_t limit) const {
     while (at < limit && is_space(text_[at])) ++at;

@@ -20,6 +20,7 @@ struct CommentLine {
   Span text() const { return {text_begin, content.end}; }
 };
 
+/// Only tags need them, so a run of comments with no `@` is left out.
 std::vector<CommentLine> comment_lines(const Syntax& syntax);
 
 }  // namespace earley

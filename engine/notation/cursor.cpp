@@ -71,7 +71,6 @@ std::optional<std::string_view> Cursor::take_quoted(char close, Backslash backsl
 
 const CommentMarks* Cursor::comment_here() const {
   const char first = peek();
-  if (!starts_comment_[static_cast<unsigned char>(first)]) return nullptr;
   for (const CommentMarks& marks : comment_marks_) {
     if (marks.open[0] != first || !sees(marks.open)) continue;
     if (marks.is_no_comment == nullptr || !marks.is_no_comment(rest())) return &marks;
@@ -79,7 +78,7 @@ const CommentMarks* Cursor::comment_here() const {
   return nullptr;
 }
 
-bool Cursor::skip_comment() {
+bool Cursor::skip_marked_comment() {
   const CommentMarks* marks = comment_here();
   if (marks == nullptr) return false;
   const Span open{offset_, static_cast<uint32_t>(offset_ + marks->open.size())};
@@ -101,12 +100,6 @@ void Cursor::skip_line_comment(size_t mark_length) {
   const uint32_t begin = offset_;
   take_while([](char c) { return !is_line_end(c); });
   syntax_->comments.push_back({since(begin), {static_cast<uint32_t>(begin + mark_length), offset_}});
-}
-
-void Cursor::skip_blanks() {
-  do {
-    take_while([](char c) { return is_blank(c); });
-  } while (skip_comment());
 }
 
 void Cursor::skip_space() {

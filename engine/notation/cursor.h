@@ -71,11 +71,15 @@ class Cursor {
   std::optional<std::string_view> take_quoted(char close, Backslash backslash = Backslash::Escapes);
 
   /// Passes one comment, if one starts here. One that is never closed is an error, and ends with its line.
-  bool skip_comment();
+  bool skip_comment() { return starts_comment_[static_cast<unsigned char>(peek())] && skip_marked_comment(); }
   /// Passes the rest of the line as a comment, for a mark that starts one only in some places.
   void skip_line_comment(size_t mark_length);
   /// Passes blanks and comments, and stops at a line end.
-  void skip_blanks();
+  void skip_blanks() {
+    do {
+      take_while([](char c) { return is_blank(c); });
+    } while (skip_comment());
+  }
   /// Passes blanks, comments and line ends.
   void skip_space();
   /// Goes to the line's end, filing the comments outside quotes.
@@ -96,6 +100,7 @@ class Cursor {
 
  private:
   const CommentMarks* comment_here() const;
+  bool skip_marked_comment();
 
   Syntax* syntax_;
   FileId file_;

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "engine/notation/bnf/body_parser.h"
 #include "engine/notation/bnf/symbols.h"
 #include "engine/notation/reader.h"
@@ -16,9 +18,7 @@ class FileReader {
         dialect_(dialect),
         cursor_(syntax, kMainFile, comment_marks()),
         layout_(cursor_, dialect),
-        parser_(cursor_, dialect, layout_) {
-    rule_named_.reserve(syntax.files[kMainFile]->line_count() / 2);
-  }
+        parser_(cursor_, dialect, layout_) {}
 
   void read() {
     for (layout_.skip_lines(); !cursor_.at_end(); layout_.skip_lines()) {
@@ -30,9 +30,10 @@ class FileReader {
         fail(fmt::format("Expected a rule: a name and `{}`.", dialect_.mark.empty() ? "->" : dialect_.mark));
       }
     }
+    file_gathered();
     if (dialect_.style == Style::Textbook) cut_textbook_words(syntax_, rule_named_);
     settle_symbols(syntax_, dialect_, rule_named_);
-    explain_unclear_spellings(syntax_, dialect_);
+    explain_unclear_spellings(syntax_, dialect_, rule_named_);
   }
 
  private:
@@ -48,12 +49,26 @@ class FileReader {
     if (parser_.failed()) recover();
   }
 
+  /// NLTK grammars repeat the left side, line after line. The lines are gathered where there is room already.
   Rule& rule_for(std::string_view name) {
-    // NLTK grammars repeat the left side, line after line.
-    if (!syntax_.rules.empty() && syntax_.rules.back().name == name) return syntax_.rules.back();
-    const auto [entry, is_new] = rule_named_.try_emplace(name, syntax_.rules.size());
+    if (gathered_for_ != kNone && syntax_.rules[gathered_for_].name == name) return gathered_;
+    file_gathered();
+    const auto [rule, is_new] = rule_named_.add(name);
     if (is_new) syntax_.rules.push_back({.name = std::string(name), .kind = kind_of_new_rules_});
-    return syntax_.rules[entry->second];
+    gathered_for_ = rule;
+    return gathered_;
+  }
+
+  void file_gathered() {
+    if (gathered_for_ == kNone) return;
+    const auto move_all = [](auto& from, auto& to) {
+      to.insert(to.end(), std::move_iterator(from.begin()), std::move_iterator(from.end()));
+      from.clear();
+    };
+    Rule& rule = syntax_.rules[gathered_for_];
+    move_all(gathered_.alternatives, rule.alternatives);
+    move_all(gathered_.definitions, rule.definitions);
+    rule.damaged |= std::exchange(gathered_.damaged, false);
   }
 
   void read_directive() {
@@ -114,6 +129,8 @@ class FileReader {
   Layout layout_;
   BodyParser parser_;
   RuleIndex rule_named_;
+  Rule gathered_;
+  RuleId gathered_for_ = kNone;
   Rule::Kind kind_of_new_rules_ = Rule::Kind::Rule;
 };
 

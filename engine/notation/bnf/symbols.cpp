@@ -12,14 +12,14 @@ namespace {
 using Kind = Expression::Kind;
 
 void settle_name(Expression& name, const Syntax& syntax, const Dialect& dialect, const RuleIndex& rules) {
-  const char first = name.text[0];
+  const std::string_view written = syntax.text_at(name.where);
+  const char first = written[0];
   const bool may_be_special = is_digit(first) || first == 'e' || !is_ascii(first) || dialect.style == Style::Angled;
-  if (!may_be_special || angled_name_length(syntax.text_at(name.where)) > 0) return;
+  if (!may_be_special || angled_name_length(written) > 0) return;
 
-  const auto rule = rules.find(name.text);
-  if (rule != rules.end()) {
+  if (const RuleId rule = rules.find(name.text); rule != kNone) {
     // In `<if> ::= if <test>`, the bare word is a keyword.
-    const bool is_keyword = angled_name_length(syntax.text_at(syntax.rules[rule->second].where())) > 0;
+    const bool is_keyword = angled_name_length(syntax.text_at(syntax.rules[rule].where())) > 0;
     if (dialect.style == Style::Angled && is_keyword) name.kind = Kind::Literal;
   } else if (is_word_for_empty(name.text)) {
     name = {.where = name.where};
@@ -77,8 +77,8 @@ void mark_fragments(Syntax& syntax, const RuleIndex& rules) {
   std::vector<bool> in_tokens(syntax.rules.size());
   const auto mark_in = [&](std::vector<bool>& uses) {
     return [&](const Expression& item) {
-      const auto rule = item.kind == Kind::Name ? rules.find(item.text) : rules.end();
-      if (rule != rules.end()) uses[rule->second] = true;
+      const RuleId rule = item.kind == Kind::Name ? rules.find(item.text) : kNone;
+      if (rule != kNone) uses[rule] = true;
     };
   };
   walk_expressions(syntax.ignored, mark_in(in_tokens));
@@ -115,9 +115,9 @@ void settle_symbols(Syntax& syntax, const Dialect& dialect, const RuleIndex& rul
         if (item.kind == Kind::Name) settle_name(item, syntax, dialect, rules);
         if (item.kind == Kind::CharacterSet) settle_class(item, syntax, rules);
       });
-      const bool is_bare =
-          alternative.items.size() == 1 && alternative.items[0].text == syntax.text_at(alternative.items[0].where);
-      if (is_bare && is_lone_word_for_empty(lone_terminal(alternative, rules))) alternative.items.clear();
+      const bool may_be_empty =
+          alternative.items.size() == 1 && is_lone_word_for_empty(syntax.text_at(alternative.items[0].where));
+      if (may_be_empty && is_lone_word_for_empty(lone_terminal(alternative, rules))) alternative.items.clear();
       std::erase_if(alternative.items, is_nothing);
     }
     fill_ellipses(rule.alternatives, syntax, rules);

@@ -1,13 +1,13 @@
 // What can be decided only once every rule's name is known.
 #pragma once
 
-#include <unordered_map>
-
 #include "engine/notation/bnf/dialect.h"
+#include "engine/text/name_table.h"
 
 namespace earley::bnf {
 
-using RuleIndex = std::unordered_map<std::string_view, RuleId>;
+/// A name's number is its RuleId.
+using RuleIndex = NameTable;
 
 /// Textbook style: cuts words such as `(E)` and `aSb` into their symbols, and says where that was a guess.
 void cut_textbook_words(Syntax& syntax, const RuleIndex& rules);
@@ -17,7 +17,7 @@ void cut_textbook_words(Syntax& syntax, const RuleIndex& rules);
 void settle_symbols(Syntax& syntax, const Dialect& dialect, const RuleIndex& rules);
 
 /// `unclear-notation` for spellings that could mean two things, once for each kind.
-void explain_unclear_spellings(Syntax& syntax, const Dialect& dialect);
+void explain_unclear_spellings(Syntax& syntax, const Dialect& dialect, const RuleIndex& rules);
 
 /// `ε` in any of its shapes, `eps` or `epsilon`.
 bool is_word_for_empty(std::string_view word);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <unordered_set>
 
 #include "engine/notation/bnf/symbols.h"
 
@@ -37,21 +36,12 @@ class Doubts {
   }
 
   /// Without quotes, `B -> #` and `E -> E // E | n` lose the rest of their line.
-  void look_at_comments() {
-    if (syntax_.comments.empty()) return;
-    std::unordered_set<std::string_view> symbols;
-    std::unordered_set<uint32_t> rule_lines;
-    const SourceFile& file = *syntax_.files[kMainFile];
-    for (const Rule& rule : syntax_.rules) {
-      symbols.insert(rule.name);
-      for (const Alternative& alternative : rule.alternatives)
-        rule_lines.insert(file.line_of(alternative.where.span.end));
-    }
+  void look_at_comments(const RuleIndex& rules) {
     for (const Comment& comment : syntax_.comments) {
       const Span mark{comment.where.span.begin, comment.content.begin};
-      if (comment.content.end != comment.where.span.end || !rule_lines.contains(file.line_of(mark.begin))) continue;
+      if (comment.content.end != comment.where.span.end) continue;
       if (dialect_.style == Style::Quoted && mark.in(text_) != "--") continue;
-      if (!could_be_symbols(comment.content.in(text_), symbols)) continue;
+      if (!could_be_symbols(comment.content.in(text_), rules) || !ends_an_alternative(mark.begin)) continue;
       doubt('#', {kMainFile, mark},
             fmt::format("`{}` starts a comment here. If it is a terminal, quote the terminals.", mark.in(text_)));
     }
@@ -69,7 +59,7 @@ class Doubts {
   using Kind = Expression::Kind;
 
   /// Each word is one character or a rule's name.
-  static bool could_be_symbols(std::string_view words, const std::unordered_set<std::string_view>& rules) {
+  static bool could_be_symbols(std::string_view words, const RuleIndex& rules) {
     while (!words.empty()) {
       const std::string_view word = words.substr(0, words.find_first_of(" \t|"));
       const std::string_view name = angled_name_length(word) == word.size() ? without_angles(word) : word;
@@ -77,6 +67,18 @@ class Doubts {
       words.remove_prefix(std::min(word.size() + 1, words.size()));
     }
     return true;
+  }
+
+  /// Whether one ends on the line of `offset`.
+  bool ends_an_alternative(uint32_t offset) {
+    const SourceFile& file = *syntax_.files[kMainFile];
+    if (ends_on_line_.empty()) {
+      ends_on_line_.resize(file.line_count());
+      for (const Rule& rule : syntax_.rules) {
+        for (const Alternative& each : rule.alternatives) ends_on_line_[file.line_of(each.where.span.end)] = true;
+      }
+    }
+    return ends_on_line_[file.line_of(offset)];
   }
 
   void look_at_whole(const Alternative& alternative) {
@@ -213,15 +215,17 @@ class Doubts {
   /// By the character in doubt, or a letter for a doubt of another kind.
   std::map<char, Diagnostic> doubts_;
   std::set<char> meant_;
+  /// Filled on first use.
+  std::vector<bool> ends_on_line_;
 };
 
 }  // namespace
 
-void explain_unclear_spellings(Syntax& syntax, const Dialect& dialect) {
+void explain_unclear_spellings(Syntax& syntax, const Dialect& dialect, const RuleIndex& rules) {
   Doubts doubts(syntax, dialect);
   for (const Rule& rule : syntax.rules) doubts.look_at(rule);
   doubts.look_at_heading();
-  doubts.look_at_comments();
+  doubts.look_at_comments(rules);
   std::ranges::move(std::move(doubts).diagnostics(), std::back_inserter(syntax.diagnostics));
 }
 
