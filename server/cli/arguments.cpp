@@ -4,6 +4,7 @@
 
 #include "engine/text/display.h"
 #include "server/files.h"
+#include "server/heap.h"
 
 namespace earley {
 namespace {
@@ -51,8 +52,10 @@ std::vector<CommandOption> GrammarArguments::options() {
           lexer_option(lexer)};
 }
 
-std::unique_ptr<const Language> GrammarArguments::load(const Console& console) const {
-  auto language = load_language(read_argument(path, console, kMaxGrammarBytes), lexer);
+std::shared_ptr<const Language> GrammarArguments::load(const Console& console) const {
+  prepare_heap_for_grammar(path);
+  std::shared_ptr language = load_language(read_argument(path, console, kMaxGrammarBytes), lexer);
+  if (console.keep_until_exit) console.keep_until_exit(language);
   const bool has_rules = language->grammar().start != kNone;
   size_t errors = 0;
   for (const Diagnostic& diagnostic : language->reading_diagnostics()) {

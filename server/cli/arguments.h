@@ -24,7 +24,7 @@ struct GrammarArguments {
   /// GRAMMAR, --start and --lexer.
   std::vector<CommandOption> options();
   /// It has rules and no syntax error: such errors are printed.
-  std::unique_ptr<const Language> load(const Console& console) const;
+  std::shared_ptr<const Language> load(const Console& console) const;
   SymbolId start_in(const Language& language) const;
 };
 

@@ -23,6 +23,8 @@ struct Console {
   Colour colour = Colour::Off;
   /// Whether `err` is a terminal.
   bool shows_progress = false;
+  /// If set, it is given each grammar that a command holds to its end, so that the process can exit without freeing it.
+  std::function<void(std::shared_ptr<const void>)> keep_until_exit;
 
   /// "earley-ls: message" on `err`.
   void complain(std::string_view message) const;

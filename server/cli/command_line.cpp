@@ -141,9 +141,11 @@ int run_command_line(int argc, const char* const* argv) {
   if (arguments.empty() && isatty(STDIN_FILENO) != 0) arguments = {"--help"};
   const char* const no_colour = std::getenv("NO_COLOR");
   const bool has_colour = is_capable_terminal(STDOUT_FILENO) && (no_colour == nullptr || *no_colour == '\0');
+  static auto& kept = *new std::vector<std::shared_ptr<const void>>;
   return run_command_line(std::move(arguments),
                           {std::cout, std::cerr, [] { return read_standard_input(); },
-                           has_colour ? Colour::On : Colour::Off, is_capable_terminal(STDERR_FILENO)});
+                           has_colour ? Colour::On : Colour::Off, is_capable_terminal(STDERR_FILENO),
+                           [](std::shared_ptr<const void> value) { kept.push_back(std::move(value)); }});
 }
 
 }  // namespace earley

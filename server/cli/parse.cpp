@@ -233,7 +233,7 @@ class ParseRun {
   const ParseArguments& arguments_;
   const Console& console_;
   std::string format_;
-  std::unique_ptr<const Language> language_;
+  std::shared_ptr<const Language> language_;
   SymbolId start_;
   SharedFile input_;
   TextParser parser_;

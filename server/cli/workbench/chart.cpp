@@ -135,7 +135,7 @@ class ChartRun {
 
   const ChartArguments& arguments_;
   const Console& console_;
-  std::unique_ptr<const Language> language_;
+  std::shared_ptr<const Language> language_;
   SymbolId start_;
   SharedFile input_;
   std::string_view text_;

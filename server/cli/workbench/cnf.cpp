@@ -39,7 +39,7 @@ nlohmann::json stage_json(const Language& language, const NormalStage& stage) {
 }
 
 int run_cnf(const CnfArguments& arguments, const Console& console) {
-  const std::unique_ptr<const Language> language = arguments.grammar.load(console);
+  const std::shared_ptr<const Language> language = arguments.grammar.load(console);
   const auto form =
       NormalForm::of(language->grammar(), arguments.grammar.start_in(*language), chosen_steps(arguments.steps));
   if (!form) return report_limit(console, language->syntax().files[kMainFile], normal_form_limit(), arguments.json);

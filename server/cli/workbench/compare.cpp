@@ -65,8 +65,8 @@ int run_compare(const CompareArguments& arguments, const Console& console) {
   const GrammarArguments old_grammar{arguments.paths[0], arguments.start, arguments.lexer};
   const GrammarArguments new_grammar{arguments.paths[1], arguments.new_start ? arguments.new_start : arguments.start,
                                      arguments.lexer};
-  const std::unique_ptr<const Language> old_language = old_grammar.load(console);
-  const std::unique_ptr<const Language> new_language = new_grammar.load(console);
+  const std::shared_ptr<const Language> old_language = old_grammar.load(console);
+  const std::shared_ptr<const Language> new_language = new_grammar.load(console);
   const Comparison comparison =
       compare_languages(*old_language, *new_language,
                         {.steps = static_cast<uint64_t>(arguments.budget * kThoroughCompareSteps),

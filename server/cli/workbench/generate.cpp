@@ -78,7 +78,7 @@ int run_generate(const GenerateArguments& arguments, const Console& console) {
   if (arguments.cover && arguments.shortest) throw CommandError("give one of --shortest and --cover");
   if (arguments.count > kMaxSentences)
     throw CommandError(fmt::format("limit: --count takes at most {}", kMaxSentences));
-  const std::unique_ptr<const Language> language = arguments.grammar.load(console);
+  const std::shared_ptr<const Language> language = arguments.grammar.load(console);
   if (arguments.count == 0U) return kExitClean;
   GenerateOptions options{
       .start = arguments.grammar.start_in(*language), .seed = arguments.seed, .longest = arguments.longest};
