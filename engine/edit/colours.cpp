@@ -97,6 +97,10 @@ std::vector<ColouredSpan> cut_at_line_ends(const SourceFile& file, const std::ve
   for (const ColouredSpan& whole : sorted) {
     if (whole.span.begin < taken) continue;
     taken = whole.span.end;
+    if (!whole.span.empty() && std::ranges::none_of(whole.span.in(file.text()), is_line_end)) {
+      cut.push_back(whole);
+      continue;
+    }
     for (uint32_t line = file.line_of(whole.span.begin); line <= file.line_of(whole.span.end); ++line) {
       const Span part{std::max(whole.span.begin, file.line(line).begin), std::min(whole.span.end, file.line(line).end)};
       if (part.begin < part.end) cut.push_back({part, whole.colour, whole.is_definition});

@@ -197,7 +197,7 @@ class Formatter {
     for (Span run{room.begin, room.begin}; run.begin < room.end; run.begin = ++run.end) {
       while (run.end < room.end && is_space(text[run.end])) ++run.end;
       const bool at_end = run.end == text.size();
-      size_t breaks = file_.file().line_of(run.end) - file_.file().line_of(run.begin);
+      size_t breaks = file_.line_ends_in(run);
       if (breaks == 0 && !at_end) continue;
       breaks = at_end ? 1 : std::min(breaks, kMostBlankLines + 1);
       if (run.begin == file_.line_at(0).begin) breaks = 0;
@@ -218,7 +218,10 @@ class Formatter {
 /// Nothing if the texts differ in anything else.
 std::optional<Edits> edits_between(std::string_view before, std::string_view after) {
   const auto gap_at = [](std::string_view text, uint32_t offset) {
-    return Span{offset, static_cast<uint32_t>(std::min(text.find_first_not_of(" \t\r\n|", offset), text.size()))};
+    const auto is_movable = [](char byte) { return byte == ' ' || byte == '\t' || is_line_end(byte) || byte == '|'; };
+    Span gap{offset, offset};
+    while (gap.end < text.size() && is_movable(text[gap.end])) ++gap.end;
+    return gap;
   };
   Edits edits;
   Span old_gap = gap_at(before, 0);
@@ -226,8 +229,9 @@ std::optional<Edits> edits_between(std::string_view before, std::string_view aft
   while (true) {
     if (old_gap.in(before) != new_gap.in(after))
       edits.push_back(TextEdit::replace(old_gap, std::string(new_gap.in(after))));
-    if (before.substr(old_gap.end, 1) != after.substr(new_gap.end, 1)) return std::nullopt;
-    if (old_gap.end == before.size()) return edits;
+    if (old_gap.end == before.size() && new_gap.end == after.size()) return edits;
+    if (old_gap.end == before.size() || new_gap.end == after.size() || before[old_gap.end] != after[new_gap.end])
+      return std::nullopt;
     old_gap = gap_at(before, old_gap.end + 1);
     new_gap = gap_at(after, new_gap.end + 1);
   }

@@ -28,7 +28,7 @@ class PieceCutter {
       while (begin < region_.end && is_space(file_.text()[begin])) ++begin;
       if (begin == region_.end) break;
       Piece piece = piece_at(begin);
-      piece.breaks = file_.file().line_of(begin) - file_.file().line_of(end);
+      piece.breaks = file_.line_ends_in({end, begin});
       if (piece.breaks == 0) piece.gap = gap_in({end, begin});
       pieces.push_back(piece);
     }

@@ -83,7 +83,7 @@ std::string rename_obstacle(const NameIndex& index, const Occurrence& occurrence
 
 Renaming rename(const NameIndex& index, const Occurrence& occurrence, std::string_view new_name,
                 Neighbours neighbours) {
-  if (new_name.starts_with('<') && new_name.ends_with('>')) new_name = new_name.substr(1, new_name.size() - 2);
+  new_name = without_angle_brackets(new_name);
   const Name& name = index.name_of(occurrence);
   const std::string_view old_name = index.syntax().text_at(occurrence.where);
   Renaming renaming{.text = std::string(new_name), .refusal = rename_obstacle(index, occurrence)};

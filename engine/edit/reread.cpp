@@ -1,10 +1,8 @@
 #include "engine/edit/reread.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
-#include <unordered_map>
+#include <tuple>
 
 namespace earley::editing {
 namespace {
@@ -33,85 +31,107 @@ EditedSource edited_source(const Syntax& syntax, const Edits& edits) {
   return source;
 }
 
-/// Writes a grammar down with numbers in place of its own names, and with no positions.
-class Fingerprint {
+/// Compares two versions of a file, but for positions and for what their rules are called.
+class Likeness {
  public:
-  explicit Fingerprint(const Syntax& syntax) : syntax_(syntax) {
-    for (const Rule& rule : syntax.rules) numbers_.try_emplace(rule.name, numbers_.size());
-  }
-
-  std::string of_grammar() && {
-    const Conventions& conventions = syntax_.conventions;
-    add(name_of(syntax_.notation), count_errors(syntax_), conventions.bare_names_are_terminals,
-        conventions.order_is_precedence, conventions.ignore_case);
-    add_name(syntax_.start ? syntax_.start->name : "");
-    add_expressions(syntax_.ignored);
-    for (const PrecedenceLevel& level : syntax_.precedence) {
-      add(static_cast<int>(level.associativity));
-      add_expressions(level.terminals);
+  Likeness(const Syntax& before, const Syntax& after) : before_(before), after_(after) {
+    for (RuleId id = 0; id < std::min(before.rules.size(), after.rules.size()); ++id) {
+      if (before.rules[id].name == after.rules[id].name) continue;
+      renamed_.emplace(before.rules[id].name, after.rules[id].name);
+      new_names_.insert(after.rules[id].name);
     }
-    for (const Mention& mention : syntax_.mentions) add_name(mention.name);
-    for (const Rule& rule : syntax_.rules) add_rule(rule);
-    return std::move(text_);
   }
 
-  std::string of_tags() && {
-    const Tags tags = read_tags(syntax_);
-    add(tags.diagnostics.size());
-    for (const Tag& tag : tags.all) add(static_cast<int>(tag.kind), tag.touched, tag.options.size());
-    for (const RuleTag& tag : tags.ambiguous) add(tag.rule);
-    for (const Mention& mention : tags.mentions) add_name(mention.name);
-    for (const Sample& sample : tags.samples)
-      add(std::ranges::count(sample.text.text(), '\n'), sample.tree.has_value());
-    return std::move(text_);
+  bool of_grammars() && {
+    const auto settings = [](const Syntax& syntax) {
+      const Conventions& conventions = syntax.conventions;
+      return std::tuple(syntax.notation, count_errors(syntax), conventions.bare_names_are_terminals,
+                        conventions.order_is_precedence, conventions.ignore_case, syntax.start.has_value());
+    };
+    if (settings(before_) != settings(after_) || (before_.start && !same(*before_.start, *after_.start))) return false;
+    return same(before_.ignored, after_.ignored) && same(before_.precedence, after_.precedence) &&
+           same(before_.mentions, after_.mentions) && same(before_.rules, after_.rules);
+  }
+
+  bool of_tags() && {
+    const Tags one = read_tags(before_);
+    const Tags other = read_tags(after_);
+    return one.diagnostics.size() == other.diagnostics.size() && same(one.all, other.all) &&
+           std::ranges::equal(one.ambiguous, other.ambiguous, {}, &RuleTag::rule, &RuleTag::rule) &&
+           same(one.mentions, other.mentions) && same(one.samples, other.samples);
   }
 
  private:
-  template <typename... Values>
-  void add(const Values&... values) {
-    ((text_ += fmt::to_string(values), text_ += '\0'), ...);
+  bool same_name(std::string_view one, std::string_view other) const {
+    const auto position_in = [](std::span<const Expression> parameters, std::string_view name) {
+      return static_cast<size_t>(std::ranges::find(parameters, name, &Expression::text) - parameters.begin());
+    };
+    const size_t parameter = position_in(old_parameters_, one);
+    if (parameter != position_in(new_parameters_, other)) return false;
+    if (parameter < old_parameters_.size()) return true;
+    const auto found = renamed_.find(one);
+    return found != renamed_.end() ? found->second == other : one == other && !new_names_.contains(other);
   }
 
-  void add_name(const std::string& name) {
-    const auto parameter = std::ranges::find(parameters_, name, &Expression::text);
-    if (parameter != parameters_.end()) return add("parameter", parameter - parameters_.begin());
-    const auto number = numbers_.find(name);
-    if (number != numbers_.end()) return add("rule", number->second);
-    add("name", name);
+  template <typename Part>
+  bool same(const std::vector<Part>& one, const std::vector<Part>& other) {
+    return std::ranges::equal(one, other,
+                              [this](const Part& first, const Part& second) { return this->same(first, second); });
   }
 
-  void add_expressions(const std::vector<Expression>& expressions) {
-    add(expressions.size());
-    for (const Expression& expression : expressions) {
-      add(static_cast<int>(expression.kind), expression.lazy, expression.least, expression.most, expression.flags);
-      if (expression.kind == Expression::Kind::Name) {
-        add_name(expression.text);
-      } else if (expression.kind != Expression::Kind::Predicate) {
-        add(expression.text);
-      }
-      add_expressions(expression.children);
-    }
+  bool same(const Mention& one, const Mention& other) { return same_name(one.name, other.name); }
+
+  static bool same(const Tag& one, const Tag& other) {
+    return one.kind == other.kind && one.touched == other.touched && one.options.size() == other.options.size();
   }
 
-  void add_rule(const Rule& rule) {
-    parameters_ = rule.parameters;
-    add(static_cast<int>(rule.kind), rule.priority.value_or(0), rule.mode, rule.damaged, rule.alternatives.size());
-    add_expressions(rule.parameters);
-    for (const Alternative& alternative : rule.alternatives) {
-      add(alternative.label, alternative.weight.value_or(-1), alternative.right_associative);
-      add_expressions(alternative.items);
-      add_expressions(alternative.precedence);
-      for (const LexerCommand& command : alternative.commands) {
-        add(static_cast<int>(command.kind));
-        command.kind == LexerCommand::Kind::SetType ? add_name(command.argument) : add(command.argument);
-      }
-    }
+  /// Its text may have a token's name in it.
+  static bool same(const Sample& one, const Sample& other) {
+    return one.tree.has_value() == other.tree.has_value() &&
+           std::ranges::count(one.text.text(), '\n') == std::ranges::count(other.text.text(), '\n');
   }
 
-  const Syntax& syntax_;
-  std::unordered_map<std::string_view, size_t> numbers_;
-  std::span<const Expression> parameters_;
-  std::string text_;
+  bool same(const PrecedenceLevel& one, const PrecedenceLevel& other) {
+    return one.associativity == other.associativity && same(one.terminals, other.terminals);
+  }
+
+  bool same(const Expression& one, const Expression& other) {
+    const auto form = [](const Expression& item) {
+      return std::tie(item.kind, item.lazy, item.least, item.most, item.flags);
+    };
+    if (form(one) != form(other) || !same(one.children, other.children)) return false;
+    if (one.kind == Expression::Kind::Name) return same_name(one.text, other.text);
+    return one.kind == Expression::Kind::Predicate || one.text == other.text;
+  }
+
+  bool same(const LexerCommand& one, const LexerCommand& other) {
+    const bool names_token = one.kind == LexerCommand::Kind::SetType;
+    return one.kind == other.kind &&
+           (names_token ? same_name(one.argument, other.argument) : one.argument == other.argument);
+  }
+
+  bool same(const Alternative& one, const Alternative& other) {
+    return one.label == other.label && one.weight == other.weight && one.right_associative == other.right_associative &&
+           same(one.items, other.items) && same(one.precedence, other.precedence) && same(one.commands, other.commands);
+  }
+
+  bool same(const Rule& one, const Rule& other) {
+    const auto form = [](const Rule& rule) {
+      return std::tie(rule.kind, rule.priority, rule.mode, rule.ignore_case, rule.damaged);
+    };
+    old_parameters_ = one.parameters;
+    new_parameters_ = other.parameters;
+    return form(one) == form(other) && same(one.parameters, other.parameters) &&
+           same(one.alternatives, other.alternatives);
+  }
+
+  const Syntax& before_;
+  const Syntax& after_;
+  std::map<std::string_view, std::string_view> renamed_;
+  std::set<std::string_view> new_names_;
+  /// Of the rules being compared.
+  std::span<const Expression> old_parameters_;
+  std::span<const Expression> new_parameters_;
 };
 
 std::multiset<std::string_view> comment_texts(const Syntax& syntax) {
@@ -147,13 +167,9 @@ size_t count_errors(const Syntax& syntax) {
   return std::ranges::count(syntax.diagnostics, Severity::Error, &Diagnostic::severity);
 }
 
-bool same_grammar(const Syntax& before, const Syntax& after) {
-  return Fingerprint(before).of_grammar() == Fingerprint(after).of_grammar();
-}
+bool same_grammar(const Syntax& before, const Syntax& after) { return Likeness(before, after).of_grammars(); }
 
-bool same_tags(const Syntax& before, const Syntax& after) {
-  return Fingerprint(before).of_tags() == Fingerprint(after).of_tags();
-}
+bool same_tags(const Syntax& before, const Syntax& after) { return Likeness(before, after).of_tags(); }
 
 bool keeps_comments_and_code(const Syntax& before, const Syntax& after) {
   return std::ranges::includes(comment_texts(after), comment_texts(before)) &&

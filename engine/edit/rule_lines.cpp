@@ -173,8 +173,10 @@ class LineWriter {
 
 size_t width_of(std::string_view text, const FormatOptions& options) {
   size_t width = 0;
-  for (const char byte : text.substr(text.find_last_of("\r\n") + 1)) {
-    if (byte == '\t') {
+  for (const char byte : text) {
+    if (is_line_end(byte)) {
+      width = 0;
+    } else if (byte == '\t') {
       width += options.tab_size - width % options.tab_size;
     } else if (!is_continuation_byte(byte)) {
       ++width;

@@ -113,11 +113,14 @@ uint32_t WrittenFile::skip_forward(uint32_t offset) const {
 }
 
 uint32_t WrittenFile::skip_backward(uint32_t offset) const {
-  for (; offset > 0; --offset) {
-    const auto comment = std::ranges::lower_bound(comments_, offset, {}, &Span::end);
-    if (comment != comments_.end() && comment->end == offset) {
-      offset = comment->begin + 1;
-    } else if (!is_space(text()[offset - 1])) {
+  // Just past the last comment that ends at the offset or before it.
+  auto after = std::ranges::upper_bound(comments_, offset, {}, &Span::end);
+  while (offset > 0) {
+    if (after != comments_.begin() && after[-1].end == offset) {
+      offset = (--after)->begin;
+    } else if (is_space(text()[offset - 1])) {
+      --offset;
+    } else {
       break;
     }
   }
@@ -136,7 +139,9 @@ std::string_view WrittenFile::indent_at(uint32_t offset) const {
 }
 
 bool WrittenFile::starts_line(uint32_t offset) const {
-  return offset <= line_at(offset).begin + indent_at(offset).size();
+  std::string_view before = text().substr(0, offset);
+  while (before.ends_with(' ') || before.ends_with('\t')) before.remove_suffix(1);
+  return before.empty() || is_line_end(before.back()) || before == kByteOrderMark;
 }
 
 bool WrittenFile::ends_line(uint32_t offset) const {
@@ -144,7 +149,20 @@ bool WrittenFile::ends_line(uint32_t offset) const {
   return offset == text().size() || is_line_end(text()[offset]);
 }
 
+bool WrittenFile::is_one_line(Span span) const {
+  return span.end <= span.begin || std::ranges::none_of(span.in(text()), is_line_end);
+}
+
+uint32_t WrittenFile::line_ends_in(Span span) const {
+  uint32_t count = 0;
+  for (uint32_t at = span.begin; at < span.end; ++at) {
+    if (is_line_end(text()[at]) && !text().substr(at).starts_with("\r\n")) ++count;
+  }
+  return count;
+}
+
 bool WrittenFile::has_blank_line(Span span) const {
+  if (line_ends_in(span) < 2) return false;
   for (uint32_t line = file().line_of(span.begin) + 1; line < file().line_of(span.end); ++line) {
     if (ends_line(file().line(line).begin)) return true;
   }

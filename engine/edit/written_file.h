@@ -60,7 +60,8 @@ class WrittenFile {
   std::string_view indent_at(uint32_t offset) const;
   bool starts_line(uint32_t offset) const;
   bool ends_line(uint32_t offset) const;
-  bool is_one_line(Span span) const { return file().line_of(span.begin) == file().line_of(span.end); }
+  bool is_one_line(Span span) const;
+  uint32_t line_ends_in(Span span) const;
   /// Between its first line and its last.
   bool has_blank_line(Span span) const;
   /// Past the comments that follow on the same line.

@@ -1,6 +1,6 @@
 #include "engine/edit/actions/flaws.h"
 
-#include <algorithm>
+#include <set>
 
 namespace earley::editing {
 namespace {
@@ -20,6 +20,7 @@ std::vector<Suspect> suspects_of(const Grammar& grammar, const Cause& cause) {
 std::vector<KnownFlaw> known_flaws(const Language& language, const Verdicts& verdicts) {
   const Grammar& grammar = language.grammar();
   std::vector<KnownFlaw> flaws;
+  std::set<RuleId> seen;
   for (SymbolId symbol = 0; symbol < verdicts.rules.size(); ++symbol) {
     const RuleVerdict& verdict = verdicts.rules[symbol];
     if (!verdict.flaw || !verdict.witness) continue;
@@ -27,7 +28,7 @@ std::vector<KnownFlaw> known_flaws(const Language& language, const Verdicts& ver
     const Location name = language.syntax().rules[rule].where();
     if (name.file != kMainFile || language.tags().is_ambiguous_on_purpose(rule)) continue;
     // The instances of a template share their rule.
-    if (std::ranges::count(flaws, rule, &KnownFlaw::rule) > 0) continue;
+    if (!seen.insert(rule).second) continue;
 
     const Cause& cause = verdict.flaw->cause;
     KnownFlaw flaw{rule, name.span, cause.kind, suspects_of(grammar, cause), {}, verdict.witness->text};

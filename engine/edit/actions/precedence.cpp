@@ -108,7 +108,6 @@ class Declarer {
   }
 
   const Workpiece& work_;
-
   Associativity side_;
   std::set<std::string> declared_;
   Edits edits_;
