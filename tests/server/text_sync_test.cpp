@@ -37,7 +37,7 @@ TEST_CASE("changes sent together do what they do one by one") {
   const auto position = [&] {
     return lsp::Position{static_cast<uint32_t>(random() % 6), static_cast<uint32_t>(random() % 5)};
   };
-  for (int round = 0; round < 3000; ++round) {
+  for (int round = 0; round < 10000; ++round) {
     std::string start;
     for (int count = 0; count < 10; ++count) start += pieces[random() % pieces.size()];
     std::vector<ContentChange> changes;
