@@ -29,7 +29,7 @@ end, {
   complete = function(lead)
     return require('earley.commands').complete(lead)
   end,
-  desc = 'Show the forest at the cursor, or search for ambiguity',
+  desc = 'Show a forest, search for ambiguity, or use the workbench',
 })
 
 -- Not in the configuration's on_attach, which a user's own would replace.
