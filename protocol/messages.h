@@ -3,7 +3,6 @@
 #pragma once
 
 #include <compare>
-#include <map>
 #include <vector>
 
 #include "protocol/json.h"
@@ -66,9 +65,14 @@ struct Command {
   std::string title;
   /// Empty for a lens that only informs.
   std::string command;
-  std::optional<std::vector<Json>> arguments;
+  std::optional<std::vector<JsonText>> arguments;
 };
 EARLEY_JSON(Command, title, command, arguments)
+
+template <typename Argument>
+Command command_with(const Argument& argument, std::string_view name, std::string title) {
+  return {std::move(title), std::string(name), std::vector{json_text(argument)}};
+}
 
 struct CodeLens {
   Range range;

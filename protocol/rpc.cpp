@@ -71,10 +71,15 @@ Message classify_message(Json json) {
   return {.kind = kind, .id = std::move(id), .method = json["method"], .params = std::move(json["params"])};
 }
 
-std::string encode_message(Json message) {
-  message["jsonrpc"] = "2.0";
-  return message.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+struct OutgoingMessage {
+  std::string jsonrpc = "2.0";
+  std::optional<Json> id;
+  std::optional<std::string> method;
+  std::optional<JsonText> params;
+  std::optional<JsonText> result;
+  std::optional<Json> error;
+};
+EARLEY_JSON(OutgoingMessage, jsonrpc, id, method, params, result, error)
 
 }  // namespace
 
@@ -88,34 +93,35 @@ Message decode_message(std::string_view body) {
   return classify_message(std::move(json));
 }
 
-std::string encode_request(const Json& id, std::string_view method, Json params) {
-  Json message{{"method", method}};
-  if (!id.is_null()) message["id"] = id;
-  if (!params.is_null()) message["params"] = std::move(params);
-  return encode_message(std::move(message));
+std::string encode_request(const Json& id, std::string_view method, JsonText params) {
+  OutgoingMessage message{.method = std::string(method)};
+  if (!id.is_null()) message.id.emplace(id);
+  if (params.text != JsonText().text) message.params = std::move(params);
+  return json_text(message).text;
 }
 
-std::string encode_notification(std::string_view method, Json params) {
+std::string encode_notification(std::string_view method, JsonText params) {
   return encode_request(nullptr, method, std::move(params));
 }
 
-std::string encode_result(const Json& id, Json result) {
-  return encode_message({{"id", id}, {"result", std::move(result)}});
+std::string encode_result(const Json& id, JsonText result) {
+  return json_text(OutgoingMessage{.id = std::make_optional(id), .result = std::move(result)}).text;
 }
 
 std::string encode_error(const Json& id, const Error& error) {
-  return encode_message({{"id", id}, {"error", {{"code", error.code}, {"message", error.what()}}}});
+  const Json problem{{"code", error.code}, {"message", error.what()}};
+  return json_text(OutgoingMessage{.id = std::make_optional(id), .error = std::make_optional(problem)}).text;
 }
 
 Reply::~Reply() {
   if (send_) fail(Error(ErrorCode::InternalError, "the request was dropped"));
 }
 
-void Reply::succeed(Json result) { send(encode_result(id_, std::move(result))); }
+void Reply::succeed(JsonText result) { send(encode_result(id_, std::move(result))); }
 
 void Reply::fail(const Error& error) { send(encode_error(id_, error)); }
 
-void Reply::answer_with(const std::function<Json()>& compute) {
+void Reply::answer_with(const std::function<JsonText()>& compute) {
   try {
     succeed(compute());
   } catch (const Error& error) {

@@ -26,9 +26,9 @@ struct Message {
 
 Message decode_message(std::string_view body);
 
-std::string encode_request(const Json& id, std::string_view method, Json params);
-std::string encode_notification(std::string_view method, Json params);
-std::string encode_result(const Json& id, Json result);
+std::string encode_request(const Json& id, std::string_view method, JsonText params = {});
+std::string encode_notification(std::string_view method, JsonText params);
+std::string encode_result(const Json& id, JsonText result);
 std::string encode_error(const Json& id, const Error& error);
 
 /// The one answer that a request is owed. Later answers are dropped, and with none its destructor sends an error.
@@ -40,10 +40,10 @@ class Reply {
   Reply(Reply&& other) noexcept : id_(std::move(other.id_)), send_(std::exchange(other.send_, nullptr)) {}
   ~Reply();
 
-  void succeed(Json result);
+  void succeed(JsonText result = {});
   void fail(const Error& error);
   /// Answers with what `compute` returns or throws.
-  void answer_with(const std::function<Json()>& compute);
+  void answer_with(const std::function<JsonText()>& compute);
 
  private:
   void send(std::string body);

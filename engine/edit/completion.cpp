@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
+#include <unordered_set>
 
 #include "engine/analysis/samples.h"
 #include "engine/analysis/text_parser.h"
+#include "engine/edit/matching.h"
 #include "engine/edit/spelling.h"
 #include "engine/text/display.h"
 
@@ -48,6 +49,7 @@ class Completer {
     } else if (!is_inside(file_.code_in({0, cursor_}))) {
       complete_in_rule();
     }
+    if (result_.items.size() > kMaxCompletions) narrow();
     return std::move(result_);
   }
 
@@ -73,6 +75,13 @@ class Completer {
     for (const KnownWord& word : words) add(std::string(word.text), kind, std::string(word.detail));
   }
 
+  void narrow() {
+    const std::string_view word = typed_since(result_.replaced.begin);
+    std::erase_if(result_.items, [&](const Completion& item) { return !matches_query(item.text, word); });
+    keep_shortest(result_.items, kMaxCompletions, &Completion::text);
+    result_.is_narrowed = true;
+  }
+
   // In a rule.
 
   RuleId rule_at_cursor() const {
@@ -87,14 +96,12 @@ class Completer {
   const Expression* terminal_at_cursor(RuleId rule) const {
     const Expression* found = nullptr;
     if (rule == kNone) return nullptr;
-    for (const Alternative& alternative : index_.syntax().rules[rule].alternatives) {
-      walk_expressions(alternative.items, [&](const Expression& expression) {
-        const Span span = expression.where.span;
-        const bool is_terminal = expression.kind != Expression::Kind::Name && !expression.text.empty();
-        if (is_terminal && expression.where.file == kMainFile && span.begin < cursor_ && cursor_ < span.end)
-          found = &expression;
-      });
-    }
+    walk_rule(index_.syntax().rules[rule], [&](const Expression& expression) {
+      const Span span = expression.where.span;
+      const bool is_terminal = expression.kind != Expression::Kind::Name && !expression.text.empty();
+      if (is_terminal && expression.where.file == kMainFile && span.begin < cursor_ && cursor_ < span.end)
+        found = &expression;
+    });
     return found;
   }
 
@@ -292,7 +299,7 @@ class Completer {
   const Spelling spelling_ = spelling_of(file_);
   const uint32_t cursor_;
   const std::stop_token& stop_;
-  std::set<std::string> offered_;
+  std::unordered_set<std::string> offered_;
   Completions result_;
 };
 

@@ -6,6 +6,9 @@
 
 namespace earley::editing {
 
+/// Of more, only those that match the word at the cursor are offered.
+inline constexpr size_t kMaxCompletions = 2'000;
+
 struct Completion {
   enum class Kind : uint8_t { Rule, Token, Parameter, Terminal, Tag, Option, Value };
 
@@ -22,6 +25,8 @@ struct Completions {
   std::vector<Completion> items;
   /// They are tags, or a tag's options or their values.
   bool is_in_tag = false;
+  /// There were too many, so the editor must ask again as the word changes.
+  bool is_narrowed = false;
 };
 
 /// In a rule: rules, tokens and literals. In a comment: tags, their options and values. In a sample: what the grammar

@@ -28,6 +28,12 @@ class CallList {
 
 }  // namespace
 
+bool has_imports(Notation notation) { return notation == Notation::Lark || notation == Notation::Antlr; }
+
+bool may_import(std::string_view text) {
+  return text.find("import") != std::string_view::npos || text.find("tokenVocab") != std::string_view::npos;
+}
+
 std::vector<Reference> references(const NameIndex& index, const Name& name, Neighbours neighbours) {
   std::vector<Reference> found;
   for (const Occurrence* occurrence : name.occurrences) found.push_back({&index, occurrence});

@@ -48,13 +48,6 @@ std::vector<OutlineEntry> outline(const Syntax& syntax) {
   return entries;
 }
 
-bool matches_query(std::string_view name, std::string_view query) {
-  for (const char byte : name) {
-    if (!query.empty() && to_lower(byte) == to_lower(query.front())) query.remove_prefix(1);
-  }
-  return query.empty();
-}
-
 std::vector<Fold> folds(const Syntax& syntax) {
   const WrittenFile file(syntax);
   const auto fold_of = [&](Span span, bool is_comment) {

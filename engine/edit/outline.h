@@ -18,9 +18,6 @@ struct OutlineEntry {
 /// In text order.
 std::vector<OutlineEntry> outline(const Syntax& syntax);
 
-/// Whether the letters of `query` come in `name` in that order, in either case.
-bool matches_query(std::string_view name, std::string_view query);
-
 struct Fold {
   uint32_t first_line = 0;
   uint32_t last_line = 0;

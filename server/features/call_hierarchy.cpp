@@ -28,6 +28,16 @@ struct CallHierarchyParams {
 };
 EARLEY_JSON(CallHierarchyParams, item)
 
+/// Incoming, with `from`, or outgoing, with `to`.
+struct CallHierarchyCall {
+  std::optional<CallHierarchyItem> from;
+  std::optional<CallHierarchyItem> to;
+  std::vector<lsp::Range> fromRanges;
+};
+EARLEY_JSON(CallHierarchyCall, from, to, fromRanges)
+
+using CallHierarchyCalls = std::vector<CallHierarchyCall>;
+
 CallHierarchyItem hierarchy_item(const Context& context, const editing::NameIndex& names, RuleId id) {
   const Rule& rule = names.syntax().rules[id];
   const Definition& first = rule.definitions.front();
@@ -49,34 +59,37 @@ std::optional<std::vector<CallHierarchyItem>> prepare_call_hierarchy(const Conte
   return std::vector{hierarchy_item(context, names, at->name)};
 }
 
-lsp::Json calls_for_client(const Context& context, const std::vector<editing::Call>& calls, const char* other_end) {
-  lsp::Json converted = lsp::Json::array();
+CallHierarchyCalls calls_for_client(const Context& context, const std::vector<editing::Call>& calls,
+                                    std::optional<CallHierarchyItem> CallHierarchyCall::*other_end) {
+  CallHierarchyCalls converted;
   for (const editing::Call& call : calls) {
-    std::vector<lsp::Range> ranges;
-    for (const Location& use : call.uses) ranges.push_back(context.location_of(call.index->syntax(), use).range);
-    converted.push_back({{other_end, hierarchy_item(context, *call.index, call.rule)}, {"fromRanges", ranges}});
+    CallHierarchyCall& one = converted.emplace_back();
+    one.*other_end = hierarchy_item(context, *call.index, call.rule);
+    for (const Location& use : call.uses)
+      one.fromRanges.push_back(context.location_of(call.index->syntax(), use).range);
   }
   return converted;
 }
 
 /// With no calls, if the rule has gone since.
 template <typename Answer>
-lsp::Json with_rule(const Context& context, const RuleInGrammar& rule, Answer answer) {
+CallHierarchyCalls with_rule(const Context& context, const RuleInGrammar& rule, Answer answer) {
   const SharedDocument document = context.document_at(rule.path);
   const editing::Name* name = document ? document->names().find(rule.name) : nullptr;
-  return name != nullptr && name->rule != kNone ? answer(document->names(), *name) : lsp::Json::array();
+  return name != nullptr && name->rule != kNone ? answer(document->names(), *name) : CallHierarchyCalls();
 }
 
-lsp::Json incoming_calls(const Context& context, const CallHierarchyParams& params) {
+CallHierarchyCalls incoming_calls(const Context& context, const CallHierarchyParams& params) {
   return with_rule(context, params.item.data, [&](const editing::NameIndex& names, const editing::Name& name) {
     const Neighbourhood neighbourhood(context, names, name);
-    return calls_for_client(context, editing::callers(names, name.rule, neighbourhood.grammars()), "from");
+    return calls_for_client(context, editing::callers(names, name.rule, neighbourhood.grammars()),
+                            &CallHierarchyCall::from);
   });
 }
 
-lsp::Json outgoing_calls(const Context& context, const CallHierarchyParams& params) {
+CallHierarchyCalls outgoing_calls(const Context& context, const CallHierarchyParams& params) {
   return with_rule(context, params.item.data, [&](const editing::NameIndex& names, const editing::Name& name) {
-    return calls_for_client(context, editing::callees(names, name.rule), "to");
+    return calls_for_client(context, editing::callees(names, name.rule), &CallHierarchyCall::to);
   });
 }
 

@@ -43,7 +43,7 @@ struct CodeAction {
   std::optional<std::string> kind;
   std::optional<std::vector<lsp::Json>> diagnostics;
   std::optional<bool> isPreferred;
-  std::optional<lsp::Json> edit;
+  std::optional<lsp::JsonText> edit;
   std::optional<CodeActionOrigin> data;
   std::optional<lsp::Command> command;
 };
@@ -115,7 +115,7 @@ std::shared_ptr<OfferDesk> offer_desk(const Context& context, const Document& do
   return cache.desk = std::move(desk);
 }
 
-lsp::Json versioned_edit(const Context& context, const Document& document, editing::Edits edits) {
+lsp::JsonText versioned_edit(const Context& context, const Document& document, editing::Edits edits) {
   return context.workspace_edit(
       {{document.file().path(), text_edits_for_client(context, document.file(), std::move(edits))}});
 }

@@ -47,7 +47,7 @@ CompletionList complete_at_cursor(const Context& context, const CompletionParams
   if (params.context && params.context->triggerCharacter && !completions.is_in_tag) return {};
 
   const lsp::Range range = context.range_of(document.file(), completions.replaced);
-  CompletionList list;
+  CompletionList list{.isIncomplete = completions.is_narrowed};
   for (editing::Completion& item : completions.items) {
     list.items.push_back({item.text,
                           kCompletionItemKinds.at(static_cast<size_t>(item.kind)),

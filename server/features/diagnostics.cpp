@@ -12,6 +12,13 @@
 namespace earley {
 namespace {
 
+struct PublishDiagnosticsParams {
+  std::string uri;
+  std::optional<int64_t> version;
+  std::vector<lsp::Diagnostic> diagnostics;
+};
+EARLEY_JSON(PublishDiagnosticsParams, uri, version, diagnostics)
+
 Diagnostic moved_to_import(const Syntax& syntax, Diagnostic diagnostic) {
   const SourceFile& file = *syntax.files[diagnostic.where.file];
   diagnostic.related.insert(diagnostic.related.begin(), {diagnostic.where, diagnostic.message});
@@ -36,8 +43,7 @@ std::vector<Diagnostic> all_diagnostics(const Workspace& workspace, const Docume
   return all;
 }
 
-}  // namespace
-
+/// One in an imported file stands at the import, and links to its place.
 lsp::Diagnostic diagnostic_for_client(const Workspace& workspace, const Syntax& syntax, const Diagnostic& diagnostic) {
   if (diagnostic.where.file != kMainFile) {
     return diagnostic_for_client(workspace, syntax, moved_to_import(syntax, diagnostic));
@@ -58,8 +64,10 @@ lsp::Diagnostic diagnostic_for_client(const Workspace& workspace, const Syntax& 
   return converted;
 }
 
-lsp::Json published_diagnostics(const Workspace& workspace, const Document& document,
-                                const std::vector<SampleResult>* samples) {
+}  // namespace
+
+lsp::JsonText published_diagnostics(const Workspace& workspace, const Document& document,
+                                    const std::vector<SampleResult>* samples) {
   std::vector<Diagnostic> all = all_diagnostics(workspace, document, samples);
   if (all.size() > kMaxPublishedDiagnostics) {
     const size_t left_out = all.size() - kMaxPublishedDiagnostics;
@@ -71,13 +79,11 @@ lsp::Json published_diagnostics(const Workspace& workspace, const Document& docu
                   .message = fmt::format("{} not shown", counted(left_out, "more diagnostic"))};
   }
   std::ranges::stable_sort(all, {}, &Diagnostic::where);
-  lsp::Json converted = lsp::Json::array();
+  PublishDiagnosticsParams params{document.uri(), document.state().version};
   for (const Diagnostic& diagnostic : all) {
-    converted.push_back(diagnostic_for_client(workspace, document.language().syntax(), diagnostic));
+    params.diagnostics.push_back(diagnostic_for_client(workspace, document.language().syntax(), diagnostic));
   }
-  return {{"uri", document.uri()},
-          {"version", lsp::json_of(document.state().version)},
-          {"diagnostics", std::move(converted)}};
+  return lsp::json_text(params);
 }
 
 }  // namespace earley

@@ -7,6 +7,7 @@
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
 #include "protocol/uri.h"
+#include "server/features/commands.h"
 #include "server/features/features.h"
 #include "server/features/targets.h"
 #include "server/render/json.h"
@@ -198,7 +199,7 @@ void show_forest_command(const Context& context, const Target& target) {
 
 void add_forest(Handlers& handlers) {
   handlers.request("earley/forest", forest_request);
-  handlers.command("earley.showForest", show_forest_command);
+  handlers.command(kShowForestCommand, show_forest_command);
 }
 
 }  // namespace earley

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "engine/text/display.h"
+#include "server/features/commands.h"
 #include "server/features/features.h"
 #include "server/features/status.h"
 #include "server/features/targets.h"
-#include "server/features/workbench.h"
 #include "server/render/text.h"
 
 namespace earley {
@@ -59,13 +59,13 @@ class LensWriter {
 
   lsp::Command show_forest(std::string title, const Target& target) const {
     const std::string& own = context_.settings.forest_command;
-    return {std::move(title), own.empty() ? "earley.showForest" : own, std::vector<lsp::Json>(1, target)};
+    return lsp::command_with(target, own.empty() ? kShowForestCommand : own, std::move(title));
   }
 
   lsp::Command sample_command(const std::string& title, const SampleResult& result, const Target& target) const {
     if (result.parse.accepted()) return show_forest(title, target);
     if (!result.obstacle.empty()) return {.title = title};
-    return {title, std::string(kShowChartCommand), std::vector<lsp::Json>(1, target)};
+    return lsp::command_with(target, kShowChartCommand, title);
   }
 
   std::string ambiguity_title(SymbolId rule) const {
@@ -101,18 +101,18 @@ class LensWriter {
   }
 
   lsp::Command search_command(const std::string& title) const {
-    lsp::Json argument{{"uri", document_.uri()}};
+    SearchArgument argument{document_.uri()};
     if (document_.state().is_searching)
-      return {"grammar: searching… · stop", "earley.stopSearch", std::vector(1, argument)};
+      return lsp::command_with(argument, kStopSearchCommand, "grammar: searching… · stop");
     const double budget = context_.settings.budget;
     if (budget == 0) return {};
     const SearchResult* const findings = document_.state().findings.get();
     // An edit that leaves the question as it was also leaves the search's own account of how far it went.
     if (findings != nullptr && findings->verdicts.grammar.reason == document_.verdicts().grammar.reason) {
-      return {title + " · search longer", "earley.searchLonger", std::vector(1, argument)};
+      return lsp::command_with(argument, kSearchLongerCommand, title + " · search longer");
     }
-    argument["budget"] = budget;
-    return {"grammar: changed · search now", "earley.searchLonger", std::vector(1, argument)};
+    argument.budget = budget;
+    return lsp::command_with(argument, kSearchLongerCommand, "grammar: changed · search now");
   }
 
   const Context& context_;

@@ -31,10 +31,8 @@ std::optional<PrepareRenameResult> prepare_rename(const Context& context,
                              std::string(names.syntax().text_at(at->where))};
 }
 
-lsp::Json rename_symbol(const Context& context, const RenameParams& params) {
-  // Not every editor tells us when a file changes on disk, so the imports are read anew before they are edited.
-  const Document& document = context.document(params.textDocument.uri);
-  const auto snapshot = context.snapshot_of(document.shared_file(), document.language().syntax().notation);
+lsp::JsonText rename_symbol(const Context& context, const RenameParams& params) {
+  const auto snapshot = context.fresh_snapshot_of(context.document(params.textDocument.uri));
   const editing::NameIndex& names = snapshot->names();
   const editing::Occurrence* at = occurrence_at(context, names, params.position);
   if (at == nullptr) throw lsp::Error(lsp::ErrorCode::RequestFailed, "There is no name here to rename.");
@@ -46,7 +44,7 @@ lsp::Json rename_symbol(const Context& context, const RenameParams& params) {
   for (const editing::Reference& place : renaming.places) {
     edits[place.file().path()].push_back({context.range_of(place.file(), place.occurrence->where.span), renaming.text});
   }
-  return context.workspace_edit(edits);
+  return context.workspace_edit(std::move(edits));
 }
 
 }  // namespace

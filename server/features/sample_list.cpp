@@ -50,7 +50,7 @@ std::vector<ListedSample> list_samples(const Context& context, const lsp::TextDo
                       .id = *target.id,
                       .label = label_of_sample(language, result),
                       .range = context.range_of(document->file(), result.sample->tag.whole),
-                      .rule = result.rule == kNone ? "" : language.grammar().symbol(result.rule).name,
+                      .rule = rule_name_of(language, result),
                       .parses = result.parses(),
                       .ok = result.ok(),
                       .summary = sample_title(language, result)});

@@ -1,17 +1,12 @@
 #include <algorithm>
 
+#include "server/features/commands.h"
 #include "server/features/features.h"
 
 namespace earley {
 namespace {
 
 constexpr double kLongerSearchFactor = 10;
-
-struct SearchArgument {
-  std::string uri;
-  std::optional<double> budget;
-};
-EARLEY_JSON(SearchArgument, uri, budget)
 
 void search_longer_command(const Context& context, const SearchArgument& argument) {
   const Document& document = context.document(argument.uri);
@@ -29,8 +24,8 @@ void stop_search_command(const Context& context, const SearchArgument& argument)
 }  // namespace
 
 void add_search_commands(Handlers& handlers) {
-  handlers.command("earley.searchLonger", search_longer_command);
-  handlers.command("earley.stopSearch", stop_search_command);
+  handlers.command(kSearchLongerCommand, search_longer_command);
+  handlers.command(kStopSearchCommand, stop_search_command);
 }
 
 }  // namespace earley

@@ -9,6 +9,19 @@
 namespace earley {
 namespace {
 
+struct DocumentStatus {
+  std::string uri;
+  std::optional<int64_t> version;
+  std::string notation;
+  std::optional<std::string> lexer;
+  std::string verdict;
+  bool searching = false;
+  uint32_t samples = 0;
+  uint32_t failedSamples = 0;
+  std::string text;
+};
+EARLEY_JSON(DocumentStatus, uri, version, notation, lexer, verdict, searching, samples, failedSamples, text)
+
 std::string status_line(const Document& document, size_t samples, size_t failures) {
   const Notation notation = document.language().syntax().notation;
   if (!document.is_grammar()) return notation == Notation::None ? "not a grammar" : "unsupported notation";
@@ -31,19 +44,19 @@ std::string grammar_verdict_title(const Verdicts& verdicts) {
   return verdict == Verdict::Resolved ? "resolved by precedence" : "unambiguous";
 }
 
-lsp::Json status_of(const Document& document, std::span<const SampleResult> samples) {
+lsp::JsonText status_of(const Document& document, std::span<const SampleResult> samples) {
   const Language& language = document.language();
   const size_t failures = std::ranges::count(samples, SampleResult::Status::Failed, &SampleResult::status);
-  lsp::Json status{{"uri", document.uri()},
-                   {"version", lsp::json_of(document.state().version)},
-                   {"notation", name_of(language.syntax().notation)},
-                   {"verdict", name_of(document.verdicts().grammar.verdict)},
-                   {"searching", document.state().is_searching},
-                   {"samples", samples.size()},
-                   {"failedSamples", failures},
-                   {"text", status_line(document, samples.size(), failures)}};
-  if (document.is_grammar()) status["lexer"] = name_of(language.lexer_kind());
-  return status;
+  DocumentStatus status{.uri = document.uri(),
+                        .version = document.state().version,
+                        .notation = std::string(name_of(language.syntax().notation)),
+                        .verdict = std::string(name_of(document.verdicts().grammar.verdict)),
+                        .searching = document.state().is_searching,
+                        .samples = static_cast<uint32_t>(samples.size()),
+                        .failedSamples = static_cast<uint32_t>(failures),
+                        .text = status_line(document, samples.size(), failures)};
+  if (document.is_grammar()) status.lexer = name_of(language.lexer_kind());
+  return lsp::json_text(status);
 }
 
 }  // namespace earley

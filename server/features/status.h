@@ -9,6 +9,6 @@ namespace earley {
 std::string grammar_verdict_title(const Verdicts& verdicts);
 
 /// The parameters of earley/status.
-lsp::Json status_of(const Document& document, std::span<const SampleResult> samples);
+lsp::JsonText status_of(const Document& document, std::span<const SampleResult> samples);
 
 }  // namespace earley

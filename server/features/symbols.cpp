@@ -1,3 +1,4 @@
+#include "engine/edit/matching.h"
 #include "engine/edit/outline.h"
 #include "engine/text/display.h"
 #include "server/features/editing_support.h"
@@ -10,12 +11,20 @@ namespace {
 constexpr size_t kMaxWorkspaceSymbols = 1'000;
 constexpr uint32_t kEnumMemberSymbol = 22;
 
+struct LabelSymbol {
+  std::string name;
+  uint32_t kind = kEnumMemberSymbol;
+  lsp::Range range;
+  lsp::Range selectionRange;
+};
+EARLEY_JSON(LabelSymbol, name, kind, range, selectionRange)
+
 struct DocumentSymbol {
   std::string name;
   uint32_t kind = 0;
   lsp::Range range;
   lsp::Range selectionRange;
-  std::optional<std::vector<lsp::Json>> children;
+  std::optional<std::vector<LabelSymbol>> children;
 };
 EARLEY_JSON(DocumentSymbol, name, kind, range, selectionRange, children)
 
@@ -38,41 +47,49 @@ SymbolInformation flat_symbol(const Context& context, const Syntax& syntax, cons
 
 DocumentSymbol nested_symbol(const Context& context, const Syntax& syntax, const editing::OutlineEntry& entry) {
   const SourceFile& file = *syntax.files[kMainFile];
-  const SymbolInformation flat = flat_symbol(context, syntax, entry);
-  DocumentSymbol symbol{flat.name, flat.kind, flat.location.range, context.range_of(file, entry.name)};
+  const Rule& rule = syntax.rules[entry.rule];
+  DocumentSymbol symbol{printable(rule.name), symbol_kind_of(rule), context.range_of(file, entry.whole),
+                        context.range_of(file, entry.name)};
   for (const Alternative* labelled : entry.labelled) {
     const lsp::Range range = context.range_of(file, labelled->where.span);
     if (!symbol.children) symbol.children.emplace();
-    symbol.children->emplace_back(DocumentSymbol{printable(labelled->label), kEnumMemberSymbol, range, range});
+    symbol.children->push_back({.name = printable(labelled->label), .range = range, .selectionRange = range});
   }
   return symbol;
 }
 
-lsp::Json document_symbols(const Context& context, const lsp::TextDocumentParams& params) {
+lsp::JsonText document_symbols(const Context& context, const lsp::TextDocumentParams& params) {
   const Syntax& syntax = context.document(params.textDocument.uri).language().syntax();
+  const auto each_as = [&](auto symbol_of) {
+    std::vector<decltype(symbol_of(context, syntax, {}))> symbols;
+    for (const editing::OutlineEntry& entry : editing::outline(syntax))
+      symbols.push_back(symbol_of(context, syntax, entry));
+    return lsp::json_text(symbols);
+  };
   const bool nests = context.client.has({"textDocument", "documentSymbol", "hierarchicalDocumentSymbolSupport"});
-  lsp::Json symbols = lsp::Json::array();
-  for (const editing::OutlineEntry& entry : editing::outline(syntax)) {
-    symbols.push_back(nests ? lsp::Json(nested_symbol(context, syntax, entry))
-                            : lsp::Json(flat_symbol(context, syntax, entry)));
-  }
-  return symbols;
+  return nests ? each_as(nested_symbol) : each_as(flat_symbol);
 }
 
 std::vector<SymbolInformation> workspace_symbols(const Context& context, const WorkspaceSymbolParams& params) {
   std::vector<SymbolInformation> symbols;
+  const auto add_matches = [&](const Syntax& syntax) {
+    for (const editing::OutlineEntry& entry : editing::outline(syntax)) {
+      if (editing::matches_query(syntax.rules[entry.rule].name, params.query))
+        symbols.push_back(flat_symbol(context, syntax, entry));
+    }
+  };
   for (const std::string& path : context.grammar_paths()) {
     context.throw_if_cancelled();
     const SharedDocument document = context.document_at(path);
     if (!document) continue;
-    // Each file lists only its own rules, so its imports need not be read.
-    const Syntax syntax = read_grammar(document->shared_file(), {.previous = document->state().snapshot->notation()});
-    for (const editing::OutlineEntry& entry : editing::outline(syntax)) {
-      if (!editing::matches_query(syntax.rules[entry.rule].name, params.query)) continue;
-      symbols.push_back(flat_symbol(context, syntax, entry));
-      if (symbols.size() == kMaxWorkspaceSymbols) return symbols;
+    if (document->is_open()) {
+      add_matches(document->language().syntax());
+    } else {
+      // Each file lists only its own rules, so its imports need not be read.
+      add_matches(read_grammar(document->shared_file()));
     }
   }
+  editing::keep_shortest(symbols, kMaxWorkspaceSymbols, &SymbolInformation::name);
   return symbols;
 }
 

@@ -5,13 +5,10 @@
 #include <algorithm>
 
 namespace earley {
-namespace {
 
 std::string rule_name_of(const Language& language, const SampleResult& result) {
   return result.rule == kNone ? "" : language.grammar().symbol(result.rule).name;
 }
-
-}  // namespace
 
 std::vector<Target> sample_targets(const Document& document, std::span<const SampleResult> results) {
   std::vector<Target> targets;

@@ -21,6 +21,9 @@ struct Target {
 };
 EARLEY_JSON(Target, uri, position, id, index, among, rule, text)
 
+/// The rule that a sample was parsed from, or empty.
+std::string rule_name_of(const Language& language, const SampleResult& result);
+
 /// One for each result.
 std::vector<Target> sample_targets(const Document& document, std::span<const SampleResult> results);
 /// `rule` is a source of ambiguity.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/text/display.h"
+#include "server/features/commands.h"
 #include "server/features/features.h"
 #include "server/files.h"
 #include "server/render/workbench/chart_text.h"
@@ -11,15 +12,7 @@
 namespace earley {
 namespace {
 
-constexpr std::string_view kShowNormalFormCommand = "earley.showNormalForm";
-constexpr std::string_view kShowSentencesCommand = "earley.showSentences";
-constexpr std::string_view kCompareWithSavedCommand = "earley.compareWithSaved";
 constexpr size_t kShownRandomSentences = 20;
-
-struct WorkbenchArgument {
-  std::string uri;
-};
-EARLEY_JSON(WorkbenchArgument, uri)
 
 [[noreturn]] void refuse_workbench(const std::string& message) {
   throw lsp::Error(lsp::ErrorCode::RequestFailed, message);
@@ -51,7 +44,7 @@ void show_chart_command(const Context& context, const Target& target) {
                     chart.outcome == Parse::Outcome::Rejected ? listing.last_set_line : 0);
 }
 
-void show_normal_form_command(const Context& context, const WorkbenchArgument& argument) {
+void show_normal_form_command(const Context& context, const lsp::TextDocumentIdentifier& argument) {
   const Language& language = whole_grammar(context.document(argument.uri).language(), "The file");
   const std::optional<NormalForm> form = NormalForm::of(language.grammar(), language.grammar().start);
   if (!form) refuse_workbench(normal_form_limit());
@@ -69,7 +62,7 @@ std::string sentence_list(std::string_view title, const Generated& generated) {
   return generated.limit.empty() ? text : text + '\n' + generated.limit + '\n';
 }
 
-void show_sentences_command(const Context& context, const WorkbenchArgument& argument) {
+void show_sentences_command(const Context& context, const lsp::TextDocumentIdentifier& argument) {
   const Language& language = whole_grammar(context.document(argument.uri).language(), "The file");
   const GenerateOptions options{.count = kShownRandomSentences, .stop = context.stop};
   const std::string text =
@@ -79,7 +72,7 @@ void show_sentences_command(const Context& context, const WorkbenchArgument& arg
   context.show_text("sentences.txt", text);
 }
 
-void compare_with_saved_command(const Context& context, const WorkbenchArgument& argument) {
+void compare_with_saved_command(const Context& context, const lsp::TextDocumentIdentifier& argument) {
   const Document& document = context.document(argument.uri);
   const Language& edited = whole_grammar(document.language(), "The edited text");
   const LoadedFile on_disk = read_regular_file(document.file().path());
@@ -99,26 +92,24 @@ std::vector<lsp::Command> workbench_actions(const Context& context, const Docume
   const Language& language = document.language();
   if (language.grammar().start == kNone) return {};
   std::vector<lsp::Command> actions;
-  const auto offer = [&](std::string title, std::string_view command, const lsp::Json& argument) {
-    actions.push_back({std::move(title), std::string(command), std::vector<lsp::Json>(1, argument)});
-  };
   const uint32_t offset = context.offset_of(document.file(), position);
   if (sample_at(language, offset) != nullptr)
-    offer("Show the Earley chart", kShowChartCommand, Target{document.uri(), position});
+    actions.push_back(lsp::command_with(Target{document.uri(), position}, kShowChartCommand, "Show the Earley chart"));
   const Location start = language.syntax().rules[language.grammar().symbol(language.grammar().start).rule].where();
   if (is_asked_for || (start.file == kMainFile && start.span.touches(offset))) {
-    offer("Compare with the saved file", kCompareWithSavedCommand, WorkbenchArgument{document.uri()});
-    offer("Show the Chomsky normal form", kShowNormalFormCommand, WorkbenchArgument{document.uri()});
-    offer("Generate sentences", kShowSentencesCommand, WorkbenchArgument{document.uri()});
+    const lsp::TextDocumentIdentifier file{document.uri()};
+    actions.push_back(lsp::command_with(file, kCompareWithSavedCommand, "Compare with the saved file"));
+    actions.push_back(lsp::command_with(file, kShowNormalFormCommand, "Show the Chomsky normal form"));
+    actions.push_back(lsp::command_with(file, kShowSentencesCommand, "Generate sentences"));
   }
   return actions;
 }
 
 void add_workbench(Handlers& handlers) {
-  handlers.command(std::string(kShowChartCommand), show_chart_command);
-  handlers.command(std::string(kShowNormalFormCommand), show_normal_form_command);
-  handlers.command(std::string(kShowSentencesCommand), show_sentences_command);
-  handlers.command(std::string(kCompareWithSavedCommand), compare_with_saved_command);
+  handlers.command(kShowChartCommand, show_chart_command);
+  handlers.command(kShowNormalFormCommand, show_normal_form_command);
+  handlers.command(kShowSentencesCommand, show_sentences_command);
+  handlers.command(kCompareWithSavedCommand, compare_with_saved_command);
 }
 
 }  // namespace earley

@@ -6,8 +6,6 @@
 
 namespace earley {
 
-inline constexpr std::string_view kShowChartCommand = "earley.showChart";
-
 /// The commands to offer as source actions at a place. Those for the whole grammar are offered on the start symbol's
 /// name, and anywhere if `is_asked_for`.
 std::vector<lsp::Command> workbench_actions(const Context& context, const Document& document, lsp::Position position,

@@ -8,12 +8,12 @@ void Client::send(std::string body) {
   loop_.dispatch([this, body = std::move(body)] { connection_.send(body); });
 }
 
-void Client::notify(std::string_view method, lsp::Json params) {
-  send(lsp::encode_notification(method, std::move(params)));
+void Client::notify(std::string_view method, const lsp::Json& params) {
+  send(lsp::encode_notification(method, lsp::json_text(params)));
 }
 
-void Client::request(std::string_view method, lsp::Json params) {
-  send(lsp::encode_request(++requests_sent_, method, std::move(params)));
+void Client::request(std::string_view method, const lsp::Json& params) {
+  send(lsp::encode_request(++requests_sent_, method, lsp::json_text(params)));
 }
 
 void Client::show_message(lsp::MessageType type, std::string_view message) {

@@ -4,7 +4,7 @@
 
 #include "protocol/messages.h"
 #include "server/lsp/connection.h"
-#include "server/lsp/scratch_folder.h"
+#include "server/lsp/shown_files.h"
 
 namespace earley {
 
@@ -14,12 +14,12 @@ class Client {
   Client(EventLoop& loop, Connection& connection) : loop_(loop), connection_(connection) {}
 
   void send(std::string body);
-  void notify(std::string_view method, lsp::Json params);
+  void notify(std::string_view method, const lsp::Json& params);
   /// Nothing waits for the answer, so a client that gives none holds nothing up.
-  void request(std::string_view method, lsp::Json params = nullptr);
+  void request(std::string_view method, const lsp::Json& params = nullptr);
   void show_message(lsp::MessageType type, std::string_view message);
 
-  ScratchFolder scratch;
+  ShownFiles shown_files;
 
  private:
   EventLoop& loop_;

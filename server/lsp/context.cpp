@@ -10,7 +10,7 @@ void Context::throw_if_cancelled() const {
 
 std::string Context::show_text(std::string_view name, std::string_view text, uint32_t line) const {
   throw_if_cancelled();
-  const std::string path = editor_->scratch.add_file(name, text);
+  const std::string path = editor_->shown_files.add(name, text);
   std::string uri = uri_of(path);
   if (client.has({"window", "showDocument", "support"})) {
     const lsp::Range cursor{{line, 0}, {line, 0}};

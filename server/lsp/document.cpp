@@ -13,7 +13,7 @@ bool Document::is_grammar() const {
 const std::vector<SampleResult>& Document::samples(const std::stop_token& stop) const {
   // An open document's samples are wanted whatever becomes of this request. Those of a file on disk are not.
   const std::stop_callback on_stop(stop, [this] {
-    if (!state_.version) state_.snapshot->retire();
+    if (!is_open()) state_.snapshot->retire();
   });
   if (const std::vector<SampleResult>* results = state_.snapshot->samples(stop)) return *results;
   if (stop.stop_requested()) throw lsp::Error(lsp::ErrorCode::RequestCancelled, "cancelled");

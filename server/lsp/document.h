@@ -30,6 +30,7 @@ class Document {
 
   const State& state() const { return state_; }
   const std::string& uri() const { return state_.uri; }
+  bool is_open() const { return state_.version.has_value(); }
   const SharedFile& shared_file() const { return state_.snapshot->file(); }
   const SourceFile& file() const { return *shared_file(); }
 

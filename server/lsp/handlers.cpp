@@ -11,7 +11,7 @@ EARLEY_JSON(ExecuteCommandParams, command, arguments)
 
 }  // namespace
 
-lsp::Json Handlers::handle(const Context& context, const std::string& method, const lsp::Json& params) const {
+lsp::JsonText Handlers::handle(const Context& context, const std::string& method, const lsp::Json& params) const {
   if (method == "workspace/executeCommand") {
     const auto call = params.get<ExecuteCommandParams>();
     const auto command = commands_.find(call.command);

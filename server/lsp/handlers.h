@@ -11,7 +11,7 @@ namespace earley {
 /// returns is the reply, with an empty std::optional as null. To fail, it throws lsp::Error.
 class Handlers {
  public:
-  using Handler = std::function<lsp::Json(const Context&, const lsp::Json& params)>;
+  using Handler = std::function<lsp::JsonText(const Context&, const lsp::Json& params)>;
 
   template <typename Result, typename Params>
   void request(const std::string& method, Result (*handler)(const Context&, const Params&)) {
@@ -20,8 +20,8 @@ class Handlers {
 
   /// For workspace/executeCommand. The handler gets the first argument.
   template <typename Result, typename Argument>
-  void command(const std::string& name, Result (*handler)(const Context&, const Argument&)) {
-    commands_[name] = untyped(handler);
+  void command(std::string_view name, Result (*handler)(const Context&, const Argument&)) {
+    commands_[std::string(name)] = untyped(handler);
     capabilities_["executeCommandProvider"]["commands"].push_back(name);
   }
 
@@ -29,7 +29,7 @@ class Handlers {
   void announce(const std::string& capability, lsp::Json value) { capabilities_[capability] = std::move(value); }
 
   const lsp::Json& capabilities() const { return capabilities_; }
-  lsp::Json handle(const Context& context, const std::string& method, const lsp::Json& params) const;
+  lsp::JsonText handle(const Context& context, const std::string& method, const lsp::Json& params) const;
 
  private:
   template <typename Result, typename Params>
@@ -39,9 +39,9 @@ class Handlers {
       lsp::read_value(json, params);
       if constexpr (std::is_void_v<Result>) {
         handler(context, params);
-        return lsp::Json();
+        return lsp::JsonText();
       } else {
-        return lsp::json_of(handler(context, params));
+        return lsp::json_text(handler(context, params));
       }
     };
   }

@@ -16,6 +16,11 @@ namespace {
 /// How long after an edit its diagnostics wait for the samples'. Sending them together spares the editor a flicker.
 constexpr std::chrono::milliseconds kWaitForSamples{15};
 
+std::shared_ptr<const Snapshot> unless_retired(const std::weak_ptr<const Snapshot>& wanted) {
+  const std::shared_ptr<const Snapshot> snapshot = wanted.lock();
+  return snapshot && !snapshot->is_retired() ? snapshot : nullptr;
+}
+
 }  // namespace
 
 void Scheduler::configure(const lsp::Json& settings) {
@@ -142,16 +147,19 @@ void Scheduler::analyse(const SharedFile& file, Trigger trigger, std::optional<N
   Activity& activity = activities_.at(file->path());
   activity.trigger = trigger;
   activity.is_published = false;
-  // A weak pointer, so that the texts of a burst of edits do not pile up in the queue.
+  // Weak pointers, so that the texts of a burst of edits do not pile up in the queues.
   const std::weak_ptr<const Snapshot> wanted = snapshot;
   run(
-      readers_,
-      [wanted] {
-        if (const SharedSnapshot to_read = wanted.lock(); to_read && !to_read->is_retired()) to_read->diagnostics();
+      samplers_,
+      [this, wanted] {
+        const SharedSnapshot present = unless_retired(wanted);
+        if (!present) return;
+        present->diagnostics();
+        from_worker(if_present(wanted, &Scheduler::after_reading));
+        present->samples({});
       },
-      [this, wanted, edited_at = Clock::now()] {
-        if (const SharedSnapshot read = wanted.lock(); read && !read->is_retired()) after_reading(read, edited_at);
-      });
+      if_present(wanted, &Scheduler::after_sampling));
+  loop_.after(kWaitForSamples, if_present(wanted, &Scheduler::read_without_samples));
 }
 
 void Scheduler::analyse_again(const std::string& path) {
@@ -163,23 +171,40 @@ void Scheduler::analyse_importers(const std::string& path) {
   for (const std::string& importer : importers_of(path)) analyse_again(importer);
 }
 
-void Scheduler::after_reading(const SharedSnapshot& snapshot, Clock::time_point edited_at) {
-  activities_.at(snapshot->file()->path()).dependencies.merge(snapshot->dependencies());
+/// A job for the loop's thread, which does nothing once the snapshot has been replaced.
+Job Scheduler::if_present(const std::weak_ptr<const Snapshot>& snapshot,
+                          void (Scheduler::*step)(const SharedSnapshot&)) {
+  return [this, snapshot, step] {
+    if (const SharedSnapshot present = unless_retired(snapshot)) (this->*step)(present);
+  };
+}
+
+void Scheduler::after_reading(const SharedSnapshot& snapshot) {
+  const std::string& path = snapshot->file()->path();
+  activities_.at(path).dependencies.merge(snapshot->dependencies());
+  run(
+      readers_,
+      [wanted = std::weak_ptr(workspace_.open_documents.at(path))] {
+        if (const SharedDocument document = wanted.lock()) document->verdicts();
+      },
+      [] {});
+}
+
+void Scheduler::read_without_samples(const SharedSnapshot& snapshot) {
+  if (activities_.at(snapshot->file()->path()).is_published) return;
   const std::weak_ptr<const Snapshot> wanted = snapshot;
   run(
-      samplers_,
+      readers_,
       [wanted] {
-        if (const SharedSnapshot to_sample = wanted.lock()) to_sample->samples({});
+        if (const SharedSnapshot present = unless_retired(wanted)) present->diagnostics();
       },
-      [this, wanted] {
-        if (const SharedSnapshot sampled = wanted.lock(); sampled && !sampled->is_retired()) after_sampling(sampled);
-      });
-  const auto wait = std::chrono::ceil<std::chrono::milliseconds>(edited_at + kWaitForSamples - Clock::now());
-  loop_.after(std::max(wait, std::chrono::milliseconds(1)), [this, wanted] {
-    const SharedSnapshot slow = wanted.lock();
-    if (slow && !slow->is_retired() && !activities_.at(slow->file()->path()).is_published)
-      publish(slow->file()->path());
-  });
+      // It may be the reading that was slow, with the samples just behind.
+      [this, wanted] { loop_.after(std::chrono::milliseconds(1), if_present(wanted, &Scheduler::publish_if_first)); });
+}
+
+void Scheduler::publish_if_first(const SharedSnapshot& snapshot) {
+  const std::string& path = snapshot->file()->path();
+  if (!activities_.at(path).is_published) publish(path);
 }
 
 void Scheduler::after_sampling(const SharedSnapshot& snapshot) {
@@ -198,21 +223,27 @@ void Scheduler::after_sampling(const SharedSnapshot& snapshot) {
 
 void Scheduler::publish(const std::string& path) {
   activities_.at(path).is_published = true;
-  const auto messages = std::make_shared<std::vector<std::string>>();
+  const std::vector<SampleResult>* const samples = state_of(path).snapshot->samples_if_ready();
+  notify_about(path, "textDocument/publishDiagnostics",
+               [samples](const Workspace& workspace, const Document& document) {
+                 return published_diagnostics(workspace, document, samples);
+               });
+  if (samples == nullptr) return;
+  notify_about(path, "earley/status",
+               [samples](const Workspace&, const Document& document) { return status_of(document, *samples); });
+}
+
+void Scheduler::notify_about(const std::string& path, std::string_view method, Parameters parameters) {
+  const auto message = std::make_shared<std::string>();
   run(
       publisher_,
-      [messages, path, workspace = workspace_] {
+      [message, path, method, parameters = std::move(parameters), workspace = workspace_] {
         const Document& document = *workspace.open_documents.at(path);
         if (document.state().snapshot->is_retired()) return;
-        const std::vector<SampleResult>* const samples = document.state().snapshot->samples_if_ready();
-        messages->push_back(lsp::encode_notification("textDocument/publishDiagnostics",
-                                                     published_diagnostics(workspace, document, samples)));
-        if (samples != nullptr)
-          messages->push_back(lsp::encode_notification("earley/status", status_of(document, *samples)));
+        *message = lsp::encode_notification(method, parameters(workspace, document));
       },
-      [this, messages, snapshot = state_of(path).snapshot] {
-        if (snapshot->is_retired()) return;
-        for (std::string& message : *messages) client_.send(std::move(message));
+      [this, message, snapshot = state_of(path).snapshot] {
+        if (!snapshot->is_retired() && !message->empty()) client_.send(std::move(*message));
       });
 }
 

@@ -5,9 +5,10 @@
 // result for a snapshot that has been replaced meanwhile is dropped there.
 //
 // Each kind of work has threads of its own, so that none waits behind a slower kind:
-//   readers     text to syntax, facts and their diagnostics, after every edit. Linear, and not worth interrupting.
-//   samplers    the samples, which may first need yacc's precedence tables. A newer edit stops them. If they are slow,
-//               the readers' diagnostics go out first.
+//   samplers    after every edit, the text's syntax, facts and diagnostics, which are linear and not worth
+//               interrupting, and then its samples, which a newer edit stops. Most edits need no more than this.
+//   readers     what is linear and should not wait for the samples: the verdicts that outlast the edit, and, if the
+//               samplers are slow, the diagnostics that can go out first.
 //   publisher   results to messages. It is one thread, which keeps them in order.
 //   responders  requests. One that needs the language or the samples computes them itself unless another thread is
 //               already at it, and none ever waits for a verdict.
@@ -52,8 +53,8 @@ class Scheduler {
   void from_worker(Job job) { loop_.post(std::move(job)); }
 
  private:
-  using Clock = std::chrono::steady_clock;
   using SharedSnapshot = std::shared_ptr<const Snapshot>;
+  using Parameters = std::function<lsp::JsonText(const Workspace&, const Document&)>;
 
   /// Whether the editor knows of the change that starts an analysis. If not, it must be told to ask again.
   enum class Trigger : uint8_t { OwnText, Elsewhere };
@@ -83,9 +84,13 @@ class Scheduler {
   void analyse(const SharedFile& file, Trigger trigger, std::optional<Notation> previous);
   void analyse_again(const std::string& path);
   void analyse_importers(const std::string& path);
-  void after_reading(const SharedSnapshot& snapshot, Clock::time_point edited_at);
+  Job if_present(const std::weak_ptr<const Snapshot>& snapshot, void (Scheduler::*step)(const SharedSnapshot&));
+  void after_reading(const SharedSnapshot& snapshot);
+  void read_without_samples(const SharedSnapshot& snapshot);
+  void publish_if_first(const SharedSnapshot& snapshot);
   void after_sampling(const SharedSnapshot& snapshot);
   void publish(const std::string& path);
+  void notify_about(const std::string& path, std::string_view method, Parameters parameters);
   void refresh_in_editor(const char* capability, std::string_view method);
 
   void search(const std::string& path, double budget, Workers& searchers);

@@ -72,7 +72,7 @@ class Session : Connection::Listener {
       loop_.post([this, pending] { forget_request(pending); });
     });
     if (message.method == "initialize" && phase_ == Phase::Uninitialized) {
-      reply->answer_with([&] { return initialize(message.params); });
+      reply->answer_with([&] { return lsp::json_text(initialize(message.params)); });
     } else if (phase_ == Phase::Uninitialized) {
       reply->fail(lsp::Error(lsp::ErrorCode::ServerNotInitialized, "initialize must come first"));
     } else if (phase_ == Phase::ShutDown) {
@@ -82,9 +82,9 @@ class Session : Connection::Listener {
     } else if (message.method == "shutdown") {
       phase_ = Phase::ShutDown;
       scheduler_.stop_all_searches();
-      reply->succeed(nullptr);
+      reply->succeed();
     } else if (message.method == "earley/idle") {
-      scheduler_.when_idle([reply] { reply->succeed(nullptr); });
+      scheduler_.when_idle([reply] { reply->succeed(); });
     } else {
       hand_to_worker(std::move(message), reply, pending->cancellation.get_token());
     }
@@ -94,7 +94,7 @@ class Session : Connection::Listener {
     scheduler_.run_request(stop, [this, reply, message = std::move(message)](const Context& context) {
       reply->answer_with([&] {
         context.throw_if_cancelled();
-        lsp::Json result = options_.handlers.handle(context, message.method, message.params);
+        lsp::JsonText result = options_.handlers.handle(context, message.method, message.params);
         // What a handler returns after it was stopped may be half done.
         context.throw_if_cancelled();
         return result;

@@ -8,6 +8,24 @@
 namespace earley {
 namespace {
 
+struct OptionalVersionedIdentifier {
+  std::string uri;
+  /// Null, not absent, for a file that is not open.
+  lsp::JsonText version;
+};
+EARLEY_JSON(OptionalVersionedIdentifier, uri, version)
+
+struct TextDocumentEdit {
+  OptionalVersionedIdentifier textDocument;
+  std::vector<lsp::TextEdit> edits;
+};
+EARLEY_JSON(TextDocumentEdit, textDocument, edits)
+
+struct VersionedWorkspaceEdit {
+  std::vector<TextDocumentEdit> documentChanges;
+};
+EARLEY_JSON(VersionedWorkspaceEdit, documentChanges)
+
 /// A file outside the workspace may read what the command line would let it.
 std::vector<std::string> roots_for(const std::string& path, const std::vector<std::string>& roots) {
   const auto holds_path = [&](const std::string& root) {
@@ -61,6 +79,13 @@ std::shared_ptr<const Snapshot> Workspace::snapshot_of(SharedFile file, std::opt
   return std::make_shared<const Snapshot>(std::move(input));
 }
 
+std::shared_ptr<const Snapshot> Workspace::fresh_snapshot_of(const Document& document) const {
+  const Notation notation = document.language().syntax().notation;
+  const std::shared_ptr<const Snapshot>& snapshot = document.state().snapshot;
+  return !document.is_open() || snapshot->dependencies().empty() ? snapshot
+                                                                 : snapshot_of(document.shared_file(), notation);
+}
+
 /// Editors strip a byte order mark when they open a file, so the one in a file on disk takes none of their columns.
 uint32_t Workspace::hidden_columns(const SourceFile& file, uint32_t line) const {
   if (line != 0 || !file.text().starts_with(kByteOrderMark) || open_documents.contains(file.path())) return 0;
@@ -95,17 +120,19 @@ std::string Workspace::uri_of(const std::string& path) const {
   return open != open_documents.end() ? open->second->uri() : lsp::uri_of_path(path);
 }
 
-lsp::Json Workspace::workspace_edit(const std::map<std::string, std::vector<lsp::TextEdit>>& edits_by_path) const {
-  lsp::Json plain = lsp::Json::object();
-  lsp::Json versioned = lsp::Json::array();
-  for (const auto& [path, edits] : edits_by_path) {
-    const auto open = open_documents.find(path);
-    const lsp::Json version = open != open_documents.end() ? lsp::json_of(open->second->state().version) : lsp::Json();
-    plain[uri_of(path)] = edits;
-    versioned.push_back({{"textDocument", {{"uri", uri_of(path)}, {"version", version}}}, {"edits", edits}});
+lsp::JsonText Workspace::workspace_edit(std::map<std::string, std::vector<lsp::TextEdit>> edits_by_path) const {
+  if (!client.has({"workspace", "workspaceEdit", "documentChanges"})) {
+    lsp::Json changes = lsp::Json::object();
+    for (const auto& [path, edits] : edits_by_path) changes[uri_of(path)] = edits;
+    return lsp::json_text(lsp::Json{{"changes", std::move(changes)}});
   }
-  if (client.has({"workspace", "workspaceEdit", "documentChanges"})) return {{"documentChanges", std::move(versioned)}};
-  return {{"changes", std::move(plain)}};
+  VersionedWorkspaceEdit edit;
+  for (auto& [path, edits] : edits_by_path) {
+    const auto open = open_documents.find(path);
+    const std::optional<int64_t> version = open != open_documents.end() ? open->second->state().version : std::nullopt;
+    edit.documentChanges.push_back({{uri_of(path), lsp::json_text(version)}, std::move(edits)});
+  }
+  return lsp::json_text(edit);
 }
 
 }  // namespace earley

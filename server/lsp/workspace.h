@@ -25,6 +25,8 @@ struct Workspace {
   OpenFiles open_files() const;
   /// What reads `file` as an open document is read: with its imports from the editor, else from the workspace.
   std::shared_ptr<const Snapshot> snapshot_of(SharedFile file, std::optional<Notation> previous = {}) const;
+  /// The document with the files that it imports as they are now. Not every editor reports changes on disk.
+  std::shared_ptr<const Snapshot> fresh_snapshot_of(const Document& document) const;
 
   // Between the engine's offsets and paths, and the client's positions and spelling.
   uint32_t offset_of(const SourceFile& file, lsp::Position position) const;
@@ -35,7 +37,7 @@ struct Workspace {
   std::string uri_of(const std::string& path) const;
 
   /// LSP's WorkspaceEdit. Where the client can check them, it names the versions that the edits were made for.
-  lsp::Json workspace_edit(const std::map<std::string, std::vector<lsp::TextEdit>>& edits_by_path) const;
+  lsp::JsonText workspace_edit(std::map<std::string, std::vector<lsp::TextEdit>> edits_by_path) const;
 
  private:
   uint32_t hidden_columns(const SourceFile& file, uint32_t line) const;

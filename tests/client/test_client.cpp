@@ -1,7 +1,6 @@
 #include "tests/client/test_client.h"
 
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
 #include "protocol/rpc.h"
@@ -35,21 +34,18 @@ TestClient::TestClient(ClientOptions options)
       wire_(server_ ? server_->take_client_end() : connect_to_socket(options.socket)) {
   if (!options.initialize) return;
   options.settings.emplace("budget", 0);
-  server_capabilities_ = request("initialize", {{"rootUri", lsp::uri_of_path(folder_.path().string())},
+  server_capabilities_ = request("initialize", {{"rootUri", lsp::uri_of_path(folder_.path())},
                                                 {"capabilities", options.capabilities},
                                                 {"initializationOptions", options.settings}})["capabilities"];
   if (server_capabilities_["positionEncoding"] == "utf-8") unit_ = ColumnUnit::Byte;
   notify("initialized", Json::object());
 }
 
-std::string TestClient::path(const std::string& name) { return (folder_.path() / name).lexically_normal(); }
+std::string TestClient::path(const std::string& name) {
+  return std::filesystem::path(folder_ / name).lexically_normal();
+}
 
 std::string TestClient::uri(const std::string& name) { return lsp::uri_of_path(path(name)); }
-
-void TestClient::write_file(const std::string& name, std::string_view text) {
-  std::filesystem::create_directories(std::filesystem::path(path(name)).parent_path());
-  std::ofstream(path(name), std::ios::binary) << text;
-}
 
 void TestClient::open(const std::string& name, std::string text) {
   notify("textDocument/didOpen",
@@ -139,14 +135,14 @@ Span TestClient::span_of(const std::string& name, const Json& range) const {
   return {file.offset_of({start.line, start.character}, unit_), file.offset_of({end.line, end.character}, unit_)};
 }
 
-Json TestClient::request(std::string_view method, Json params) {
-  Json reply = reply_to(start(method, std::move(params)));
+Json TestClient::request(std::string_view method, const Json& params) {
+  Json reply = reply_to(start(method, params));
   if (reply.contains("error")) throw lsp::Error(reply["error"]["code"], reply["error"]["message"]);
   return std::move(reply.at("result"));
 }
 
-std::optional<lsp::ErrorCode> TestClient::error_of(std::string_view method, Json params) {
-  const Json reply = reply_to(start(method, std::move(params)));
+std::optional<lsp::ErrorCode> TestClient::error_of(std::string_view method, const Json& params) {
+  const Json reply = reply_to(start(method, params));
   if (!reply.contains("error")) return std::nullopt;
   return reply["error"]["code"].get<lsp::ErrorCode>();
 }
@@ -155,14 +151,14 @@ Json TestClient::command(std::string_view name, Json argument) {
   return request("workspace/executeCommand", {{"command", name}, {"arguments", Json::array({std::move(argument)})}});
 }
 
-void TestClient::notify(std::string_view method, Json params) {
-  wire_.send_bytes(lsp::framed(lsp::encode_notification(method, std::move(params))));
+void TestClient::notify(std::string_view method, const Json& params) {
+  wire_.send_bytes(lsp::framed(lsp::encode_notification(method, lsp::json_text(params))));
 }
 
-Json TestClient::start(std::string_view method, Json params) {
+Json TestClient::start(std::string_view method, const Json& params) {
   Json id = next_id_++;
   replies_[id];
-  wire_.send_bytes(lsp::framed(lsp::encode_request(id, method, std::move(params))));
+  wire_.send_bytes(lsp::framed(lsp::encode_request(id, method, lsp::json_text(params))));
   return id;
 }
 
@@ -207,7 +203,7 @@ void TestClient::receive_one() {
   }
   const std::string method = message->at("method");
   Json& params = (*message)["params"];
-  if (message->contains("id")) wire_.send_bytes(lsp::framed(lsp::encode_result(message->at("id"), nullptr)));
+  if (message->contains("id")) wire_.send_bytes(lsp::framed(lsp::encode_result(message->at("id"), {})));
   if (method == "textDocument/publishDiagnostics") diagnostics_[params.at("uri")] = params.at("diagnostics");
   inbox_[method].push_back(std::move(params));
   if (inbox_[method].size() > kKeptPerMethod) inbox_[method].pop_front();

@@ -7,8 +7,8 @@
 
 #include <deque>
 
-#include "server/lsp/scratch_folder.h"
 #include "tests/client/wire.h"
+#include "tests/support/scratch_folder.h"
 
 namespace earley::testing {
 
@@ -33,7 +33,7 @@ class TestClient {
 
   std::string path(const std::string& name);
   std::string uri(const std::string& name);
-  void write_file(const std::string& name, std::string_view text);
+  void write_file(const std::string& name, std::string_view text) { folder_.write(name, text); }
 
   void open(const std::string& name, std::string text);
   /// Replaces the first `old_text`, as an incremental change.
@@ -58,13 +58,13 @@ class TestClient {
   std::string text_in(const std::string& name, const Json& range) const;
 
   /// The result. Throws lsp::Error if that is the reply.
-  Json request(std::string_view method, Json params = nullptr);
+  Json request(std::string_view method, const Json& params = nullptr);
   /// The reply's error code, or nothing.
-  std::optional<lsp::ErrorCode> error_of(std::string_view method, Json params = nullptr);
+  std::optional<lsp::ErrorCode> error_of(std::string_view method, const Json& params = nullptr);
   Json command(std::string_view name, Json argument);
-  void notify(std::string_view method, Json params = nullptr);
+  void notify(std::string_view method, const Json& params = nullptr);
   /// Sends a request without waiting, and returns its id.
-  Json start(std::string_view method, Json params = nullptr);
+  Json start(std::string_view method, const Json& params = nullptr);
   /// The whole reply.
   Json reply_to(const Json& id);
 

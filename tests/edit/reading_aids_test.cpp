@@ -6,6 +6,7 @@
 #include "engine/edit/colours.h"
 #include "engine/edit/completion.h"
 #include "engine/edit/hints.h"
+#include "engine/edit/matching.h"
 #include "engine/edit/outline.h"
 #include "tests/edit/marked_files.h"
 

@@ -116,8 +116,8 @@ TEST_CASE("samples are listed with their results, from disk too") {
 
 TEST_CASE("no file outside the workspace is read for its samples") {
   TestClient client;
-  ScratchFolder elsewhere;
-  const std::string uri = lsp::uri_of_path(elsewhere.add_file("a.g", kSampledSums).string());
+  const ScratchFolder elsewhere;
+  const std::string uri = lsp::uri_of_path(elsewhere.write("a.g", kSampledSums));
   CHECK(client.error_of("earley/samples", {{"uri", uri}}) == lsp::ErrorCode::InvalidParams);
 }
 

@@ -90,7 +90,7 @@ TEST_CASE("half a surrogate pair and a stray byte each keep their one column") {
 }
 
 TEST_CASE("text that is cut inside a character can still be sent") {
-  CHECK(Json::parse(encode_result(1, "\xC3"))["result"] == "\uFFFD");
+  CHECK(Json::parse(encode_result(1, json_text(std::string("\xC3"))))["result"] == "\uFFFD");
 }
 
 TEST_CASE("a request gets exactly one reply") {
@@ -98,12 +98,12 @@ TEST_CASE("a request gets exactly one reply") {
   const auto send = [&](const std::string& body) { sent.push_back(Json::parse(body)); };
   {
     Reply twice(1, send);
-    twice.succeed("first");
+    twice.succeed(json_text("first"));
     twice.fail(Error(ErrorCode::RequestFailed, "second"));
     Reply moved(2, send);
     const Reply dropped(std::move(moved));
   }
-  Reply(3, send).answer_with([]() -> Json { throw std::bad_alloc(); });
+  Reply(3, send).answer_with([]() -> JsonText { throw std::bad_alloc(); });
   REQUIRE(sent.size() == 3);
   CHECK(sent[0]["result"] == "first");
   CHECK(sent[1]["error"]["code"] == ErrorCode::InternalError);
@@ -121,6 +121,20 @@ TEST_CASE("wrong parameters name the field") {
 
 TEST_CASE("an optional field that is empty is left out") {
   CHECK(Json(Command{.title = "t"}) == Json{{"title", "t"}, {"command", ""}});
+}
+
+TEST_CASE("a struct is the same as text and as a tree") {
+  std::string every_ascii;
+  for (int byte = 0; byte < 0x80; ++byte) every_ascii += static_cast<char>(byte);
+  std::vector<Diagnostic> diagnostics{
+      {.range = {{0, 1}, {UINT32_MAX, 0}}, .message = "é😀,", .tags = {{DiagnosticTag::Unnecessary}}},
+      {.relatedInformation = {{{{"file:///a"}, every_ascii}, {}}}}};
+  diagnostics.emplace_back().tags.emplace();
+  for (const char byte : every_ascii) diagnostics.push_back({.message = std::string(1, byte)});
+  CHECK(Json::parse(json_text(diagnostics).text) == Json(diagnostics));
+  CHECK(json_text(command_with(Position{1, 2}, "c", "t")).text ==
+        R"({"title":"t","command":"c","arguments":[{"line":1,"character":2}]})");
+  CHECK(json_text(std::optional<Position>()).text == "null");
 }
 
 TEST_CASE("both editors' spellings of a URI give one path") {

@@ -24,8 +24,8 @@ class RunningDaemon {
 }  // namespace
 
 TEST_CASE("each client of a daemon has its own documents") {
-  ScratchFolder folder;
-  const std::string socket = folder.path() / "socket";
+  const ScratchFolder folder;
+  const std::string socket = folder / "socket";
   const RunningDaemon daemon(socket);
   TestClient one({.socket = socket});
   TestClient other({.socket = socket});
@@ -38,8 +38,8 @@ TEST_CASE("each client of a daemon has its own documents") {
 }
 
 TEST_CASE("a client that stalls, breaks, dies or exits does not affect the others") {
-  ScratchFolder folder;
-  const std::string socket = folder.path() / "socket";
+  const ScratchFolder folder;
+  const std::string socket = folder / "socket";
   const RunningDaemon daemon(socket);
   TestClient healthy({.socket = socket});
   healthy.open("a.g", "S -> a");
@@ -63,8 +63,8 @@ TEST_CASE("a client that stalls, breaks, dies or exits does not affect the other
 }
 
 TEST_CASE("stopping a daemon ends its sessions and removes its socket") {
-  ScratchFolder folder;
-  const std::string socket = folder.path() / "socket";
+  const ScratchFolder folder;
+  const std::string socket = folder / "socket";
   auto daemon = std::make_unique<RunningDaemon>(socket);
   TestClient client({.capabilities = Json::object(), .socket = socket});
   client.start("probe/block");
@@ -75,8 +75,8 @@ TEST_CASE("stopping a daemon ends its sessions and removes its socket") {
 }
 
 TEST_CASE("the socket is its owner's alone, whatever the umask") {
-  ScratchFolder folder;
-  const std::string socket = folder.path() / "socket";
+  const ScratchFolder folder;
+  const std::string socket = folder / "socket";
   const mode_t usual_mask = umask(0);
   const SocketFile file(socket);
   CHECK(umask(usual_mask) == 0);
@@ -85,11 +85,11 @@ TEST_CASE("the socket is its owner's alone, whatever the umask") {
 }
 
 TEST_CASE("a stale socket is replaced") {
-  ScratchFolder folder;
-  const std::string socket = folder.path() / "socket";
+  const ScratchFolder folder;
+  const std::string socket = folder / "socket";
   {
-    const SocketFile crashed(folder.path() / "first");
-    std::filesystem::rename(folder.path() / "first", socket);
+    const SocketFile crashed(folder / "first");
+    std::filesystem::rename(folder / "first", socket);
   }
   REQUIRE(std::filesystem::is_socket(socket));
   const RunningDaemon daemon(socket);
@@ -97,16 +97,16 @@ TEST_CASE("a stale socket is replaced") {
 }
 
 TEST_CASE("a live socket, a link and any other file are never removed") {
-  ScratchFolder folder;
-  const std::string socket = folder.path() / "socket";
+  const ScratchFolder folder;
+  const std::string socket = folder / "socket";
   const RunningDaemon daemon(socket);
   CHECK_THROWS_WITH(SocketFile{socket}, "a server is listening there");
   CHECK(TestClient({.socket = socket}).error_of("earley/idle") == std::nullopt);
 
-  const std::string notes = folder.add_file("notes", "precious");
-  const std::string link = folder.path() / "link";
+  const std::string notes = folder.write("notes", "precious");
+  const std::string link = folder / "link";
   std::filesystem::create_symlink("missing", link);
-  for (const std::string& path : {notes, link, folder.path().string()}) {
+  for (const std::string& path : {notes, link, folder.path()}) {
     CHECK_THROWS_WITH(SocketFile{path}, "a file that is no socket is in the way");
   }
   CHECK(read_file(notes).file->text() == "precious");
@@ -114,28 +114,28 @@ TEST_CASE("a live socket, a link and any other file are never removed") {
 }
 
 TEST_CASE("a file that has taken the socket's place outlives the daemon") {
-  ScratchFolder folder;
-  const std::string socket = folder.path() / "socket";
+  const ScratchFolder folder;
+  const std::string socket = folder / "socket";
   {
     const SocketFile file(socket);
-    std::filesystem::rename(folder.add_file("notes", "precious"), socket);
+    std::filesystem::rename(folder.write("notes", "precious"), socket);
   }
   CHECK(std::filesystem::is_regular_file(socket));
 }
 
 TEST_CASE("another program's lock on the folder does not keep a daemon from listening") {
-  ScratchFolder folder;
+  const ScratchFolder folder;
   const Descriptor locked(open(folder.path().c_str(), O_RDONLY));
   REQUIRE(flock(locked.get(), LOCK_SH) == 0);
-  const SocketFile file(folder.path() / "socket");
-  CHECK(std::filesystem::is_socket(folder.path() / "socket"));
+  const SocketFile file(folder / "socket");
+  CHECK(std::filesystem::is_socket(folder / "socket"));
 }
 
 TEST_CASE("a path that cannot be a socket's is refused") {
-  ScratchFolder folder;
+  const ScratchFolder folder;
   CHECK_THROWS(SocketFile{""});
-  CHECK_THROWS(SocketFile{folder.path() / std::string(200, 'x')});
-  CHECK_THROWS(SocketFile{folder.path() / "missing" / "socket"});
+  CHECK_THROWS(SocketFile{folder / std::string(200, 'x')});
+  CHECK_THROWS(SocketFile{folder / "missing/socket"});
 }
 
 }  // namespace earley::testing

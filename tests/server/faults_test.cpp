@@ -119,8 +119,7 @@ TEST_CASE("a client that reads late loses no reply") {
 TEST_CASE("more requests than may be pending are all answered") {
   TestClient client;
   std::string burst;
-  for (size_t id = 0; id < 3 * kMaxPendingRequests; ++id)
-    burst += lsp::framed(lsp::encode_request(id, "unknown", nullptr));
+  for (size_t id = 0; id < 3 * kMaxPendingRequests; ++id) burst += lsp::framed(lsp::encode_request(id, "unknown"));
   client.wait_for_idle();
   client.wire().send_bytes(burst);
   std::set<size_t> answered;
@@ -136,14 +135,14 @@ TEST_CASE("a client that stops reading is given up") {
 }
 
 TEST_CASE("plain files serve as input and output, and keep their flags") {
-  ScratchFolder folder;
-  const std::string script = lsp::framed(lsp::encode_request(1, "initialize", Json::object())) +
-                             lsp::framed(lsp::encode_request(2, "shutdown", nullptr));
-  const std::string replies = folder.add_file("replies", "");
-  const Descriptor input(open(folder.add_file("script", script).c_str(), O_RDONLY));
+  const ScratchFolder folder;
+  const std::string script =
+      lsp::framed(lsp::encode_request(1, "initialize", {"{}"})) + lsp::framed(lsp::encode_request(2, "shutdown"));
+  const std::string replies = folder.write("replies", "");
+  const Descriptor input(open(folder.write("script", script).c_str(), O_RDONLY));
   const Descriptor output(open(replies.c_str(), O_WRONLY));
   CHECK(serve_connection(input.get(), output.get(), {}) == 0);
-  CHECK(read_file(replies).file->text().ends_with(lsp::encode_result(2, nullptr)));
+  CHECK(read_file(replies).file->text().ends_with(lsp::encode_result(2, {})));
   CHECK((fcntl(input.get(), F_GETFL) & O_NONBLOCK) == 0);
   CHECK((fcntl(output.get(), F_GETFL) & O_NONBLOCK) == 0);
 }

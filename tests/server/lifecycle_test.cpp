@@ -60,7 +60,7 @@ TEST_CASE("a reply has its request's id, be it 0 or a string") {
   TestClient client;
   for (const Json& id : {Json(0), Json(-3), Json("0"), Json("")}) {
     client.wait_for_idle();
-    client.wire().send_bytes(lsp::framed(lsp::encode_request(id, "earley/idle", nullptr)));
+    client.wire().send_bytes(lsp::framed(lsp::encode_request(id, "earley/idle")));
     CHECK(client.wire().receive() == Json{{"jsonrpc", "2.0"}, {"id", id}, {"result", nullptr}});
   }
 }

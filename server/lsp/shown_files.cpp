@@ -1,6 +1,5 @@
-#include "server/lsp/scratch_folder.h"
+#include "server/lsp/shown_files.h"
 
-#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 
@@ -15,21 +14,15 @@ std::filesystem::path make_private_folder(const std::filesystem::path& prefix) {
 
 }  // namespace
 
-ScratchFolder::~ScratchFolder() {
+ShownFiles::~ShownFiles() {
   std::error_code ignored;
-  if (!path_.empty()) std::filesystem::remove_all(path_, ignored);
+  if (!folder_.empty()) std::filesystem::remove_all(folder_, ignored);
 }
 
-std::filesystem::path ScratchFolder::path() {
+std::filesystem::path ShownFiles::add(std::string_view name, std::string_view text) {
   const std::lock_guard lock(mutex_);
-  if (path_.empty()) path_ = make_private_folder(std::filesystem::temp_directory_path() / "earley-ls-");
-  return path_;
-}
-
-std::filesystem::path ScratchFolder::add_file(std::string_view name, std::string_view text) {
-  std::string file_name(name);
-  std::ranges::replace(file_name, '/', '_');
-  std::filesystem::path file = make_private_folder(path() / "") / file_name;
+  if (folder_.empty()) folder_ = make_private_folder(std::filesystem::temp_directory_path() / "earley-ls-");
+  std::filesystem::path file = make_private_folder(folder_ / "") / name;
   if (!(std::ofstream(file, std::ios::binary) << text << std::flush)) {
     throw std::runtime_error("cannot write " + file.string());
   }
