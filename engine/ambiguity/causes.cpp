@@ -6,11 +6,8 @@
 #include <array>
 #include <set>
 
-#include "engine/ambiguity/idioms.h"
 #include "engine/ambiguity/names.h"
-#include "engine/ambiguity/trial_parse.h"
 #include "engine/ambiguity/undeclared_operator.h"
-#include "engine/analysis/readings.h"
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
 
@@ -18,27 +15,6 @@ namespace earley {
 namespace {
 
 using NodePair = std::array<uint32_t, 2>;
-
-/// The tokens of the witness's text. A scanner cuts only as a parser asks.
-std::vector<Token> tokens_of(const Language& language, TextParser& parser, const Witness& witness) {
-  Input input = language.lexer().read(*witness.text, witness.rule, {});
-  if (auto* const stream = std::get_if<TokenStream>(&input)) return std::move(stream->tokens);
-  const Parse parse = parser.parse(*witness.text, {.start = witness.rule, .parse = {.step_limit = 100'000}});
-  if (!parse.accepted()) return {};
-  return cut_of(build_tree(parse.forest, parse.forest.root, 0, [](NodeId node, uint64_t) { return Pick{node}; }));
-}
-
-std::vector<std::string> words_of(const Language& language, TextParser& parser, const Witness& witness) {
-  const std::vector<Token> tokens = witness.text ? tokens_of(language, parser, witness) : std::vector<Token>();
-  std::vector<std::string> words;
-  for (const SymbolId terminal : witness.tokens) {
-    const std::string_view text =
-        tokens.size() == witness.tokens.size() ? tokens[words.size()].span.in(*witness.text) : "";
-    const bool is_visible = text.find_first_not_of(" \t\r\n") != std::string_view::npos;
-    words.emplace_back(is_visible ? text : language.grammar().symbol(terminal).name);
-  }
-  return words;
-}
 
 /// Whether two productions are written alike, their groups and repetitions too.
 bool are_alike(const Grammar& grammar, ProductionId one, ProductionId other) {
@@ -141,11 +117,11 @@ class CauseFinder {
   std::string named(SymbolId id) const {
     const Symbol& symbol = grammar_.symbol(id);
     if (symbol.is_helper() && symbol.expression != nullptr) return spelled(symbol.expression->where);
-    return fmt::format("`{}`", excerpt(symbol.name));
+    return quoted_excerpt(symbol.name);
   }
   std::string quoted(Span tokens) const {
     if (tokens.empty()) return "the empty text";
-    return fmt::format("`{}`", excerpt(fmt::format("{}", fmt::join(words_.subspan(tokens.begin, tokens.size()), " "))));
+    return quoted_excerpt(fmt::to_string(fmt::join(words_.subspan(tokens.begin, tokens.size()), " ")));
   }
 
   std::optional<Cause> nullable_repetition() const {
@@ -382,22 +358,9 @@ const TreeNode* repeated_root(const Tree& tree) {
   return again == tree.nodes.end() ? nullptr : &*again;
 }
 
-Flaw explain_flaw(const Language& language, TextParser& parser, const Witness& witness, std::array<Tree, 2> trees) {
-  const std::vector<std::string> words = words_of(language, parser, witness);
-  const WordOf word_of = [&](const TreeNode& token) -> std::string_view {
-    return token.span.empty() ? std::string_view() : words[token.span.begin];
-  };
-  const std::vector<Reading> readings = contrast(language.syntax(), language.grammar(), trees, word_of);
-  Flaw flaw{.cause = CauseFinder(language, trees, witness.tokens, words).find(),
-            .words = words,
-            .readings = {readings[0].text, readings[1].text}};
-  if (flaw.cause.kind != Cause::Kind::DuplicateAlternatives) {
-    if (const auto winner = winner_by_idiom(language, trees)) {
-      flaw.settled = fmt::format("{}, so the {} reading wins", winner->reason, winner->side == 0 ? "first" : "second");
-    }
-  }
-  flaw.trees = std::move(trees);
-  return flaw;
+Cause find_cause(const Language& language, const std::array<Tree, 2>& trees, std::span<const SymbolId> tokens,
+                 std::span<const std::string> words) {
+  return CauseFinder(language, trees, tokens, words).find();
 }
 
 }  // namespace earley

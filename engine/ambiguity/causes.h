@@ -3,14 +3,14 @@
 #include <array>
 
 #include "engine/ambiguity/verdicts.h"
-#include "engine/analysis/text_parser.h"
 
 namespace earley {
 
 /// A node below the root with its symbol and its span, which shows a cycle; or null.
 const TreeNode* repeated_root(const Tree& tree);
 
-/// Names what two trees of the witness, which differ at the root, have their difference from.
-Flaw explain_flaw(const Language& language, TextParser& parser, const Witness& witness, std::array<Tree, 2> trees);
+/// Why a sentence has these two trees, which differ at the root. `words` are what its `tokens` are shown as.
+Cause find_cause(const Language& language, const std::array<Tree, 2>& trees, std::span<const SymbolId> tokens,
+                 std::span<const std::string> words);
 
 }  // namespace earley

@@ -60,6 +60,10 @@ std::optional<Winner> winner_by_greed(const Language& language, const std::array
 
 }  // namespace
 
+std::string Winner::told(std::string_view noun) const {
+  return fmt::format("{}, so the {} {} wins", reason, side == 0 ? "first" : "second", noun);
+}
+
 std::optional<Winner> winner_by_priority(const Language& language,
                                          const std::array<std::vector<SymbolId>, 2>& symbols) {
   // How much each symbol adds to the first side's lead.
@@ -78,7 +82,7 @@ std::optional<Winner> winner_by_priority(const Language& language,
   const auto decisive =
       std::ranges::max_element(leads, {}, [&](const auto& lead) { return total > 0 ? lead.second : -lead.second; });
   const Symbol& symbol = language.grammar().symbol(decisive->first);
-  return Winner{total > 0 ? 0U : 1U, fmt::format("`{}` has priority {}", excerpt(symbol.name),
+  return Winner{total > 0 ? 0U : 1U, fmt::format("{} has priority {}", quoted_excerpt(symbol.name),
                                                  *language.syntax().rules[symbol.rule].priority)};
 }
 

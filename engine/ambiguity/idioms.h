@@ -13,6 +13,9 @@ struct Winner {
   size_t side = 0;
   /// A clause: "`x?` is greedy".
   std::string reason;
+
+  /// "`x?` is greedy, so the first reading wins".
+  std::string told(std::string_view noun) const;
 };
 
 /// By explicit priorities, or where the first choice that differs is that of a greedy or lazy `?`, `*` or `+`.

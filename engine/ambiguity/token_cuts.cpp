@@ -1,7 +1,5 @@
 #include "engine/ambiguity/token_cuts.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 
@@ -11,7 +9,6 @@
 #include "engine/analysis/text_parser.h"
 #include "engine/grammar/random_sentences.h"
 #include "engine/grammar/sequence_set.h"
-#include "engine/text/display.h"
 
 namespace earley {
 namespace {
@@ -116,9 +113,7 @@ class CutSearch {
     for (size_t side = 0; side < 2; ++side) {
       for (const Token& token : ambiguity.cuts[side]) terminals[side].push_back(token.terminal);
     }
-    if (const auto winner = winner_by_priority(language_, terminals)) {
-      ambiguity.settled = fmt::format("{}, so the {} wins", winner->reason, winner->side == 0 ? "first" : "second");
-    }
+    if (const auto winner = winner_by_priority(language_, terminals)) ambiguity.settled = winner->told("cut");
     const auto [kept, is_new] = found_.try_emplace(std::minmax(ambiguity.terminals[0], ambiguity.terminals[1]));
     if (is_new || ambiguity.text.size() < kept->second.text.size()) kept->second = std::move(ambiguity);
   }

@@ -66,6 +66,24 @@ void append_rules(const Grammar& grammar, std::vector<uint64_t>& task) {
                            [&](uint64_t id) { return grammar.production(static_cast<ProductionId>(id)).where; });
 }
 
+VerdictCache::Memory memory_of(VerdictCache::Course course, std::string extent, const Ledger& ledger,
+                               const Grammar& grammar, const std::vector<RuleVerdict>& rules) {
+  const std::vector<uint64_t> hashes = sub_grammar_hashes(ledger);
+  VerdictCache::Memory memory{.course = std::move(course), .extent = std::move(extent)};
+  memory.course.proofs.resize(hashes.size());
+  for (const SymbolId symbol : ledger.grammar().nonterminals()) {
+    memory.course.proofs[symbol] = {ledger.cleared_by(symbol), ledger.proved_alone_by(symbol)};
+    memory.symbols[hashes[symbol]] = memory.course.proofs[symbol];
+  }
+  for (const RuleVerdict& rule : rules) {
+    if (!rule.is_source()) continue;
+    VerdictCache::Source source{grammar.symbol(rule.source).name};
+    for (const SymbolId token : rule.witness->tokens) source.tokens.push_back(grammar.symbol(token).name);
+    memory.sources.push_back(std::move(source));
+  }
+  return memory;
+}
+
 std::vector<Candidate> earlier_witnesses(const VerdictCache::Memory& memory, const Grammar& grammar) {
   if (memory.sources.empty()) return {};
   std::unordered_map<std::string_view, SymbolId> terminals;

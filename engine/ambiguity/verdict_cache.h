@@ -7,6 +7,7 @@
 
 #include "engine/ambiguity/candidate.h"
 #include "engine/ambiguity/ledger.h"
+#include "engine/ambiguity/verdicts.h"
 
 namespace earley {
 
@@ -70,6 +71,10 @@ class VerdictCache {
   mutable std::mutex mutex_;
   std::shared_ptr<const Memory> memory_;
 };
+
+/// What to keep of a finished search. It fills in the course's proofs. `grammar` is as written.
+VerdictCache::Memory memory_of(VerdictCache::Course course, std::string extent, const Ledger& ledger,
+                               const Grammar& grammar, const std::vector<RuleVerdict>& rules);
 
 /// The earlier witnesses whose names the grammar still has.
 std::vector<Candidate> earlier_witnesses(const VerdictCache::Memory& memory, const Grammar& grammar);

@@ -14,6 +14,7 @@
 #include <future>
 #include <utility>
 
+#include "engine/ambiguity/conclusion.h"
 #include "engine/ambiguity/portfolio.h"
 #include "engine/ambiguity/random_search.h"
 #include "engine/ambiguity/token_cuts.h"
@@ -36,24 +37,12 @@ constexpr double kPatiencePerItem = 3000;
 /// Of the budget, for the first findings after an edit.
 constexpr double kShareOfPreview = 0.125;
 
-std::string reason_for(Caveat caveat) {
-  switch (caveat) {
-    case Caveat::Damaged: return "it rests on a rule with an error";
-    case Caveat::OverLimit: return "it rests on a rule that is past a limit";
-    default: return "it rests on a difference, A - B, which is not context-free";
-  }
-}
-
 /// As yacc's precedence leaves a grammar when applying it is past its limit.
 bool is_all_over_limit(const Grammar& grammar) {
   for (const ProductionId id : grammar.productions()) {
     if (grammar.production(id).caveat != Caveat::OverLimit) return false;
   }
   return true;
-}
-
-RuleVerdict proved_verdict(Proofs proofs) {
-  return {proofs.has(Proofs::Precedence) ? Verdict::Resolved : Verdict::Unambiguous, proofs.name()};
 }
 
 class Decider {
@@ -77,7 +66,10 @@ class Decider {
     later_rounds();
     course_.steps_left = clock_.left();
     Verdicts verdicts = finish();
-    if (options_.cache && !options_.stop.stop_requested()) remember();
+    if (options_.cache && !options_.stop.stop_requested()) {
+      course_.task = task();
+      options_.cache->keep(memory_of(std::move(course_), extent(), ledger_, grammar_, witnesses_.rules()));
+    }
     return verdicts;
   }
 
@@ -286,24 +278,6 @@ class Decider {
     merge(earlier_witnesses(memory, grammar_));
   }
 
-  void remember() {
-    const std::vector<uint64_t> hashes = sub_grammar_hashes(ledger_);
-    VerdictCache::Memory memory{.course = std::move(course_), .extent = extent()};
-    memory.course.task = task();
-    memory.course.proofs.resize(hashes.size());
-    for (const SymbolId symbol : ledger_.grammar().nonterminals()) {
-      memory.course.proofs[symbol] = {ledger_.cleared_by(symbol), ledger_.proved_alone_by(symbol)};
-      memory.symbols[hashes[symbol]] = memory.course.proofs[symbol];
-    }
-    for (const RuleVerdict& rule : witnesses_.rules()) {
-      if (!rule.is_source()) continue;
-      VerdictCache::Source source{grammar_.symbol(rule.source).name};
-      for (const SymbolId token : rule.witness->tokens) source.tokens.push_back(grammar_.symbol(token).name);
-      memory.sources.push_back(std::move(source));
-    }
-    options_.cache->keep(std::move(memory));
-  }
-
   std::string extent() const {
     if (!search_ && !earlier_extent_.empty()) return earlier_extent_;
     if (is_precedence_over_limit_) return "applying its declared precedence is past a limit";
@@ -313,33 +287,9 @@ class Decider {
                        counted(search_->longest_sentence(), "token"));
   }
 
-  RuleVerdict unknown_verdict(SymbolId rule, const std::vector<bool>& above_source) const {
-    if (ledger_.caveat(rule) != Caveat::None) return {.reason = reason_for(ledger_.caveat(rule))};
-    return {.reason =
-                above_source[rule] ? "it uses an ambiguous rule, but no witness of its own was confirmed" : extent()};
-  }
-
-  RuleVerdict grammar_verdict(const std::vector<Proofs>& proofs, const std::vector<RuleVerdict>& rules) const {
-    if (auto ambiguous = witnesses_.grammar_verdict()) return std::move(*ambiguous);
-    Proofs together;
-    for (const SymbolId entry : grammar_.entries) {
-      if (proofs[entry].empty()) return rules[entry];
-      together.add(proofs[entry]);
-    }
-    return proved_verdict(together);
-  }
-
   Verdicts assemble() {
-    const std::vector<Proofs> proofs = ledger_.proofs();
-    std::vector<bool> above_source(grammar_.symbol_count());
-    for (const SymbolId rule : grammar_.nonterminals()) above_source[rule] = witnesses_.rules()[rule].is_source();
-    above_source = with_all_above(grammar_, above_source);
-    Verdicts verdicts{.rules = witnesses_.rules(), .token_ambiguities = token_ambiguities_};
-    for (const SymbolId rule : rule_symbols(grammar_)) {
-      if (verdicts.rules[rule].witness) continue;
-      verdicts.rules[rule] = proofs[rule].empty() ? unknown_verdict(rule, above_source) : proved_verdict(proofs[rule]);
-    }
-    verdicts.grammar = grammar_verdict(proofs, verdicts.rules);
+    Verdicts verdicts = verdicts_from(grammar_, ledger_, witnesses_, extent());
+    verdicts.token_ambiguities = token_ambiguities_;
     verdicts.diagnostics = rule_warnings(language_, verdicts.rules);
     if (!verdicts.diagnostics.empty()) {
       if (!are_expected_) are_expected_ = conflicts_are_expected(language_, options_.stop);

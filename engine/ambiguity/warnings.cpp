@@ -27,9 +27,7 @@ bool is_intended(const Language& language, SymbolId symbol) {
   return rule != kNone && language.tags().is_ambiguous_on_purpose(rule);
 }
 
-std::string in_code(std::string_view text) {
-  return fmt::format("`{}`", excerpt(text.empty() ? "ε" : text, kLongestShownWitness));
-}
+std::string in_code(std::string_view text) { return quoted_excerpt(text.empty() ? "ε" : text, kLongestShownWitness); }
 
 std::string shown(const Grammar& grammar, const Witness& witness) { return in_code(witness.shown(grammar)); }
 

@@ -4,7 +4,7 @@
 #include <queue>
 #include <utility>
 
-#include "engine/ambiguity/causes.h"
+#include "engine/ambiguity/flaws.h"
 #include "engine/ambiguity/names.h"
 #include "engine/ambiguity/trial_parse.h"
 #include "engine/earley/ambiguous_spans.h"
@@ -266,7 +266,6 @@ bool Witnesses::add_heirs(StepBudget& budget) {
         has_reached_all = has_reached_all && has_tables_[candidate.symbol];
         continue;
       }
-
       add_heir(candidate, source);
     }
     pass_on(candidate.symbol, candidate.tokens, source);
