@@ -82,11 +82,11 @@ class BracketReader {
   BracketTrees result_;
 };
 
-void append_bracket_atom(std::string& out, std::string_view atom, std::string_view brackets) {
+void append_bracket_atom(std::string& out, std::string_view atom) {
   for (size_t at = 0, end = 0; at < atom.size(); at = end) {
     end = shown_character_end(atom, at);
     const std::string_view character = atom.substr(at, end - at);
-    if (character == " " || character == "\\" || brackets.find(character) != std::string_view::npos) out += '\\';
+    if (std::string_view(" \\[]").find(character) != std::string_view::npos) out += '\\';
     const std::string shown = printable(character);
     if (!shown.starts_with("\\u")) {
       out += shown;
@@ -106,16 +106,15 @@ uint32_t BracketTree::add(std::string text, bool is_word, uint32_t parent, Span 
 
 BracketTrees read_bracket_trees(std::string_view text) { return BracketReader(text).read(); }
 
-std::string write_bracket_tree(const BracketTree& tree, Brackets brackets) {
-  const std::string_view pair = brackets == Brackets::Square ? "[]" : "()";
+std::string write_bracket_tree(const BracketTree& tree) {
   std::string out;
   for (uint32_t index = 0; index < tree.nodes.size(); ++index) {
     const BracketNode& node = tree.nodes[index];
     if (index > 0) out += ' ';
-    if (!node.is_word) out += pair[0];
-    append_bracket_atom(out, node.text, pair);
+    if (!node.is_word) out += '[';
+    append_bracket_atom(out, node.text);
     uint32_t open = node.is_word ? node.parent : index;
-    for (; open != kNone && tree.nodes[open].end == index + 1; open = tree.nodes[open].parent) out += pair[1];
+    for (; open != kNone && tree.nodes[open].end == index + 1; open = tree.nodes[open].parent) out += ']';
   }
   return out;
 }

@@ -48,9 +48,7 @@ struct BracketTrees {
 /// Any number of trees, each on any number of lines. A byte order mark is skipped.
 BracketTrees read_bracket_trees(std::string_view text);
 
-enum class Brackets : uint8_t { Square, Round };
-
-/// On one line, escaped so that it reads back the same.
-std::string write_bracket_tree(const BracketTree& tree, Brackets brackets = Brackets::Square);
+/// On one line in square brackets, escaped so that it reads back the same.
+std::string write_bracket_tree(const BracketTree& tree);
 
 }  // namespace earley

@@ -11,7 +11,8 @@ TEST_CASE("bracket trees come square or round, several to a text") {
   const BracketTrees read = read_bracket_trees("\xEF\xBB\xBF[F ( [E n] )]\r\n( (S (CD 1\\/2)\n\t(X [) (Y)))");
   REQUIRE(read.trees.size() == 2);
   CHECK(!read.error);
-  CHECK(write_bracket_tree(read.trees[0], Brackets::Round) == R"((F \( (E n) \)))");
+  CHECK(write_bracket_tree(read.trees[0]) == "[F ( [E n] )]");
+  CHECK(write_bracket_tree(read_bracket_trees(R"((F \( n \)))").trees.at(0)) == "[F ( n )]");
   CHECK(write_bracket_tree(read.trees[1]) == R"([ [S [CD 1\\/2] [X \[] [Y]]])");
 }
 
@@ -31,8 +32,7 @@ TEST_CASE("any word survives being written in brackets and read") {
     BracketTree tree;
     tree.add(word, true, tree.add(word, false, kNone));
     tree.close(0);
-    const BracketTrees read =
-        read_bracket_trees(write_bracket_tree(tree, round % 2 == 0 ? Brackets::Round : Brackets::Square));
+    const BracketTrees read = read_bracket_trees(write_bracket_tree(tree));
     CHECK(read.trees.at(0).nodes.at(0).text == word);
     CHECK(read.trees.at(0).nodes.at(1).text == word);
   }

@@ -9,8 +9,8 @@ using namespace earley::fuzzing;
 
 namespace {
 
-void check_round_trip(const BracketTree& tree, Brackets brackets) {
-  const BracketTrees again = read_bracket_trees(write_bracket_tree(tree, brackets));
+void check_round_trip(const BracketTree& tree) {
+  const BracketTrees again = read_bracket_trees(write_bracket_tree(tree));
   const auto are_same = [](const BracketNode& one, const BracketNode& other) {
     return one.text == other.text && one.is_word == other.is_word && one.parent == other.parent && one.end == other.end;
   };
@@ -24,8 +24,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view text = text_of(data, size);
   for (const BracketTree& tree : read_bracket_trees(text).trees) {
     for (const BracketNode& node : tree.nodes) check_span(text, node.where);
-    check_round_trip(tree, Brackets::Square);
-    check_round_trip(tree, Brackets::Round);
+    check_round_trip(tree);
   }
 
   const Treebank treebank = read_treebank(text, kMainFile);
