@@ -105,6 +105,7 @@ std::string describe_rejection(const Grammar& grammar, std::string_view text, co
   if (!names.empty() && names.size() <= kMostExpectedShown && rejection.expected.front() == kEndOfInput) {
     std::rotate(names.begin(), names.begin() + 1, names.end());
   }
+  if (!names.empty() && description.ends_with('.')) description.pop_back();
   return names.empty() ? description : description + "; expected " + listed(names, "or", kMostExpectedShown);
 }
 

@@ -1,5 +1,7 @@
 #include "engine/lexer/token_name_lexer.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -7,6 +9,7 @@
 #include "engine/lexer/utf8_lexer.h"
 #include "engine/notation/characters.h"
 #include "engine/notation/walk.h"
+#include "engine/text/display.h"
 
 namespace earley {
 namespace {
@@ -77,22 +80,34 @@ class TokenNameLexer final : public Utf8Lexer {
       // The longest, since an alias such as "end of line" has blanks of its own.
       Token token{kNone};
       words_.for_each_at(text, offset, [&](uint32_t end, SymbolId terminal) {
-        if (end == text.size() || is_space(text[end])) token = {terminal, {offset, end}};
+        if (end == text.size() || is_gap_at(text, end)) token = {terminal, {offset, end}};
       });
+      if (token.terminal == kNone && is_gap_at(text, offset)) {
+        offset = character_end(text, offset);
+        continue;
+      }
       if (token.terminal == kNone) stream.error = unknown_word(text, offset);
       if (must_give_up(stream, source)) stream.error = token_limit_at(offset);
-      if (token.terminal == kEndOfInput && !std::ranges::all_of(text.substr(token.span.end), is_space)) {
-        stream.error = LexError{token.span, "The end of the input can only come last."};
-      }
-      if (!stream.error && token.terminal != kEndOfInput) stream.tokens.push_back(token);
+      if (!stream.error) append(token, stream);
       offset = token.span.end;
     }
+    if (!stream.tokens.empty() && stream.tokens.back().terminal == kEndOfInput) stream.tokens.pop_back();
     return stream;
   }
 
+  static void append(Token token, TokenStream& stream) {
+    if (!stream.tokens.empty() && stream.tokens.back().terminal == kEndOfInput) {
+      stream.error = LexError{stream.tokens.back().span, "The end of the input can only come last."};
+    } else {
+      stream.tokens.push_back(token);
+    }
+  }
+
   static LexError unknown_word(std::string_view text, uint32_t offset) {
-    const auto end = static_cast<uint32_t>(std::find_if(text.begin() + offset, text.end(), is_space) - text.begin());
-    return {{offset, end}, "The `tokens` lexer reads token names and literals, with blanks between them."};
+    Span word{offset, offset};
+    while (word.end < text.size() && !is_gap_at(text, word.end)) ++word.end;
+    return {word, fmt::format("{} is no token. The `tokens` lexer reads names and literals, with blanks between them.",
+                              quoted_excerpt(word.in(text)))};
   }
 
   LiteralTrie words_;

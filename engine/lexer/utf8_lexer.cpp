@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "engine/lexer/regex.h"
-#include "engine/notation/characters.h"
 
 namespace earley {
 
@@ -38,8 +37,9 @@ LexError regex_limit_at(uint32_t offset) {
 }
 
 Span word_at(std::string_view text, uint32_t offset) {
+  const auto is_in_name = [&](size_t at) { return is_name_part(text[at]) && !is_gap_at(text, at); };
   size_t end = character_end(text, offset);
-  while (end < text.size() && is_name_part(text[offset]) && is_name_part(text[end])) ++end;
+  while (end < text.size() && is_in_name(offset) && is_in_name(end)) ++end;
   return {offset, static_cast<uint32_t>(end)};
 }
 

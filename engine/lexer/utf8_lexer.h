@@ -1,7 +1,9 @@
-// What the lexers of bnf, Lark and `tokens` have in common.
+// What all lexers have in common.
 #pragma once
 
 #include "engine/lexer/lexer.h"
+#include "engine/notation/characters.h"
+#include "engine/notation/pasted.h"
 
 namespace earley {
 
@@ -34,6 +36,11 @@ inline bool must_give_up(const TokenStream& stream, const Utf8Lexer::Source& sou
 }
 LexError token_limit_at(uint32_t offset);
 LexError regex_limit_at(uint32_t offset);
+
+/// Whether white space starts at `offset`, which is inside the text. A no-break or other wide blank counts.
+inline bool is_gap_at(std::string_view text, size_t offset) {
+  return is_ascii(text[offset]) ? is_space(text[offset]) : wide_blank_length(text.substr(offset)) > 0;
+}
 
 /// The name or the one character at `offset`, to underline as unexpected.
 Span word_at(std::string_view text, uint32_t offset);

@@ -48,10 +48,11 @@ std::string advice_on(std::string_view text) {
 
 size_t wide_blank_length(std::string_view text) {
   if (text.empty() || is_ascii(text[0])) return 0;
-  const char32_t c = first_code_point(text);
-  if (c == 0xA0) return 2;
-  return (c >= 0x2000 && c <= 0x200B) || c == 0x202F || c == 0x205F || c == 0x2060 || c == 0x3000 || c == 0xFEFF ? 3
-                                                                                                                 : 0;
+  if (text.starts_with("\u00A0")) return 2;
+  // UTF-8 sorts as its code points do.
+  const std::string_view c = text.substr(0, 3);
+  if (c < "\u2000") return 0;
+  return c <= "\u200B" || c == "\u202F" || c == "\u205F" || c == "\u2060" || c == "\u3000" || c == "\uFEFF" ? 3 : 0;
 }
 
 std::optional<PastedCharacter> find_pasted(std::string_view text, Span span) {

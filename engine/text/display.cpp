@@ -18,10 +18,10 @@ using CodeRange = std::pair<char32_t, char32_t>;
 constexpr std::array<CodeRange, 10> kUnprintableRanges{{{0x80, 0xA0},
                                                         {0xAD, 0xAD},
                                                         {0x61C, 0x61C},
-                                                        {0x200B, 0x200B},
+                                                        {0x2000, 0x200B},
                                                         {0x200E, 0x200F},
                                                         {0x2028, 0x202F},
-                                                        {0x2060, 0x2060},
+                                                        {0x205F, 0x2060},
                                                         {0x2066, 0x2069},
                                                         {0xFEFF, 0xFEFF},
                                                         {0xFFFE, 0xFFFF}}};

@@ -69,7 +69,22 @@ TEST_CASE("tokens: names, aliases and literals") {
   const auto language = load("%token NUM \"a number\" LE \"<=\"\n%%\ns: NUM LE '+' '\\n';", "test.y");
   CHECK(lexed(*language, R"(NUM "a number" <= "<=" LE + '+' "+" '\n' EOF)") == R"(NUM NUM LE LE LE '+' '+' '+' '\n')");
   CHECK(lexed(*language, "NUM+") == "!");
+  CHECK(lexed(*language, "NUM EOF NUM") == "NUM !");
   CHECK(spelled(*language, R"(NUM LE '+' '\n')") == R"(NUM LE + '\n')");
+}
+
+TEST_CASE("a no-break or other wide blank parts words, unless a terminal takes it") {
+  const auto letters = load("S -> X | S X\nX -> a | b | ab");
+  CHECK(parses(*letters, "\u00A0ab\u2009ab\u3000") == "1");
+  CHECK(lexed(*letters, "a\u00A0\u00A0b", LexerKind::Words) == "a b");
+  CHECK(lexed(*letters, "\u00A0a\u202Fb EOF\u00A0", LexerKind::Tokens) == "a b");
+  const auto spelled_out = load("S -> 'New\u00A0York' 'New' 'York' | '\u00A0'");
+  for (const LexerKind kind : {LexerKind::Text, LexerKind::Words, LexerKind::Tokens}) {
+    CHECK(parses(*spelled_out, "New\u00A0York New York", kind) == "1");
+    CHECK(parses(*spelled_out, "\u00A0", kind) == "1");
+  }
+  CHECK(parses(*load("s ::= 'a' [#xA0] 'b'"), "a\u00A0b") == "1");
+  CHECK(parses(*load("<s> ::= 'a' ' ' 'b'"), "a\u00A0b") == "0");
 }
 
 TEST_CASE("a regex that backtracks without end is given up") {

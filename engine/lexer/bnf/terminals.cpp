@@ -8,6 +8,7 @@
 #include "engine/lexer/token_checks.h"
 #include "engine/lexer/utf8_lexer.h"
 #include "engine/notation/characters.h"
+#include "engine/notation/pasted.h"
 #include "engine/notation/walk.h"
 
 namespace earley::bnf {
@@ -22,6 +23,11 @@ Regex compile_spelling(const Expression& spelling, std::vector<Diagnostic>& diag
 Terminals::Skips skips_beside(std::string_view spelled) {
   if (std::ranges::any_of(spelled, is_blank)) return Terminals::Skips::NoBlanks;
   return std::ranges::any_of(spelled, is_line_end) ? Terminals::Skips::AllButLineEnds : Terminals::Skips::AllBlanks;
+}
+
+bool has_wide_blank(std::string_view spelled) {
+  while (!spelled.empty() && wide_blank_length(spelled) == 0) spelled.remove_prefix(1);
+  return !spelled.empty();
 }
 
 /// The blanks that a class or regex starts with, if it starts with nothing else: `[#x20#x9]` is as good as a literal.
@@ -67,6 +73,7 @@ Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, std::vector<D
       token_rules.push_back({terminal, add({.kind = Expression::Kind::Name, .text = symbol.name})});
     } else if (spelling->kind == Expression::Kind::Literal || spelling->kind == Expression::Kind::Name) {
       literals.add(spelling->text, terminal);
+      spells_wide_blank |= has_wide_blank(spelling->text);
       if (spelling->kind == Expression::Kind::Literal) skips = std::max(skips, skips_beside(spelling->text));
     } else {
       Regex regex = compile_spelling(*spelling, diagnostics);

@@ -30,6 +30,8 @@ struct Terminals {
   AutomatonPool pool;
   std::optional<TokenAutomaton::State> pass;
   Skips skips = Skips::AllBlanks;
+  /// Some literal has a no-break or other wide blank, so those do not end a word.
+  bool spells_wide_blank = false;
   /// As Lexer::caveat.
   std::string caveat;
 };

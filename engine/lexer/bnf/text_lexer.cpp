@@ -47,6 +47,8 @@ class TextScanner final : public Scanner {
         offset = passed;
       } else if (tokens_.empty() && is_final_line_end(offset)) {
         return static_cast<uint32_t>(text_.size());
+      } else if (tokens_.empty() && is_skipped_[' '] && !is_ascii(text_[offset]) && is_gap_at(text_, offset)) {
+        offset = character_end(text_, offset);  // A wide blank that no terminal takes.
       } else {
         return offset;
       }
@@ -82,8 +84,19 @@ class TextScanner final : public Scanner {
     return text_.substr(offset) == "\n" || text_.substr(offset) == "\r\n";
   }
 
+  bool parts_words(uint32_t offset) const {
+    return terminals_.spells_wide_blank ? is_space(text_[offset]) : is_gap_at(text_, offset);
+  }
+
+  bool starts_word(uint32_t offset) const {
+    if (offset == begin_) return true;
+    uint32_t before = offset - 1;
+    while (is_continuation_byte(text_[before])) --before;
+    return parts_words(before);
+  }
+
   uint32_t word_end(uint32_t offset) const {
-    while (offset < text_.size() && !is_space(text_[offset])) ++offset;
+    while (offset < text_.size() && !parts_words(offset)) ++offset;
     return offset;
   }
 
@@ -95,6 +108,7 @@ class TextScanner final : public Scanner {
 
   void find_tokens(uint32_t offset) {
     const std::string_view text = cuts_words_ ? text_ : text_.substr(0, word_end(offset));
+    if (offset == text.size()) return;
     const auto add = [&](uint32_t end, SymbolId terminal) {
       if (end > offset && end != kNone && (cuts_words_ || end == text.size()))
         tokens_.push_back({terminal, {offset, end}});
@@ -114,7 +128,7 @@ class TextScanner final : public Scanner {
 
   /// A word that is a terminal is taken whole, and where a token rule matches, the longest match wins.
   void drop_shorter_tokens(uint32_t offset) {
-    const uint32_t whole = offset == begin_ || is_space(text_[offset - 1]) ? word_end(offset) : 0;
+    const uint32_t whole = starts_word(offset) ? word_end(offset) : 0;
     uint32_t least_end = 0;
     for (const Token& token : tokens_) {
       if (token.span.end == whole) least_end = std::max(least_end, whole);
