@@ -8,8 +8,6 @@
 
 namespace earley::editing {
 
-constexpr char to_lower(char byte) { return is_upper(byte) ? static_cast<char>(byte - 'A' + 'a') : byte; }
-
 struct WrittenAlternative {
   /// Into Rule::alternatives.
   uint32_t index = 0;

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/notation/characters.h"
 #include "engine/text/span.h"
 
 namespace earley {
@@ -43,7 +44,7 @@ class LiteralTrie {
     uint32_t next;
   };
 
-  unsigned char byte_of(char c) const { return folds_ && c >= 'A' && c <= 'Z' ? c | 0x20 : c; }
+  unsigned char byte_of(char c) const { return folds_ ? to_lower(c) : c; }
   uint32_t sibling_with(uint32_t node, unsigned char byte) const {
     while (node != kNone && nodes_[node].byte != byte) node = nodes_[node].sibling;
     return node;

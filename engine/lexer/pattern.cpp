@@ -157,6 +157,7 @@ class PatternReader {
     std::vector<std::string> names;
     const bool looks_around = pass("(?=") || pass("(?!") || pass("(?<=") || pass("(?<!");
     if (looks_around || pass("(?>")) {
+      // These capture nothing.
     } else if (pass("(?P<") || pass("(?<")) {
       names = {std::to_string(++group_count_), std::string(pass_through('>'))};
     } else if (pass("(?(")) {
@@ -267,7 +268,7 @@ class PatternReader {
   }
 
   std::string category(char letter, bool in_class) const {
-    const char lower = static_cast<char>(letter | 0x20);
+    const char lower = to_lower(letter);
     const std::string_view members = lower == 'd'   ? "0-9"
                                      : lower == 'w' ? "0-9A-Za-z_"
                                      : lower == 's' ? "\\t-\\r "

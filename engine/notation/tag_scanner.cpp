@@ -16,6 +16,15 @@ constexpr std::array<std::string_view, 8> kTagKeywords{"@sample", "@reject", "@t
                                                        "@head",   "@start",  "@lexer", "@notation"};
 constexpr uint32_t kTagTabWidth = 8;
 
+/// The tag that a word is, or would be in lower case and with no colon after it.
+std::optional<Tag::Kind> kind_resembling(std::string_view word) {
+  if (word.ends_with(':')) word.remove_suffix(1);
+  const auto* const known = std::ranges::find_if(
+      kTagKeywords, [&](std::string_view keyword) { return std::ranges::equal(keyword, word, {}, {}, to_lower); });
+  if (known == kTagKeywords.end()) return std::nullopt;
+  return static_cast<Tag::Kind>(known - kTagKeywords.begin());
+}
+
 class TagScanner {
  public:
   explicit TagScanner(const Syntax& syntax)
@@ -26,7 +35,7 @@ class TagScanner {
     for (size_t index = 0; index < lines_.size(); ++index) {
       std::optional<ScannedTag> scanned = scan_first_line(lines_[index]);
       if (!scanned) continue;
-      if (continues_below(scanned->tag)) {
+      if (!scanned->is_near_miss && continues_below(scanned->tag)) {
         const std::span<const CommentLine> block = indented_below(index);
         append_without_indent(block, scanned->lines);
         if (!block.empty()) scanned->tag.whole.end = block.back().content.end;
@@ -63,13 +72,15 @@ class TagScanner {
   std::optional<ScannedTag> scan_first_line(const CommentLine& line) {
     rest_ = line.text();
     skip_spaces();
+    if (peek() != '@') return std::nullopt;
     const Span keyword = take_while([&](char c) { return !is_space(c) && c != '(' && c != '[' && wide_blank() == 0; });
-    const auto* const known = std::ranges::find(kTagKeywords, keyword.in(text_));
-    if (known == kTagKeywords.end()) return std::nullopt;
+    const std::optional<Tag::Kind> kind = kind_resembling(keyword.in(text_));
+    if (!kind) return std::nullopt;
+    if (keyword.in(text_) != keyword_of(*kind)) return ScannedTag{.tag = {*kind, keyword}, .is_near_miss = true};
 
     ScannedTag scanned{.below = line.below};
     Tag& tag = scanned.tag;
-    tag = {static_cast<Tag::Kind>(known - kTagKeywords.begin()), keyword, {keyword.begin, rest_.end}};
+    tag = {*kind, keyword, {keyword.begin, rest_.end}};
     tag.touched = line.touched;
     if (tag.kind != Tag::Kind::Tree && take('(')) scanned.unclosed = !scan_options(tag.options);
     skip_spaces();
@@ -158,6 +169,8 @@ class TagScanner {
 };
 
 }  // namespace
+
+std::string_view keyword_of(Tag::Kind kind) { return kTagKeywords[static_cast<size_t>(kind)]; }
 
 std::vector<ScannedTag> scan_tags(const Syntax& syntax) { return TagScanner(syntax).scan(); }
 

@@ -13,7 +13,12 @@ struct ScannedTag {
   std::vector<Span> lines;
   /// Its options have no closing bracket.
   bool unclosed = false;
+  /// Its keyword has a capital or a colon, so it is no tag, and only `tag.kind` and `tag.keyword` are set.
+  bool is_near_miss = false;
 };
+
+/// With its `@`.
+std::string_view keyword_of(Tag::Kind kind);
 
 std::vector<ScannedTag> scan_tags(const Syntax& syntax);
 

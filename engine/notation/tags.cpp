@@ -17,9 +17,14 @@ class TagReader {
   explicit TagReader(const Syntax& syntax) : syntax_(syntax), text_(syntax.files[kMainFile]->text()) {}
 
   Tags read() && {
-    for (const ScannedTag& scanned : scan_tags(syntax_)) {
-      tags_.all.push_back(scanned.tag);
-      read_tag(scanned);
+    const std::vector<ScannedTag> all = scan_tags(syntax_);
+    tags_.samples.reserve(all.size());
+    for (const ScannedTag& scanned : all) {
+      if (scanned.is_near_miss) {
+        explain_near_miss(scanned.tag);
+      } else {
+        read_tag(scanned);
+      }
     }
     return std::move(tags_);
   }
@@ -31,8 +36,17 @@ class TagReader {
     tags_.diagnostics.push_back({{kMainFile, where}, Severity::Error, "syntax", as_sentence(std::move(message))});
   }
 
+  /// Or its author would trust a sample that is never checked.
+  void explain_near_miss(const Tag& tag) {
+    tags_.diagnostics.push_back({{kMainFile, tag.keyword},
+                                 Severity::Information,
+                                 "unclear-notation",
+                                 fmt::format("`{}` is read as a plain comment. The tag is `{}`.", tag.keyword.in(text_),
+                                             keyword_of(tag.kind))});
+  }
+
   void read_tag(const ScannedTag& scanned) {
-    const Tag& tag = scanned.tag;
+    const Tag& tag = tags_.all.emplace_back(scanned.tag);
     switch (tag.kind) {
       case Tag::Kind::Sample:
       case Tag::Kind::Reject: return read_sample(scanned);

@@ -36,6 +36,12 @@ TEST_CASE("a no-break space beside a keyword does not hide the tag") {
   CHECK(sample_texts("#\u00A0@sample\u00A0a\nS -> a") == TagTexts{"a"});
 }
 
+TEST_CASE("a keyword with a capital or a colon is no tag, and gets a note") {
+  const auto language = load("# @Sample a\n# @reject: a\n# @lexer::members\n# @samples\nS -> a");
+  CHECK(language->tags().all.empty());
+  CHECK(summary(*language, language->diagnostics()) == TagTexts{"1:3 unclear-notation", "2:3 unclear-notation"});
+}
+
 TEST_CASE("tags are read in every kind of comment") {
   CHECK(sample_texts(
             "; @sample a\n;; @sample b\n(* @sample c *)\n/* @sample d */\n/// @sample e\n## @sample f\n\n<s> ::= \"a\"",
