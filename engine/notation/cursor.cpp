@@ -25,19 +25,13 @@ Cursor::Cursor(Syntax& syntax, FileId file, std::span<const CommentMarks> commen
       first_offset_(text_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0),
       offset_(first_offset_),
       unclosed_from_(comments.size(), kNone) {
-  for (const CommentMarks& marks : comments) starts_comment_.set(static_cast<unsigned char>(marks.open[0]));
+  for (const CommentMarks& marks : comments) starts_comment_[static_cast<unsigned char>(marks.open[0])] = true;
 }
 
 bool Cursor::at_line_start() const {
   uint32_t before = offset_;
   while (before > first_offset_ && is_blank(text_[before - 1])) --before;
   return before <= first_offset_ || is_line_end(text_[before - 1]);
-}
-
-bool Cursor::accept(std::string_view mark) {
-  if (!sees(mark)) return false;
-  advance(mark.size());
-  return true;
 }
 
 void Cursor::seek(uint32_t offset) {
@@ -70,9 +64,8 @@ std::optional<std::string_view> Cursor::take_quoted(char close, Backslash backsl
 }
 
 const CommentMarks* Cursor::comment_here() const {
-  const char first = peek();
   for (const CommentMarks& marks : comment_marks_) {
-    if (marks.open[0] != first || !sees(marks.open)) continue;
+    if (!sees(marks.open)) continue;
     if (marks.is_no_comment == nullptr || !marks.is_no_comment(rest())) return &marks;
   }
   return nullptr;
@@ -145,6 +138,7 @@ void Cursor::report(Span span, Severity severity, std::string_view code, std::st
 }
 
 bool Cursor::check_encoding(Span span) {
+  if (std::ranges::all_of(span.in(text_), [](char c) { return is_ascii(c); })) return true;
   if (auto pasted = pasted_in_word(*this, span)) {
     error(pasted->span, std::move(pasted->advice));
     return false;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bitset>
+#include <array>
 #include <functional>
 #include <span>
 
@@ -44,12 +44,18 @@ class Cursor {
   bool at_line_start() const;
   /// Zero past the end.
   char peek(size_t ahead = 0) const { return offset_ + ahead < text_.size() ? text_[offset_ + ahead] : '\0'; }
-  bool sees(std::string_view mark) const { return rest().starts_with(mark); }
+  bool sees(std::string_view mark) const {
+    return text_.size() - offset_ >= mark.size() && std::equal(mark.begin(), mark.end(), text_.begin() + offset_);
+  }
   /// Like `sees`, where no letter or digit follows.
   bool sees_word(std::string_view word) const { return sees(word) && !is_name_part(peek(word.size())); }
 
   void advance(size_t bytes = 1) { offset_ = static_cast<uint32_t>(std::min(offset_ + bytes, text_.size())); }
-  bool accept(std::string_view mark);
+  bool accept(std::string_view mark) {
+    if (!sees(mark)) return false;
+    advance(mark.size());
+    return true;
+  }
   bool accept_word(std::string_view word) { return sees_word(word) && accept(word); }
   /// Going back forgets the comments from there on, so a reader may look ahead freely.
   void seek(uint32_t offset);
@@ -60,10 +66,12 @@ class Cursor {
     uint32_t end = begin;
     while (end < text_.size() && test(text_[end])) ++end;
     offset_ = end;
-    return text_.substr(begin, end - begin);
+    return {text_.data() + begin, end - begin};
   }
   /// Letters, digits and underscores; empty where no name starts. See `check_encoding`.
-  std::string_view take_name() { return is_name_start(peek()) ? take_while(is_name_part) : std::string_view(); }
+  std::string_view take_name() {
+    return is_name_start(peek()) ? take_while([](char c) { return is_name_part(c); }) : std::string_view();
+  }
   /// Decimal digits. A number beyond 32 bits comes out as the greatest below kUnbounded.
   std::optional<uint32_t> take_number();
   /// From the opening mark at the cursor to `close` on the same line; returns what lies between. With no closing mark
@@ -106,7 +114,7 @@ class Cursor {
   FileId file_;
   std::string_view text_;
   std::span<const CommentMarks> comment_marks_;
-  std::bitset<256> starts_comment_;
+  std::array<bool, 256> starts_comment_{};
   uint32_t first_offset_;
   uint32_t offset_;
   size_t error_count_ = 0;

@@ -20,24 +20,43 @@ Span ExpressionParser::read_body(Rule& rule) {
   depth_ = 0;
   deepest_ = 0;
   const uint32_t begin = cursor_.offset();
-  read_alternatives(rule.alternatives, '\0');
+  do {
+    read_alternative(rule.alternatives.emplace_back(), '\0');
+  } while (accept_bar());
   rule.damaged |= failed_;
   return {begin, rule.alternatives.back().where.span.end};
 }
 
-void ExpressionParser::read_alternatives(std::vector<Alternative>& alternatives, char close) {
+Expression ExpressionParser::read_choice(char close) {
+  Expression group = read_sequence(close);
+  if (!accept_bar()) return group;
+  std::vector<Expression> choices;
+  choices.reserve(2);
+  choices.push_back(std::move(group));
   do {
-    // Items are large, so they are gathered where there is room already, and then get just the room that they need.
-    Alternative& alternative = alternatives.emplace_back();
-    alternative.items = std::move(spare_items_);
-    read_alternative(alternative, close);
-    spare_items_ = std::move(alternative.items);
-    alternative.items.assign(std::move_iterator(spare_items_.begin()), std::move_iterator(spare_items_.end()));
-    spare_items_.clear();
-  } while (!failed_ && reach_piece() && cursor_.accept("|"));
+    choices.push_back(read_sequence(close));
+  } while (accept_bar());
+  group = {.kind = Expression::Kind::Choice, .children = std::move(choices)};
+  return group;
+}
+
+Expression ExpressionParser::read_sequence(char close) {
+  Alternative alternative;
+  read_alternative(alternative, close);
+  return {.where = alternative.where, .children = std::move(alternative.items)};
 }
 
 void ExpressionParser::read_alternative(Alternative& alternative, char close) {
+  if (spare_items_.size() <= depth_) spare_items_.resize(depth_ + 1);
+  alternative.items.swap(spare_items_[depth_]);
+  read_pieces(alternative, close);
+  std::vector<Expression>& gathered = spare_items_[depth_];
+  alternative.items.swap(gathered);
+  alternative.items = std::vector(std::move_iterator(gathered.begin()), std::move_iterator(gathered.end()));
+  gathered.clear();
+}
+
+void ExpressionParser::read_pieces(Alternative& alternative, char close) {
   alternative.where = cursor_.since(cursor_.offset());
   while (!failed_ && reach_piece() && cursor_.peek() != '|' && (close == '\0' || cursor_.peek() != close)) {
     const uint32_t begin = cursor_.offset();
@@ -71,27 +90,15 @@ bool ExpressionParser::read_suffix(Expression& item) {
 }
 
 Expression ExpressionParser::read_group(uint32_t begin, char close) {
-  std::vector<Alternative> alternatives;
-  if (enter()) {
-    read_alternatives(alternatives, close);
-    leave();
-  }
+  const bool has_entered = enter();
+  Expression group = has_entered ? read_choice(close) : Expression();
+  if (has_entered) leave();
   if (!failed_ && cursor_.peek() == close) {
     cursor_.advance();
   } else {
     fail({begin, begin + 1}, fmt::format("This `{}` has no closing `{}`.", cursor_.text()[begin], close));
   }
-
-  Expression group{.where = cursor_.since(begin)};
-  if (alternatives.size() == 1) {
-    group.children = std::move(alternatives[0].items);
-  } else if (alternatives.size() > 1) {
-    group.kind = Expression::Kind::Choice;
-    group.children.reserve(alternatives.size());
-    for (Alternative& choice : alternatives) {
-      group.children.push_back({.where = choice.where, .children = std::move(choice.items)});
-    }
-  }
+  group.where = cursor_.since(begin);
   return group;
 }
 

@@ -68,12 +68,16 @@ class ExpressionParser {
   Cursor& cursor_;
 
  private:
-  void read_alternatives(std::vector<Alternative>& alternatives, char close);
+  bool accept_bar() { return !failed_ && reach_piece() && cursor_.accept("|"); }
+  Expression read_choice(char close);
+  Expression read_sequence(char close);
   void read_alternative(Alternative& alternative, char close);
+  void read_pieces(Alternative& alternative, char close);
   void read_suffixes(Alternative& alternative);
   bool within_nesting_limit();
 
-  std::vector<Expression> spare_items_;
+  /// By depth. Items are large, so they are gathered where there is room already, and then get just what they need.
+  std::vector<std::vector<Expression>> spare_items_;
   bool failed_ = false;
   size_t depth_ = 0;
   /// The greatest depth inside the present item, its postfix operators included.

@@ -91,7 +91,7 @@ bool follows_comment_mark(std::string_view text, size_t offset) {
 
 std::string extension_of(const SourceFile& file) {
   std::string extension = std::filesystem::path(file.path()).extension().string();
-  for (char& c : extension) c = is_upper(c) ? static_cast<char>(c | 0x20) : c;
+  std::ranges::transform(extension, extension.begin(), to_lower);
   return extension;
 }
 
@@ -115,7 +115,7 @@ std::optional<Notation> tagged_notation(std::string_view text) {
   return std::nullopt;
 }
 
-std::optional<Signature> signature_of(const SharedFile& file) {
+std::optional<Signature> signature_of(const SharedFile& file, const bnf::Dialect& dialect) {
   Syntax scratch{.files = {file}};
   const Cursor start(scratch, kMainFile, kCommonComments);
   if (has_antlr_header(start)) return Signature{Notation::Antlr};
@@ -125,8 +125,6 @@ std::optional<Signature> signature_of(const SharedFile& file) {
   if (signs.separators > 2) return Signature{Notation::Other, "a grammar with its lexer in further `%%` sections"};
   if (signs.separators > 0 && signs.yacc_declarations > 0) return Signature{Notation::Yacc};
   if (signs.lark_marks > 0) return Signature{Notation::Lark};
-
-  const bnf::Dialect dialect = bnf::survey(file);
   if (signs.separators > 0 && dialect.mark == ":") return Signature{Notation::Yacc};
   if (signs.peg_arrows > (dialect.mark.empty() ? 0 : 1)) return Signature{Notation::Other, kPeg};
   if (dialect.style == bnf::Style::Quoted && dialect.look_aheads > 1) return Signature{Notation::Other, kPeg};

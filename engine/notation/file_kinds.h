@@ -5,6 +5,10 @@
 
 namespace earley {
 
+namespace bnf {
+struct Dialect;
+}
+
 /// In lower case, with its dot.
 std::string extension_of(const SourceFile& file);
 /// Nothing for `.g`, which has no owner.
@@ -15,11 +19,12 @@ std::optional<Notation> tagged_notation(std::string_view text);
 
 struct Signature {
   Notation notation;
-  /// For Other and None, what the file looks like: "a parsing expression grammar".
+  /// For Other, what the file looks like: "a parsing expression grammar".
   std::string_view looks_like;
 };
 
 /// ANTLR's `grammar X;`, yacc's `%%` and declarations, Lark's directives, or the marks of a tool that we do not read.
-std::optional<Signature> signature_of(const SharedFile& file);
+/// `dialect` is the file's, were it bnf.
+std::optional<Signature> signature_of(const SharedFile& file, const bnf::Dialect& dialect);
 
 }  // namespace earley

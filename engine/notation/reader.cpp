@@ -103,6 +103,7 @@ Syntax set_aside(const SharedFile& file, Notation notation, std::string message,
 
 /// Turns each file's first error past the limit into a notice, and drops the later ones.
 Syntax with_capped_errors(Syntax syntax) {
+  if (syntax.diagnostics.size() <= kMaxSyntaxErrors) return syntax;
   std::vector<size_t> counts(syntax.files.size());
   std::vector<Diagnostic> kept;
   for (Diagnostic& diagnostic : syntax.diagnostics) {
@@ -127,21 +128,23 @@ class NotationFinder {
     if (const auto tagged = tagged_notation(file_->text())) return take(*tagged);
     if (is_plainly(hint_.value_or(Notation::Bnf))) return take(hint_.value_or(Notation::Bnf));
 
-    const auto signature = signature_of(file_);
+    const auto signature = signature_of(file_, dialect());
     const bool is_foreign = signature && !has_reader(signature->notation);
     if (signature && !is_foreign && trial(signature->notation).is_clean()) return take(signature->notation);
     if (keeps_previous(is_foreign)) return take(*options_.previous);
-    const bool is_named = hint_ && *hint_ != Notation::Bnf;
-    if (is_foreign) return is_named && trial(*hint_).has_one_slip() ? take(*hint_) : other(signature->looks_like);
+    if (is_foreign) return names_a_tool() && trial(*hint_).has_one_slip() ? take(*hint_) : other(signature->looks_like);
     if (signature && (signature->notation == Notation::Antlr || trial(signature->notation).is_mostly_sound())) {
       return take(signature->notation);
     }
-    if (is_named && trial(*hint_).is_mostly_sound() && !trial(*hint_).syntax.rules.empty()) return take(*hint_);
+    if (names_a_tool() && trial(*hint_).is_mostly_sound() && !trial(*hint_).syntax.rules.empty()) return take(*hint_);
     return read_unsigned();
   }
 
  private:
   static bool has_reader(Notation notation) { return notation != Notation::Other && notation != Notation::None; }
+
+  /// Whether the extension is Lark's, ANTLR's or yacc's.
+  bool names_a_tool() const { return hint_ && *hint_ != Notation::Bnf; }
 
   const TrialReading& trial(Notation notation) {
     auto found = trials_.find(notation);
@@ -187,7 +190,7 @@ class NotationFinder {
   Syntax read_unsigned() {
     if (is_lark()) return take(Notation::Lark);
     const TrialReading& bnf = trial(Notation::Bnf);
-    if (hint_ && *hint_ != Notation::Bnf && !bnf.is_clean()) return take(*hint_);
+    if (names_a_tool() && !bnf.is_clean()) return take(*hint_);
     // Many kinds of settings are kept in .cfg files.
     const bool is_named_bnf =
         hint_ == Notation::Bnf && extension_of(*file_) != ".cfg" && (bnf.errors == 0 || !bnf.syntax.rules.empty());
@@ -196,7 +199,7 @@ class NotationFinder {
     if (is_grammar && (bnf.has_only_typos() || (hint_ == Notation::Bnf && bnf.is_mostly_sound()))) {
       return take(Notation::Bnf);
     }
-    if (hint_ && *hint_ != Notation::Bnf) return take(*hint_);
+    if (names_a_tool()) return take(*hint_);
     if ((!is_grammar && (use.defined == 0 || use.calls > 0)) || bnf.syntax.rules.size() < 2) {
       return set_aside(file_, Notation::None,
                        "No grammar was found in this file. If it has one, name its notation in a comment: "

@@ -23,10 +23,12 @@ uint32_t indent_at(const Cursor& cursor, uint32_t offset) {
 
 bool TargetCode::skip(std::string_view open, std::string_view close) {
   constexpr uint32_t kUnclosedCodeSearches = 16;
-  const std::string_view code = cursor_->rest();
+  constexpr size_t kFewBytes = 1000;
+  const bool must_close_soon = unclosed_count_ >= kUnclosedCodeSearches;
+  const std::string_view code = cursor_->rest().substr(0, must_close_soon ? kFewBytes : std::string_view::npos);
   size_t depth = 1;
   for (size_t offset = open.size(); offset < code.size(); offset = code_piece_end(code, offset)) {
-    if (is_line_end(code[offset]) && unclosed_count_ >= kUnclosedCodeSearches) break;
+    if (must_close_soon && is_line_end(code[offset])) break;
     if (code[offset] == open[0] && code.substr(offset).starts_with(open)) ++depth;
     if (code[offset] == close[0] && code.substr(offset).starts_with(close) && --depth == 0) {
       const uint32_t begin = cursor_->offset();

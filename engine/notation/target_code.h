@@ -19,7 +19,7 @@ class TargetCode {
 
  private:
   Cursor* cursor_;
-  /// Each costs a search to the end of the file. After many, code has to close on its line.
+  /// Each costs a search to the end of the file. After many, code has to close soon, and on its line.
   uint32_t unclosed_count_ = 0;
 };
 

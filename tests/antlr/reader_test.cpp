@@ -59,6 +59,7 @@ TEST_CASE("the content tells the version, whatever the extension") {
   CHECK(parses(*load("grammar T;\ns: ID;\nID: L [0-9]*;\nfragment L: 'a';", "T.g"), "a12") == "1");
   CHECK(parses(*load("grammar T;\ns: C^ C!;\nC: '<' .* '>';", "T.g4"), "<a><b>") == "1");
   CHECK(parses(*load("grammar T;\ns: C;\nC: '<' .* '>';", "T.g4"), "<a><b>") == "1");
+  CHECK(parses(*load("grammar T;\ns: C;\nC: '<' .* '>';", "T.G4"), "<a><b>") == "1");
   CHECK(complaints(*load("grammar T;\ns: A^;\nA: [a] -> skip;", "T.g")) == Strings{"2:5 syntax"});
 }
 
@@ -123,6 +124,8 @@ TEST_CASE("each mistake gets one error, and the next rule still works") {
   check("s: 'a' );", "2:8 syntax");
   check("s: 'a;", "2:4 syntax");
   check("s: '';", "2:4 syntax");
+  check("s: \"a\";", "2:4 syntax");
+  check("s: [a-z];", "2:4 syntax");
   check("s: 'a' { switch (x) {\n    default: f(); };", "2:8 syntax");
   check("s: 'a'..'z';", "2:7 syntax");
   check("s: x= ;", "2:7 syntax");

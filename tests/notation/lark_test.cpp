@@ -63,8 +63,21 @@ TEST_CASE("lark: an import brings what it needs, under names that cannot clash")
   CHECK(problems(*language) == "");
 }
 
+TEST_CASE("lark: a name gets the prefix of each import that does not ask for it") {
+  const std::map<std::string, std::string> files{{"a.lark", "x: y\n%import ._b.y"},
+                                                 {"_b.lark", "y: z _z\nz: \"1\"\n_z: \"2\""}};
+  CHECK(outline(load("start: x\n%import .a.x", "main.lark", files)->syntax()) ==
+        R"(start: x; x: a__y; a__y: _a__b__z _a___b__z; _a__b__z: "1"; _a___b__z: "2")");
+  CHECK(outline(load("start: x\n%import .a.x\n%import .a._b__z -> one\n%import .a.__b__z -> two", "main.lark", files)
+                    ->syntax()) == R"(start: x; x: a__y; a__y: one two; one: "1"; two: "2")");
+}
+
 TEST_CASE("lark: %extend and %override") {
   CHECK(lark_outline("a: \"x\"\n%extend a: \"y\"\nb: a\n%override b: a a") == R"(a: "x" | "y"; b: a a)");
+  const auto twice = load("a: \"x\"\n%override a: \"y\"\n%override a: \"z\"", "a.lark");
+  CHECK(outline(twice->syntax()) == R"(a: "z")");
+  CHECK(twice->syntax().rules[0].definitions.size() == 3);
+  CHECK(twice->file().line_of(twice->syntax().rules[0].where().span.begin) == 2);
   const std::string imports = "start: INT \".\" DIGIT\n%import common (INT, DIGIT)\n";
   CHECK(parses(*load(imports + "%extend DIGIT: \"x\"", "a.lark"), "1x.x") == "1");
   const auto overridden = load(imports + "%override DIGIT: \"x\"", "a.lark");

@@ -70,7 +70,7 @@ class ActionReader {
       }
     }
     std::string name;
-    for (const char c : verb) name += static_cast<char>(c | ('a' - 'A'));
+    for (const char c : verb) name += to_lower(c);
     if (verb.starts_with('_')) name.erase(0, 1);
     if (name.starts_with("set")) name.erase(0, 3);
     if (name != "text" && !(is_plain && add_command(name, argument))) action_.understood = false;
@@ -106,9 +106,8 @@ std::optional<LexerCommand::Kind> lexer_command_named(std::string_view name) {
   // In the order of LexerCommand::Kind.
   constexpr auto kNames =
       std::to_array<std::string_view>({"skip", "channel", "more", "type", "mode", "pushmode", "popmode"});
-  const auto found = std::ranges::find_if(kNames, [&](std::string_view known) {
-    return std::ranges::equal(known, name, [](char lower, char c) { return lower == (c | ('a' - 'A')); });
-  });
+  const auto found = std::ranges::find_if(
+      kNames, [&](std::string_view known) { return std::ranges::equal(known, name, {}, {}, to_lower); });
   if (found == kNames.end()) return std::nullopt;
   return static_cast<LexerCommand::Kind>(found - kNames.begin());
 }

@@ -94,6 +94,9 @@ std::optional<Expression> BodyParser::read_atom() {
   const uint32_t begin = cursor_.offset();
   if (cursor_.peek() == '\'') return read_literal();
   if (cursor_.peek() == '[' && in_lexer_) return read_set();
+  if (cursor_.peek() == '[')
+    fail(cursor_.next_word(), "Only a lexer rule can have a set. Its name starts with a capital.");
+  if (cursor_.peek() == '"') fail(cursor_.next_word(), "ANTLR's literals take single quotes.");
   if (cursor_.accept("(")) return read_block(begin);
   if (cursor_.accept("^(")) return read_tree(begin);
   if (cursor_.accept(".")) return leaf(Kind::Any, begin, {});
@@ -220,8 +223,8 @@ void BodyParser::note_action() {
   std::ranges::move(action.mentions, std::back_inserter(source_.syntax.mentions));
 }
 
-/// ANTLR 4 heeds `<assoc=right>` at the start of an alternative, and ANTLR 3 after a token. `holder` tells which this
-/// is.
+/// ANTLR 4 heeds `<assoc=right>` at the start of an alternative, and ANTLR 3 after a token.
+/// `holder` is the version that heeds it here.
 void BodyParser::read_element_options(Version holder) {
   const uint32_t begin = cursor_.offset();
   const auto options = source_.read_options();

@@ -27,7 +27,7 @@ constexpr std::string_view kLongCategoryNames =
 std::optional<std::string> pcre_property(std::string_view written) {
   std::string name;
   for (const char c : written) {
-    if (c != '_' && c != '-' && c != ' ') name += is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+    if (c != '_' && c != '-' && c != ' ') name += to_lower(c);
   }
   for (const std::string_view prefix : {"generalcategory=", "gc="}) {
     if (name.starts_with(prefix)) name.erase(0, prefix.size());

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "engine/notation/antlr/antlr_rule.h"
+#include "engine/notation/file_kinds.h"
 
 namespace earley::antlr {
 namespace {
@@ -219,7 +220,7 @@ class FileReader {
 
 GrammarFile read_file(Syntax& syntax, FileId file, bool inherited_case) {
   // The versions read a few things differently. So we try the likelier one, and start again if it does not fit.
-  const bool is_g4 = syntax.files[file]->path().ends_with(".g4");
+  const bool is_g4 = extension_of(*syntax.files[file]) == ".g4";
   const Version assumed = is_g4 ? Version::Four : Version::Three;
   const std::array sizes{syntax.comments.size(), syntax.code.size(), syntax.mentions.size(), syntax.diagnostics.size()};
   const std::string caveat = syntax.lexer_caveat;

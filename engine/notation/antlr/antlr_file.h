@@ -12,7 +12,7 @@ struct GrammarFile {
   Version version = Version::Four;
   bool ignore_case = false;
   std::vector<Rule> rules;
-  /// The names in `tokens { }` that have no literal there. A rule may still define one.
+  /// The entries of `tokens { }`. A rule may still define one that has no literal there.
   std::vector<Rule> declared;
   std::vector<std::string> modes;
   /// The names of the grammars that it imports, and of its `tokenVocab`.

@@ -10,8 +10,10 @@
 #include "engine/notation/antlr/antlr_actions.h"
 #include "engine/notation/antlr/antlr_file.h"
 #include "engine/notation/antlr/antlr_references.h"
+#include "engine/notation/file_kinds.h"
 #include "engine/notation/import_paths.h"
 #include "engine/notation/reader.h"
+#include "engine/notation/rule_order.h"
 #include "engine/text/limits.h"
 
 namespace earley::antlr {
@@ -40,7 +42,7 @@ class Linker {
     if (version == Version::Three) make_used_fragments_tokens();
     if (kind == GrammarFile::Kind::Parser && has_lexer_grammar_) report_unknown_literals();
     check_commands();
-    std::ranges::stable_sort(syntax_.rules, {}, [](const Rule& rule) { return rule.where(); });
+    sort_as_written(syntax_.rules);
   }
 
  private:
@@ -77,6 +79,7 @@ class Linker {
       }
     }
     const size_t first_rule = syntax_.rules.size();
+    syntax_.rules.reserve(first_rule + file.rules.size());
     for (Rule& rule : file.rules) {
       const auto known = rule_ids_.find(rule.name);
       if (known != rule_ids_.end() && known->second >= first_rule) report_repeated(rule, syntax_.rules[known->second]);
@@ -85,7 +88,7 @@ class Linker {
     if (role.is_vocabulary && file.kind == GrammarFile::Kind::Lexer) has_lexer_grammar_ = true;
   }
 
-  void add_rule(Rule rule, const Role& role) {
+  void add_rule(Rule&& rule, const Role& role) {
     const bool is_left_out = role.is_vocabulary && rule.kind == Rule::Kind::Rule;
     if (is_left_out || !rule_ids_.try_emplace(rule.name, syntax_.rules.size()).second) return leave_out(rule, role);
     if (role.lends_names) rule.mode = kNoMode;
@@ -114,7 +117,7 @@ class Linker {
 
   std::vector<std::string> file_names_for(const Reference& reference) const {
     const std::string& name = reference.name.name;
-    const bool is_old = syntax_.files[reference.name.where.file]->path().ends_with(".g");
+    const bool is_old = extension_of(*syntax_.files[reference.name.where.file]) == ".g";
     std::vector<std::string> names{name + (is_old ? ".g" : ".g4"), name + (is_old ? ".g4" : ".g")};
     if (reference.names_vocabulary) {
       // A combined grammar X makes the vocabulary XLexer too.

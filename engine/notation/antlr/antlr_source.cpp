@@ -2,15 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "engine/lexer/regex.h"
+#include "engine/notation/capitals.h"
 
 namespace earley::antlr {
 
-bool is_token_name(std::string_view name) {
-  if (name.empty() || is_ascii(name[0])) return !name.empty() && is_upper(name[0]);
-  static const Regex kCapital("\\p{Lu}");
-  return RegexMatcher().match(kCapital, name.substr(0, valid_utf8_prefix(name))) != kNone;
-}
+bool is_token_name(std::string_view name) { return has_capital(name.substr(0, character_end(name, 0))); }
 
 void Source::add_caveat(std::string phrase) {
   if (syntax.lexer_caveat.empty()) syntax.lexer_caveat = std::move(phrase);

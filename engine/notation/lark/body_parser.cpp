@@ -30,27 +30,35 @@ std::optional<std::string> read_escapes(std::string_view text) {
   return value += text;
 }
 
-std::string with_single_backslashes(std::string text) {
+void halve_double_backslashes(std::string& text) {
   size_t kept = 0;
   for (size_t index = 0; index < text.size(); ++index) {
     text[kept++] = text[index];
     if (text[index] == '\\' && text[index + 1] == '\\') ++index;
   }
   text.resize(kept);
-  return text;
+}
+
+/// Passes any blanks and `mark`, or nothing.
+bool accept_after_blanks(Cursor& cursor, std::string_view mark) {
+  size_t blanks = 0;
+  while (is_blank(cursor.peek(blanks))) ++blanks;
+  if (cursor.peek(blanks) != mark[0] || !cursor.rest().substr(blanks).starts_with(mark)) return false;
+  cursor.advance(blanks + mark.size());
+  return true;
 }
 
 bool is_regex_flag(char c) { return std::string_view("imslux").find(c) != std::string_view::npos; }
 
 }  // namespace
 
-void skip_inline_gap(Cursor& cursor) {
-  for (cursor.skip_blanks(); cursor.peek() == '\\'; cursor.skip_blanks()) {
-    const uint32_t backslash = cursor.offset();
-    cursor.advance();
-    cursor.take_while(is_blank);
-    if (!cursor.accept("\r\n") && !cursor.accept("\n") && !cursor.accept("\r")) return cursor.seek(backslash);
-  }
+bool skip_escaped_line_end(Cursor& cursor) {
+  const uint32_t backslash = cursor.offset();
+  cursor.advance();
+  cursor.take_while(is_blank);
+  if (cursor.accept("\r\n") || cursor.accept("\n") || cursor.accept("\r")) return true;
+  cursor.seek(backslash);
+  return false;
 }
 
 bool BodyParser::reach_piece() {
@@ -70,13 +78,12 @@ void BodyParser::read_piece(Alternative& alternative) {
   if (cursor_.accept("->")) return read_alias(alternative);
   if (cursor_.accept("(")) return alternative.items.push_back(read_group(begin, ')'));
   if (cursor_.accept("[")) {
-    Expression option = read_group(begin, ']');
-    wrap_in_repeat(option, 0, 1, cursor_.offset());
-    return alternative.items.push_back(std::move(option));
+    alternative.items.push_back(read_group(begin, ']'));
+    return wrap_in_repeat(alternative.items.back(), 0, 1, cursor_.offset());
   }
-  if (auto value = read_value()) alternative.items.push_back(std::move(*value));
-  if (cursor_.offset() == begin && cursor_.peek() == '\'')
+  if (!read_value(alternative.items) && cursor_.peek() == '\'') {
     fail(cursor_.next_word(), "Lark's strings take double quotes.");
+  }
 }
 
 void BodyParser::read_alias(Alternative& alternative) {
@@ -88,45 +95,41 @@ void BodyParser::read_alias(Alternative& alternative) {
   if (std::ranges::any_of(name, is_upper)) fail(cursor_.since(begin).span, "An alias is written in lower case.");
 }
 
-std::optional<Expression> BodyParser::read_value() {
-  if (is_name_start(cursor_.peek())) return read_name();
-  if (cursor_.peek() == '/') return read_regex();
-  if (cursor_.peek() != '"') return std::nullopt;
-  Expression string = read_string();
-  const uint32_t end = cursor_.offset();
-  cursor_.take_while(is_blank);
-  if (!failed() && cursor_.accept("..")) return read_range(string);
-  cursor_.seek(end);
-  return string;
+bool BodyParser::read_value(std::vector<Expression>& items) {
+  const uint32_t begin = cursor_.offset();
+  if (is_name_start(cursor_.peek())) {
+    items.push_back(leaf(Kind::Name, begin, cursor_.take_name()));
+    if (accept_after_blanks(cursor_, "{")) read_arguments(items.back());
+  } else if (cursor_.peek() == '"') {
+    items.push_back(read_string());
+    if (!failed() && accept_after_blanks(cursor_, "..")) items.back() = read_range(items.back());
+  } else if (cursor_.peek() == '/') {
+    items.push_back(read_regex());
+  } else {
+    return false;
+  }
+  return true;
 }
 
-Expression BodyParser::read_name() {
-  const uint32_t begin = cursor_.offset();
-  Expression name = leaf(Kind::Name, begin, cursor_.take_name());
-  cursor_.take_while(is_blank);
-  if (!cursor_.accept("{")) {
-    cursor_.seek(name.where.span.end);
-    return name;
+void BodyParser::read_arguments(Expression& name) {
+  if (enter()) {
+    do {
+      skip_inline_gap(cursor_);
+      if (!read_value(name.children)) fail_expecting("a name, a string or a regex");
+      skip_inline_gap(cursor_);
+    } while (!failed() && cursor_.accept(","));
+    leave();
+    if (!failed() && !cursor_.accept("}")) fail_expecting("`,` or `}`");
+    name.where.span.end = cursor_.offset();
   }
-  if (!enter()) return {.where = name.where};
-  do {
-    skip_inline_gap(cursor_);
-    auto argument = read_value();
-    if (!argument) fail_expecting("a name, a string or a regex");
-    if (!failed()) name.children.push_back(std::move(*argument));
-    skip_inline_gap(cursor_);
-  } while (!failed() && cursor_.accept(","));
-  leave();
-  if (!failed() && !cursor_.accept("}")) fail_expecting("`,` or `}`");
-  name.where = cursor_.since(begin);
-  return failed() ? Expression{.where = name.where} : name;
+  if (failed()) name = {.where = name.where};
 }
 
 Expression BodyParser::read_string() {
   const uint32_t begin = cursor_.offset();
   const std::string_view content = read_quoted('"').value_or("");
   Expression string = pattern(Kind::Literal, begin, content, cursor_.accept("i") ? "i" : "");
-  string.text = with_single_backslashes(std::move(string.text));
+  halve_double_backslashes(string.text);
   return string;
 }
 
@@ -168,14 +171,19 @@ Expression BodyParser::read_regex() {
 }
 
 Expression BodyParser::pattern(Kind kind, uint32_t begin, std::string_view content, std::string_view flags) {
-  auto value = read_escapes(content);
-  if (!value) fail(cursor_.since(begin).span, "`\\x`, `\\u` and `\\U` take 2, 4 and 8 hexadecimal digits.");
-  if (content.empty()) fail(cursor_.since(begin).span, "Lark allows no empty string. For nothing, write nothing.");
-  Expression result = leaf(kind, begin, {});
-  if (failed()) return result;
-  result.text = std::move(*value);
-  result.flags = flags;
-  std::ranges::sort(result.flags);
+  Expression result = leaf(kind, begin, content);
+  if (content.empty()) fail(result.where.span, "Lark allows no empty string. For nothing, write nothing.");
+  if (content.find('\\') != std::string_view::npos) {
+    std::optional<std::string> value = read_escapes(content);
+    if (!value) fail(result.where.span, "`\\x`, `\\u` and `\\U` take 2, 4 and 8 hexadecimal digits.");
+    result.text = std::move(value).value_or("");
+  }
+  if (failed()) {
+    result = {.where = result.where};
+  } else if (!flags.empty()) {
+    result.flags = flags;
+    std::ranges::sort(result.flags);
+  }
   return result;
 }
 
@@ -191,13 +199,9 @@ bool BodyParser::read_count(Expression& item) {
   cursor_.take_while(is_blank);
   const auto least = cursor_.take_number();
   auto most = least;
-  const uint32_t first_end = cursor_.offset();
-  cursor_.take_while(is_blank);
-  if (cursor_.accept("..")) {
+  if (accept_after_blanks(cursor_, "..")) {
     cursor_.take_while(is_blank);
     most = cursor_.take_number();
-  } else {
-    cursor_.seek(first_end);
   }
   if (!least || !most) {
     fail_expecting("a count");

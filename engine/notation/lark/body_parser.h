@@ -4,8 +4,15 @@
 
 namespace earley::lark {
 
+/// Passes a backslash and the line end that it escapes, or nothing.
+bool skip_escaped_line_end(Cursor& cursor);
+
 /// Passes blanks, comments, and line ends that a backslash escapes.
-void skip_inline_gap(Cursor& cursor);
+inline void skip_inline_gap(Cursor& cursor) {
+  do {
+    cursor.skip_blanks();
+  } while (cursor.peek() == '\\' && skip_escaped_line_end(cursor));
+}
 
 /// The pieces of a Lark rule or terminal. A body ends with its line, unless the next line starts with `|`.
 class BodyParser final : public ExpressionParser {
@@ -20,8 +27,9 @@ class BodyParser final : public ExpressionParser {
   bool read_suffix(Expression& item) override;
 
   void read_alias(Alternative& alternative);
-  std::optional<Expression> read_value();
-  Expression read_name();
+  /// Appends a name, a string, a range or a regex, if one starts here.
+  bool read_value(std::vector<Expression>& items);
+  void read_arguments(Expression& name);
   Expression read_string();
   Expression read_range(const Expression& first);
   Expression read_regex();

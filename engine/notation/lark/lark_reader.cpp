@@ -1,15 +1,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "engine/grammar/graph.h"
 #include "engine/notation/import_paths.h"
 #include "engine/notation/lark/bundled.h"
+#include "engine/notation/lark/renaming.h"
 #include "engine/notation/lark/scope.h"
 #include "engine/notation/reader.h"
+#include "engine/notation/rule_order.h"
 #include "engine/notation/walk.h"
 #include "engine/text/limits.h"
+#include "engine/text/name_table.h"
 
 namespace earley {
 namespace lark {
@@ -25,13 +29,13 @@ class Linker {
     walk_expressions(syntax_.ignored, [&](const Expression& item) {
       if (item.kind == Expression::Kind::Name) syntax_.mentions.push_back({item.where, item.text});
     });
-    return link(std::move(main), nullptr).rules();
+    return link(std::move(main), Renaming()).rules();
   }
 
  private:
   using Imports = std::vector<const ImportStatement*>;
 
-  Scope link(Module module, const Renaming* renaming) {
+  Scope link(Module module, const Renaming& renaming) {
     open_files_.push_back(module.file);
     Scope scope;
     std::map<std::vector<std::string>, Imports> by_path;
@@ -39,8 +43,9 @@ class Linker {
     for (const ImportStatement& import : module.imports) {
       if (const Imports& same = by_path[import.path]; same[0] == &import) follow(same, renaming, scope);
     }
+    scope.make_room_for(module.statements.size());
     for (Statement& statement : module.statements) {
-      if (renaming != nullptr) rename(statement.rule, *renaming);
+      renaming.apply_to(statement.rule);
       scope.apply(std::move(statement), syntax_.diagnostics);
     }
     open_files_.pop_back();
@@ -48,18 +53,17 @@ class Linker {
   }
 
   /// All of a file's imports from one module share one copy of its rules.
-  void follow(const Imports& imports, const Renaming* outer, Scope& scope) {
-    Renaming renaming{fmt::format("{}", fmt::join(imports[0]->path, "__")), {}, outer};
+  void follow(const Imports& imports, const Renaming& outer, Scope& scope) {
+    Renaming renaming(outer, fmt::format("{}__", fmt::join(imports[0]->path, "__")));
     std::vector<std::string> wanted;
     for (const ImportStatement* import : imports) {
       for (const auto& [original, local] : import->names) {
-        renaming.imported[original.name] = local.name;
-        wanted.push_back(renamed(local.name, outer));
+        renaming.choose(original.name, wanted.emplace_back(outer.of(local.name)));
       }
     }
     const FileId file = open(*imports[0]);
     if (file != kNone) {
-      for (Rule& rule : link(modules_.at(file), &renaming).needed_by(wanted)) {
+      for (Rule& rule : link(modules_.at(file), renaming).needed_by(wanted)) {
         if (scope.find(rule.name) == nullptr) {
           scope.add(std::move(rule));
         } else {
@@ -73,9 +77,9 @@ class Linker {
     }
   }
 
-  void note_name(const ImportedName& name, const ImportStatement& import, FileId file, const Renaming* outer,
+  void note_name(const ImportedName& name, const ImportStatement& import, FileId file, const Renaming& outer,
                  Scope& scope) {
-    const std::string known_as = renamed(name.local.name, outer);
+    const std::string known_as = outer.of(name.local.name);
     syntax_.mentions.push_back({name.original.where, known_as});
     if (name.local.where != name.original.where) syntax_.mentions.push_back({name.local.where, known_as});
     if (scope.find(known_as) != nullptr) return;
@@ -126,8 +130,9 @@ class Linker {
   }
 
   FileId file_id(const SharedFile& file) {
-    if (file_at(syntax_, file->path()) == kNone) syntax_.files.push_back(file);
-    return file_at(syntax_, file->path());
+    if (const FileId known = file_at(syntax_, file->path()); known != kNone) return known;
+    syntax_.files.push_back(file);
+    return static_cast<FileId>(syntax_.files.size() - 1);
   }
 
   void error(Location where, std::string message) {
@@ -145,21 +150,21 @@ class Linker {
 
 /// A terminal becomes one regex, so it can use neither a rule nor itself.
 void check_terminals(Syntax& syntax) {
-  std::unordered_map<std::string_view, RuleId> rule_named;
-  for (RuleId id = 0; id < syntax.rules.size(); ++id) rule_named.emplace(syntax.rules[id].name, id);
+  NameTable rule_ids;
+  for (const Rule& rule : syntax.rules) rule_ids.add(rule.name);
   std::vector<Graph::Edge> uses;
   const auto reject = [&](Rule* terminal, Location where, std::string message) {
     if (terminal != nullptr && std::exchange(terminal->damaged, true)) return;
     syntax.diagnostics.push_back({where, Severity::Error, "syntax", std::move(message)});
   };
   const auto check_use = [&](RuleId user, const Expression& item) {
-    const auto used = item.kind == Expression::Kind::Name ? rule_named.find(item.text) : rule_named.end();
-    if (used == rule_named.end()) return;
-    if (syntax.rules[used->second].kind == Rule::Kind::Rule) {
+    const RuleId used = item.kind == Expression::Kind::Name ? rule_ids.find(item.text) : kNone;
+    if (used == kNone) return;
+    if (syntax.rules[used].kind == Rule::Kind::Rule) {
       reject(user == kNone ? nullptr : &syntax.rules[user], item.where,
              fmt::format("`{}` is a rule, and only terminals can be used here.", syntax.text_at(item.where)));
     } else if (user != kNone) {
-      uses.emplace_back(user, used->second);
+      uses.emplace_back(user, used);
     }
   };
   for (RuleId id = 0; id < syntax.rules.size(); ++id) {
@@ -183,7 +188,7 @@ void check_terminals(Syntax& syntax) {
 Syntax read_lark(const SharedFile& file, const FileLoader& loader) {
   Syntax syntax{.notation = Notation::Lark, .files = {file}};
   syntax.rules = lark::Linker(syntax, loader).link_main();
-  std::ranges::stable_sort(syntax.rules, {}, &Rule::where);
+  sort_as_written(syntax.rules);
   lark::check_terminals(syntax);
   const auto start = std::ranges::find(syntax.rules, "start", &Rule::name);
   if (start != syntax.rules.end() && start->kind == Rule::Kind::Rule) syntax.start = {start->where(), start->name};

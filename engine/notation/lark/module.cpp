@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/lexer/regex.h"
+#include "engine/notation/capitals.h"
 #include "engine/notation/lark/body_parser.h"
 
 namespace earley::lark {
@@ -15,10 +15,7 @@ constexpr std::array<CommentMarks, 2> kComments{{{"//", ""}, {"#", ""}}};
 
 /// Upper case makes a terminal.
 Rule::Kind kind_of_name(std::string_view name) {
-  if (std::ranges::any_of(name, is_lower)) return Rule::Kind::Rule;
-  const bool has_upper =
-      std::ranges::any_of(name, is_upper) || RegexMatcher().match(Regex(R"(.*\p{Lu})"), name) != kNone;
-  return has_upper ? Rule::Kind::Token : Rule::Kind::Rule;
+  return std::ranges::none_of(name, is_lower) && has_capital(name) ? Rule::Kind::Token : Rule::Kind::Rule;
 }
 
 class ModuleReader {
@@ -81,7 +78,8 @@ class ModuleReader {
     const std::string_view modifiers = cursor_.take_while([](char c) { return c == '?' || c == '!'; });
     const auto name = expect_name("a rule, a terminal or a directive");
     if (!name) return false;
-    Rule rule{.name = name->name, .kind = kind_of_name(name->name)};
+    Statement statement{kind, {.name = name->name, .kind = kind_of_name(name->name)}};
+    Rule& rule = statement.rule;
     const bool has_head = read_parameters(rule) && read_priority(rule) && (accept(":") || expected("`:`"));
     if (!has_head) return false;
 
@@ -91,7 +89,7 @@ class ModuleReader {
       cursor_.error(name->where.span, std::string(mistake));
       rule.damaged = true;
     }
-    module_.statements.push_back({kind, std::move(rule)});
+    module_.statements.push_back(std::move(statement));
     return !parser_.failed();
   }
 

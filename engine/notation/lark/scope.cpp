@@ -9,37 +9,21 @@
 
 namespace earley::lark {
 
-std::string renamed(std::string name, const Renaming* renaming) {
-  for (; renaming != nullptr; renaming = renaming->outer) {
-    if (const auto local = renaming->imported.find(name); local != renaming->imported.end()) {
-      name = local->second;
-    } else {
-      name.insert(name.starts_with('_') ? 1 : 0, renaming->prefix + "__");
-    }
-  }
-  return name;
+RuleId Scope::id_of(std::string_view name) const {
+  return by_name_.find(std::hash<std::string_view>()(name), [&](RuleId id) { return rules_[id].name == name; });
 }
 
-void rename(Rule& rule, const Renaming& renaming) {
-  rule.name = renamed(rule.name, &renaming);
-  const auto rename_name = [&](Expression& item) {
-    if (item.kind == Expression::Kind::Name) item.text = renamed(item.text, &renaming);
-  };
-  walk_expressions(rule.parameters, rename_name);
-  walk_rule(rule, rename_name);
+Rule* Scope::find(std::string_view name) {
+  const RuleId id = id_of(name);
+  return id == kNone ? nullptr : &rules_[id];
 }
 
-Rule* Scope::find(const std::string& name) {
-  const auto found = rule_named_.find(name);
-  return found == rule_named_.end() ? nullptr : &rules_[found->second];
-}
-
-void Scope::add(Rule rule) {
-  rule_named_.emplace(rule.name, rules_.size());
+void Scope::add(Rule&& rule) {
+  by_name_.add(std::hash<std::string_view>()(rule.name), [](RuleId) { return false; });
   rules_.push_back(std::move(rule));
 }
 
-void Scope::apply(Statement statement, std::vector<Diagnostic>& diagnostics) {
+void Scope::apply(Statement&& statement, std::vector<Diagnostic>& diagnostics) {
   Rule& rule = statement.rule;
   const auto error = [&](std::string_view what) {
     diagnostics.push_back({rule.where(), Severity::Error, "syntax", fmt::format("`{}` {}.", rule.name, what)});
@@ -50,14 +34,7 @@ void Scope::apply(Statement statement, std::vector<Diagnostic>& diagnostics) {
       error("is not defined or imported before this, so it cannot be changed");
     return add(std::move(rule));
   }
-  if (statement.kind == Statement::Kind::Override) {
-    Rule replaced = std::exchange(*known, std::move(rule));
-    if (replaced.kind == Rule::Kind::Token && replaced.where().file != known->where().file) {
-      return keep_for_imported_terminals(std::move(replaced), known->where().file);
-    }
-    std::ranges::move(replaced.definitions, std::back_inserter(known->definitions));
-    return;
-  }
+  if (statement.kind == Statement::Kind::Override) return override_with(std::move(rule), *known);
   if (statement.kind == Statement::Kind::Define) {
     error("is defined twice. Use `%extend` to add to it, or `%override` to replace it");
     diagnostics.back().related.push_back({known->where(), "Its first definition."});
@@ -67,6 +44,16 @@ void Scope::apply(Statement statement, std::vector<Diagnostic>& diagnostics) {
   known->damaged |= rule.damaged || statement.kind == Statement::Kind::Define;
   known->definitions.push_back(rule.definitions[0]);
   std::ranges::move(rule.alternatives, std::back_inserter(known->alternatives));
+}
+
+void Scope::override_with(Rule&& rule, Rule& known) {
+  Rule replaced = std::exchange(known, std::move(rule));
+  if (replaced.kind == Rule::Kind::Token && replaced.where().file != known.where().file) {
+    return keep_for_imported_terminals(std::move(replaced), known.where().file);
+  }
+  // The earlier definitions stay, behind the one that counts.
+  replaced.definitions.push_back(std::exchange(replaced.definitions.front(), known.definitions.front()));
+  known.definitions = std::move(replaced.definitions);
 }
 
 // Lark has put an imported terminal into those that use it before any %override is read.
@@ -87,10 +74,10 @@ std::vector<Rule> Scope::needed_by(const std::vector<std::string>& names) && {
   std::vector<Need> needs(rules_.size());
   std::vector<RuleId> pending;
   const auto need = [&](const std::string& name, Need how) {
-    const auto found = rule_named_.find(name);
-    if (found == rule_named_.end()) return;
-    if (needs[found->second] == Need::None) pending.push_back(found->second);
-    needs[found->second] = std::max(needs[found->second], how);
+    const RuleId id = id_of(name);
+    if (id == kNone) return;
+    if (needs[id] == Need::None) pending.push_back(id);
+    needs[id] = std::max(needs[id], how);
   };
   for (const std::string& name : names) need(name, Need::AsSymbol);
   while (!pending.empty()) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/notation/reader.h"
+#include "engine/notation/rule_order.h"
 #include "engine/notation/yacc/yacc_body.h"
 #include "engine/notation/yacc/yacc_declarations.h"
 
@@ -20,8 +21,7 @@ class FileReader {
     for (Rule& rule : syntax_.rules) resolve_rule(rule);
     std::ranges::move(body_.action_rules, std::back_inserter(syntax_.rules));
     std::ranges::move(predefined_, std::back_inserter(syntax_.rules));
-    const auto position = [](const Rule& rule) { return rule.where(); };
-    if (!std::ranges::is_sorted(syntax_.rules, {}, position)) std::ranges::stable_sort(syntax_.rules, {}, position);
+    sort_as_written(syntax_.rules);
   }
 
  private:
