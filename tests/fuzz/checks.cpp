@@ -1,5 +1,6 @@
 #include "tests/fuzz/checks.h"
 
+#include <bit>
 #include <cstdio>
 #include <cstdlib>
 
@@ -78,7 +79,11 @@ void check_reader(std::string_view text, const std::string& path,
                   Syntax (*read)(const SharedFile&, const FileLoader&)) {
   const size_t cut = std::min(text.find('\0'), text.size());
   const std::string other(text.substr(std::min(cut + 1, text.size())));
+  // If every path had a file, one that imports from a folder would lead on until the limit, at each run.
+  constexpr size_t kFiles = 3;
+  size_t loaded = 0;
   const FileLoader loader = [&](const std::string& imported) {
+    if (++loaded > kFiles) return LoadedFile{.problem = "does not exist"};
     return LoadedFile{std::make_shared<const SourceFile>(imported, other)};
   };
   const Syntax syntax = read(std::make_shared<const SourceFile>(path, std::string(text.substr(0, cut))), loader);

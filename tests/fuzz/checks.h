@@ -14,8 +14,8 @@ void require(bool holds, const char* invariant);
 
 void check_span(std::string_view text, Span span);
 
-/// Reads the text, lowers it and builds each of its lexers. What follows a first NUL byte is the file that every import
-/// finds, and a text for the lexers.
+/// Reads the text, lowers it and builds each of its lexers. What follows a first NUL byte is the file that the first
+/// few imports find, and a text for the lexers.
 void check_reader(std::string_view text, const std::string& path, Syntax (*read)(const SharedFile&, const FileLoader&));
 
 }  // namespace earley::fuzzing
