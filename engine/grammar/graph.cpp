@@ -18,49 +18,49 @@ Components components_of(const Graph& graph) {
   struct Visit {
     uint32_t node;
     uint32_t depth;
-    uint32_t next_edge;
+    std::span<const uint32_t> rest;
   };
-  Components result{.of_node = std::vector(graph.size(), kNone), .on_cycle = std::vector<bool>(graph.size())};
+  constexpr uint32_t kClosed = kNone - 1;
+  Components result{.of_node = std::vector<uint32_t>(graph.size()), .on_cycle = std::vector<bool>(graph.size())};
+  // The least depth in `open` that a node is known to reach.
   std::vector<uint32_t> lowest(graph.size(), kNone);
   std::vector<uint32_t> open;
   std::vector<Visit> path;
-  std::vector<Graph::Edge> members;
-  members.reserve(graph.size());
-  uint32_t count = 0;
   const auto enter = [&](uint32_t node) {
     lowest[node] = static_cast<uint32_t>(open.size());
-    path.push_back({node, lowest[node], 0});
     open.push_back(node);
+    return Visit{node, lowest[node], graph[node]};
   };
+  result.members.reserve(graph.size(), graph.size());
   for (uint32_t root = 0; root < graph.size(); ++root) {
-    if (lowest[root] == kNone) enter(root);
-    while (!path.empty()) {
-      auto& [node, depth, next_edge] = path.back();
-      if (next_edge < graph[node].size()) {
-        const uint32_t target = graph[node][next_edge];
+    if (lowest[root] != kNone) continue;
+    for (Visit visit = enter(root);;) {
+      while (!visit.rest.empty()) {
+        const uint32_t target = visit.rest.front();
         if (lowest[target] == kNone) {
-          enter(target);
+          path.push_back(visit);
+          visit = enter(target);
           continue;
         }
-        ++next_edge;
-        if (result.of_node[target] == kNone) {
-          lowest[node] = std::min(lowest[node], lowest[target]);
-          result.on_cycle[node] = true;
-        }
-        continue;
+        visit.rest = visit.rest.subspan(1);
+        if (lowest[target] == kClosed) continue;
+        lowest[visit.node] = std::min(lowest[visit.node], lowest[target]);
+        result.on_cycle[visit.node] = true;
       }
-      if (lowest[node] == depth) {
-        for (const uint32_t member : std::span(open).subspan(depth)) {
-          result.of_node[member] = count;
-          members.emplace_back(count, member);
+      if (lowest[visit.node] == visit.depth) {
+        const auto members = std::span(open).subspan(visit.depth);
+        for (const uint32_t member : members) {
+          result.of_node[member] = result.members.size();
+          lowest[member] = kClosed;
         }
-        open.resize(depth);
-        ++count;
+        result.members.add_node(members);
+        open.resize(visit.depth);
       }
+      if (path.empty()) break;
+      visit = path.back();
       path.pop_back();
     }
   }
-  result.members = Graph(count, members);
   return result;
 }
 

@@ -20,6 +20,15 @@ class Graph {
     return {targets_.data() + first_[node], targets_.data() + first_[node + 1]};
   }
 
+  void reserve(size_t node_count, size_t edge_count) {
+    first_.reserve(node_count + 1);
+    targets_.reserve(edge_count);
+  }
+  void add_node(std::span<const uint32_t> targets) {
+    for (const uint32_t target : targets) targets_.push_back(target);
+    first_.push_back(static_cast<uint32_t>(targets_.size()));
+  }
+
  private:
   std::vector<uint32_t> first_{0};
   std::vector<uint32_t> targets_;

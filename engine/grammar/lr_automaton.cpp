@@ -107,7 +107,9 @@ class LrBuilder {
   }
 
   void add_transitions() {
+    goto_limit_.push_back(goto_limit_.empty() ? 0 : goto_limit_.back());
     for_each_bit(has_moved_, [&](SymbolId symbol) {
+      goto_limit_.back() += grammar_.is_terminal(symbol) ? 0 : 1;
       automaton_.transitions_.push_back({symbol, state_of(moved_[symbol])});
       moved_[symbol].clear();
     });
@@ -126,8 +128,7 @@ class LrBuilder {
   }
 
   std::span<const LrAutomaton::Transition> gotos(LrState state) const {
-    const auto all = automaton_.transitions(state);
-    return {std::ranges::lower_bound(all, grammar_.terminal_count(), {}, &LrAutomaton::Transition::symbol), all.end()};
+    return automaton_.transitions(state).last(goto_limit_[state] - (state == 0 ? 0 : goto_limit_[state - 1]));
   }
 
   /// Transitions on nonterminals are numbered in their order.
@@ -137,22 +138,22 @@ class LrBuilder {
   }
 
   bool add_look_aheads() {
-    uint32_t goto_count = 0;
-    for (const LrState state : automaton_.states()) goto_limit_.push_back(goto_count += gotos(state).size());
+    const uint32_t goto_count = goto_limit_.empty() ? 0 : goto_limit_.back();
     const size_t words = words_for(grammar_.terminal_count());
     const size_t rows = 2 * size_t{automaton_.state_count()} + goto_count + automaton_.reductions_.size();
     if (!budget_.afford(rows * (words + 2))) return false;
 
     nullable_ = nullable_symbols(grammar_);
     walks_.resize(grammar_.production_count());
-    const BitMatrix reads = read_sets();
-    BitMatrix follows(goto_count, grammar_.terminal_count());
+    includes_.reserve(size_t{2} * goto_count);
+    look_backs_.reserve(size_t{3} * goto_count);
+    add_shifts();
+    BitMatrix follows = read_sets(goto_count);
     std::vector<const LrAutomaton::Transition*> first_step(grammar_.symbol_count());
     for (const LrState state : automaton_.states()) {
       for (const auto& transition : automaton_.transitions(state)) first_step[transition.symbol] = &transition;
       for (const auto& transition : gotos(state)) {
         const uint32_t number = goto_number(state, &transition);
-        unite(follows[number], reads[transition.target]);
         size_t steps = 0;
         for (const ProductionId id : grammar_.productions_of(transition.symbol)) {
           if (!dropped_[id]) relate(state, number, id, first_step);
@@ -162,30 +163,62 @@ class LrBuilder {
       }
     }
     close_over(Graph(goto_count, includes_), follows);
-    automaton_.look_aheads_ = BitMatrix(automaton_.reductions_.size(), grammar_.terminal_count());
-    for (const auto& [reduction, number] : look_backs_) unite(automaton_.look_aheads_[reduction], follows[number]);
+    look_back(follows);
     return true;
   }
 
-  /// By state, the terminals that it can read next, after empty rules too.
-  BitMatrix read_sets() {
-    automaton_.shifts_ = BitMatrix(automaton_.state_count(), grammar_.terminal_count());
-    std::vector<Graph::Edge> over_empty;
+  void add_shifts() {
+    BitMatrix& sets = automaton_.terminal_sets_ = BitMatrix(1, grammar_.terminal_count());
     for (const LrState state : automaton_.states()) {
-      for (const auto& [symbol, target] : automaton_.transitions(state)) {
-        if (grammar_.is_terminal(symbol)) {
-          set_bit(automaton_.shifts_[state], symbol);
-        } else if (nullable_[symbol]) {
-          over_empty.emplace_back(state, target);
+      const auto all = automaton_.transitions(state);
+      const auto shifts = all.first(all.size() - gotos(state).size());
+      if (shifts.empty()) continue;
+      const Bits row = sets[automaton_.states_[state].shifts = sets.add_row()];
+      for (const auto& shift : shifts) set_bit(row, shift.symbol);
+    }
+  }
+
+  /// By goto, the terminals that its target can read next, after empty rules too.
+  BitMatrix read_sets(uint32_t goto_count) const {
+    std::vector<LrState> targets;
+    std::vector<uint32_t> row_of_state(automaton_.state_count(), kNone);
+    std::vector<uint32_t> row_of_goto;
+    row_of_goto.reserve(goto_count);
+    for (const LrState state : automaton_.states()) {
+      for (const auto& [symbol, target] : gotos(state)) {
+        if (row_of_state[target] == kNone) {
+          row_of_state[target] = static_cast<uint32_t>(targets.size());
+          targets.push_back(target);
         }
+        row_of_goto.push_back(row_of_state[target]);
       }
     }
-    BitMatrix reads = automaton_.shifts_;
-    for (const LrState state : automaton_.states()) {
-      if (automaton_.accepts(state)) set_bit(reads[state], kEndOfInput);
+    BitMatrix reads(targets.size(), grammar_.terminal_count());
+    std::vector<Graph::Edge> over_empty;
+    for (uint32_t row = 0; row < targets.size(); ++row) {
+      unite(reads[row], automaton_.shifts(targets[row]));
+      if (automaton_.accepts(targets[row])) set_bit(reads[row], kEndOfInput);
+      for (const auto& [symbol, target] : gotos(targets[row])) {
+        if (nullable_[symbol]) over_empty.emplace_back(row, row_of_state[target]);
+      }
     }
-    close_over(Graph(automaton_.state_count(), over_empty), reads);
-    return reads;
+    close_over(Graph(targets.size(), over_empty), reads);
+    BitMatrix by_goto(goto_count, grammar_.terminal_count());
+    for (uint32_t number = 0; number < goto_count; ++number) unite(by_goto[number], reads[row_of_goto[number]]);
+    return by_goto;
+  }
+
+  void look_back(const BitMatrix& follows) {
+    BitMatrix& sets = automaton_.terminal_sets_;
+    const Graph sources(automaton_.reductions_.size(), look_backs_);
+    automaton_.look_aheads_.reserve(sources.size());
+    for (uint32_t reduction = 0; reduction < sources.size(); ++reduction) {
+      if (reduction == 0 || !std::ranges::equal(sources[reduction], sources[reduction - 1])) {
+        const Bits row = sets[sets.add_row()];
+        for (const uint32_t number : sources[reduction]) unite(row, follows[number]);
+      }
+      automaton_.look_aheads_.push_back(static_cast<uint32_t>(sets.rows() - 1));
+    }
   }
 
   /// Follows a production from the state where goto `number` starts, and notes what takes that goto's follow set.

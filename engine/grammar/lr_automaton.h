@@ -47,7 +47,7 @@ class LrAutomaton {
   /// kNone where there is no transition.
   LrState go(LrState state, SymbolId symbol) const;
   /// The terminals that have a transition.
-  ConstBits shifts(LrState state) const { return shifts_[state]; }
+  ConstBits shifts(LrState state) const { return terminal_sets_[states_[state].shifts]; }
   bool is_start(LrState state) const { return kernel(state).empty() && !accepts(state); }
   /// Whether the input may end here, with a start symbol read.
   bool accepts(LrState state) const { return states_[state].accepts; }
@@ -57,7 +57,7 @@ class LrAutomaton {
     return {states_[state].first_reduction, states_[state + 1].first_reduction};
   }
   ProductionId production(uint32_t reduction) const { return reductions_[reduction]; }
-  ConstBits look_ahead(uint32_t reduction) const { return look_aheads_[reduction]; }
+  ConstBits look_ahead(uint32_t reduction) const { return terminal_sets_[look_aheads_[reduction]]; }
 
   /// Whether some terminal has two actions.
   bool has_conflict(LrState state) const;
@@ -69,6 +69,7 @@ class LrAutomaton {
     uint32_t first_item = 0;
     uint32_t first_transition = 0;
     uint32_t first_reduction = 0;
+    uint32_t shifts = 0;
     bool accepts = false;
   };
 
@@ -79,8 +80,10 @@ class LrAutomaton {
   std::vector<ItemId> kernels_;
   std::vector<Transition> transitions_;
   std::vector<ProductionId> reductions_;
-  BitMatrix shifts_;
-  BitMatrix look_aheads_;
+  /// Rows of `terminal_sets_`, as State::shifts is.
+  std::vector<uint32_t> look_aheads_;
+  /// Many share a row, or a list of n words would take n² bits. The first is empty.
+  BitMatrix terminal_sets_;
 };
 
 }  // namespace earley

@@ -82,7 +82,7 @@ Input cut_in_context(const Terminals& terminals, const Indentation& indentation,
   LalrRun parser(*tables, source.start);
   size_t taken = 0;
   for (bool goes_on = true; goes_on && taken == stream.tokens.size();) {
-    std::ranges::copy(parser.allowed(), allowed.begin());
+    parser.find_allowed(allowed);
     if (indentation.exists()) set_bit(allowed, indentation.tokens.newline);
     goes_on = maker.add_next({allowed});
     if (!goes_on && !stream.error) return std::move(stream);

@@ -14,17 +14,7 @@ std::unique_ptr<const LalrTables> LalrTables::build(const Syntax& syntax, const 
 
 LalrTables::LalrTables(const Syntax& syntax, const Grammar& grammar, std::vector<SymbolId> starts,
                        LrAutomaton automaton)
-    : syntax_(syntax),
-      grammar_(grammar),
-      starts_(std::move(starts)),
-      automaton_(std::move(automaton)),
-      allowed_(automaton_.state_count(), grammar.terminal_count()) {
-  for (const LrState state : automaton_.states()) {
-    unite(allowed_[state], automaton_.shifts(state));
-    for (const uint32_t reduction : automaton_.reductions(state))
-      unite(allowed_[state], automaton_.look_ahead(reduction));
-  }
-}
+    : syntax_(syntax), grammar_(grammar), starts_(std::move(starts)), automaton_(std::move(automaton)) {}
 
 const Rule* LalrTables::rule_of(uint32_t reduction) const {
   return &syntax_.rules[grammar_.symbol(grammar_.production(automaton_.production(reduction)).lhs).rule];
@@ -66,6 +56,15 @@ bool LalrTables::has_unsettled_conflict() const {
 LalrRun::LalrRun(const LalrTables& tables, SymbolId start)
     : tables_(tables),
       stack_{static_cast<LrState>(std::ranges::find(tables.starts_, start) - tables.starts_.begin())} {}
+
+void LalrRun::find_allowed(Bits terminals) const {
+  const LrAutomaton& automaton = tables_.automaton_;
+  const ConstBits shifts = automaton.shifts(stack_.back());
+  std::ranges::copy(shifts, terminals.begin());
+  for (const uint32_t reduction : automaton.reductions(stack_.back())) {
+    unite(terminals.first(shifts.size()), automaton.look_ahead(reduction));
+  }
+}
 
 bool LalrRun::feed(SymbolId terminal) {
   const LrAutomaton& automaton = tables_.automaton_;

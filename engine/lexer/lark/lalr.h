@@ -29,8 +29,6 @@ class LalrTables {
   const Grammar& grammar_;
   std::vector<SymbolId> starts_;
   LrAutomaton automaton_;
-  /// By state: the terminals that it has an action for.
-  BitMatrix allowed_;
 };
 
 class LalrRun {
@@ -38,7 +36,8 @@ class LalrRun {
   /// `start` is one of the tables' starts.
   LalrRun(const LalrTables& tables, SymbolId start);
 
-  ConstBits allowed() const { return tables_.allowed_[stack_.back()]; }
+  /// Sets `terminals` to those that the present state has an action for.
+  void find_allowed(Bits terminals) const;
   /// False, for good, if the parser cannot take it.
   bool feed(SymbolId terminal);
   /// Whether it has taken one of several actions, so that the grammar may allow what it now refuses.
