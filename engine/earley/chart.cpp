@@ -19,11 +19,12 @@ Chart::Chart(const ParseTables& tables) : tables_(&tables), predictions_(tables.
   }
 }
 
-void Chart::reset(Forest& forest, StepBudget& budget, SymbolId start, std::vector<Fork>* forks) {
+void Chart::reset(Forest& forest, StepBudget& budget, SymbolId start, std::vector<Fork>* forks, SetId first_leo_set) {
   forest_ = &forest;
   budget_ = &budget;
   start_ = start;
   forks_ = forks;
+  first_leo_set_ = first_leo_set;
   sets_.truncate(0);
   entries_.truncate(0);
   links_.truncate(0);
@@ -88,11 +89,12 @@ SetId Chart::add_set(std::span<const Arrival> arrivals, NextTokens next, uint32_
   const uint32_t first_entry = entries_.size();
   const NodeId first_node = forest_->packings.size();
   if (arrivals.empty()) advance(tables_->start_item(start_), 0, {}, {});
+  const bool may_jump = completion == Completion::On && sets_.size() >= first_leo_set_;
   finished_.assign(arrivals.begin(), arrivals.end());
   while (!finished_.empty() && !budget_->exhausted()) {
     const Arrival arrival = finished_.back();
     finished_.pop_back();
-    if (tables_->has_leo_links[arrival.symbol] == 0 || completion == Completion::Off || !jump(arrival)) arrive(arrival);
+    if (!may_jump || tables_->has_leo_links[arrival.symbol] == 0 || !jump(arrival)) arrive(arrival);
   }
   add_later_packings(first_node);
   close_set(first_entry);

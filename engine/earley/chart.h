@@ -48,8 +48,8 @@ class Chart {
 
   explicit Chart(const ParseTables& tables);
 
-  /// `forks` may be null.
-  void reset(Forest& forest, StepBudget& budget, SymbolId start, std::vector<Fork>* forks);
+  /// `forks` may be null. Sets before `first_leo_set` complete without Leo's links.
+  void reset(Forest& forest, StepBudget& budget, SymbolId start, std::vector<Fork>* forks, SetId first_leo_set);
 
   /// Builds the next set. The first has no arrivals. `position` only labels forks.
   SetId add_set(std::span<const Arrival> arrivals, NextTokens next, uint32_t position,
@@ -144,6 +144,7 @@ class Chart {
   StepBudget* budget_ = nullptr;
   std::vector<Fork>* forks_ = nullptr;
   SymbolId start_ = kNone;
+  SetId first_leo_set_ = 0;
   Arena<Set> sets_;
   Arena<Entry> entries_;
   Arena<LeoLink> links_;

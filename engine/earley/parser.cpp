@@ -89,7 +89,7 @@ class Parser::Driver {
     run.forest.grammar = tables_->grammar;
     run.forest.is_stream = run.source.scanner() == nullptr;
     budget_ = StepBudget(run.options.step_limit, run.options.stop);
-    chart_.reset(run.forest, budget_, run.start, run.forks);
+    chart_.reset(run.forest, budget_, run.start, run.forks, run.options.first_leo_set);
     arrivals_.clear();
     pending_.clear();
     const Scanner* const scanner = run.source.scanner();

@@ -17,6 +17,8 @@ struct ParseOptions {
   /// Drops items that the next token rules out. Off, a TokenStream may also hold nonterminals, each as a leaf.
   bool look_ahead = true;
   FastLoop fast_loop = FastLoop::OnLongInput;
+  /// In earlier sets a chain of right recursion is too short to repay Leo's links.
+  uint32_t first_leo_set = 32;
   /// Works out Rejection::expected, which costs a second pass.
   bool explain_rejection = true;
   /// Fills Parse::forks. For a TokenStream.

@@ -100,10 +100,15 @@ void check_counts_in_every_mode(const Grammar& grammar, std::mt19937& random) {
   for (const Sentence& sentence : inputs_for(grammar, random)) {
     INFO(describe(grammar, sentence));
     const std::string expected = brute_force_count(grammar, grammar.start, sentence);
-    const Parse plain = parser.parse(TokenStream::of(sentence), grammar.start, {.fast_loop = Mode::Never});
-    const Parse fast = parser.parse(TokenStream::of(sentence), grammar.start, {.fast_loop = Mode::Always});
-    const Parse blind = parser.parse(TokenStream::of(sentence), grammar.start, {.look_ahead = false});
+    const Parse plain =
+        parser.parse(TokenStream::of(sentence), grammar.start, {.fast_loop = Mode::Never, .first_leo_set = 0});
+    const Parse fast =
+        parser.parse(TokenStream::of(sentence), grammar.start, {.fast_loop = Mode::Always, .first_leo_set = 0});
+    const Parse blind =
+        parser.parse(TokenStream::of(sentence), grammar.start, {.look_ahead = false, .first_leo_set = 0});
     REQUIRE(count_trees(plain.forest).text == expected);
+    const Parse late = parser.parse(TokenStream::of(sentence), grammar.start, {.first_leo_set = 3});
+    REQUIRE(count_trees(late.forest).text == expected);
     REQUIRE(count_trees(fast.forest).text == expected);
     REQUIRE(count_trees(blind.forest).text == expected);
     if (!grammar.vetoes.empty()) continue;
@@ -132,7 +137,7 @@ bool is_viable_prefix(const Grammar& grammar, const Sentence& prefix) {
   return brute_force_count(std::move(builder).build(), grammar.start + shift, prefix) != "0";
 }
 
-TEST_CASE("counts agree with brute force, with and without look-ahead and the fast loop") {
+TEST_CASE("counts agree with brute force, with and without look-ahead, Leo's links and the fast loop") {
   std::mt19937 random(1);
   for (int round = 0; round < 4000; ++round) {
     check_counts_in_every_mode(random_grammar(random, {.terminals = round % 2 == 0 ? 2U : 3U}), random);
@@ -152,7 +157,8 @@ TEST_CASE("a rejection is at the first token that no sentence has, with just the
     const Grammar grammar = random_grammar(random);
     Parser parser(grammar);
     for (const Sentence& sentence : all_sequences(grammar, 3)) {
-      const Parse parse = parser.parse(TokenStream::of(sentence), grammar.start, {.fast_loop = Mode::Always});
+      const Parse parse =
+          parser.parse(TokenStream::of(sentence), grammar.start, {.fast_loop = Mode::Always, .first_leo_set = 0});
       if (parse.accepted()) continue;
       INFO(describe(grammar, sentence));
       const Sentence taken(sentence.begin(), sentence.begin() + parse.rejection.span.begin);
@@ -201,8 +207,8 @@ TEST_CASE("a text with several cuts has the trees of all of them") {
     INFO(describe(grammar, sentence));
     Parser parser(grammar);
     for (const auto& [mode, exact] : {std::pair{Mode::Never, false}, {Mode::Always, false}, {Mode::Never, true}}) {
-      const Parse parse =
-          parser.parse(std::make_unique<LatticeScanner>(tokens, end, exact), grammar.start, {.fast_loop = mode});
+      const Parse parse = parser.parse(std::make_unique<LatticeScanner>(tokens, end, exact), grammar.start,
+                                       {.fast_loop = mode, .first_leo_set = 0});
       REQUIRE(count_trees(parse.forest).text == (infinite ? "infinite" : std::to_string(total)));
     }
   }
@@ -214,7 +220,8 @@ TEST_CASE("numbered trees and readings are different derivations of the sentence
     const Grammar grammar = random_grammar(random);
     const Sentence sentence = likely_sentence(grammar, random, 7);
     const Mode mode = round % 2 == 0 ? Mode::Never : Mode::Always;
-    const Parse parse = Parser(grammar).parse(TokenStream::of(sentence), grammar.start, {.fast_loop = mode});
+    const Parse parse =
+        Parser(grammar).parse(TokenStream::of(sentence), grammar.start, {.fast_loop = mode, .first_leo_set = 0});
     if (!parse.accepted()) continue;
     INFO(describe(grammar, sentence));
     const uint64_t count = count_trees(parse.forest).clamped;
