@@ -7,6 +7,7 @@
 
 #include "engine/analysis/expected_tree.h"
 #include "engine/analysis/lost_sentence.h"
+#include "engine/analysis/sentence_ends.h"
 #include "engine/analysis/text_parser.h"
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
@@ -24,6 +25,7 @@ class SampleRunner {
         grammar_(language.grammar()),
         options_(options),
         parser_(language),
+        ends_(grammar_),
         reservations_(language) {}
 
   std::vector<SampleResult> run() && {
@@ -110,24 +112,47 @@ class SampleRunner {
 
   enum class Explain : uint8_t { No, Yes };
 
-  Parse parse(std::string_view text, SymbolId rule, LexerKind lexer, Explain explain = Explain::No) {
+  Input read(std::string_view text, SymbolId rule, LexerKind lexer) {
+    steps_ += text.size();
+    return parser_.read(text, text_options(rule, lexer));
+  }
+
+  Parse parse(Input input, SymbolId rule, LexerKind lexer, Explain explain = Explain::No) {
     TextOptions options = text_options(rule, lexer);
     options.parse.explain_rejection = explain == Explain::Yes;
-    Parse parse = parser_.parse(text, options);
-    steps_ += parse.steps + text.size();
+    Parse parse = parser_.parse_input(std::move(input), options);
+    steps_ += parse.steps;
     if (!parse.accepted()) parse.forest = {};
     return parse;
   }
 
+  static bool goes_on_from(const Parse& longer, const TokenStream& shorter) {
+    const auto is_same = [](const Token& one, const Token& other) { return one.terminal == other.terminal; };
+    return longer.forest.is_stream &&
+           std::ranges::mismatch(shorter.tokens, longer.forest.tokens, is_same).in1 == shorter.tokens.end();
+  }
+
   /// A comment cannot end its last line, so a sample that fails only there is tried again with a newline.
   Parse parse_sample(const SampleResult& result, std::string& text, SymbolId rule, LexerKind lexer) {
-    Parse plain = parse(text, rule, lexer);
+    Input input = read(text, rule, lexer);
     const bool is_exact = result.file || (result.sample->escaped && result.sample->parses == "0");
-    if (plain.outcome != Parse::Outcome::Rejected || !plain.rejection.span.empty() || is_exact) return plain;
-    Parse ended = parse(text + '\n', rule, lexer);
-    if (!ended.accepted()) return plain;
-    text += '\n';
-    return ended;
+    if (is_exact) return parse(std::move(input), rule, lexer);
+
+    const std::string line = text + '\n';
+    std::optional<Parse> ended;
+    const auto is_line_accepted = [&] {
+      if (!ended) ended = parse(read(line, rule, lexer), rule, lexer);
+      return ended->accepted();
+    };
+    // Where lines end in a token every sample needs one, and this shows it with one parse instead of two.
+    const auto* const stream = std::get_if<TokenStream>(&input);
+    if (stream == nullptr || !ends_.rules_out(*stream, rule) || !is_line_accepted() || !goes_on_from(*ended, *stream)) {
+      Parse plain = parse(std::move(input), rule, lexer);
+      const bool fails_at_end = plain.outcome == Parse::Outcome::Rejected && plain.rejection.span.empty();
+      if (!fails_at_end || !is_line_accepted()) return plain;
+    }
+    text = line;
+    return std::move(*ended);
   }
 
   bool would_accept(const SampleResult& result, SymbolId rule, LexerKind lexer) {
@@ -140,7 +165,7 @@ class SampleRunner {
     if (!has_steps_for(result)) return;
     result.parse = parse_sample(result, result.text, result.rule, result.lexer);
     if (result.parse.outcome == Parse::Outcome::Rejected) {
-      result.parse = parse(text, result.rule, result.lexer, Explain::Yes);
+      result.parse = parse(read(text, result.rule, result.lexer), result.rule, result.lexer, Explain::Yes);
     }
     result.added_newline = result.text.size() > text.size();
     if (result.parse.outcome == Parse::Outcome::Cancelled) return;
@@ -248,6 +273,7 @@ class SampleRunner {
   const Grammar& grammar_;
   const SampleOptions& options_;
   TextParser parser_;
+  SentenceEnds ends_;
   Reservations reservations_;
   /// With a step for each byte, since the texts are kept too.
   uint64_t steps_ = 0;

@@ -7,10 +7,6 @@
 namespace earley {
 
 Parse TextParser::parse(std::string_view text, const TextOptions& options) {
-  if (text.size() > kMaxInputBytes) {
-    return {.outcome = Parse::Outcome::OverLimit,
-            .limit = fmt::format("The text is longer than the limit of {} MiB.", kMaxInputBytes >> 20)};
-  }
   return parse_input(read(text, options), options);
 }
 
@@ -20,7 +16,7 @@ Parse TextParser::parse_tokens(std::span<const SymbolId> terminals, const TextOp
 
 std::vector<SymbolId> TextParser::expected_after(std::string_view text, const TextOptions& options) {
   Parser* const parser = parser_for(options);
-  if (parser == nullptr || text.size() > kMaxInputBytes) return {};
+  if (parser == nullptr) return {};
   return parser->expected_after(read(text, options), start_of(options), options.parse);
 }
 
@@ -29,6 +25,10 @@ SymbolId TextParser::start_of(const TextOptions& options) const {
 }
 
 Input TextParser::read(std::string_view text, const TextOptions& options) const {
+  if (text.size() > kMaxInputBytes) {
+    const std::string limit = fmt::format("The text is longer than the limit of {} MiB.", kMaxInputBytes >> 20);
+    return TokenStream{.error = LexError{{}, limit, true}};
+  }
   const Lexer& lexer = options.lexer ? language_->lexer(*options.lexer) : language_->lexer();
   return lexer.read(text, start_of(options), options.parse.stop);
 }

@@ -20,14 +20,15 @@ class TextParser {
 
   Parse parse(std::string_view text, const TextOptions& options = {});
   Parse parse_tokens(std::span<const SymbolId> terminals, const TextOptions& options = {});
+  /// The two steps of `parse`. The input may refer to the text.
+  Input read(std::string_view text, const TextOptions& options) const;
+  Parse parse_input(Input input, const TextOptions& options);
   /// The terminals that the grammar allows after `text`.
   std::vector<SymbolId> expected_after(std::string_view text, const TextOptions& options = {});
 
  private:
   SymbolId start_of(const TextOptions& options) const;
-  Input read(std::string_view text, const TextOptions& options) const;
   Parser* parser_for(const TextOptions& options);
-  Parse parse_input(Input input, const TextOptions& options);
 
   const Language* language_;
   std::map<const ParseTables*, Parser> parsers_;

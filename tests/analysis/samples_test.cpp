@@ -139,6 +139,16 @@ TEST_CASE("a sample that fails only at its end is tried with a final newline") {
   CHECK((!results[3].ok() && !results[3].added_newline));
 }
 
+TEST_CASE("a final newline does not rescue a sample that it would cut into other tokens") {
+  const auto language = load(
+      "// @lexer basic\n// @sample a\n// @sample ab\nstart: A \"\\n\" | LINE\nA: /a|b/\n"
+      "LINE: /ab\\n/\n");
+  const std::vector<SampleResult> results = run_samples(*language);
+  REQUIRE(results.size() == 2);
+  CHECK((results[0].ok() && results[0].added_newline));
+  CHECK((!results[1].ok() && !results[1].added_newline));
+}
+
 TEST_CASE("a sentence that precedence takes away names the declaration") {
   const auto language = load("// @sample n < n < n\n%nonassoc '<'\n%%\ne: e '<' e | 'n';\n", "test.y");
   const Diagnostic rejection = run_samples(*language).at(0).diagnostics.at(0);
