@@ -91,6 +91,12 @@ TEST_CASE("a regex that backtracks without end is given up") {
   CHECK(parses(*load("S -> /(a+)+(b|c)\\1/"), std::string(60, 'a')) == "limit");
 }
 
+TEST_CASE("a token that reads to the end in vain, from each place, is given up") {
+  const auto language = load("s ::= (A | B)*\n@terminals\nA ::= [a]* [b]\nB ::= [a]");
+  CHECK(parses(*language, std::string(1000, 'a')) == "1");
+  CHECK(parses(*language, std::string(100'000, 'a')) == "limit");
+}
+
 TEST_CASE("a token may be a megabyte long") {
   CHECK(parses(*load(R"(S -> /"(?:[^"\\]|\\.)*"/)"), '"' + std::string(1'000'000, 'a') + '"') == "1");
 }

@@ -14,6 +14,11 @@ namespace earley {
 namespace bnf {
 namespace {
 
+/// What token rules may read in vain in one text. With `A ::= 'a'* 'b'`, each `a` of a run reads all the others.
+constexpr uint64_t kMaxBytesBackedUp = 100'000'000;
+/// Reading this far past a token is free.
+constexpr uint32_t kFreeBytesBackedUp = 64;
+
 /// The ways to go on at each place in one text. They do not depend on what the parser expects.
 class TextScanner final : public Scanner {
  public:
@@ -38,10 +43,8 @@ class TextScanner final : public Scanner {
       tokens_.clear();
       if (offset == text_.size()) return offset;
       find_tokens(offset);
-      const uint32_t passed =
-          terminals_.pass ? automaton_->longest_match(*terminals_.pass, text_, offset, matcher_) : 0;
+      const uint32_t passed = terminals_.pass ? longest_match(*terminals_.pass, text_, offset) : 0;
       if (matcher_.over_limit()) error = regex_limit_at(offset);
-      if (automaton_ && automaton_->over_limit()) error = automaton_limit_at(offset);
       if (error) return offset;
       if (passed > offset && passed > longest_end()) {
         offset = passed;
@@ -72,11 +75,20 @@ class TextScanner final : public Scanner {
   }
 
  private:
-  static LexError automaton_limit_at(uint32_t offset) {
-    return {{offset, offset},
-            fmt::format("A token needs more than the limit of {} levels of nesting or {} states here.", kMaxTokenDepth,
-                        kMaxTokenStates),
-            true};
+  uint32_t longest_match(TokenAutomaton::State start, std::string_view text, uint32_t offset) {
+    const TokenAutomaton::Match match = automaton_->longest_match(start, text, offset, matcher_);
+    if (match.look_ahead > kFreeBytesBackedUp) bytes_backed_up_ += match.look_ahead;
+    if (automaton_->over_limit()) {
+      give_up_at(offset, fmt::format("A token needs more than the limit of {} levels of nesting or {} states here.",
+                                     kMaxTokenDepth, kMaxTokenStates));
+    } else if (bytes_backed_up_ > kMaxBytesBackedUp) {
+      give_up_at(offset, fmt::format("The lexer gave up after backing up over {} bytes.", kMaxBytesBackedUp));
+    }
+    return match.end;
+  }
+
+  void give_up_at(uint32_t offset, std::string message) {
+    error = LexError{{offset, offset}, std::move(message), true};
   }
 
   /// It is skipped unless a terminal takes it, since a file has one even where the grammar spells out every blank.
@@ -121,7 +133,7 @@ class TextScanner final : public Scanner {
       add(has_longer_way ? static_cast<uint32_t>(text.size()) : end, terminal);
     }
     for (const auto& [terminal, start] : terminals_.token_rules) {
-      add(automaton_->longest_match(start, text, offset, matcher_), terminal);
+      add(longest_match(start, text, offset), terminal);
     }
     if (tokens_.size() > 1) drop_shorter_tokens(offset);
   }
@@ -144,6 +156,7 @@ class TextScanner final : public Scanner {
   std::array<bool, 256> is_skipped_{};
   AutomatonPool::Loan automaton_;
   RegexMatcher matcher_;
+  uint64_t bytes_backed_up_ = 0;
   std::vector<Token> tokens_;
 };
 

@@ -177,7 +177,8 @@ TokenAutomaton::State TokenAutomaton::derive(Node node, char32_t character, Rege
   }
 }
 
-uint32_t TokenAutomaton::longest_match(State start, std::string_view text, uint32_t offset, RegexMatcher& matcher) {
+TokenAutomaton::Match TokenAutomaton::longest_match(State start, std::string_view text, uint32_t offset,
+                                                    RegexMatcher& matcher) {
   constexpr uint32_t kAscii = 128;
   uint32_t end = offset;
   std::string_view rest = text.substr(offset);
@@ -196,7 +197,7 @@ uint32_t TokenAutomaton::longest_match(State start, std::string_view text, uint3
     }
     if (accepts_[state] != 0 && accepts(state)) end = static_cast<uint32_t>(text.size() - rest.size());
   }
-  return end;
+  return {end, static_cast<uint32_t>(text.size() - rest.size() - end)};
 }
 
 AutomatonPool::Loan AutomatonPool::borrow(const TokenAutomaton& original) const {

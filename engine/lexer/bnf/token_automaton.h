@@ -28,8 +28,13 @@ class TokenAutomaton {
   /// A name with no rule matches its own spelling.
   State add(const Expression& expression);
 
-  /// Where the longest match from `offset` ends, which is `offset` if there is none.
-  uint32_t longest_match(State start, std::string_view text, uint32_t offset, RegexMatcher& matcher);
+  struct Match {
+    /// Of the longest match, or where it was sought if there is none.
+    uint32_t end;
+    /// The bytes past that which had to be read.
+    uint32_t look_ahead;
+  };
+  Match longest_match(State start, std::string_view text, uint32_t offset, RegexMatcher& matcher);
   bool over_limit() const { return over_limit_; }
   size_t size() const { return nodes_.size() + steps_.size(); }
 
