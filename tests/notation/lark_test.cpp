@@ -139,6 +139,12 @@ TEST_CASE("lark: what Lark refuses is an error in its own rule") {
   CHECK(with_line("%ignore / */") == "2:9 empty-token");
 }
 
+TEST_CASE("lark: a group that goes on in the next line is told how") {
+  const auto message = [](std::string_view text) { return load(text, "a.lark")->syntax().diagnostics.at(0).message; };
+  CHECK(message("start: (\n  \"a\"\n)").find("starts with `|`") != std::string::npos);
+  CHECK(message("start: (a\na: \"a\"") == "This `(` has no closing `)`.");
+}
+
 TEST_CASE("lark: a terminal that doubles at each level stops at the limit") {
   std::string text = "start: T0\nT60: \"a\"\n";
   for (int level = 0; level < 60; ++level) text += fmt::format("T{0}: T{1} T{1}\n", level, level + 1);

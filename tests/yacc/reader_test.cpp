@@ -119,6 +119,14 @@ TEST_CASE("each mistake gets one error, and the other rules still work") {
   check("%left s\n%%\ns: 'a';", "2:7 syntax");
 }
 
+TEST_CASE("after many actions that are never closed, a short one still is") {
+  std::string text = "%%\n";
+  for (int rule = 0; rule < 50; ++rule) text += "bad: { \\\"/* \"\n";
+  const auto language = load_yacc("// @notation yacc\n" + text + "good: 'g' { f(); };\n");
+  CHECK(complaints(*language).size() == 50);
+  CHECK(texts_at(language->syntax(), language->syntax().code) == Strings{"{ f(); }"});
+}
+
 TEST_CASE("a BOM, CRLF, tabs and non-ASCII names change nothing") {
   const auto language =
       load_yacc("\xEF\xBB\xBF%token\tZÄHLER\r\n%%\r\ngröße:\tZÄHLER { s = \"a\\\r\n}\"; } // c\r\n\t| größe ZÄHLER");

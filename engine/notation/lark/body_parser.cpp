@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace earley::lark {
 namespace {
@@ -62,28 +63,47 @@ bool skip_escaped_line_end(Cursor& cursor) {
 }
 
 bool BodyParser::reach_piece() {
+  if (cursor_.offset() == known_piece_) return true;
+  if (cursor_.offset() == body_end_) return false;
   skip_inline_gap(cursor_);
-  if (!cursor_.at_line_end()) return true;
+  if (cursor_.at_line_end() && !reach_next_line()) return false;
+  known_piece_ = cursor_.offset();
+  return true;
+}
+
+bool BodyParser::reach_next_line() {
   const uint32_t line_end = cursor_.offset();
-  if (line_end == body_end_) return false;
   cursor_.skip_space();
   if (cursor_.peek() == '|') return true;
+  if (depth() > 0 && !cursor_.at_end() && is_blank(cursor_.text()[cursor_.offset() - 1])) {
+    fail({group_begin_, group_begin_ + 1},
+         "This bracket is still open where the rule ends. In Lark a rule goes on only in a line that starts with `|`, "
+         "or after a `\\`.");
+  }
   cursor_.seek(body_end_ = line_end);
   return false;
 }
 
 void BodyParser::read_piece(Alternative& alternative) {
-  const uint32_t begin = cursor_.offset();
-  if (!alternative.label.empty()) return;
-  if (cursor_.accept("->")) return read_alias(alternative);
-  if (cursor_.accept("(")) return alternative.items.push_back(read_group(begin, ')'));
-  if (cursor_.accept("[")) {
-    alternative.items.push_back(read_group(begin, ']'));
-    return wrap_in_repeat(alternative.items.back(), 0, 1, cursor_.offset());
-  }
-  if (!read_value(alternative.items) && cursor_.peek() == '\'') {
+  if (!alternative.label.empty() || read_value(alternative.items)) return;
+  if (cursor_.peek() == '(') {
+    alternative.items.push_back(read_brackets(')'));
+  } else if (cursor_.peek() == '[') {
+    alternative.items.push_back(read_brackets(']'));
+    wrap_in_repeat(alternative.items.back(), 0, 1, cursor_.offset());
+  } else if (cursor_.peek() == '\'') {
     fail(cursor_.next_word(), "Lark's strings take double quotes.");
+  } else if (cursor_.accept("->")) {
+    read_alias(alternative);
   }
+}
+
+Expression BodyParser::read_brackets(char close) {
+  const uint32_t outer = std::exchange(group_begin_, cursor_.offset());
+  cursor_.advance();
+  Expression group = read_group(group_begin_, close);
+  group_begin_ = outer;
+  return group;
 }
 
 void BodyParser::read_alias(Alternative& alternative) {
@@ -189,13 +209,13 @@ Expression BodyParser::pattern(Kind kind, uint32_t begin, std::string_view conte
 
 bool BodyParser::read_suffix(Expression& item) {
   const bool has_suffix = item.kind == Kind::Repeat && item.children[0].where != item.where;
-  return !has_suffix && (ExpressionParser::read_suffix(item) || read_count(item));
+  return !has_suffix && (cursor_.peek() == '~' ? read_count(item) : ExpressionParser::read_suffix(item));
 }
 
 /// `~3` or `~2..4`.
 bool BodyParser::read_count(Expression& item) {
   const uint32_t begin = cursor_.offset();
-  if (!cursor_.accept("~")) return false;
+  cursor_.advance();
   cursor_.take_while(is_blank);
   const auto least = cursor_.take_number();
   auto most = least;

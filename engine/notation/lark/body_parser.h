@@ -26,6 +26,9 @@ class BodyParser final : public ExpressionParser {
   void read_piece(Alternative& alternative) override;
   bool read_suffix(Expression& item) override;
 
+  /// From a line end to the `|` that continues the rule. Otherwise it stays.
+  bool reach_next_line();
+  Expression read_brackets(char close);
   void read_alias(Alternative& alternative);
   /// Appends a name, a string, a range or a regex, if one starts here.
   bool read_value(std::vector<Expression>& items);
@@ -36,6 +39,10 @@ class BodyParser final : public ExpressionParser {
   Expression pattern(Kind kind, uint32_t begin, std::string_view content, std::string_view flags);
   bool read_count(Expression& item);
 
+  /// The last place where a piece was seen to start.
+  uint32_t known_piece_ = kNone;
+  /// Where the innermost group starts.
+  uint32_t group_begin_ = kNone;
   /// Where the present body was found to end.
   uint32_t body_end_ = kNone;
 };
