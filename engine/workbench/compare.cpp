@@ -17,11 +17,15 @@ namespace {
 
 /// The search stops early enough to leave this share of its steps for shortening a witness.
 constexpr uint64_t kShrinkingShare = 8;
+/// It takes only this share where the rules are alike.
+constexpr uint64_t kAlikeShare = 20;
 constexpr size_t kLongestEnumerated = 200;
 constexpr size_t kTriesPerNewProduction = 12;
 constexpr size_t kMostRandomSpare = 64;
 /// So many known sentences in a row end the random search.
 constexpr size_t kMostRepeatedSentences = 2'000;
+/// Where the lexers can differ only by their contexts, so many sentences are tried as text too.
+constexpr size_t kSentencesCutInContext = 256;
 
 /// By production: whether the other grammar has none that is spelled like it.
 std::vector<bool> productions_unlike(const Grammar& grammar, const Grammar& other) {
@@ -48,6 +52,7 @@ struct ComparedGrammar {
         walk(judge.grammar(), judge.start(), judge.banned(), kLongestEnumerated) {}
 
   bool is_exact() const { return inexact_production(judge.grammar(), judge.start()) == kNone; }
+  bool has_exact_lexer() const { return judge.language().lexer().caveat().empty(); }
 
   Side side;
   SentenceJudge judge;
@@ -67,18 +72,19 @@ class DifferenceSearch {
         new_(Side::New, new_language, options.new_start, budget_),
         pairing_(pair_terminals(old_language, new_language)),
         has_texts_(old_language.lexer_kind() != LexerKind::Tokens && new_language.lexer_kind() != LexerKind::Tokens),
-        lexers_may_differ_(has_texts_ && !have_same_tokens(old_language, new_language, pairing_)) {
+        tokens_differ_(has_texts_ && !have_same_tokens(old_language, new_language, pairing_)),
+        likeness_(likeness_of_rules(old_.judge, new_.judge, pairing_, budget_)),
+        contexts_differ_(has_texts_ && old_language.lexer_kind() == LexerKind::Contextual &&
+                         likeness_ < RuleLikeness::ButForNames) {
     old_.partners = pairing_.old_to_new;
     new_.partners = pairing_.new_to_old;
   }
 
   Comparison run() && {
     const bool can_prove = old_.is_exact() && new_.is_exact();
-    const bool same_rules = can_prove && have_same_rules(old_.judge, new_.judge, pairing_, budget_);
-    if (same_rules) result_.proof = "they have the same rules, but for names and order";
-    // With the rules proved alike, only a renamed rule or a lexer is left to find, and the first sentences show those.
-    const uint64_t steps = same_rules && !lexers_may_differ_ ? (options_.trees ? budget_.left() / 20 : 0)
-                                                             : budget_.left() - budget_.left() / kShrinkingShare;
+    const bool same_rules = likeness_ != RuleLikeness::Unlike;
+    if (same_rules && can_prove) result_.proof = "they have the same rules, but for names and order";
+    const uint64_t steps = search_steps();
     const uint64_t first_step = budget_.spent();
     try_shortest_first(first_step + steps / 3);
     const bool is_finite = old_.walk.is_finished() && new_.walk.is_finished();
@@ -90,7 +96,7 @@ class DifferenceSearch {
       try_random(first_step + steps);
       shrink_witness();
     }
-    result_.is_equivalent = !result_.proof.empty() && !lexers_may_differ_ && !result_.languages_differ();
+    result_.is_equivalent = is_proved_equivalent();
     result_.exhausted_below = std::min(result_.exhausted_below, shortest_undecided_);
     if (result_.outcome != Outcome::NoDifferenceFound && !result_.witness.text) {
       result_.witness.text = witness_owner().judge.spell(result_.witness.terminals, 0);
@@ -106,6 +112,21 @@ class DifferenceSearch {
   ComparedGrammar& other_than(const ComparedGrammar& one) { return one.side == Side::Old ? new_ : old_; }
   ComparedGrammar& witness_owner() { return result_.side == Side::Old ? old_ : new_; }
   bool is_before(uint64_t step) const { return budget_.spent() < step && !budget_.exhausted(); }
+
+  bool is_proved_equivalent() const {
+    const bool lexers_agree =
+        !has_texts_ || (!tokens_differ_ && !contexts_differ_ && old_.has_exact_lexer() && new_.has_exact_lexer());
+    return !result_.proof.empty() && lexers_agree && !result_.languages_differ();
+  }
+
+  /// Where rules and tokens are alike, only a renamed rule or another context is left to find, and the first sentences
+  /// show those.
+  uint64_t search_steps() const {
+    if (likeness_ == RuleLikeness::Unlike || tokens_differ_) return budget_.left() - budget_.left() / kShrinkingShare;
+    const bool is_settled =
+        options_.trees ? likeness_ == RuleLikeness::Same && is_proved_equivalent() : !contexts_differ_;
+    return is_settled ? 0 : budget_.left() / kAlikeShare;
+  }
 
   /// The side that is behind goes on, so the first witness is a shortest one.
   void try_shortest_first(uint64_t last_step) {
@@ -228,9 +249,11 @@ class DifferenceSearch {
     result_.sentences_tried += is_known ? 0 : 1;
     const Parse other_parse = is_paired ? other.judge.parse(paired) : Parse{};
     if (other_parse.accepted()) {
-      if (!lexers_may_differ_) other.tried.add(paired);
+      const bool tries_texts =
+          tokens_differ_ || (contexts_differ_ && result_.sentences_tried <= kSentencesCutInContext);
+      if (!tries_texts) other.tried.add(paired);
       check_trees(own, {terminals}, own_parse, other_parse);
-      if (lexers_may_differ_) check_texts(own, terminals, Outcome::TextDiffers);
+      if (tries_texts) check_texts(own, terminals, Outcome::TextDiffers);
       return true;
     }
     tokens_always_agreed_ = false;
@@ -300,7 +323,10 @@ class DifferenceSearch {
   ComparedGrammar new_;
   TerminalPairing pairing_;
   bool has_texts_;
-  bool lexers_may_differ_;
+  bool tokens_differ_;
+  RuleLikeness likeness_;
+  /// Lark's contextual lexer cuts by LALR states, so the same tokens may be cut otherwise under other rules.
+  bool contexts_differ_;
   std::mt19937_64 random_{1};
   /// In the old grammar's terminals, so that a sentence of both counts once.
   SequenceSet counted_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "engine/grammar/partition.h"
 #include "engine/grammar/sequence_set.h"
@@ -19,7 +20,8 @@ class RuleGraph {
     const auto first_symbol = static_cast<uint32_t>(classes_.size());
     const uint32_t first_production = first_symbol + grammar.symbol_count();
     for (SymbolId id = 0; id < grammar.symbol_count(); ++id) {
-      add_node(grammar.is_terminal(id) ? std::vector<uint32_t>{0, keys[id]} : std::vector<uint32_t>{1});
+      add_node(grammar.is_terminal(id) ? std::vector<uint32_t>{0, keys[id]} : std::vector<uint32_t>{1},
+               &grammar.symbol(id));
     }
     for (const ProductionId id : grammar.productions()) {
       std::vector<uint32_t> signature{2};
@@ -36,12 +38,39 @@ class RuleGraph {
     return first_symbol;
   }
 
-  bool are_alike(uint32_t one, uint32_t other, StepBudget& budget) {
-    return refine_partition(Graph(classes_.size(), edges_), classes_, budget) && classes_[one] == classes_[other];
+  RuleLikeness likeness(uint32_t one, uint32_t other, StepBudget& budget) {
+    const Graph graph(classes_.size(), edges_);
+    if (!refine_partition(graph, classes_, budget) || classes_[one] != classes_[other]) return RuleLikeness::Unlike;
+    return likeness_in_step(graph, one, other);
   }
 
  private:
-  void add_node(const std::vector<uint32_t>& signature) { classes_.push_back(signatures_.add(signature).id); }
+  void add_node(const std::vector<uint32_t>& signature, const Symbol* symbol = nullptr) {
+    classes_.push_back(signatures_.add(signature).id);
+    symbols_.push_back(symbol);
+  }
+
+  /// Walks down from two nodes of one class, to see whether each node below has just one partner.
+  RuleLikeness likeness_in_step(const Graph& graph, uint32_t old_root, uint32_t new_root) const {
+    RuleLikeness likeness = RuleLikeness::Same;
+    std::vector<uint32_t> partners(graph.size(), kNone);
+    for (std::vector<Graph::Edge> pending{{old_root, new_root}}; !pending.empty();) {
+      const auto [one, other] = pending.back();
+      pending.pop_back();
+      if (partners[one] == other) continue;
+      if (std::exchange(partners[one], other) != kNone || std::exchange(partners[other], one) != kNone) {
+        return RuleLikeness::ButForCopies;
+      }
+      if (const Symbol* const symbol = symbols_[one]) {
+        if (symbol->kind != symbols_[other]->kind) return RuleLikeness::ButForCopies;
+        const bool is_renamed = symbol->kind == Symbol::Kind::Rule && symbol->name != symbols_[other]->name;
+        if (is_renamed) likeness = RuleLikeness::ButForNames;
+      }
+      for (size_t edge = 0; edge < graph[one].size(); ++edge)
+        pending.emplace_back(graph[one][edge], graph[other][edge]);
+    }
+    return likeness;
+  }
 
   /// By a fingerprint that no name or order affects. A tie can only cost the proof.
   static std::vector<ProductionId> canonical_order(const Grammar& grammar, std::span<const uint32_t> keys) {
@@ -65,6 +94,8 @@ class RuleGraph {
 
   SequenceSet signatures_;
   std::vector<uint32_t> classes_;
+  /// By node; null for a production.
+  std::vector<const Symbol*> symbols_;
   std::vector<Graph::Edge> edges_;
 };
 
@@ -98,13 +129,26 @@ std::vector<const Rule*> token_rules_of(const Syntax& syntax) {
   return rules;
 }
 
+/// A lexer that makes one cut settles a tie between terminals with no name by the order of their first uses. Two that
+/// each match just one text cannot tie.
+bool breaks_ties_alike(const Language& old_language, const TerminalPairing& pairing) {
+  const LexerKind lexer = old_language.lexer_kind();
+  if (lexer != LexerKind::Basic && lexer != LexerKind::Contextual && lexer != LexerKind::Antlr) return true;
+  std::vector<SymbolId> partners;
+  for (const SymbolId id : old_language.grammar().terminals()) {
+    const bool has_one_text = fixed_text_of(old_language, id) && !old_language.syntax().conventions.ignore_case;
+    if (old_language.grammar().symbol(id).rule == kNone && !has_one_text) partners.push_back(pairing.old_to_new[id]);
+  }
+  return std::ranges::is_sorted(partners);
+}
+
 }  // namespace
 
-bool have_same_rules(const SentenceJudge& old_side, const SentenceJudge& new_side, const TerminalPairing& pairing,
-                     StepBudget& budget) {
+RuleLikeness likeness_of_rules(const SentenceJudge& old_side, const SentenceJudge& new_side,
+                               const TerminalPairing& pairing, StepBudget& budget) {
   const auto old_parsing = old_side.language().parsing_grammar(old_side.start(), budget.stop());
   const auto new_parsing = new_side.language().parsing_grammar(new_side.start(), budget.stop());
-  if (!old_parsing || !new_parsing) return false;
+  if (!old_parsing || !new_parsing) return RuleLikeness::Unlike;
   std::vector<uint32_t> old_keys;
   std::vector<uint32_t> new_keys;
   for (const SymbolId id : old_side.grammar().terminals()) old_keys.push_back(id);
@@ -115,12 +159,11 @@ bool have_same_rules(const SentenceJudge& old_side, const SentenceJudge& new_sid
   RuleGraph graph;
   const uint32_t old_start = graph.add(*old_parsing->grammar, old_keys) + old_side.start();
   const uint32_t new_start = graph.add(*new_parsing->grammar, new_keys) + new_side.start();
-  return graph.are_alike(old_start, new_start, budget);
+  return graph.likeness(old_start, new_start, budget);
 }
 
 bool have_same_tokens(const Language& old_language, const Language& new_language, const TerminalPairing& pairing) {
   if (old_language.lexer_kind() != new_language.lexer_kind()) return false;
-  if (!old_language.lexer().caveat().empty() || !new_language.lexer().caveat().empty()) return false;
   if (std::ranges::count(pairing.new_to_old, kNone) > 0) return false;
   for (const SymbolId id : old_language.grammar().terminals()) {
     const SymbolId partner = pairing.old_to_new[id];
@@ -131,7 +174,8 @@ bool have_same_tokens(const Language& old_language, const Language& new_language
   const Syntax& one = old_language.syntax();
   const Syntax& other = new_language.syntax();
   return one.conventions.ignore_case == other.conventions.ignore_case && same_expressions(one.ignored, other.ignored) &&
-         std::ranges::equal(token_rules_of(one), token_rules_of(other), same_token_rule);
+         std::ranges::equal(token_rules_of(one), token_rules_of(other), same_token_rule) &&
+         breaks_ties_alike(old_language, pairing);
 }
 
 }  // namespace earley

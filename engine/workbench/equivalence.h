@@ -6,12 +6,21 @@
 
 namespace earley {
 
-/// Whether both have the same rules, once precedence is applied, but for their names, their order, and copies of a
-/// rule. Then they have the same token sequences, with the same number of trees.
-bool have_same_rules(const SentenceJudge& old_side, const SentenceJudge& new_side, const TerminalPairing& pairing,
-                     StepBudget& budget);
+/// How alike the rules of two grammars are once precedence is applied, whatever their order. All but Unlike have the
+/// same token sequences, with the same number of trees.
+enum class RuleLikeness : uint8_t {
+  Unlike,
+  /// One has copies of a rule, or a group where the other has a rule.
+  ButForCopies,
+  ButForNames,
+  Same,
+};
 
-/// Whether both define the same tokens for the same lexer.
+/// It takes no account of predicates.
+RuleLikeness likeness_of_rules(const SentenceJudge& old_side, const SentenceJudge& new_side,
+                               const TerminalPairing& pairing, StepBudget& budget);
+
+/// Whether both define the same tokens for the same lexer. It takes no account of what a lexer cannot run.
 bool have_same_tokens(const Language& old_language, const Language& new_language, const TerminalPairing& pairing);
 
 }  // namespace earley

@@ -72,6 +72,36 @@ TEST_CASE("a changed token is a difference") {
   CHECK(parses(*narrow, result.witness.text.value()) == "0");
 }
 
+TEST_CASE("the order of terminals with no name counts where it settles the lexer's ties") {
+  const auto reordered = [](const std::string& lexer) {
+    const std::string start = "// @lexer " + lexer + "\nstart: ";
+    return compared(start + R"(/[ab]/ "x" | /[ac]/ "y")", start + R"(/[ac]/ "y" | /[ab]/ "x")", "a.lark", "b.lark");
+  };
+  CHECK(reordered("dynamic").is_equivalent);
+  CHECK_FALSE(reordered("basic").is_equivalent);
+  CHECK_FALSE(reordered("contextual").is_equivalent);
+}
+
+TEST_CASE("the contextual lexer cuts the same tokens otherwise under other rules") {
+  const auto against = [](std::string_view rules) {
+    return compared("start: \"a\" x \"c\" \"c\" | \"b\" x \"cc\"\nx: \"x\"\n", rules, "a.lark", "b.lark");
+  };
+  const Comparison inlined = against("start: \"a\" \"x\" \"c\" \"c\" | \"b\" \"x\" \"cc\"\n");
+  CHECK(inlined.outcome == Outcome::TextDiffers);
+  CHECK(inlined.witness.text == "axcc");
+  const Comparison copied = against("start: \"a\" x \"c\" \"c\" | \"b\" y \"cc\"\nx: \"x\"\ny: \"x\"\n");
+  CHECK(copied.outcome == Outcome::TextDiffers);
+  const Comparison renamed = against("start: \"b\" y \"cc\" | \"a\" y \"c\" \"c\"\ny: \"x\"\n");
+  CHECK(renamed.outcome == Outcome::LabelsDiffer);
+  CHECK(renamed.is_equivalent);
+}
+
+TEST_CASE("the same rules under the same names need no search") {
+  const Comparison result = compared("S -> A b | c\nA -> a A | a\n", "S -> c | A b\nA -> a | a A\n");
+  CHECK(result.is_equivalent);
+  CHECK(result.sentences_tried == 0);
+}
+
 TEST_CASE("precedence counts") {
   const std::string rules = " '-'\n%token n\n%%\ne: e '-' e | n;\n";
   CHECK(compared("%left" + rules, "%right" + rules, "a.y", "b.y").outcome == Outcome::TreesDiffer);
