@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_set>
-#include <utility>
 
 #include "engine/notation/bnf/spellings.h"
 #include "engine/text/display.h"
@@ -110,18 +109,24 @@ BnfTerminals bnf_terminals(const Language& language) {
 std::string write_bnf(const Grammar& grammar, std::span<const std::string> terminals, std::span<const double> weights) {
   const std::vector<std::string> spellings = bnf_spellings(grammar, terminals);
   std::string text;
+  std::string alternative;
   const auto write_rule = [&](SymbolId symbol) {
-    std::string line;
+    size_t line_begin = text.size();
     for (const ProductionId id : grammar.productions_of(symbol)) {
-      std::string alternative = grammar.rhs(id).empty() ? " \"\"" : "";
-      for (const SymbolId child : grammar.rhs(id)) alternative += " " + spellings[child];
+      alternative = grammar.rhs(id).empty() ? " \"\"" : "";
+      for (const SymbolId child : grammar.rhs(id)) (alternative += ' ') += spellings[child];
       if (!weights.empty()) alternative += " [" + weight_spelling(weights[id]) + "]";
-      if (!line.empty() && (!weights.empty() || line.size() + alternative.size() > kBnfLineWidth)) {
-        text += std::exchange(line, "") + '\n';
+      const size_t used = text.size() - line_begin;
+      if (used > 0 && (!weights.empty() || used + alternative.size() > kBnfLineWidth))
+        line_begin = (text += '\n').size();
+      if (text.size() == line_begin) {
+        (text += spellings[symbol]) += " ->";
+      } else {
+        text += " |";
       }
-      line += (line.empty() ? spellings[symbol] + " ->" : " |") + alternative;
+      text += alternative;
     }
-    if (!line.empty()) text += line + '\n';
+    if (text.size() > line_begin) text += '\n';
   };
   write_rule(grammar.start);
   for (const SymbolId symbol : grammar.nonterminals()) {

@@ -52,8 +52,13 @@ struct NormalStage {
   NormalStep step;
   /// Its rules have distinct names. Those with no production are not in use.
   Grammar grammar;
-  /// By production.
-  std::vector<std::vector<DerivationPiece>> origins;
+  /// By production, a range of `pieces`.
+  std::vector<IdRange> origins;
+  std::vector<DerivationPiece> pieces;
+
+  std::span<const DerivationPiece> origin_of(ProductionId id) const {
+    return std::span(pieces).subspan(origins[id].first, origins[id].size());
+  }
 };
 
 /// It refers to the grammar as written.
@@ -65,6 +70,8 @@ class NormalForm {
 
   const std::vector<NormalStage>& stages() const { return stages_; }
   const Grammar& grammar() const { return stages_.back().grammar; }
+  /// The rule that it was made for.
+  SymbolId written_start() const { return stages_.front().grammar.start; }
 
   /// The tree of the grammar as written that a tree of `grammar()` stands for. Nothing past kMaxRepeatedNodes.
   std::optional<Tree> original_tree(const Tree& tree) const;

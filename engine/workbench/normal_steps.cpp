@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <map>
+#include <numeric>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -51,10 +53,12 @@ class StageMaker {
       case NormalStep::Units: remove_unit_rules(); break;
     }
     if (is_too_large()) return std::nullopt;
-    std::ranges::stable_sort(drafts_, {}, &Draft::lhs);
-    drop_useless();
-    NormalStage stage{step, build()};
-    for (Draft& draft : drafts_) stage.origins.push_back(std::move(draft.origin));
+    std::vector<uint32_t> all(drafts_.size());
+    std::iota(all.begin(), all.end(), 0);
+    NormalStage stage{.step = step, .grammar = grammar_of(all), .pieces = std::move(pieces_)};
+    const std::vector<uint32_t> useful = useful_drafts(productive_symbols(stage.grammar));
+    if (useful.size() < all.size()) stage.grammar = grammar_of(useful);
+    for (const uint32_t id : useful) stage.origins.push_back(origins_[id]);
     return stage;
   }
 
@@ -62,18 +66,21 @@ class StageMaker {
   using Piece = DerivationPiece;
 
   struct Draft {
-    SymbolId lhs;
+    SymbolId lhs = kNone;
     std::vector<SymbolId> rhs;
     std::vector<Piece> origin;
   };
 
   bool is_too_large() const { return size_ > kMaxNormalFormSize; }
 
-  void add(Draft draft) {
+  void add(const Draft& draft) {
     size_ += std::max<size_t>({draft.rhs.size(), draft.origin.size() / 8, 1});
-    std::vector<uint32_t> key = draft.rhs;
-    key.push_back(draft.lhs);
-    if (known_.add(key).is_new) drafts_.push_back(std::move(draft));
+    key_.assign(1, draft.lhs);
+    key_.insert(key_.end(), draft.rhs.begin(), draft.rhs.end());
+    if (!drafts_.add(key_).is_new) return;
+    const auto first = static_cast<uint32_t>(pieces_.size());
+    pieces_.insert(pieces_.end(), draft.origin.begin(), draft.origin.end());
+    origins_.push_back({first, static_cast<uint32_t>(pieces_.size())});
   }
 
   /// Appends a symbol to the right side, and its derivation to the origin.
@@ -84,9 +91,18 @@ class StageMaker {
   void omit(Draft& draft, SymbolId symbol) const {
     if (!before_.is_terminal(symbol)) draft.origin.push_back({Piece::Kind::Nothing, symbol});
   }
-  Draft begun(ProductionId id) const { return {before_.production(id).lhs, {}, {{Piece::Kind::Production, id}}}; }
-  Draft copy_of(ProductionId id) const {
-    Draft draft = begun(id);
+  /// There is one draft at a time, so that none needs memory of its own.
+  Draft& begin_draft(SymbolId lhs, std::span<const Piece> origin = {}) {
+    draft_.lhs = lhs;
+    draft_.rhs.clear();
+    draft_.origin.assign(origin.begin(), origin.end());
+    return draft_;
+  }
+  Draft& begun(ProductionId id) {
+    return begin_draft(before_.production(id).lhs, std::array{Piece{Piece::Kind::Production, id}});
+  }
+  Draft& copy_of(ProductionId id) {
+    Draft& draft = begun(id);
     for (const SymbolId symbol : before_.rhs(id)) append(draft, symbol);
     return draft;
   }
@@ -94,9 +110,9 @@ class StageMaker {
     for (const ProductionId id : before_.productions()) add(copy_of(id));
   }
   void add_link(SymbolId lhs, std::initializer_list<SymbolId> rhs) {
-    Draft draft{lhs};
+    Draft& draft = begin_draft(lhs);
     for (const SymbolId symbol : rhs) append(draft, symbol);
-    add(std::move(draft));
+    add(draft);
   }
 
   /// `stem_1`, or the next number that is free.
@@ -158,12 +174,12 @@ class StageMaker {
     const bool ends_in_copy = kept > 0 && at_end[rhs[kept - 1]] != kNone;
     const bool differs_from_longer = kept == rhs.size() || ends_in_copy || rhs[kept] == kEndOfInput;
     if (!differs_from_longer) return;
-    Draft draft = begun(id);
+    Draft& draft = begun(id);
     draft.lhs = at_end[draft.lhs];
     for (const SymbolId symbol : rhs.first(kept)) append(draft, symbol);
     for (const SymbolId symbol : rhs.subspan(kept)) omit(draft, symbol);
     if (ends_in_copy) draft.rhs.back() = at_end[draft.rhs.back()];
-    add(std::move(draft));
+    add(draft);
   }
 
   void add_start() {
@@ -180,16 +196,16 @@ class StageMaker {
   void isolate_terminals() {
     std::vector<SymbolId> wrappers(before_.terminal_count(), kNone);
     for (const ProductionId id : before_.productions()) {
-      Draft draft = begun(id);
-      for (const SymbolId symbol : before_.rhs(id)) {
-        const bool wraps = before_.is_terminal(symbol) && before_.rhs(id).size() > 1;
-        if (wraps && wrappers[symbol] == kNone) {
-          wrappers[symbol] = add_wrapper(symbol);
-          add_link(wrappers[symbol], {symbol});
-        }
-        append(draft, wraps ? wrappers[symbol] : symbol);
+      const auto rhs = before_.rhs(id);
+      const auto is_wrapped = [&](SymbolId symbol) { return before_.is_terminal(symbol) && rhs.size() > 1; };
+      for (const SymbolId symbol : rhs) {
+        if (!is_wrapped(symbol) || wrappers[symbol] != kNone) continue;
+        wrappers[symbol] = add_wrapper(symbol);
+        add_link(wrappers[symbol], {symbol});
       }
-      add(std::move(draft));
+      Draft& draft = begun(id);
+      for (const SymbolId symbol : rhs) append(draft, is_wrapped(symbol) ? wrappers[symbol] : symbol);
+      add(draft);
     }
   }
 
@@ -211,16 +227,17 @@ class StageMaker {
         rhs.back() = tail;
       };
       while (rhs.size() > 2 && tails.contains(last_two())) join_last_two(tails[last_two()]);
-      Draft draft = begun(id);
+      const SymbolId lhs = before_.production(id).lhs;
       std::vector<SymbolId> fresh;
-      while (fresh.size() + 2 < rhs.size()) fresh.push_back(add_rule(numbered_name(symbols_[draft.lhs].name)));
+      while (fresh.size() + 2 < rhs.size()) fresh.push_back(add_rule(numbered_name(symbols_[lhs].name)));
       for (; !fresh.empty(); fresh.pop_back()) {
         add_link(fresh.back(), {last_two().first, last_two().second});
         tails[last_two()] = fresh.back();
         join_last_two(fresh.back());
       }
+      Draft& draft = begun(id);
       for (const SymbolId symbol : rhs) append(draft, symbol);
-      add(std::move(draft));
+      add(draft);
     }
   }
 
@@ -237,12 +254,12 @@ class StageMaker {
     if (!nullable[start_]) return;
     const Piece nothing{Piece::Kind::Nothing, start_};
     move_start_off_right_sides();
-    add({start_, {}, {nothing}});
+    add(begin_draft(start_, {&nothing, 1}));
   }
 
   /// `omitted` has a bit for each nullable symbol of the right side.
   void add_without(ProductionId id, uint64_t omitted, const std::vector<bool>& nullable) {
-    Draft draft = begun(id);
+    Draft& draft = begun(id);
     for (const SymbolId symbol : before_.rhs(id)) {
       if (nullable[symbol] && std::exchange(omitted, omitted / 2) % 2 == 1) {
         omit(draft, symbol);
@@ -250,21 +267,22 @@ class StageMaker {
         append(draft, symbol);
       }
     }
-    if (!draft.rhs.empty() && draft.rhs != std::vector{draft.lhs}) add(std::move(draft));
+    if (draft.rhs.size() > 1 || (draft.rhs.size() == 1 && draft.rhs[0] != draft.lhs)) add(draft);
   }
 
   /// Only for the rules that are still reached, since a chain of n unit rules would else make n² productions.
   void remove_unit_rules() {
     std::vector<bool> is_reached(before_.symbol_count());
+    std::vector<ProductionId> reached_by(before_.symbol_count(), kNone);
     std::vector<SymbolId> pending{start_};
     is_reached[start_] = true;
     while (!pending.empty() && !is_too_large()) {
       const SymbolId lhs = pending.back();
       pending.pop_back();
-      size_t next = drafts_.size();
-      add_through_units(lhs);
+      uint32_t next = drafts_.size();
+      add_through_units(lhs, reached_by);
       for (; next < drafts_.size(); ++next) {
-        for (const SymbolId symbol : drafts_[next].rhs) {
+        for (const SymbolId symbol : drafts_[next].subspan(1)) {
           if (!is_reached[symbol]) pending.push_back(symbol);
           is_reached[symbol] = true;
         }
@@ -272,44 +290,67 @@ class StageMaker {
     }
   }
 
-  void add_through_units(SymbolId lhs) {
-    std::unordered_map<SymbolId, ProductionId> reached_by{{lhs, kNone}};
+  /// `reached_by` is by symbol, for the unit production that leads to it. It is all kNone before and after.
+  void add_through_units(SymbolId lhs, std::vector<ProductionId>& reached_by) {
     std::vector<SymbolId> queue{lhs};
     for (size_t next = 0; next < queue.size(); ++next) {
       for (const ProductionId id : before_.productions_of(queue[next])) {
         if (is_too_large()) return;
         const auto rhs = before_.rhs(id);
-        if (rhs.size() == 1 && !before_.is_terminal(rhs[0])) {
-          if (reached_by.try_emplace(rhs[0], id).second) queue.push_back(rhs[0]);
-          ++size_;
+        if (rhs.size() != 1 || before_.is_terminal(rhs[0])) {
+          add_lifted(id, lhs, reached_by);
           continue;
         }
-        Draft draft = copy_of(id);
-        std::vector<Piece> chain;
-        for (; draft.lhs != lhs; draft.lhs = before_.production(chain.back().id).lhs) {
-          chain.push_back({Piece::Kind::Production, reached_by[draft.lhs]});
-        }
-        draft.origin.insert(draft.origin.begin(), chain.rbegin(), chain.rend());
-        add(std::move(draft));
+        ++size_;
+        if (rhs[0] == lhs || reached_by[rhs[0]] != kNone) continue;
+        reached_by[rhs[0]] = id;
+        queue.push_back(rhs[0]);
       }
     }
+    for (const SymbolId symbol : queue) reached_by[symbol] = kNone;
   }
 
-  void drop_useless() {
-    const std::vector<bool> productive = productive_symbols(build());
-    std::erase_if(drafts_, [&](const Draft& draft) {
-      return !std::ranges::all_of(draft.rhs, [&](SymbolId symbol) { return productive[symbol]; });
-    });
-    const Grammar grammar = build();
-    const std::vector<bool> reached =
-        reachable_from(corner_graph(grammar, nullable_symbols(grammar), Corner::Anywhere), {&start_, 1});
-    std::erase_if(drafts_, [&](const Draft& draft) { return !reached[draft.lhs]; });
+  /// The production as one of `lhs`, which reaches it through unit productions.
+  void add_lifted(ProductionId id, SymbolId lhs, std::span<const ProductionId> reached_by) {
+    Draft& draft = begun(id);
+    for (; draft.lhs != lhs; draft.lhs = before_.production(draft.origin.back().id).lhs) {
+      draft.origin.push_back({Piece::Kind::Production, reached_by[draft.lhs]});
+    }
+    std::ranges::reverse(draft.origin);
+    for (const SymbolId symbol : before_.rhs(id)) append(draft, symbol);
+    add(draft);
   }
 
-  Grammar build() const {
+  /// From each rule to its drafts.
+  Graph drafts_by_rule() const {
+    std::vector<Graph::Edge> edges;
+    for (uint32_t id = 0; id < drafts_.size(); ++id) edges.emplace_back(drafts_[id].front(), id);
+    return {symbols_.size(), edges};
+  }
+
+  /// The drafts that the start symbol reaches and that derive a sentence, in the order of their rules.
+  std::vector<uint32_t> useful_drafts(const std::vector<bool>& productive) const {
+    const auto derives_sentence = [&](uint32_t id) {
+      return std::ranges::all_of(drafts_[id], [&](SymbolId symbol) { return productive[symbol]; });
+    };
+    std::vector<Graph::Edge> uses;
+    for (uint32_t id = 0; id < drafts_.size(); ++id) {
+      if (!derives_sentence(id)) continue;
+      for (const SymbolId symbol : drafts_[id].subspan(1)) uses.emplace_back(drafts_[id].front(), symbol);
+    }
+    const std::vector<bool> reached = reachable_from(Graph(symbols_.size(), uses), {&start_, 1});
+    const Graph by_rule = drafts_by_rule();
+    std::vector<uint32_t> useful;
+    for (SymbolId rule = 0; rule < symbols_.size(); ++rule) {
+      if (reached[rule]) std::ranges::copy_if(by_rule[rule], std::back_inserter(useful), derives_sentence);
+    }
+    return useful;
+  }
+
+  Grammar grammar_of(std::span<const uint32_t> drafts) const {
     GrammarBuilder builder;
     for (const Symbol& symbol : std::span(symbols_).subspan(1)) builder.add_symbol(symbol);
-    for (const Draft& draft : drafts_) builder.add_production({.lhs = draft.lhs}, draft.rhs);
+    for (const uint32_t id : drafts) builder.add_production({.lhs = drafts_[id].front()}, drafts_[id].subspan(1));
     Grammar grammar = std::move(builder).build();
     grammar.start = start_;
     grammar.entries = {start_};
@@ -321,8 +362,12 @@ class StageMaker {
   std::vector<Symbol> symbols_;
   std::unordered_set<std::string> names_;
   std::unordered_map<std::string, uint32_t> last_numbers_;
-  std::vector<Draft> drafts_;
-  SequenceSet known_;
+  Draft draft_;
+  std::vector<SymbolId> key_;
+  /// Each is a left side followed by its right side, and has a range of `pieces_` in `origins_`.
+  SequenceSet drafts_;
+  std::vector<IdRange> origins_;
+  std::vector<Piece> pieces_;
   size_t size_ = 0;
 };
 

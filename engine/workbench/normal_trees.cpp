@@ -22,7 +22,7 @@ std::optional<LeftmostDerivation> undo_stage(const NormalStage& stage, const Gra
     if (piece.kind == Kind::Production) {
       undone.push_back(piece.id);
     } else if (piece.kind == Kind::Child) {
-      const std::vector<DerivationPiece>& origin = stage.origins[*next++];
+      const std::span<const DerivationPiece> origin = stage.origin_of(*next++);
       pending.insert(pending.end(), origin.rbegin(), origin.rend());
     } else if (!before.is_terminal(piece.id)) {
       undone.push_back(shortest.production(piece.id));

@@ -48,7 +48,7 @@ void show_normal_form_command(const Context& context, const lsp::TextDocumentIde
   const Language& language = whole_grammar(context.document(argument.uri).language(), "The file");
   const std::optional<NormalForm> form = NormalForm::of(language.grammar(), language.grammar().start);
   if (!form) refuse_workbench(normal_form_limit());
-  context.show_text("normal-form.bnf", normal_form_text(language, form->stages().back()));
+  context.show_text("normal-form.bnf", normal_form_text(language, *form, form->stages().back()));
 }
 
 std::string sentence_list(std::string_view title, const Generated& generated) {

@@ -24,7 +24,7 @@ std::vector<NormalStep> chosen_steps(const std::vector<std::string>& names) {
   return steps;
 }
 
-nlohmann::json stage_json(const Language& language, const NormalStage& stage) {
+nlohmann::json stage_json(const Language& language, const NormalForm& form, const NormalStage& stage) {
   const Grammar& grammar = stage.grammar;
   nlohmann::json rules = nlohmann::json::array();
   for (const ProductionId id : grammar.productions()) {
@@ -35,7 +35,7 @@ nlohmann::json stage_json(const Language& language, const NormalStage& stage) {
   return {{"step", name_of(stage.step)},
           {"start", grammar.symbol(grammar.start).name},
           {"rules", std::move(rules)},
-          {"grammar", normal_form_text(language, stage)}};
+          {"grammar", normal_form_text(language, form, stage)}};
 }
 
 int run_cnf(const CnfArguments& arguments, const Console& console) {
@@ -45,11 +45,11 @@ int run_cnf(const CnfArguments& arguments, const Console& console) {
   if (!form) return report_limit(console, language->syntax().files[kMainFile], normal_form_limit(), arguments.json);
   if (!arguments.json) {
     console.out << (arguments.show_steps ? normal_steps_text(*language, *form)
-                                         : normal_form_text(*language, form->stages().back()));
+                                         : normal_form_text(*language, *form, form->stages().back()));
     return kExitClean;
   }
-  for (const NormalStage& stage : arguments.show_steps ? form->stages() : std::span(form->stages()).last(1)) {
-    console.out << json_line(stage_json(*language, stage)) << '\n';
+  for (const NormalStage& stage : arguments.show_steps ? writable_stages(*form) : std::span(form->stages()).last(1)) {
+    console.out << json_line(stage_json(*language, *form, stage)) << '\n';
   }
   return kExitClean;
 }

@@ -30,17 +30,17 @@ constexpr StepWording kStepWordings[] = {
     {"units", "no right side is a single rule"},
 };
 
-std::string normal_form_preamble(const Language& language, const Grammar& grammar, const BnfTerminals& terminals) {
+std::string normal_form_preamble(const Language& language, SymbolId start, const Grammar& grammar,
+                                 const BnfTerminals& terminals) {
   const Syntax& syntax = language.syntax();
   const LexerKind lexer = language.lexer_kind();
   std::vector<std::string> lost;
   if (has_weights(syntax)) lost.emplace_back("weights");
-  if (language.parsing_grammar(language.grammar().start)->has_precedence) lost.emplace_back("precedence");
+  if (language.parsing_grammar(start)->has_precedence) lost.emplace_back("precedence");
   if (lexer != LexerKind::Text && lexer != LexerKind::Words && lexer != LexerKind::Tokens) {
     lost.push_back(fmt::format("how the {} lexer chooses tokens and what it skips", name_of(lexer)));
   }
-  if (inexact_production(language.grammar(), language.grammar().start) != kNone)
-    lost.emplace_back("predicates and differences");
+  if (inexact_production(language.grammar(), start) != kNone) lost.emplace_back("predicates and differences");
 
   std::vector<std::string> placeholders;
   const Graph uses = uses_of_symbols(grammar);
@@ -84,7 +84,7 @@ std::string agreement_text(const Comparison& comparison) {
            search_extent_text(comparison);
   }
   return fmt::format("Proved to have the same token sequences: {}.\n", comparison.proof) +
-         "Their lexers differ. No text was found that only one accepts, which does not prove that there is none.\n";
+         "Their lexers may differ. No text was found that only one accepts, which does not prove that there is none.\n";
 }
 
 std::string finding_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison) {
@@ -118,17 +118,22 @@ std::string finding_text(const std::array<ComparedFile, 2>& files, const Compari
 
 std::string_view name_of(NormalStep step) { return kStepWordings[static_cast<size_t>(step)].name; }
 
-std::string normal_form_text(const Language& language, const NormalStage& stage) {
+std::span<const NormalStage> writable_stages(const NormalForm& form) {
+  const std::span<const NormalStage> stages = form.stages();
+  return stages.subspan(stages.size() > 1 && stages[1].step == NormalStep::EndOfInput ? 1 : 0);
+}
+
+std::string normal_form_text(const Language& language, const NormalForm& form, const NormalStage& stage) {
   const BnfTerminals terminals = bnf_terminals(language);
-  return normal_form_preamble(language, stage.grammar, terminals) + rules_text(stage.grammar, terminals);
+  return normal_form_preamble(language, form.written_start(), stage.grammar, terminals) +
+         rules_text(stage.grammar, terminals);
 }
 
 std::string normal_steps_text(const Language& language, const NormalForm& form) {
   const BnfTerminals terminals = bnf_terminals(language);
-  std::string text = normal_form_preamble(language, form.grammar(), terminals);
+  std::string text = normal_form_preamble(language, form.written_start(), form.grammar(), terminals);
   std::string before;
-  for (const NormalStage& stage : form.stages()) {
-    if (!uses_of_symbols(stage.grammar)[kEndOfInput].empty()) continue;
+  for (const NormalStage& stage : writable_stages(form)) {
     std::string rules = rules_text(stage.grammar, terminals);
     const StepWording& wording = kStepWordings[static_cast<size_t>(stage.step)];
     text += fmt::format("{}# {}: {}{}", text.empty() ? "" : "\n", wording.name, wording.effect,

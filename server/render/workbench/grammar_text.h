@@ -11,8 +11,10 @@ namespace earley {
 /// As `--step` spells it.
 std::string_view name_of(NormalStep step);
 
-/// A stage as a bnf file. Comments say what it does not carry over from the language.
-std::string normal_form_text(const Language& language, const NormalStage& stage);
+/// Those that the bnf notation can spell: all from the first that has no EOF.
+std::span<const NormalStage> writable_stages(const NormalForm& form);
+/// One of those as a bnf file. Comments say what it does not carry over from the language.
+std::string normal_form_text(const Language& language, const NormalForm& form, const NormalStage& stage);
 /// Each stage that changed something, under a comment that names its step.
 std::string normal_steps_text(const Language& language, const NormalForm& form);
 std::string normal_form_limit();
