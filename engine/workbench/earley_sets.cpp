@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace earley {
 namespace {
@@ -26,7 +27,8 @@ EarleySets::EarleySets(const Grammar& grammar, SymbolId start, CompleterKind com
     : grammar_(with_added_start(grammar, start)),
       completer_(completer),
       nullable_(nullable_symbols(grammar_)),
-      predicted_(grammar_.symbol_count()) {
+      predicted_(grammar_.symbol_count()),
+      places_(grammar_.symbol_count()) {
   const ShortestSentences shortest(grammar_);
   for (SymbolId id = 0; id < grammar_.symbol_count(); ++id) nullable_at_end_.push_back(shortest.length(id) == 0);
 }
@@ -66,7 +68,9 @@ void EarleySets::add_set(std::span<const Scan> scans, Place place, StepBudget& b
   for (uint32_t index = first; index < item_count() && budget.spend(kStepsPerChartItem); ++index) {
     process(index, place, budget);
   }
-  index_last_set();
+  list_last_waiters();
+  topmost_.resize(items_.size(), kNone);
+  if (completer_ == CompleterKind::Leo) find_last_topmosts();
 }
 
 void EarleySets::remove_last_set() {
@@ -115,22 +119,35 @@ uint32_t EarleySets::topmost_waiter(uint32_t set, SymbolId symbol) const {
   return waiting.size() == 1 ? topmost_[waiting.front().item] : kNone;
 }
 
-void EarleySets::index_last_set() {
-  const uint32_t set = set_count() - 1;
-  std::vector<Waiter>& waiting = sets_.back().waiters;
-  for (const uint32_t index : items_of(set)) {
+/// A counting sort, since many items wait for few symbols.
+void EarleySets::list_last_waiters() {
+  const IdRange items = items_of(set_count() - 1);
+  std::vector<SymbolId> symbols;
+  for (const uint32_t index : items) {
     const SymbolId next = grammar_.after_dot(items_[index].item);
-    if (next == kNone) continue;
-    predicted_[next] = false;
-    waiting.push_back({next, index});
+    if (next != kNone && places_[next]++ == 0) symbols.push_back(next);
   }
-  std::ranges::sort(waiting);
-  topmost_.resize(items_.size(), kNone);
-  if (completer_ == CompleterKind::Plain) return;
-  // An item comes after the one that predicted it, so the memo above it is ready.
-  for (const uint32_t index : items_of(set)) {
+  std::ranges::sort(symbols);
+  uint32_t count = 0;
+  for (const SymbolId symbol : symbols) count += std::exchange(places_[symbol], count);
+  std::vector<Waiter>& waiting = sets_.back().waiters;
+  waiting.resize(count);
+  for (const uint32_t index : items) {
+    const SymbolId next = grammar_.after_dot(items_[index].item);
+    if (next != kNone) waiting[places_[next]++] = {next, index};
+  }
+  for (const SymbolId symbol : symbols) {
+    places_[symbol] = 0;
+    predicted_[symbol] = false;
+  }
+}
+
+/// An item comes after the one that predicted it, so the memo above it is ready.
+void EarleySets::find_last_topmosts() {
+  for (const uint32_t index : items_of(set_count() - 1)) {
     const ChartItem& waiter = items_[index];
-    if (grammar_.after_dot(waiter.item) == kNone || grammar_.after_dot(waiter.item + 1) != kNone) continue;
+    const SymbolId next = grammar_.after_dot(waiter.item);
+    if (next == kNone || grammar_.is_terminal(next) || grammar_.after_dot(waiter.item + 1) != kNone) continue;
     const uint32_t above = topmost_waiter(waiter.origin, lhs(waiter));
     topmost_[index] = above == kNone ? index : above;
   }

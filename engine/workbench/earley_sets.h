@@ -46,8 +46,6 @@ class EarleySets {
   struct Waiter {
     SymbolId symbol;
     uint32_t item;
-
-    auto operator<=>(const Waiter&) const = default;
   };
 
   EarleySets(const Grammar& grammar, SymbolId start, CompleterKind completer);
@@ -79,7 +77,8 @@ class EarleySets {
   void process(uint32_t index, Place place, StepBudget& budget);
   void complete(uint32_t index, StepBudget& budget);
   void advance(uint32_t source, ChartItem::Operation operation, uint32_t completed = kNone);
-  void index_last_set();
+  void list_last_waiters();
+  void find_last_topmosts();
   uint32_t topmost_waiter(uint32_t set, SymbolId symbol) const;
 
   Grammar grammar_;
@@ -93,6 +92,8 @@ class EarleySets {
   // What the set being built has already.
   std::unordered_set<uint64_t> advanced_;
   std::vector<bool> predicted_;
+  /// By symbol, for sorting a set's waiters. All 0 between sets.
+  std::vector<uint32_t> places_;
 };
 
 }  // namespace earley

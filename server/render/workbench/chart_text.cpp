@@ -14,8 +14,9 @@
 namespace earley {
 namespace {
 
-/// A longer item pushes its reason to the right, instead of widening its whole set.
-constexpr size_t kWidestItemColumn = 48;
+/// A longer rule and origin push their reason to the right, instead of widening their whole set.
+constexpr size_t kWidestItemColumn = 44;
+constexpr size_t kOperationColumn = 8;
 /// Of a right side, so many symbols are shown on each side of the dot.
 constexpr uint32_t kSymbolsAroundDot = 24;
 constexpr size_t kWidestCkyTable = 160;
@@ -61,9 +62,16 @@ ChartWriter::ChartWriter(const Language& language, const TextbookChart& chart, s
     : language_(&language), chart_(&chart), text_(text) {
   const Grammar& grammar = chart.sets.grammar();
   for (SymbolId id = 0; id < grammar.symbol_count(); ++id) names_.push_back(chart_name(language, grammar.symbol(id)));
+  rules_.resize(grammar.item_count());
+  for (uint32_t index = 0; index < chart.sets.item_count(); ++index) {
+    RuleText& rule = rules_[chart.sets.item(index).item];
+    if (!rule.text.empty()) continue;
+    rule.text = dotted_rule(chart.sets.item(index));
+    rule.width = display_width(rule.text);
+  }
 }
 
-std::string ChartWriter::rule_of(const ChartItem& item) const {
+std::string ChartWriter::dotted_rule(const ChartItem& item) const {
   const Grammar& grammar = chart_->sets.grammar();
   const auto rhs = grammar.rhs(grammar.production_of(item.item));
   const uint32_t dot = grammar.dot_of(item.item);
@@ -79,7 +87,7 @@ std::string ChartWriter::rule_of(const ChartItem& item) const {
 
 std::string ChartWriter::number_of(uint32_t index) const {
   const uint32_t set = chart_->sets.set_of(index);
-  return fmt::format("{}.{}", set, index - chart_->sets.items_of(set).first + 1);
+  return std::to_string(set) + '.' + std::to_string(index - chart_->sets.items_of(set).first + 1);
 }
 
 std::string ChartWriter::reason_for(const ChartItem& item) const {
@@ -99,24 +107,30 @@ std::string ChartWriter::reason_for(const ChartItem& item) const {
   return {};
 }
 
-std::string ChartWriter::set_text(uint32_t set) const {
+void ChartWriter::append_set(std::string& text, uint32_t set) const {
   const IdRange items = chart_->sets.items_of(set);
-  std::vector<std::string> rules;
+  const auto width_of = [&](const ChartItem& item) {
+    return rules_[item.item].width + std::to_string(item.origin).size();
+  };
   size_t width = 0;
-  for (const uint32_t index : items) {
-    const ChartItem& item = chart_->sets.item(index);
-    rules.push_back(fmt::format("[{}, {}]", rule_of(item), item.origin));
-    width = std::min(std::max(width, display_width(rules.back())), kWidestItemColumn);
-  }
+  for (const uint32_t index : items) width = std::max(width, width_of(chart_->sets.item(index)));
+  width = std::min(width, kWidestItemColumn);
   const std::string after = set == 0 ? "" : fmt::format(", after `{}`", excerpt(chart_->tokens[set].in(text_)));
-  std::string text = fmt::format("Set {}{}: {}\n", set, after, counted(items.size(), "item"));
+  text += fmt::format("Set {}{}: {}\n", set, after, counted(items.size(), "item"));
   const size_t number_width = number_of(items.limit - 1).size();
+  const auto pad = [&](size_t used, size_t column) { text.append(column - std::min(used, column) + 2, ' '); };
   for (const uint32_t index : items) {
     const ChartItem& item = chart_->sets.item(index);
-    text += fmt::format("  {:{}}  {}  {:8}  {}\n", number_of(index), number_width,
-                        padded_to(rules[index - items.first], width), operation_name(item.operation), reason_for(item));
+    const std::string number = number_of(index);
+    const std::string_view operation = operation_name(item.operation);
+    text.append("  ").append(number);
+    pad(number.size(), number_width);
+    text.append("[").append(rules_[item.item].text).append(", ").append(std::to_string(item.origin)).append("]");
+    pad(width_of(item), width);
+    text.append(operation);
+    pad(operation.size(), kOperationColumn);
+    text.append(reason_for(item)).append("\n");
   }
-  return text;
 }
 
 std::string ChartWriter::outcome_text() const {
@@ -131,7 +145,8 @@ ChartWriter::Listing ChartWriter::listing() const {
   Listing listing;
   for (uint32_t set = 0, line = 0; set < chart_->sets.set_count(); ++set) {
     listing.last_set_line = line;
-    listing.text += set_text(set) + "\n";
+    append_set(listing.text, set);
+    listing.text += '\n';
     line += chart_->sets.items_of(set).size() + 2;
   }
   listing.text += outcome_text();
@@ -144,16 +159,17 @@ std::string ChartWriter::sets_json() const {
     nlohmann::json items = nlohmann::json::array();
     for (const uint32_t index : chart_->sets.items_of(set)) {
       const ChartItem& item = chart_->sets.item(index);
-      items.push_back({{"id", number_of(index)},
-                       {"item", rule_of(item)},
-                       {"origin", item.origin},
-                       {"operation", operation_name(item.operation)},
-                       {"reason", reason_for(item)},
-                       {"leo", item.operation == ChartItem::Operation::Leo}});
+      nlohmann::json& json = items.emplace_back();
+      json["id"] = number_of(index);
+      json["item"] = rules_[item.item].text;
+      json["origin"] = item.origin;
+      json["operation"] = operation_name(item.operation);
+      json["reason"] = reason_for(item);
+      json["leo"] = item.operation == ChartItem::Operation::Leo;
     }
-    sets += (set == 0 ? "[" : ",") + json_line(items);
+    (sets += set == 0 ? '[' : ',') += json_line(items);
   }
-  return sets + "]";
+  return std::move(sets) + ']';
 }
 
 std::string chart_notes(const Language& language, SymbolId start) {

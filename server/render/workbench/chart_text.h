@@ -25,10 +25,16 @@ class ChartWriter {
   std::string sets_json() const;
 
  private:
-  std::string rule_of(const ChartItem& item) const;
+  /// A dotted rule, and the columns that it takes.
+  struct RuleText {
+    std::string text;
+    size_t width = 0;
+  };
+
+  std::string dotted_rule(const ChartItem& item) const;
   std::string number_of(uint32_t index) const;
   std::string reason_for(const ChartItem& item) const;
-  std::string set_text(uint32_t set) const;
+  void append_set(std::string& text, uint32_t set) const;
   std::string outcome_text() const;
 
   const Language* language_;
@@ -36,6 +42,8 @@ class ChartWriter {
   std::string_view text_;
   /// By symbol.
   std::vector<std::string> names_;
+  /// By ItemId, for those that the chart has.
+  std::vector<RuleText> rules_;
 };
 
 /// Lines for below a chart or a table, on what it leaves out. Often there are none.
