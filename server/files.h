@@ -10,7 +10,7 @@ namespace earley {
 LoadedFile read_file(const std::string& path, size_t most_bytes = kMaxGrammarBytes);
 /// The same, for a path that came from elsewhere: it never opens a pipe or a device.
 LoadedFile read_regular_file(const std::string& path, size_t most_bytes = kMaxGrammarBytes);
-LoadedFile read_standard_input(size_t most_bytes = kMaxInputBytes);
+LoadedFile read_standard_input(size_t most_bytes);
 
 /// The repository that holds a file, or else its folder.
 std::string workspace_root_of(const std::string& path);

@@ -27,11 +27,8 @@ CommandOption lexer_option(std::optional<std::string>& lexer) {
 }
 
 SharedFile read_argument(const std::string& path, const Console& console, size_t most_bytes) {
-  const LoadedFile loaded = path == "-" ? console.read_input() : read_file(path, most_bytes);
+  const LoadedFile loaded = path == "-" ? console.read_input(most_bytes) : read_file(path, most_bytes);
   if (!loaded.file) throw CommandError(fmt::format("{} {}", path == "-" ? "standard input" : path, loaded.problem));
-  if (loaded.file->text().size() > most_bytes) {
-    throw CommandError(fmt::format("standard input is larger than the limit of {} MiB", most_bytes >> 20));
-  }
   return loaded.file;
 }
 
@@ -62,7 +59,7 @@ std::shared_ptr<const Language> GrammarArguments::load(const Console& console) c
     const bool is_error = diagnostic.severity <= Severity::Warning && blocks_parsing(*language, diagnostic);
     if (has_rules && !is_error) continue;
     errors += is_error ? 1 : 0;
-    console.err << diagnostic_text(language->syntax().files, diagnostic, console.colour);
+    console.report(language->syntax().files, diagnostic);
   }
   if (errors > 0) throw CommandError(fmt::format("{} has {}", path, counted(errors, "error")));
   if (!has_rules) throw CommandError(path + " has no rule to parse with");

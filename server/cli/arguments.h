@@ -9,7 +9,7 @@ namespace earley {
 CommandOption json_option(bool& json);
 CommandOption lexer_option(std::optional<std::string>& lexer);
 
-/// A file, or for "-" standard input.
+/// A file, or for "-" standard input, which a command can read once.
 SharedFile read_argument(const std::string& path, const Console& console, size_t most_bytes);
 
 /// Whatever the file holds. Imports are read from its workspace.

@@ -19,8 +19,10 @@ inline constexpr int kExitCouldNotRun = 2;
 struct Console {
   std::ostream& out;
   std::ostream& err;
-  std::function<LoadedFile()> read_input;
+  std::function<LoadedFile(size_t most_bytes)> read_input;
+  /// Of `out`, and of `err`.
   Colour colour = Colour::Off;
+  Colour err_colour = Colour::Off;
   /// Whether `err` is a terminal.
   bool shows_progress = false;
   /// If set, it is given each grammar that a command holds to its end, so that the process can exit without freeing it.
@@ -28,6 +30,8 @@ struct Console {
 
   /// "earley-ls: message" on `err`.
   void complain(std::string_view message) const;
+  /// On `err`. Its locations index `files`.
+  void report(std::span<const SharedFile> files, const Diagnostic& diagnostic) const;
 };
 
 /// Ends a command with its message and kExitCouldNotRun.

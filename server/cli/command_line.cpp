@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 #include <iostream>
+#include <utility>
 
 #include "engine/text/display.h"
 #include "server/cli/command.h"
@@ -73,6 +74,12 @@ void declare_option(CLI::App& app, const CommandOption& option) {
   declared->required(declared->get_positional() && !std::holds_alternative<std::optional<std::string>*>(option.target));
 }
 
+std::string unknown_command(const std::string& word, std::span<const Command> commands) {
+  std::vector<std::string> names;
+  for (const Command& command : commands) names.push_back(command.name);
+  return fmt::format("there is no command {}; use {}", quoted_excerpt(word), listed(names, "or", names.size()));
+}
+
 int parse_and_run(std::vector<std::string> arguments, Console& console) {
   CLI::App app("A language server and checker for grammars in Lark, ANTLR, yacc and BNF.", "earley-ls");
   app.footer(
@@ -98,13 +105,17 @@ int parse_and_run(std::vector<std::string> arguments, Console& console) {
     return app.exit(request, console.out, console.err);
   } catch (const CLI::ParseError& error) {
     const auto chosen = app.get_subcommands();
+    if (const std::vector<std::string> rest = app.remaining();
+        chosen.empty() && !rest.empty() && !rest[0].starts_with('-')) {
+      throw CommandError(unknown_command(rest[0], commands));
+    }
     throw CommandError(
         fmt::format("{}; see `earley-ls {}--help`", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + ' '));
   }
   if (app.get_subcommands().size() + app.count("--stdio") + app.count("--listen") > 1) {
     throw CommandError("give one of --stdio, --listen and a command");
   }
-  if (colour != "auto") console.colour = colour == "always" ? Colour::On : Colour::Off;
+  if (colour != "auto") console.colour = console.err_colour = colour == "always" ? Colour::On : Colour::Off;
   for (const Command& command : commands) {
     if (app.got_subcommand(command.name)) return command.run(console);
   }
@@ -116,6 +127,19 @@ bool is_capable_terminal(int descriptor) {
   return isatty(descriptor) != 0 && (term == nullptr || std::string_view(term) != "dumb");
 }
 
+Colour colour_for(int descriptor) {
+  const char* const no_colour = std::getenv("NO_COLOR");
+  return is_capable_terminal(descriptor) && (no_colour == nullptr || *no_colour == '\0') ? Colour::On : Colour::Off;
+}
+
+/// A second reading would find nothing, and take that for an empty file.
+void allow_one_reading(Console& console) {
+  console.read_input = [read = std::move(console.read_input), was_read = false](size_t most_bytes) mutable {
+    if (std::exchange(was_read, true)) throw CommandError("only one file can be -");
+    return read(most_bytes);
+  };
+}
+
 }  // namespace
 
 void Console::complain(std::string_view message) const {
@@ -123,7 +147,13 @@ void Console::complain(std::string_view message) const {
   err << "earley-ls: " << printable(message) << '\n';
 }
 
+void Console::report(std::span<const SharedFile> files, const Diagnostic& diagnostic) const {
+  out.flush();
+  err << diagnostic_text(files, diagnostic, err_colour);
+}
+
 int run_command_line(std::vector<std::string> arguments, Console console) {
+  allow_one_reading(console);
   try {
     const int status = parse_and_run(std::move(arguments), console);
     if (console.out.flush()) return status;
@@ -139,12 +169,10 @@ int run_command_line(std::vector<std::string> arguments, Console console) {
 int run_command_line(int argc, const char* const* argv) {
   std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
   if (arguments.empty() && isatty(STDIN_FILENO) != 0) arguments = {"--help"};
-  const char* const no_colour = std::getenv("NO_COLOR");
-  const bool has_colour = is_capable_terminal(STDOUT_FILENO) && (no_colour == nullptr || *no_colour == '\0');
   static auto& kept = *new std::vector<std::shared_ptr<const void>>;
   return run_command_line(std::move(arguments),
-                          {std::cout, std::cerr, [] { return read_standard_input(); },
-                           has_colour ? Colour::On : Colour::Off, is_capable_terminal(STDERR_FILENO),
+                          {std::cout, std::cerr, read_standard_input, colour_for(STDOUT_FILENO),
+                           colour_for(STDERR_FILENO), is_capable_terminal(STDERR_FILENO),
                            [](std::shared_ptr<const void> value) { kept.push_back(std::move(value)); }});
 }
 

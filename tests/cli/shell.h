@@ -33,8 +33,9 @@ class Shell : public ScratchFolder {
   CommandResult run(std::vector<std::string> arguments, const std::string& input = "") const {
     std::ostringstream out;
     std::ostringstream err;
-    const auto read_input = [&] { return LoadedFile{std::make_shared<const SourceFile>("<stdin>", input)}; };
-    const int status = run_command_line(std::move(arguments), {out, err, read_input, Colour::Off, shows_progress});
+    const auto read_input = [&](size_t) { return LoadedFile{std::make_shared<const SourceFile>("<stdin>", input)}; };
+    const int status =
+        run_command_line(std::move(arguments), {out, err, read_input, Colour::Off, Colour::Off, shows_progress});
     return {status, out.str(), err.str()};
   }
 

@@ -57,6 +57,7 @@ TEST_CASE("chart's JSON is a list of sets") {
   const CommandResult rejected = shell.run({"chart", "a.g", "--json", "--text", "a b"});
   CHECK(rejected.status == kExitFindings);
   CHECK(rejected.json()["error"]["column"] == 3);
+  CHECK(shell.run({"chart", "-", "-"}, "S -> ε\n").err == "earley-ls: only one file can be -\n");
 }
 
 TEST_CASE("chart --cky prints the triangle, and the tree as written") {
@@ -84,6 +85,14 @@ TEST_CASE("cnf takes single steps, and its result is the same language") {
   CHECK(shell.run({"compare", "a.g", "normal.bnf", "--json", "--budget", "0.05"}).json()["witness"].is_null());
 }
 
+TEST_CASE("cnf's notes are about the rule that it starts from, and no stage drops an EOF unsaid") {
+  Shell shell;
+  shell.write("G.g4", "grammar G; // @start s\ns: ('a' EOF)+; t: {p()}? 'b';");
+  CHECK(shell.run({"cnf", "G.g4"}).out.find("predicates") == std::string::npos);
+  CHECK(shell.run({"cnf", "G.g4", "--start", "t"}).out.find("predicates") != std::string::npos);
+  CHECK(shell.run({"cnf", "G.g4", "--show-steps", "--json"}).rows().at(0)["step"] == "eof");
+}
+
 TEST_CASE("generate prints a sentence a line") {
   Shell shell;
   shell.write("a.g", kSums);
@@ -95,6 +104,8 @@ TEST_CASE("generate prints a sentence a line") {
 
   shell.write("lines.lark", "start: \"a\" \"\\n\" \"\\\\\"\n");
   CHECK(shell.run({"generate", "lines.lark", "--count", "1"}).out == "a\\n\\\\\n");
+  shell.write("declared.lark", "start: \"a\" | END+\n%declare END\n");
+  CHECK(shell.run({"generate", "declared.lark"}).err.find("were left out") != std::string::npos);
   shell.write("none.g", "S -> a S\n");
   CHECK(shell.run({"generate", "none.g"}).err.starts_with("none.g:1:1: warning"));
 }
@@ -127,6 +138,8 @@ TEST_CASE("results that rest on a predicate say so") {
   const std::string note = "The result leaves out a predicate in `s`.";
   CHECK(shell.run({"compare", "G.g4", "G.g4", "--json"}).json()["caveats"]["new"] == note);
   CHECK(shell.run({"chart", "G.g4", "--text", "a"}).out.ends_with(note + "\n"));
+  CHECK(shell.run({"chart", "G.g4", "--text", "a", "--json"}).json()["caveat"] == note);
+  CHECK(shell.run({"chart", "G.g4", "--text", "a", "--json", "--cky"}).json()["caveat"] == note);
   CHECK(shell.run({"generate", "G.g4"}).err.ends_with(note + "\n"));
 }
 

@@ -43,7 +43,7 @@ class ChartRun {
     if (!accepted)
       json["error"] = error_at(chart.rejection.span, describe_rejection(language_->grammar(), text_, chart.rejection));
     if (arguments_.json) {
-      std::string line = json_line(json);
+      std::string line = line_with_caveat(std::move(json));
       append_json_member(line, "sets", writer.sets_json());
       console_.out << line << '\n';
     } else {
@@ -75,13 +75,16 @@ class ChartRun {
   }
 
  private:
+  std::string line_with_caveat(nlohmann::json json) const {
+    if (const std::string notes = chart_notes(*language_, start_); !notes.empty())
+      json["caveat"] = with_single_blanks(notes);
+    return json_line(json);
+  }
+
   /// For JSON. Otherwise it prints the error, with its line.
   nlohmann::json error_at(Span span, std::string clause) const {
     const std::string message = as_sentence(std::move(clause));
-    if (!arguments_.json) {
-      console_.err << diagnostic_text({&input_, 1}, {{kMainFile, span}, Severity::Error, "rejected", message},
-                                      console_.colour);
-    }
+    if (!arguments_.json) console_.report({&input_, 1}, {{kMainFile, span}, Severity::Error, "rejected", message});
     const Position position = input_->position_of(span.begin, ColumnUnit::Character);
     return {{"line", position.line + 1}, {"column", position.column + 1}, {"message", message}};
   }
@@ -112,12 +115,12 @@ class ChartRun {
     if (arguments_.json) {
       std::vector<std::string_view> tokens;
       for (const CkyWord& word : words) tokens.push_back(word.span.in(text_));
-      console_.out << json_line({{"accepted", table.accepted()},
-                                 {"start", start},
-                                 {"tokens", tokens},
-                                 {"table", cky_json(table, words.size())},
-                                 {"parses", count.text},
-                                 {"trees", trees}})
+      console_.out << line_with_caveat({{"accepted", table.accepted()},
+                                        {"start", start},
+                                        {"tokens", tokens},
+                                        {"table", cky_json(table, words.size())},
+                                        {"parses", count.text},
+                                        {"trees", trees}})
                    << '\n';
       return;
     }

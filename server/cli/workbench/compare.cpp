@@ -61,7 +61,6 @@ nlohmann::json comparison_json(const std::array<ComparedFile, 2>& files, const C
 int run_compare(const CompareArguments& arguments, const Console& console) {
   if (arguments.budget > kMaxCompareBudget)
     throw CommandError(fmt::format("limit: --budget takes at most {}", kMaxCompareBudget));
-  if (arguments.paths[0] == "-" && arguments.paths[1] == "-") throw CommandError("only one of OLD and NEW can be -");
   const GrammarArguments old_grammar{arguments.paths[0], arguments.start, arguments.lexer};
   const GrammarArguments new_grammar{arguments.paths[1], arguments.new_start ? arguments.new_start : arguments.start,
                                      arguments.lexer};

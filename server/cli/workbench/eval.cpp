@@ -99,7 +99,6 @@ void print_totals(const Console& console, const Evaluation& evaluation, bool as_
 }
 
 int run_eval(const EvalArguments& arguments, const Console& console) {
-  if (arguments.paths[0] == "-" && arguments.paths[1] == "-") throw CommandError("only one of GOLD and TEST can be -");
   std::vector<SharedFile> files;
   std::vector<Treebank> treebanks;
   for (const std::string& path : arguments.paths) {

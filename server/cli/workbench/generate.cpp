@@ -49,12 +49,11 @@ void print_sentences(const Console& console, const std::vector<Sentence>& senten
         "the texts themselves");
 }
 
-/// Returns whether there was anything to report.
+/// Returns whether there was a warning.
 bool report_shortfall(const Console& console, const Language& language, SymbolId start, const Generated& generated) {
   const Syntax& syntax = language.syntax();
   const auto warn = [&](Location where, std::string_view code, std::string message) {
-    console.out.flush();
-    console.err << diagnostic_text(syntax.files, {where, Severity::Warning, code, std::move(message)}, console.colour);
+    console.report(syntax.files, {where, Severity::Warning, code, std::move(message)});
   };
   const Location start_rule = syntax.rules[language.grammar().symbol(start).rule].where();
   const std::string hint =
@@ -70,6 +69,10 @@ bool report_shortfall(const Console& console, const Language& language, SymbolId
   for (const ProductionId id : generated.uncovered) {
     warn(alternative_location(syntax, language.grammar(), id), "no-sentence",
          "No text was found that uses this alternative." + hint);
+  }
+  if (generated.uncovered.empty() && generated.unspellable > generated.sentences.size()) {
+    console.complain(fmt::format("{} were left out, since no text lexes to them; `--lexer tokens` prints those too",
+                                 counted(generated.unspellable, "sentence")));
   }
   return !generated.uncovered.empty();
 }

@@ -11,13 +11,12 @@
 #include "engine/workbench/heads.h"
 #include "engine/workbench/ranking.h"
 #include "server/cli/arguments.h"
-#include "server/cli/workbench/commands.h"
 
 namespace earley {
 namespace {
 
 [[noreturn]] void refuse_scores(const Console& console, const SharedFile& file, const Diagnostic& diagnostic) {
-  refuse_input(console, {&file, 1}, diagnostic);
+  console.report({&file, 1}, diagnostic);
   throw CommandError(file->path() + " has 1 error");
 }
 
