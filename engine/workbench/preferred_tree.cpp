@@ -176,10 +176,11 @@ class DecisionOrder {
 }  // namespace
 
 std::optional<PreferredTree> preferred_tree(const Language& language, const Forest& forest, LexerKind lexer) {
+  if (!forest.may_fork) return std::nullopt;
   const bool by_order = language.syntax().conventions.first_reading_wins;
   const bool by_priority =
       std::ranges::any_of(language.syntax().rules, [](const Rule& rule) { return rule.priority.has_value(); });
-  if (!forest.may_fork || (!by_order && !by_priority)) return std::nullopt;
+  if (!by_order && !by_priority) return std::nullopt;
   const ForestOrder order = bottom_up(forest);
   if (order.has_cycle) return std::nullopt;
   const std::optional<Winners> winners = by_order ? DecisionOrder(language, forest).winners(order.nodes)

@@ -10,9 +10,9 @@
 #include "server/cli/arguments.h"
 #include "server/cli/parse_export.h"
 #include "server/cli/workbench/ranked_parse.h"
+#include "server/render/folded_view.h"
 #include "server/render/json.h"
 #include "server/render/text.h"
-#include "server/render/workbench/ranked_views.h"
 
 namespace earley {
 namespace {
@@ -87,8 +87,7 @@ class ParseRun {
     size_t shown = 0;
     for (const Diagnostic& diagnostic : language_->reading_diagnostics()) {
       if (diagnostic.severity != Severity::Warning || ++shown > kOverviewWarnings) continue;
-      console_.out.flush();
-      console_.err << diagnostic_text(language_->syntax().files, diagnostic, console_.colour);
+      console_.report(language_->syntax().files, diagnostic);
     }
     return status;
   }
@@ -100,7 +99,16 @@ class ParseRun {
     Diagnostic diagnostic{{static_cast<FileId>(files.size()), span}, severity, code, std::move(message)};
     if (note) diagnostic.related.push_back(*note);
     files.push_back(input_);
-    (format_ == "text" ? console_.out : console_.err) << diagnostic_text(files, diagnostic, console_.colour);
+    if (format_ == "text") {
+      console_.out << diagnostic_text(files, diagnostic, console_.colour);
+    } else {
+      console_.report(files, diagnostic);
+    }
+  }
+
+  /// `eval` pairs trees by their order, so a sentence with none still takes its line.
+  void print_missing_tree() const {
+    if (format_ == "brackets" && arguments_.lines) console_.out << "[]\n";
   }
 
   int report_unknown(Span span, std::string_view code, const std::string& reason) const {
@@ -110,6 +118,7 @@ class ParseRun {
                                  {code == "limit" ? "limit" : "caveat", reason}})
                    << '\n';
     } else {
+      print_missing_tree();
       print_diagnostic({span.begin, span.begin}, Severity::Warning, code, reason);
     }
     return kExitFindings;
@@ -121,8 +130,7 @@ class ParseRun {
     const Span where{span.begin + rejection.span.begin, span.begin + rejection.span.end};
     std::string message = as_sentence(describe_rejection(grammar, text, rejection));
     if (format_ != "json") {
-      // `eval` pairs trees by their order.
-      if (format_ == "brackets" && arguments_.lines) console_.out << "[]\n";
+      print_missing_tree();
       if (format_ == "tokens") print_ready_tokens(span);
       if (!reservation.note.empty()) message += " (" + reservation.note + ")";
       return print_diagnostic(where, Severity::Error, "rejected", message + hint_for(text, rejection),
@@ -224,8 +232,8 @@ class ParseRun {
       }
       return text;
     }
-    const TreeView view = folded_view_of(*language_, best_ ? best_->trees.front() : Trees(parsed.forest).at(0), word_of,
-                                         kOverviewTreeNodes);
+    const TreeView view = best_ ? folded_view_of(*language_, best_->trees.front(), word_of, kOverviewTreeNodes)
+                                : folded_view_of(*language_, parsed.forest, parsed.text(), kOverviewTreeNodes);
     const bool is_folded = std::ranges::count(view.nodes, ViewNode::Kind::Folded, &ViewNode::kind) > 0;
     return tree_text(view) + (is_folded ? "\nDeeper parts are folded; --tree 1 prints them all.\n" : "");
   }
@@ -251,9 +259,6 @@ int run_parse(const ParseArguments& arguments, const Console& console) {
   }
   if (arguments.lines && format == "svg") {
     throw CommandError("an SVG picture holds one sentence, so it takes no --lines");
-  }
-  if (arguments.grammar.path == "-" && arguments.input.path == "-") {
-    throw CommandError("only one of GRAMMAR and INPUT can be -");
   }
   return ParseRun(arguments, console).run();
 }

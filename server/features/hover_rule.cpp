@@ -8,6 +8,7 @@
 #include "server/features/hover.h"
 #include "server/features/status.h"
 #include "server/features/targets.h"
+#include "server/render/folded_view.h"
 #include "server/render/text.h"
 
 namespace earley {

@@ -7,8 +7,8 @@
 #include "engine/text/display.h"
 #include "server/features/hover.h"
 #include "server/features/targets.h"
+#include "server/render/folded_view.h"
 #include "server/render/text.h"
-#include "server/render/workbench/ranked_views.h"
 
 namespace earley {
 namespace {

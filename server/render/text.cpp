@@ -7,6 +7,7 @@
 
 #include "engine/analysis/wording.h"
 #include "engine/text/display.h"
+#include "server/render/folded_view.h"
 
 namespace earley {
 namespace {
@@ -27,29 +28,33 @@ std::string tree_node_text(const TreeView& view, uint32_t index) {
   return label + (label.empty() || text.empty() ? "" : ": ") + text + (node.differs ? " ◂" : "");
 }
 
-std::vector<std::string> tree_lines(const TreeView& view) {
-  std::vector<std::string> lines;
+/// Calls `visit` with the line of each node.
+template <typename Visit>
+void for_each_tree_line(const TreeView& view, Visit visit) {
   std::vector<uint32_t> path;
+  std::string line;
   const auto is_last = [&](uint32_t node) { return view.nodes[node].end == view.nodes[view.nodes[node].parent].end; };
   for (uint32_t index = 0; index < view.nodes.size(); ++index) {
-    const ViewNode& node = view.nodes[index];
-    while (!path.empty() && path.back() != node.parent) path.pop_back();
-    std::string& line = lines.emplace_back();
+    while (!path.empty() && path.back() != view.nodes[index].parent) path.pop_back();
+    line.clear();
     if (path.size() > kDeepestIndent) {
       line = fmt::format("… {} ", path.size());
     } else {
       for (size_t level = 1; level < path.size(); ++level) line += is_last(path[level]) ? "   " : "│  ";
     }
     if (index > 0) line += is_last(index) ? "└─ " : "├─ ";
-    line += tree_node_text(view, index);
+    visit(line += tree_node_text(view, index));
     path.push_back(index);
   }
-  return lines;
+}
+
+void append_trimmed_line(std::string& text, const std::string& line) {
+  text.append(line, 0, line.find_last_not_of(' ') + 1) += '\n';
 }
 
 std::string block_of_lines(std::span<const std::string> lines) {
   std::string text;
-  for (const std::string& line : lines) text.append(line, 0, line.find_last_not_of(' ') + 1) += '\n';
+  for (const std::string& line : lines) append_trimmed_line(text, line);
   return text;
 }
 
@@ -105,7 +110,11 @@ std::string readings_text(std::span<const TreeView> views) {
   return text;
 }
 
-std::string tree_text(const TreeView& view) { return block_of_lines(tree_lines(view)); }
+std::string tree_text(const TreeView& view) {
+  std::string text;
+  for_each_tree_line(view, [&](const std::string& line) { append_trimmed_line(text, line); });
+  return text;
+}
 
 std::string trees_text(std::span<const TreeView> views, size_t columns) {
   if (views.size() == 1) return tree_text(views[0]);
@@ -113,13 +122,13 @@ std::string trees_text(std::span<const TreeView> views, size_t columns) {
   std::vector<std::string> row;
   size_t row_width = 0;
   for (size_t index = 0; index < views.size(); ++index) {
-    std::vector<std::string> lines = tree_lines(views[index]);
     const std::string number = fmt::format("{}. ", index + 1);
+    std::vector<std::string> lines;
     size_t width = 0;
-    for (std::string& line : lines) {
-      line.insert(0, &line == lines.data() ? number : std::string(number.size(), ' '));
-      width = std::max(width, display_width(line));
-    }
+    for_each_tree_line(views[index], [&](const std::string& line) {
+      lines.push_back((lines.empty() ? number : std::string(number.size(), ' ')) + line);
+      width = std::max(width, display_width(lines.back()));
+    });
     if (!row.empty() && row_width + width > columns) {
       text += block_of_lines(std::exchange(row, {})) + '\n';
       row_width = 0;
@@ -156,13 +165,13 @@ std::string forest_report(const Language& language, const Forest& forest, std::s
   const WordOf word_of = words_in(text);
   std::string report = fmt::format("{}\n{} from {}\n", excerpt(text, 200), describe_count(count),
                                    excerpt(forest.grammar->symbol(forest.symbol(forest.root)).name));
-  const Trees trees(forest);
   if (count.clamped == 1) {
-    return report + '\n' + tree_text(folded_view_of(language, trees.at(0), word_of, kReportTrees * kReportTreeNodes));
+    return report + '\n' + tree_text(folded_view_of(language, forest, text, kReportTrees * kReportTreeNodes));
   }
 
   report += "\nWhere the readings differ\n\n" +
             ambiguities_text(language, smallest_ambiguous_spans(forest, kReportPlaces, kReportReadings), word_of);
+  const Trees trees(forest);
   std::vector<TreeView> views;
   for (uint64_t index = 0; index < std::min<uint64_t>(count.clamped, kReportTrees); ++index) {
     views.push_back(folded_view_of(language, trees.at(index), word_of, kReportTreeNodes));

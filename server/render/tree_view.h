@@ -53,14 +53,9 @@ struct TreeView {
 
 /// The whole tree. Its nodes are those of Tree::without_helpers, under the same numbers.
 TreeView view_of(const Language& language, const Tree& tree, const WordOf& word_of);
-/// With its deepest parts folded, so that it has about `most_nodes` nodes at most.
-TreeView folded_view_of(const Language& language, const Tree& tree, const WordOf& word_of, size_t most_nodes);
 
 /// Whole trees, with the nodes that tell them apart marked. Where only a group or a repetition does, it is a node too,
 /// labelled as it is spelled.
 std::vector<TreeView> competing_views(const Language& language, std::span<const Tree> trees, const WordOf& word_of);
-/// The same, small: with all that they share folded.
-std::vector<TreeView> folded_competing_views(const Language& language, std::span<const Tree> trees,
-                                             const WordOf& word_of);
 
 }  // namespace earley

@@ -74,6 +74,7 @@ TEST_CASE_FIXTURE(SumShell, "a result that rests on what cannot be run is unknow
   write("minus.ebnf", "s ::= (a - b) | 'z'\na ::= 'x' | 'y' s\nb ::= 'y' s\n");
   CHECK(run({"parse", "minus.ebnf", "--text", "x", "--json"}).json()["parses"] == "unknown");
   CHECK(run({"parse", "minus.ebnf", "--text", "z", "--json"}).json()["parses"] == "1");
+  CHECK(run({"parse", "minus.ebnf", "-", "--lines", "--format", "brackets"}, "x\nz\n").out == "[]\n[s z]\n");
 }
 
 TEST_CASE_FIXTURE(SumShell, "what keeps parse from running gets a message and status 2") {
@@ -99,7 +100,8 @@ TEST_CASE_FIXTURE(SumShell, "what keeps parse from running gets a message and st
       {{"parse", "sum.g", "-", "--forest", "--format", "brackets"}, "--forest prints as"},
       {{"parse", "sum.g", "-", "--json", "--format", "dot"}, "exclude each other"},
       {{"parse", "sum.g", "-", "--frobnicate"}, "see `earley-ls parse --help`"},
-      {{"prase"}, "prase"},
+      {{"prase", "sum.g"}, "there is no command `prase`; use check, parse,"},
+      {{"parse", "sum.g", "-", "--span-scores", "-"}, "only one file can be -"},
       {{"--stdio", "parse", "sum.g", "-"}, "give one of"},
   };
   for (const auto& [arguments, message] : cases) {

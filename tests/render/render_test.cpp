@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/analysis/text_parser.h"
+#include "server/render/folded_view.h"
 #include "server/render/json.h"
 #include "server/render/pictures.h"
 #include "server/render/terminal.h"
@@ -112,6 +113,24 @@ TEST_CASE("a large tree is folded to the size asked for") {
 ├─ a b a b a b a b… a b a b
 └─ pair: a b
 )");
+}
+
+TEST_CASE("a forest's only tree folds as that tree does when it is built") {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"E -> E + T | T\nT -> ( E ) | n", "n" + repeated_text(" + ( n + ( n ) )", 300)},
+      {"start: (item | e \",\")* e\nitem: \"é\" e \"b\"+\ne:", repeated_text("ébb,,éb", 200)},
+      {"grammar T; s: e EOF; e: e '*' e | e '+' e | '(' e ')' | 'n';", "n" + repeated_text("+(n*n+n)*n", 50)},
+      {"%left '+'\n%right '*'\n%%\ne: e '+' e | e '*' e | 'n';", "n" + repeated_text(" + n * n * n", 50)},
+      {"S -> a S | ε", "a a a"}};
+  for (const auto& [grammar, text] : cases) {
+    const RenderedText rendered(grammar, text);
+    REQUIRE(count_trees(rendered.parse.forest).clamped == 1);
+    const Tree tree = Trees(rendered.parse.forest).at(0);
+    for (const size_t most : {1, 4, 7, 8, 9, 30, 400}) {
+      CHECK(tree_text(folded_view_of(*rendered.language, rendered.parse.forest, text, most)) ==
+            tree_text(folded_view_of(*rendered.language, tree, words_in(text), most)));
+    }
+  }
 }
 
 TEST_CASE("the JSON of a tree and of a forest") {
