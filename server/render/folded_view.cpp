@@ -1,9 +1,11 @@
 #include "server/render/folded_view.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "engine/grammar/sequence_set.h"
 #include "engine/grammar/step_budget.h"
+#include "server/render/shown_tree.h"
 #include "server/render/tree_folder.h"
 
 namespace earley {
@@ -11,31 +13,29 @@ namespace {
 
 constexpr size_t kCompetingViewNodes = 24;
 
-/// A whole view, for TreeFolder.
-struct ViewToFold {
+/// A tree that is built, for TreeFolder.
+struct TreeToFold {
   using Node = uint32_t;
 
-  const std::vector<ViewNode>& nodes;
-  std::vector<bool> wanted;
+  const ShownTree& tree;
+  std::function<bool(Node)> is_wanted;
 
-  ViewNode shown(Node node) const { return nodes[node]; }
-  bool is_wanted(Node node) const { return wanted[node]; }
-  bool stands_out(Node node) const { return wanted[node] || nodes[node].differs; }
+  ViewNode shown(Node node) const { return tree.shown(node); }
+  bool stands_out(Node node) const { return tree.mark_of(node) != nullptr || is_wanted(node); }
 
   template <typename Visit>
   void for_each_child(Node node, Visit visit) const {
-    for (Node child = node + 1; child < nodes[node].end; child = nodes[child].end) visit(child);
+    for (Node below = node + 1; below < tree.nodes()[node].end;) {
+      const bool is_child = tree.is_shown(below);
+      if (is_child) visit(below);
+      below = is_child ? tree.nodes()[below].end : below + 1;
+    }
   }
   template <typename Visit>
   void for_each_word(Node node, Visit visit) const {
-    for (Node below = node; below < nodes[node].end; ++below) visit(nodes[below].text);
+    for (Node below = node; below < tree.nodes()[node].end; ++below) visit(tree.word_of(below));
   }
 };
-
-void fold_view(TreeView& view, std::vector<bool> wanted, size_t most_nodes) {
-  ViewToFold source{view.nodes, std::move(wanted)};
-  view.nodes = TreeFolder(source, most_nodes).fold(0);
-}
 
 /// The only tree of a forest, read in place, for TreeFolder. Shared empty nodes can make a tree far larger than its
 /// forest, and then it gives up.
@@ -138,27 +138,52 @@ class ForestToFold {
   std::vector<Child> pending_;
 };
 
-/// By node: a hash of its subtree. A collision only folds a node that could have been open.
-std::vector<uint64_t> subtree_hashes(const TreeView& view) {
-  std::vector<uint64_t> hashes(view.nodes.size(), 1);
-  for (size_t index = view.nodes.size(); index-- > 0;) {
-    const ViewNode& node = view.nodes[index];
-    for (const uint32_t part : {node.production, node.span.begin, node.span.end}) {
-      hashes[index] = mix_hash(hashes[index], part);
-    }
-    if (index == 0) continue;
-    const uint64_t mark = node.differs ? std::hash<std::string>{}(node.label) : 0;
-    hashes[node.parent] = mix_hash(hashes[node.parent], mix_hash(hashes[index], mark));
+/// By node that is shown: a hash of what is shown of its subtree. A collision only folds a node that could have been
+/// open.
+std::vector<uint64_t> subtree_hashes(const ShownTree& tree) {
+  std::vector<uint64_t> hashes(tree.nodes().size());
+  for (auto index = static_cast<uint32_t>(hashes.size()); index-- > 0;) {
+    if (!tree.is_shown(index)) continue;
+    const TreeNode& node = tree.nodes()[index];
+    uint64_t hash = mix_hash(mix_hash(node.production, node.span.begin), node.span.end);
+    TreeToFold{tree}.for_each_child(index, [&](uint32_t child) {
+      const Mark* const mark = tree.mark_of(child);
+      hash = mix_hash(mix_hash(hash, hashes[child]), mark != nullptr ? std::hash<std::string>{}(mark->label) : 0);
+    });
+    hashes[index] = hash;
   }
   return hashes;
 }
 
+class SubtreeSet {
+ public:
+  explicit SubtreeSet(const ShownTree& tree) : hashes_(subtree_hashes(tree)), sorted_(hashes_) {
+    std::ranges::sort(sorted_);
+  }
+
+  /// Competing trees mostly begin and end alike, so the same place from either end is tried first.
+  bool has(const SubtreeSet& other, uint32_t node) const {
+    const uint64_t hash = other.hashes_[node];
+    const size_t from_end = other.hashes_.size() - node;
+    return (node < hashes_.size() && hashes_[node] == hash) ||
+           (from_end <= hashes_.size() && hashes_[hashes_.size() - from_end] == hash) ||
+           std::ranges::binary_search(sorted_, hash);
+  }
+
+ private:
+  std::vector<uint64_t> hashes_;
+  std::vector<uint64_t> sorted_;
+};
+
 }  // namespace
 
 TreeView folded_view_of(const Language& language, const Tree& tree, const WordOf& word_of, size_t most_nodes) {
-  TreeView view = view_of(language, tree, word_of);
-  if (view.nodes.size() > most_nodes) fold_view(view, std::vector<bool>(view.nodes.size(), true), most_nodes);
-  return view;
+  const ShownTree shown(language, tree, word_of);
+  size_t count = 0;
+  for (uint32_t node = 0; node < tree.nodes.size(); ++node) count += shown.is_shown(node) ? 1 : 0;
+  if (count <= most_nodes) return {shown.whole()};
+  TreeToFold source{shown, [](uint32_t) { return true; }};
+  return {TreeFolder(source, most_nodes).fold(0)};
 }
 
 TreeView folded_view_of(const Language& language, const Forest& forest, std::string_view text, size_t most_nodes) {
@@ -173,17 +198,19 @@ TreeView folded_view_of(const Language& language, const Forest& forest, std::str
 
 std::vector<TreeView> folded_competing_views(const Language& language, std::span<const Tree> trees,
                                              const WordOf& word_of) {
-  std::vector<TreeView> views = competing_views(language, trees, word_of);
-  std::vector<std::vector<uint64_t>> hashes;
-  std::vector<std::vector<uint64_t>> sorted;
-  for (const TreeView& view : views) std::ranges::sort(sorted.emplace_back(hashes.emplace_back(subtree_hashes(view))));
-  for (size_t index = 0; index < views.size(); ++index) {
-    std::vector<bool> is_its_own;
-    for (const uint64_t hash : hashes[index]) {
-      is_its_own.push_back(
-          !std::ranges::all_of(sorted, [&](const auto& other) { return std::ranges::binary_search(other, hash); }));
-    }
-    fold_view(views[index], std::move(is_its_own), kCompetingViewNodes);
+  const std::vector<Reading> readings = contrast(language.syntax(), language.grammar(), trees, word_of);
+  std::vector<ShownTree> shown;
+  std::vector<SubtreeSet> subtrees;
+  for (size_t index = 0; index < trees.size(); ++index) {
+    subtrees.emplace_back(shown.emplace_back(language, trees[index], word_of, readings[index].marks));
+  }
+  std::vector<TreeView> views;
+  for (size_t index = 0; index < trees.size(); ++index) {
+    const auto is_its_own = [&](uint32_t node) {
+      return !std::ranges::all_of(subtrees, [&](const SubtreeSet& set) { return set.has(subtrees[index], node); });
+    };
+    TreeToFold source{shown[index], is_its_own};
+    views.push_back(view_of_reading(language, readings[index], TreeFolder(source, kCompetingViewNodes).fold(0)));
   }
   return views;
 }

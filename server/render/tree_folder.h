@@ -67,7 +67,7 @@ class TreeFolder {
     bool follows_run = false;
     source_.for_each_child(node, [&](Node child) {
       ++position;
-      const bool stands_out = source_.stands_out(child) && shown + 2 < most_children_;
+      const bool stands_out = shown + 2 < most_children_ && source_.stands_out(child);
       const bool is_in_run = count > most_children_ && !stands_out && position != 1 && position != count;
       if (std::exchange(follows_run, is_in_run) && is_in_run) return extend_run(entries_.back().shown, child);
       entries_.push_back({child, source_.shown(child)});
