@@ -1,10 +1,10 @@
 // Sentences that use given productions. What a sentence covers is read from the forest of its text, since precedence
 // and the lexer may leave it other trees than the one that it was derived by.
 #include <algorithm>
-#include <set>
 
 #include "engine/grammar/contexts.h"
 #include "engine/grammar/random_sentences.h"
+#include "engine/workbench/forest_layers.h"
 #include "engine/workbench/sentences.h"
 
 namespace earley {
@@ -21,14 +21,15 @@ struct Covering {
 };
 
 std::vector<ProductionId> written_productions_in(const Forest& forest) {
-  std::set<ProductionId> used;
+  std::vector<ProductionId> used;
   for (const NodeId node : bottom_up(forest).nodes) {
-    for (NodeId packing = node; packing != kNone; packing = forest.packings[packing].next) {
-      used.insert(forest.grammar->production(forest.production(packing)).written);
-    }
+    for_each_packing(forest, node, [&](NodeId packing) {
+      if (const ProductionId id = finished_production(forest, packing); id != kNone) used.push_back(id);
+    });
   }
-  used.erase(kNone);
-  return {used.begin(), used.end()};
+  std::ranges::sort(used);
+  used.erase(std::unique(used.begin(), used.end()), used.end());
+  return used;
 }
 
 class CoverSearch {

@@ -31,6 +31,7 @@ BracketTree cleaned_tree(const BracketTree& tree, FunctionTags tags) {
     ++root;
   }
   BracketTree cleaned;
+  cleaned.nodes.reserve(tree.nodes.size() - root);
   std::vector<uint32_t> copies(tree.nodes.size());
   for (uint32_t index = root; index < tree.nodes.size(); index = has_word[index] ? index + 1 : tree.nodes[index].end) {
     if (!has_word[index]) continue;
