@@ -7,6 +7,7 @@
 #include <cctype>
 
 #include "engine/edit/votes.h"
+#include "engine/notation/file_kinds.h"
 
 namespace earley::editing {
 namespace {
@@ -20,6 +21,7 @@ Spelling notation_defaults(const Syntax& syntax) {
     case Notation::Antlr:
       return {.case_tells_tokens = true,
               .labels_all_or_none = true,
+              .may_be_antlr3 = extension_of(*syntax.files[kMainFile]) != ".g4",
               .terminator = ";",
               .quote = '\'',
               .word_joint = "",

@@ -26,6 +26,8 @@ struct Spelling {
   bool may_break_lines = true;
   /// ANTLR: in one rule, every alternative has a label or none has.
   bool labels_all_or_none = false;
+  /// ANTLR 3 refuses left recursion, and builds trees by the rewrites and marks beside an alternative's items.
+  bool may_be_antlr3 = false;
   /// Lark: `%import common.NAME`.
   bool has_common_tokens = false;
 

@@ -89,6 +89,24 @@ TEST_CASE("items, groups and alternatives are extracted") {
   CHECK(refusal_of("Extract", "start: l{\"a\"}\nl{x}: «x x» x\n") == "not offered");
 }
 
+TEST_CASE("a refactoring leaves a grammar that its own tool reads as before") {
+  const std::string conflicts = "The LALR(1) tables would have more conflicts.";
+  CHECK(refusal_of("Extract", "=== t.y\n%left '*'\n%%\ne: e «'*'» e | 'n';\n") == conflicts);
+  CHECK(refusal_of("Extract", "=== t.y\n%%\ns: «'a'» 'x' 'p' | 'a' 'x' 'q';\n") == conflicts);
+  CHECK(refusal_of("Extract", "=== t.y\n%%\ne: e '*' e | «'(' e ')'» | 'n';\n") == "");
+
+  CHECK(refusal_of("Extract", "=== t.g4\ngrammar t;\ne: «e '*' e» | e '+' e | 'n';\n") == "not offered");
+  CHECK(refusal_of("Extract", "=== t.g4\ngrammar t;\ne: e '*' e | «'-' e» | 'n';\n") == "not offered");
+  CHECK(refusal_of("Extract", "=== t.g4\ngrammar t;\ne: e «('*' | '/')» e | 'n';\n") == "");
+  CHECK(refusal_of("Extract", "=== t.g4\ngrammar t;\ns: x=«N» N;\nN: 'n';\n") == "not offered");
+
+  const std::string antlr3 = "=== t.g\ngrammar t;\noptions { output=AST; }\n";
+  CHECK(refusal_of("Extract", antlr3 + "s: «N M» -> ^(N M);\nN: 'n';\nM: 'm';\n") == "not offered");
+  CHECK(refusal_of("Inline", antlr3 + "s: ‸p^ 'x';\np: 'a' 'b';\n") == "not offered");
+  CHECK(refusal_of("left recursion", antlr3 + "‸l: 'a' ',' l | 'a';\n") == "not offered");
+  CHECK(refusal_of("repetition", antlr3 + "‸l: 'a' ',' l | 'a';\n") == "");
+}
+
 TEST_CASE("a rule is inlined") {
   check_action("everywhere", "start: sign \"1\" sign*\n\n‸sign: \"+\" | \"-\"\n\nX: \"x\"\n",
                "start: (\"+\" | \"-\") \"1\" (\"+\" | \"-\")*\n\nX: \"x\"\n");
@@ -115,6 +133,7 @@ TEST_CASE("a rejected sample is offered the rule or the lexer that accepts it") 
   check_action("from `S`", "S -> A b\n# @sample ‸a b\nA -> a\n", "S -> A b\n# @sample(from=S) a b\nA -> a\n");
   check_action("from `S`", "S -> A b\n# @sample(parses=any) ‸a b\nA -> a\n",
                "S -> A b\n# @sample(from=S, parses=any) a b\nA -> a\n");
+  check_action("from `S`", "S -> A b\n# @sample() ‸a b\nA -> a\n", "S -> A b\n# @sample(from=S) a b\nA -> a\n");
   check_action("`dynamic` lexer", "// @sample ‸ab\nstart: \"a\" \"b\" | \"ab\" \"c\"\n",
                "// @lexer dynamic\n// @sample ab\nstart: \"a\" \"b\" | \"ab\" \"c\"\n");
 }

@@ -55,12 +55,26 @@ Choices selected_choices(const Workpiece& work, const WrittenRule& written, Span
     for (const WrittenAlternative& alternative : run) choices.push_back(alternative.span);
   }
   for (const WrittenAlternative& place : written.alternatives) {
-    // An action counts the items beside it, or names them.
-    if (!place.span.contains(selection) || !work.file.code_in(place.span).empty()) continue;
     const Alternative& alternative = work.file.alternative(written, place);
-    if (!alternative.weight) choices = selected_in(alternative.items, selection);
+    if (place.span.contains(selection) && can_change_items(work, alternative))
+      choices = selected_in(alternative.items, selection);
   }
   return choices;
+}
+
+/// ANTLR 4 finds the operators of a left-recursive rule by its own name at either end of an alternative. With that in
+/// another rule they would lose their precedence, or be refused as indirect left recursion.
+bool takes_operand(const Workpiece& work, const Rule& rule, Span selection) {
+  const auto is_left_recursive = [&](const Alternative& one) {
+    return !one.items.empty() && is_name(one.items.front(), rule.name);
+  };
+  const auto is_taken = [&](const Expression& item) {
+    return is_name(item, rule.name) && selection.contains(item.where.span);
+  };
+  return work.syntax.conventions.order_is_precedence && std::ranges::any_of(rule.alternatives, is_left_recursive) &&
+         std::ranges::any_of(rule.alternatives, [&](const Alternative& one) {
+           return !one.items.empty() && (is_taken(one.items.front()) || is_taken(one.items.back()));
+         });
 }
 
 bool uses_parameter(const Workpiece& work, Span selection) {
@@ -93,7 +107,11 @@ void offer_extraction(const Workpiece& work, Span selection, Offers& offers) {
   selection = {work.file.skip_forward(selection.begin), work.file.skip_backward(selection.end)};
   const WrittenRule* written = work.file.rule_at(selection.begin);
   if (selection.begin >= selection.end || written == nullptr) return;
-  if (work.syntax.rules[written->rule].kind != Rule::Kind::Rule || uses_parameter(work, selection)) return;
+  const Rule& host = work.syntax.rules[written->rule];
+  if (host.kind != Rule::Kind::Rule || uses_parameter(work, selection) || takes_operand(work, host, selection) ||
+      has_label_before(work, selection.begin)) {
+    return;
+  }
   const Choices choices = selected_choices(work, *written, selection);
   if (choices.empty()) return;
 

@@ -41,8 +41,7 @@ class Inliner {
 
   bool inline_into(const WrittenRule& host, const WrittenAlternative& place) {
     const Alternative& alternative = work_.file.alternative(host, place);
-    // An action counts the items beside it, or names them.
-    if (!work_.file.code_in(place.span).empty() || alternative.weight) return false;
+    if (!can_change_items(work_, alternative)) return false;
     const bool is_whole =
         alternative.items.size() == 1 && is_use(alternative.items[0]) && has_only_items(work_, alternative);
     if (is_whole || !work_.spelling.has_groups()) return write_out(place, alternative);
@@ -91,11 +90,7 @@ class Inliner {
       if (!is_use(item)) {
         return put_in(item.children, item.kind != Expression::Kind::Sequence && item.kind != Expression::Kind::Choice);
       }
-      // A label can name a rule, but not what replaces it.
-      if (work_.spelling.labels_all_or_none &&
-          work_.file.text().substr(0, work_.file.skip_backward(item.where.span.begin)).ends_with('=')) {
-        return false;
-      }
+      if (has_label_before(work_, item.where.span.begin)) return false;
       edits_.push_back(TextEdit::replace(item.where.span, as_group(is_operand)));
       return true;
     });

@@ -125,7 +125,7 @@ void offer_recursion_rewrites(const Workpiece& work, Span selection, Offers& off
                       checked(work, rewrite_with(work, at->owner, texts), {.rule = at->owner, .keeps_counts = true})});
   };
   const std::optional<std::vector<Words>> after = steps_after_end(*recursion);
-  if (after) offer("left recursion", as_left_recursion(work, rule, *recursion, *after));
+  if (after && !work.spelling.may_be_antlr3) offer("left recursion", as_left_recursion(work, rule, *recursion, *after));
   if (work.spelling.has_groups()) offer("a repetition", {as_repetition(work, *recursion)});
 }
 

@@ -9,6 +9,7 @@
 #include "engine/analysis/text_parser.h"
 #include "engine/edit/actions/tag_writer.h"
 #include "engine/edit/reread.h"
+#include "engine/grammar/precedence_conflicts.h"
 #include "engine/text/display.h"
 #include "engine/workbench/compare.h"
 
@@ -38,6 +39,22 @@ std::string objection_to_witness(const Language& after, const std::string& rule,
     if (parse.accepted() && count_trees(parse.forest).clamped == 1) return "";
   }
   return "The witness would not have exactly one parse.";
+}
+
+/// Those that bison would report, or none if the tables are over the limit.
+uint32_t count_lalr_conflicts(const Grammar& grammar, const std::stop_token& stop) {
+  StepBudget budget(kMaxLrSteps, stop);
+  const auto automaton =
+      LrAutomaton::build(grammar, std::span(&grammar.start, 1), budget, LrAutomaton::Unproductive::Drop);
+  const ConflictCounts counts = automaton ? SettledActions(grammar, *automaton).counts() : ConflictCounts{};
+  return counts.shift_reduce + counts.reduce_reduce;
+}
+
+/// A yacc parser can lose sentences to a conflict, and an operator in a rule of its own loses its precedence.
+std::string objection_to_conflicts(const Language& before, const Language& after, const std::stop_token& stop) {
+  const uint32_t conflicts = count_lalr_conflicts(after.grammar(), stop);
+  const bool adds_one = conflicts > 0 && conflicts > count_lalr_conflicts(before.grammar(), stop);
+  return adds_one ? "The LALR(1) tables would have more conflicts." : "";
 }
 
 /// Each sample's text, rule and outcome. A sample may move, so their order does not count.
@@ -97,6 +114,8 @@ Change check_rewrite(const Workpiece& work, Edits edits, const Promise& promise,
     objection = objection_to_witness(*after, rule, *promise.fixes, stop);
   if (objection.empty()) objection = objection_to_samples(work, *after, promise, stop);
   if (objection.empty()) objection = objection_to_sentences(work.language, *after, rule, stop);
+  if (objection.empty() && promise.keeps_counts && work.spelling.has_declarations)
+    objection = objection_to_conflicts(work.language, *after, stop);
   // A search that was cut short has shown nothing.
   if (stop.stop_requested()) objection = "The check was stopped.";
   return objection.empty() ? Change{std::move(edits)} : Change::refused(objection);

@@ -10,7 +10,7 @@ struct Promise {
   RuleId rule = kNone;
   /// Its witness is left with one parse.
   const KnownFlaw* fixes = nullptr;
-  /// Each sample keeps its number of parses.
+  /// It is a refactoring: each sample keeps its number of parses, and yacc's tables get no more conflicts.
   bool keeps_counts = false;
 };
 

@@ -136,6 +136,15 @@ bool has_only_items(const Workpiece& work, const Alternative& alternative) {
   return end == alternative.where.span.end;
 }
 
+bool can_change_items(const Workpiece& work, const Alternative& alternative) {
+  return work.file.code_in(alternative.where.span).empty() && !alternative.weight &&
+         (!work.spelling.may_be_antlr3 || has_only_items(work, alternative));
+}
+
+bool has_label_before(const Workpiece& work, uint32_t item) {
+  return work.spelling.labels_all_or_none && work.file.text().substr(0, work.file.skip_backward(item)).ends_with('=');
+}
+
 Branches branches_of(const Workpiece& work, RuleId rule) {
   Branches branches(work.syntax.rules[rule].alternatives.size());
   for (const WrittenRule* written : work.file.definitions_of(rule)) {

@@ -27,6 +27,12 @@ bool can_rearrange(const Workpiece& work, RuleId rule);
 /// Whether nothing but white space stands beside its items.
 bool has_only_items(const Workpiece& work, const Alternative& alternative);
 
+/// Whether its items may be put in or taken out. An action or a rewrite counts or names them, and a weight rests on
+/// them.
+bool can_change_items(const Workpiece& work, const Alternative& alternative);
+/// ANTLR's `label=item`, whose type changes with the item.
+bool has_label_before(const Workpiece& work, uint32_t item);
+
 /// By index in Rule::alternatives, of a rule that can be taken apart.
 Branches branches_of(const Workpiece& work, RuleId rule);
 /// Gives such a rule other alternatives, and puts `more` rules below it.

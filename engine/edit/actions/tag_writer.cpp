@@ -74,6 +74,8 @@ TextEdit set_option(const Workpiece& work, const Tag& tag, const std::string& na
     if (work.file.text_of(option.name) == name) return TextEdit::replace(option.value, value);
   }
   if (!tag.options.empty()) return TextEdit::insert(tag.options.front().name.begin, name + "=" + value + ", ");
+  if (work.file.text().substr(tag.keyword.end).starts_with('('))
+    return TextEdit::insert(tag.keyword.end + 1, name + "=" + value);
   return TextEdit::insert(tag.keyword.end, "(" + name + "=" + value + ")");
 }
 
