@@ -17,6 +17,8 @@ class Client {
   void notify(std::string_view method, const lsp::Json& params);
   /// Nothing waits for the answer, so a client that gives none holds nothing up.
   void request(std::string_view method, const lsp::Json& params = nullptr);
+  /// Asks for workspace/didChangeWatchedFiles. Once for each glob, of a client that can register it.
+  void watch_files(const std::string& glob);
   void show_message(lsp::MessageType type, std::string_view message);
 
   ShownFiles shown_files;

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "protocol/rpc.h"
@@ -83,10 +85,31 @@ void Scheduler::close(const std::string& path) {
 
 void Scheduler::note_change_on_disk(const std::string& path) {
   if (activities_.contains(path)) return;
-  for (const std::string& importer : importers_of(path)) {
-    analyse_again(importer);
-    search(importer, workspace_.settings.budget, searchers_);
+  for (const auto& [open_path, activity] : activities_) {
+    const bool is_sample = std::ranges::any_of(activity.sample_patterns,
+                                               [&](const SamplePattern& pattern) { return pattern.may_match(path); });
+    if (!is_sample && !activity.dependencies.contains(path)) continue;
+    analyse_again(open_path);
+    if (!is_sample) search(open_path, workspace_.settings.budget, searchers_);
   }
+}
+
+/// Only Lark and ANTLR files are ever imported.
+void Scheduler::watch_imports() { watch("**/*.{g,g4,lark}"); }
+
+/// Those can have any name, so a session hears of every file once it has such a sample.
+void Scheduler::watch_sample_files(const Language& language, Activity& activity) {
+  activity.sample_patterns.clear();
+  for (const Sample& sample : language.tags().samples) {
+    if (sample.files.empty()) continue;
+    activity.sample_patterns.emplace_back(std::filesystem::path(language.file().path()).parent_path(), sample.files);
+    watch("**/*");
+  }
+}
+
+void Scheduler::watch(const std::string& glob) {
+  const bool can_watch = workspace_.client.has({"workspace", "didChangeWatchedFiles", "dynamicRegistration"});
+  if (can_watch && watched_globs_.insert(glob).second) client_.watch_files(glob);
 }
 
 void Scheduler::stop_all() {
@@ -181,7 +204,9 @@ Job Scheduler::if_present(const std::weak_ptr<const Snapshot>& snapshot,
 
 void Scheduler::after_reading(const SharedSnapshot& snapshot) {
   const std::string& path = snapshot->file()->path();
-  activities_.at(path).dependencies.merge(snapshot->dependencies());
+  Activity& activity = activities_.at(path);
+  activity.dependencies.merge(snapshot->dependencies());
+  watch_sample_files(*snapshot->language(), activity);
   run(
       readers_,
       [wanted = std::weak_ptr(workspace_.open_documents.at(path))] {

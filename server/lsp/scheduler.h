@@ -18,6 +18,7 @@
 
 #include "server/lsp/client.h"
 #include "server/lsp/context.h"
+#include "server/lsp/sample_pattern.h"
 #include "server/lsp/search_progress.h"
 
 namespace earley {
@@ -31,6 +32,7 @@ class Scheduler {
   const Workspace& workspace() const { return workspace_; }
   void start(Workspace workspace) { workspace_ = std::move(workspace); }
   void configure(const lsp::Json& settings);
+  void watch_imports();
   void set_roots(std::vector<std::string> roots);
 
   // A path that is not open is ignored.
@@ -72,6 +74,7 @@ class Scheduler {
     bool is_published = false;
     /// As of the last analysis.
     std::set<std::string> dependencies;
+    std::vector<SamplePattern> sample_patterns;
     std::shared_ptr<VerdictCache> cache = make_verdict_cache();
     std::optional<Search> search;
   };
@@ -80,6 +83,9 @@ class Scheduler {
   void change_document(const std::string& path, const std::function<void(Document::State&)>& change);
   const Document::State& state_of(const std::string& path) const;
   std::vector<std::string> importers_of(const std::string& path) const;
+
+  void watch(const std::string& glob);
+  void watch_sample_files(const Language& language, Activity& activity);
 
   void analyse(const SharedFile& file, Trigger trigger, std::optional<Notation> previous);
   void analyse_again(const std::string& path);
@@ -104,6 +110,7 @@ class Scheduler {
   Workspace workspace_;
   /// By path, for each open document.
   std::map<std::string, Activity> activities_;
+  std::set<std::string> watched_globs_;
   uint64_t searches_started_ = 0;
   size_t jobs_under_way_ = 0;
   std::vector<Job> waiting_for_idle_;

@@ -112,7 +112,7 @@ class Session : Connection::Listener {
     if (message.method == "exit") return close();
     if (message.method == "$/cancelRequest") return cancel_request(lsp::member(message.params, {"id"}));
     if (phase_ != Phase::Running) return;
-    if (message.method == "initialized") return watch_grammar_files();
+    if (message.method == "initialized") return scheduler_.watch_imports();
     try {
       handle_notification(scheduler_, message.method, message.params);
     } catch (const std::exception& failure) {
@@ -136,16 +136,6 @@ class Session : Connection::Listener {
     capabilities["textDocumentSync"] = {{"openClose", true}, {"change", kIncrementalSync}, {"save", true}};
     capabilities["workspace"]["workspaceFolders"] = {{"supported", true}, {"changeNotifications", true}};
     return {{"capabilities", capabilities}, {"serverInfo", {{"name", "earley-ls"}, {"version", EARLEY_VERSION}}}};
-  }
-
-  /// Only Lark and ANTLR files are ever imported.
-  void watch_grammar_files() {
-    if (!scheduler_.workspace().client.has({"workspace", "didChangeWatchedFiles", "dynamicRegistration"})) return;
-    const lsp::Json watcher{{"globPattern", "**/*.{g,g4,lark}"}};
-    const lsp::Json registration{{"id", "imports"},
-                                 {"method", "workspace/didChangeWatchedFiles"},
-                                 {"registerOptions", {{"watchers", lsp::Json::array({watcher})}}}};
-    client_.request("client/registerCapability", {{"registrations", lsp::Json::array({registration})}});
   }
 
   void watch_parent(pid_t process) {

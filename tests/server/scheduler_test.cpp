@@ -146,6 +146,26 @@ TEST_CASE("a change on disk is seen when the client reports it, or else on save"
   CHECK(codes_in(client, "main.lark") == Codes{"rejected-sample"});
 }
 
+TEST_CASE("a sample file that is made or changed on disk is parsed again") {
+  TestClient client;
+  const auto codes_after_writing = [&](const std::string& name, std::string_view text) {
+    client.write_file(name, text);
+    client.notify("workspace/didChangeWatchedFiles", {{"changes", Json::array({{{"uri", client.uri(name)}}})}});
+    return codes_in(client, "grammars/a.g");
+  };
+  client.write_file("grammars/a.g", "");
+  client.write_file("inputs/one.txt", "a");
+  client.open("grammars/a.g", "# @sample(file=../inputs/**/*.txt)\nS -> a\n");
+  CHECK(codes_in(client, "grammars/a.g").empty());
+  CHECK(client.take("client/registerCapability").back().dump().find(R"("globPattern":"**/*")") != std::string::npos);
+  CHECK(codes_after_writing("inputs/more/two.txt", "b") == Codes{"rejected-sample"});
+  CHECK(codes_after_writing("inputs/more/two.txt", "a").empty());
+  client.take("earley/status");
+  codes_after_writing("inputs/one.log", "b");
+  codes_after_writing("other.txt", "b");
+  CHECK(client.take("earley/status").empty());
+}
+
 TEST_CASE("saving an imported file searches its importers again") {
   TestClient client({.settings = {{"budget", 0.1}}});
   client.open("part.lark", "item: \"a\"\n");
