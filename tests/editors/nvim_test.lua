@@ -183,6 +183,27 @@ test('a lens opens the forest in a split, which follows edits', function()
   see(forest, 'from expr')
 end)
 
+test('the workbench opens a chart, a comparison, the normal form and sentences', function()
+  open('sums.g', SUMS)
+  local grammar = vim.api.nvim_get_current_buf()
+  set_line(4, 'term: /[0-9]+/ | "x"')
+  for name, text in pairs({
+    chart = 'Set 5, after `3`',
+    compare = 'Only the edited text accepts:\n  x',
+    cnf = 'start -> sum ',
+    generate = 'Random sentences',
+  }) do
+    vim.api.nvim_set_current_buf(grammar)
+    vim.fn.cursor(1, 5)
+    vim.cmd.Earley(name)
+    see(text_of, text)
+  end
+  vim.api.nvim_set_current_buf(grammar)
+  vim.fn.cursor(5, 1)
+  vim.cmd.Earley('chart')
+  see(messages, 'There is no sample here.')
+end)
+
 test('definition, references and rename', function()
   open('sums.g', SUMS)
   vim.fn.cursor(2, 8)

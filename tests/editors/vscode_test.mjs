@@ -20,6 +20,9 @@ const workspaceSettings = { "earley.serverPath": "/the/workspace/chose/this" };
 const files = {
   "sums.lark": '// @sample 1 + 2 + 3\nstart: sum\nsum: sum "+" term | term\nterm: /[0-9]+/\n%ignore " "\n',
   "markup.bnf": '# @sample <b>x</b> <b>x</b> <b>x</b>\nS ::= S S | "<b>x</b>"\n',
+  "letters.bnf": "# @sample a b\nS ::= a S | b\n",
+  "inputs.bnf": "# @sample(file=*.input)\nS ::= a\n",
+  "first.input": "a",
 };
 
 const editor = new Editor();
@@ -128,6 +131,30 @@ test("grammar text stays text in the panel", async () => {
   await editor.see(".token text", "<b>x</b>", editor.panel);
   assert.equal(await editor.panel.locator("b").count(), 0);
   await editor.command("View: Close Editors in Other Groups");
+});
+
+test("the workbench opens a chart, a comparison, the normal form and sentences", async () => {
+  await editor.open("letters.bnf");
+  await editor.goTo(2, 14);
+  await type(" | c");
+  await editor.goTo(1, 5);
+  for (const [title, text] of [
+    ["Show the Chart of the Sample at the Cursor", /Set\s2,\safter\s`b`/],
+    ["Compare with the Saved File", /Only\sthe\sedited\stext\saccepts/],
+    ["Show the Chomsky Normal Form", /T_a\s->/],
+    ["Generate Sentences", /Sentences\sthat\stogether/],
+  ]) {
+    await editor.click(".tab", "letters.bnf");
+    await editor.command(`Earley: ${title}`);
+    await editor.see(LINE, text);
+  }
+});
+
+test("a sample file that changes on disk is parsed again", async () => {
+  await editor.open("inputs.bnf");
+  await editor.see(STATUS, "1 sample");
+  fs.writeFileSync(path.join(editor.folder, "second.input"), "b");
+  await editor.see(STATUS, "1 of 2 samples fails");
 });
 
 test("once it is trusted, the workspace chooses the server, and a missing one is explained", async () => {
