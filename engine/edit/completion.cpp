@@ -7,7 +7,6 @@
 #include "engine/analysis/samples.h"
 #include "engine/analysis/text_parser.h"
 #include "engine/edit/matching.h"
-#include "engine/edit/spelling.h"
 #include "engine/text/display.h"
 
 namespace earley::editing {
@@ -40,7 +39,7 @@ constexpr std::array<KnownWord, 5> kKnownOptions{{
 class Completer {
  public:
   Completer(const NameIndex& index, uint32_t cursor, const std::stop_token& stop)
-      : index_(index), language_(index.language()), file_(index.syntax()), cursor_(cursor), stop_(stop) {}
+      : index_(index), language_(index.language()), file_(index.written_file()), cursor_(cursor), stop_(stop) {}
 
   Completions complete() && {
     result_.replaced = word_before("");
@@ -295,8 +294,8 @@ class Completer {
 
   const NameIndex& index_;
   const Language& language_;
-  const WrittenFile file_;
-  const Spelling spelling_ = spelling_of(file_);
+  const WrittenFile& file_;
+  const Spelling& spelling_ = index_.spelling();
   const uint32_t cursor_;
   const std::stop_token& stop_;
   std::unordered_set<std::string> offered_;

@@ -64,8 +64,9 @@ void join_cells(std::span<RuleLine*> lines, Cell RuleLine::*member, const Format
   size_t column = 0;
   bool is_table = false;
   for (const RuleLine* line : lines) {
+    if ((line->*member).text.empty()) continue;
     const size_t width = width_of(line->text, options);
-    if ((line->*member).text.empty() || width > kWidestAligned) continue;
+    if (width > kWidestAligned) continue;
     column = std::max(column, width);
     is_table |= (line->*member).padded;
   }
@@ -79,6 +80,7 @@ void join_cells(std::span<RuleLine*> lines, Cell RuleLine::*member, const Format
 class Formatter {
  public:
   Formatter(const Syntax& syntax, const FormatOptions& options) : file_(syntax), style_{spelling_of(file_), options} {
+    plans_.reserve(file_.rules().size());
     for (const WrittenRule& rule : file_.rules()) {
       if (file_.starts_line(rule.whole.begin) || can_move_down(rule)) {
         plans_.push_back(plan_rule(file_, rule, style_.spelling));
@@ -172,7 +174,7 @@ class Formatter {
     for (const Rule& rule : syntax.rules) {
       for (const Definition& definition : rule.definitions) add({definition.name.file, definition.whole});
     }
-    std::ranges::sort(spans);
+    std::ranges::stable_sort(spans);
     return spans;
   }
 

@@ -6,44 +6,38 @@
 
 namespace earley::editing {
 
-HeadTables::HeadTables(const WrittenFile& file, std::span<RulePlan> plans, const LineStyle& style)
-    : file_(file), style_(style), of_file_(column_of(rows_of(plans))) {}
-
-HeadTables::Rows HeadTables::rows_of(std::span<RulePlan> plans) {
-  Rows rows;
+HeadTables::HeadTables(const WrittenFile& file, std::span<RulePlan> plans, const LineStyle& style) {
+  const auto width = [&](std::string_view text) { return width_of(text, style.options); };
   for (RulePlan& plan : plans) {
-    if (plan.layout.value_or(RuleLayout::BesideName) == RuleLayout::BesideName) rows.push_back(&plan);
+    if (plan.layout.value_or(RuleLayout::BesideName) != RuleLayout::BesideName) continue;
+    const std::string_view mark = plan.rule->mark.in(file.text());
+    const size_t mark_position = width(plan.head) + style.spelling.gap_before(mark).size();
+    Row row{.plan = &plan, .unpadded = {mark_position, mark_position + width(mark) + 1}};
+    for (const size_t piece : {0, 1}) {
+      const bool is_beside = piece < plan.pieces.size() && !file.starts_line(plan.pieces[piece].span.begin);
+      row.now[piece] = is_beside ? width(Span{plan.rule->whole.begin, plan.pieces[piece].span.begin}.in(file.text()))
+                                 : row.unpadded[piece];
+    }
+    rows_.push_back(row);
   }
-  return rows;
+  of_file_ = column_of(rows_);
 }
 
-size_t HeadTables::position_now(const RulePlan& row, size_t piece) const {
-  if (piece >= row.pieces.size() || file_.starts_line(row.pieces[piece].span.begin))
-    return position_unpadded(row, piece);
-  return width_of(Span{row.rule->whole.begin, row.pieces[piece].span.begin}.in(file_.text()), style_.options);
-}
-
-size_t HeadTables::position_unpadded(const RulePlan& row, size_t piece) const {
-  const std::string_view mark = row.rule->mark.in(file_.text());
-  const size_t mark_position = width_of(row.head, style_.options) + style_.spelling.gap_before(mark).size();
-  return piece == 0 ? mark_position : mark_position + width_of(mark, style_.options) + 1;
-}
-
-std::optional<HeadTables::Column> HeadTables::column_of(const Rows& rows) const {
+std::optional<HeadTables::Column> HeadTables::column_of(std::span<const Row> rows) {
   for (const size_t piece : {0, 1}) {
     Votes<size_t> positions;
-    for (const RulePlan* row : rows) positions.add(position_now(*row, piece));
+    for (const Row& row : rows) positions.add(row.now[piece]);
     const size_t position = positions.winner();
-    const bool is_padded = std::ranges::any_of(rows, [&](const RulePlan* row) {
-      return position_now(*row, piece) == position && position_unpadded(*row, piece) < position;
-    });
+    const bool is_padded = std::ranges::any_of(
+        rows, [&](const Row& row) { return row.now[piece] == position && row.unpadded[piece] < position; });
     if (is_padded && positions.count(position) > std::max<size_t>(rows.size() / 2, 1)) return Column{piece, position};
   }
   return std::nullopt;
 }
 
 void HeadTables::align(std::span<RulePlan> paragraph) const {
-  const Rows rows = rows_of(paragraph);
+  const std::span<const Row> rows{std::ranges::lower_bound(rows_, &paragraph.front(), {}, &Row::plan),
+                                  std::ranges::upper_bound(rows_, &paragraph.back(), {}, &Row::plan)};
   std::optional<Column> column = column_of(rows);
   if (!column) column = of_file_;
   if (!column) return;
@@ -51,19 +45,18 @@ void HeadTables::align(std::span<RulePlan> paragraph) const {
   // Neighbours that share a column further right are a table of their own.
   const size_t piece = column->piece;
   Votes<size_t> positions;
-  for (const RulePlan* row : rows) positions.add(position_now(*row, piece));
-  const auto own_column = [&](const RulePlan& row) {
-    const size_t position = position_now(row, piece);
-    const bool is_shared = position > column->position && positions.count(position) > 1;
-    return is_shared ? std::optional(std::max(position, position_unpadded(row, piece))) : std::nullopt;
+  for (const Row& row : rows) positions.add(row.now[piece]);
+  const auto own_column = [&](const Row& row) {
+    const bool is_shared = row.now[piece] > column->position && positions.count(row.now[piece]) > 1;
+    return is_shared ? std::optional(std::max(row.now[piece], row.unpadded[piece])) : std::nullopt;
   };
   size_t widened = column->position;
-  for (const RulePlan* row : rows) {
-    if (!own_column(*row)) widened = std::max(widened, position_unpadded(*row, piece));
+  for (const Row& row : rows) {
+    if (!own_column(row)) widened = std::max(widened, row.unpadded[piece]);
   }
-  for (RulePlan* row : rows) {
-    const size_t padding = own_column(*row).value_or(widened) - position_unpadded(*row, piece);
-    (piece == 0 ? row->padding_before_mark : row->padding_after_mark) = padding;
+  for (const Row& row : rows) {
+    const size_t padding = own_column(row).value_or(widened) - row.unpadded[piece];
+    (piece == 0 ? row.plan->padding_before_mark : row.plan->padding_after_mark) = padding;
   }
 }
 

@@ -1,6 +1,8 @@
 // Authors line up the marks of neighbouring rules, or their bodies, or those of a whole file. Such a table is kept.
 #pragma once
 
+#include <array>
+
 #include "engine/edit/rule_lines.h"
 
 namespace earley::editing {
@@ -13,7 +15,13 @@ class HeadTables {
   void align(std::span<RulePlan> paragraph) const;
 
  private:
-  using Rows = std::vector<RulePlan*>;
+  /// A rule that has its mark beside its name. The positions are those of the mark and of the body, counted from the
+  /// start of the rule.
+  struct Row {
+    RulePlan* plan = nullptr;
+    std::array<size_t, 2> now{};
+    std::array<size_t, 2> unpadded{};
+  };
 
   struct Column {
     /// Into RulePlan::pieces: 0 for the mark, 1 for the body.
@@ -21,14 +29,10 @@ class HeadTables {
     size_t position = 0;
   };
 
-  static Rows rows_of(std::span<RulePlan> plans);
-  std::optional<Column> column_of(const Rows& rows) const;
-  /// Counted from the start of the rule: where the piece is, and where it would be with no padding.
-  size_t position_now(const RulePlan& row, size_t piece) const;
-  size_t position_unpadded(const RulePlan& row, size_t piece) const;
+  static std::optional<Column> column_of(std::span<const Row> rows);
 
-  const WrittenFile& file_;
-  const LineStyle& style_;
+  /// In text order.
+  std::vector<Row> rows_;
   std::optional<Column> of_file_;
 };
 

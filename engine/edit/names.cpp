@@ -2,16 +2,13 @@
 
 #include <algorithm>
 
-#include "engine/edit/written_file.h"
 #include "engine/notation/lark/bundled.h"
 
 namespace earley::editing {
 
 class NameCollector {
  public:
-  explicit NameCollector(NameIndex& index) : index_(index), syntax_(index.syntax()), code_(syntax_.code) {
-    std::ranges::sort(code_);
-  }
+  explicit NameCollector(NameIndex& index) : index_(index), syntax_(index.syntax()) {}
 
   void collect() {
     for (const Rule& rule : syntax_.rules) add_rule_name(rule);
@@ -64,9 +61,7 @@ class NameCollector {
       index_.names_.push_back({parameter.text, Name::Kind::Parameter, id});
       add(parameter.where, parameters_[parameter.text], Role::Definition, id);
     }
-    const size_t first_use = index_.occurrences_.size();
     for (const Alternative& alternative : rule.alternatives) collect_expressions(alternative.items, Role::Use, id);
-    collect_code(id, first_use);
     for (const Alternative& alternative : rule.alternatives)
       collect_expressions(alternative.precedence, Role::Mention, id);
   }
@@ -87,45 +82,6 @@ class NameCollector {
     });
   }
 
-  /// An action can refer to its rule and to the symbols in it, as `$name`, `$[name]` or bison's `@name`, and to any
-  /// rule as ANTLR's `$name::attribute`.
-  void collect_code(RuleId id, size_t first_use) {
-    if (code_.empty()) return;
-    std::map<std::string_view, NameId> visible{{syntax_.rules[id].name, id}};
-    for (const Occurrence& use : std::span(index_.occurrences_).subspan(first_use)) {
-      if (use.role == Role::Use) visible.try_emplace(syntax_.text_at(use.where), use.name);
-    }
-    for (const Definition& definition : syntax_.rules[id].definitions) {
-      const Location whole{definition.name.file, definition.whole};
-      for (auto code = std::ranges::lower_bound(code_, Location{whole.file, {whole.span.begin, 0}});
-           code != code_.end() && code->file == whole.file && code->span.begin < whole.span.end; ++code) {
-        for_each_word(*code, is_name_part, [&](Location word) {
-          if (!has_sigil(word)) return;
-          if (const auto name = visible.find(syntax_.text_at(word)); name != visible.end()) {
-            add(word, name->second, Role::Code, id);
-          } else if (syntax_.files[word.file]->text().substr(word.span.end).starts_with("::")) {
-            add_if_defined(word, Role::Code);
-          }
-        });
-      }
-    }
-  }
-
-  bool has_sigil(Location word) const {
-    std::string_view before = syntax_.files[word.file]->text().substr(0, word.span.begin);
-    if (before.ends_with('[')) before.remove_suffix(1);
-    return before.ends_with('$') || before.ends_with('@');
-  }
-
-  template <typename IsPart, typename Visit>
-  void for_each_word(Location where, IsPart is_part, Visit visit) const {
-    const std::string_view text = syntax_.files[where.file]->text();
-    for (Span word{where.span.begin, where.span.begin}; word.begin < where.span.end; word.begin = ++word.end) {
-      while (word.end < where.span.end && is_part(text[word.end])) ++word.end;
-      if (!word.empty()) visit(Location{where.file, word});
-    }
-  }
-
   void collect_declarations() {
     parameters_.clear();
     for (const Mention& mention : syntax_.mentions) add(mention.where, id_of(mention.name), Role::Mention);
@@ -134,17 +90,18 @@ class NameCollector {
     for (const PrecedenceLevel& level : syntax_.precedence) collect_expressions(level.terminals, Role::Mention, kNone);
   }
 
-  void add_if_defined(Location word, Role role) {
-    const Name* name = index_.find(std::string(syntax_.text_at(word)));
-    if (name != nullptr && name->rule != kNone) add(word, name->rule, role);
+  /// The words of a tag that are the names of rules or tokens.
+  void add_words(Span span) {
+    const std::string_view text = syntax_.files[kMainFile]->text();
+    for (Span word{span.begin, span.begin}; word.begin < span.end; word.begin = ++word.end) {
+      while (word.end < span.end && !is_space(text[word.end])) ++word.end;
+      const Name* name = word.empty() ? nullptr : index_.find(word.in(text));
+      if (name != nullptr && name->rule != kNone) add({kMainFile, word}, name->rule, Role::Tag);
+    }
   }
 
   void collect_tags() {
     const Tags& tags = index_.language().tags();
-    const auto is_word_part = [](char byte) { return !is_space(byte); };
-    const auto add_words = [&](Span span) {
-      for_each_word({kMainFile, span}, is_word_part, [&](Location word) { add_if_defined(word, Role::Tag); });
-    };
     for (const Mention& mention : tags.mentions) add(mention.where, id_of(mention.name), Role::Tag);
     for (const RuleTag& head : tags.heads) add_words(head.tag.argument);
     for (const Sample& sample : tags.samples) {
@@ -159,7 +116,6 @@ class NameCollector {
 
   NameIndex& index_;
   const Syntax& syntax_;
-  std::vector<Location> code_;
   std::map<std::pair<std::string_view, std::string_view>, NameId> tokens_by_literal_;
   /// Of the rule being collected.
   std::map<std::string_view, NameId> parameters_;
@@ -168,15 +124,21 @@ class NameCollector {
 NameIndex::NameIndex(const Language& language) : language_(&language) {
   NameCollector(*this).collect();
   const auto key = [](const Occurrence& occurrence) { return std::pair(occurrence.where, occurrence.name); };
-  std::ranges::sort(occurrences_, {}, [&](const Occurrence& one) { return std::pair(key(one), one.role); });
+  // They come in long sorted runs, which suit a merge.
+  std::ranges::stable_sort(occurrences_, {}, [&](const Occurrence& one) { return std::pair(key(one), one.role); });
   const auto is_same = [&](const Occurrence& one, const Occurrence& other) { return key(one) == key(other); };
   occurrences_.erase(std::unique(occurrences_.begin(), occurrences_.end(), is_same), occurrences_.end());
   for (const Occurrence& occurrence : occurrences_) names_[occurrence.name].occurrences.push_back(&occurrence);
 }
 
-const Name* NameIndex::find(const std::string& text) const {
+const Name* NameIndex::find(std::string_view text) const {
   const auto found = ids_.find(text);
   return found == ids_.end() ? nullptr : &names_[found->second];
+}
+
+const NameIndex::Writing& NameIndex::writing() const {
+  std::call_once(writing_once_, [this] { writing_.emplace(syntax()); });
+  return *writing_;
 }
 
 const Occurrence* NameIndex::at(uint32_t offset, FileId file) const {

@@ -1,9 +1,11 @@
 // Every place where a name is written, in a grammar and in the files that it imports.
 #pragma once
 
+#include <mutex>
 #include <unordered_map>
 
 #include "engine/analysis/language.h"
+#include "engine/edit/spelling.h"
 
 namespace earley::editing {
 
@@ -16,12 +18,10 @@ struct Occurrence {
     Use,
     /// A literal in a rule's body that stands for the token.
     Spelling,
-    /// In a declaration, an import or a lexer command.
+    /// In a declaration, an import, a lexer command or a rewrite, or as `$name` in an action.
     Mention,
     /// In a tag, or in a sample that is written in token names.
     Tag,
-    /// `$name` in an action.
-    Code,
   };
 
   /// Without angle brackets and template arguments. An import may spell a name in another way.
@@ -52,12 +52,15 @@ class NameIndex {
 
   const Language& language() const { return *language_; }
   const Syntax& syntax() const { return language_->syntax(); }
+  /// Built on first use, and shared by all that edit this version of the file.
+  const WrittenFile& written_file() const { return writing().file; }
+  const Spelling& spelling() const { return writing().spelling; }
 
   /// A rule's NameId is its RuleId.
   const std::vector<Name>& names() const { return names_; }
   const Name& name_of(const Occurrence& occurrence) const { return names_[occurrence.name]; }
   /// Parameters are not found.
-  const Name* find(const std::string& text) const;
+  const Name* find(std::string_view text) const;
 
   /// In text order, the main file's first.
   const std::vector<Occurrence>& occurrences() const { return occurrences_; }
@@ -77,10 +80,21 @@ class NameIndex {
  private:
   friend class NameCollector;
 
+  struct Writing {
+    explicit Writing(const Syntax& syntax) : file(syntax), spelling(spelling_of(file)) {}
+
+    WrittenFile file;
+    Spelling spelling;
+  };
+  const Writing& writing() const;
+
   const Language* language_;
   std::vector<Name> names_;
-  std::unordered_map<std::string, NameId> ids_;
+  /// The keys are in the language.
+  std::unordered_map<std::string_view, NameId> ids_;
   std::vector<Occurrence> occurrences_;
+  mutable std::once_flag writing_once_;
+  mutable std::optional<Writing> writing_;
 };
 
 /// The one literal that a token is, or null.

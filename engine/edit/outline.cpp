@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/edit/written_file.h"
-
 namespace earley::editing {
 namespace {
 
@@ -48,8 +46,7 @@ std::vector<OutlineEntry> outline(const Syntax& syntax) {
   return entries;
 }
 
-std::vector<Fold> folds(const Syntax& syntax) {
-  const WrittenFile file(syntax);
+std::vector<Fold> folds(const WrittenFile& file) {
   const auto fold_of = [&](Span span, bool is_comment) {
     return Fold{file.file().line_of(span.begin), file.file().line_of(std::max(span.begin + 1, span.end) - 1),
                 is_comment};
@@ -64,7 +61,7 @@ std::vector<Fold> folds(const Syntax& syntax) {
       found.push_back(fold);
     }
   }
-  for (const OutlineEntry& entry : outline(syntax)) found.push_back(fold_of(entry.whole, false));
+  for (const OutlineEntry& entry : outline(file.syntax())) found.push_back(fold_of(entry.whole, false));
   for (const Span code : file.code_in({0, kNone})) found.push_back(fold_of(code, false));
   std::erase_if(found, [](const Fold& fold) { return fold.first_line == fold.last_line; });
   std::ranges::sort(found);

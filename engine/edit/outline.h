@@ -1,7 +1,7 @@
 // The main file's structure, for lists of symbols and for folding.
 #pragma once
 
-#include "engine/notation/syntax.h"
+#include "engine/edit/written_file.h"
 
 namespace earley::editing {
 
@@ -27,6 +27,6 @@ struct Fold {
 };
 
 /// Rules, blocks of comments and target code that take more than one line.
-std::vector<Fold> folds(const Syntax& syntax);
+std::vector<Fold> folds(const WrittenFile& file);
 
 }  // namespace earley::editing

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "engine/edit/reread.h"
-#include "engine/edit/spelling.h"
 #include "engine/text/display.h"
 
 namespace earley::editing {
@@ -27,7 +26,7 @@ bool could_be_name(std::string_view text, const Spelling& spelling) {
 }
 
 std::string objection_to_name(const NameIndex& index, const Name& name, const std::string& text) {
-  const Spelling spelling = spelling_of(WrittenFile(index.syntax()));
+  const Spelling& spelling = index.spelling();
   if (!could_be_name(text, spelling)) return fmt::format("`{}` is not a valid name.", excerpt(text));
   if (spelling.case_tells_tokens && name.kind != Name::Kind::Parameter &&
       looks_like_token(text) != (name.kind != Name::Kind::Rule)) {

@@ -27,7 +27,7 @@ WrittenFile::WrittenFile(const Syntax& syntax) : syntax_(&syntax) {
   for (RuleId rule = 0; rule < syntax.rules.size(); ++rule) {
     if (!syntax.rules[rule].damaged && !syntax.rules[rule].implicit) add_definitions(rule);
   }
-  std::ranges::sort(rules_, {}, &WrittenRule::whole);
+  std::ranges::stable_sort(rules_, {}, &WrittenRule::whole);
 }
 
 void WrittenFile::add_definitions(RuleId id) {

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "server/features/editing_support.h"
 #include "server/features/features.h"
 
 namespace earley {

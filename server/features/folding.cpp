@@ -13,7 +13,7 @@ EARLEY_JSON(FoldingRange, startLine, endLine, kind)
 
 std::vector<FoldingRange> folding_ranges(const Context& context, const lsp::TextDocumentParams& params) {
   std::vector<FoldingRange> ranges;
-  for (const editing::Fold& fold : editing::folds(context.document(params.textDocument.uri).language().syntax())) {
+  for (const editing::Fold& fold : editing::folds(context.document(params.textDocument.uri).names().written_file())) {
     ranges.push_back({fold.first_line, fold.last_line});
     if (fold.is_comment) ranges.back().kind = "comment";
   }

@@ -1,5 +1,4 @@
 #include "engine/edit/hints.h"
-#include "server/features/editing_support.h"
 #include "server/features/features.h"
 
 namespace earley {

@@ -1,7 +1,6 @@
 #include <array>
 
 #include "engine/edit/colours.h"
-#include "server/features/editing_support.h"
 #include "server/features/features.h"
 
 namespace earley {

@@ -108,6 +108,8 @@ TEST_CASE("rename reaches tags, actions, token samples and importers") {
 /* @sample «NUM» '+' «NUM» */
 sum: «‸NUM» { $$ = $«NUM»; /* NUM */ } | sum '+' «NUM» { $$ = $1 + NUM; } ;
 )");
+  check_rename("term", "=== t.y\n%%\ns: «‸e»[v] t[e] { $$ = $e + $v; };\n«e»: 'n';\nt: 'm';\n");
+  check_rename("term", "=== t.y\n%%\ns: «‸e» { $$ = $<i>«e»; puts(\"$e\"); /* @e */ };\n«e»: 'n';\n");
   check_rename("value", "=== test.g4\ngrammar test;\na: x=«b» «‸b» {print($«b».text)};\n«b»: 'b';\n");
   check_rename("body", "=== t.g4\ngrammar t;\n«‸block» locals [int n]: s;\ns: 'x' {$«block»::n++;};\n");
   check_rename("row",

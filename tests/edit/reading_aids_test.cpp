@@ -71,7 +71,7 @@ TEST_CASE("the outline joins repeated left sides, and lists labels") {
 
 TEST_CASE("rules, comment blocks and code fold") {
   const MarkedFiles files("=== t.y\n%{\nint x;\n%}\n%%\n// one\n// two\ns: 'a' // three\n | t // four\n ;\nt: 'b';\n");
-  CHECK(folds(files.language().syntax()) == std::vector<Fold>{{0, 2, false}, {4, 5, true}, {6, 8, false}});
+  CHECK(folds(files.names().written_file()) == std::vector<Fold>{{0, 2, false}, {4, 5, true}, {6, 8, false}});
 }
 
 TEST_CASE("words are coloured in rules and in samples") {

@@ -1,6 +1,7 @@
 // The wire side of the features in engine/edit, whose logic has its tests in tests/edit.
 #include <doctest/doctest.h>
 
+#include "engine/edit/completion.h"
 #include "tests/client/test_client.h"
 
 using namespace earley;
@@ -111,6 +112,18 @@ TEST_CASE("completion replaces the word, and a trigger character opens it in tag
   const Json item = client.request("textDocument/completion", client.at("s.g", " \n"))["items"][0];
   client.apply("s.g", Json::array({item["textEdit"]}));
   CHECK(client.text("s.g").starts_with("# @sample \n"));
+}
+
+TEST_CASE("a name that is typed in full is found among more matches than are listed") {
+  std::string grammar = "S -> ab\n";
+  for (size_t rule = 0; rule < editing::kMaxCompletions; ++rule) grammar += "a_b" + std::to_string(rule) + " -> 'x'\n";
+  TestClient client;
+  client.open("s.bnf", grammar + "ab -> 'y'\n");
+  const Json completions = client.request("textDocument/completion", client.at("s.bnf", "\n"));
+  CHECK(completions["isIncomplete"] == true);
+  CHECK(completions["items"].size() == editing::kMaxCompletions);
+  CHECK(completions["items"][0]["label"] == "ab");
+  CHECK(client.request("workspace/symbol", {{"query", "ab"}})[0]["name"] == "ab");
 }
 
 TEST_CASE("formatting keeps the line ends") {

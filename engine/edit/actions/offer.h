@@ -7,7 +7,6 @@
 #include "engine/analysis/coverage.h"
 #include "engine/edit/actions/flaws.h"
 #include "engine/edit/names.h"
-#include "engine/edit/spelling.h"
 #include "engine/edit/text_edit.h"
 
 namespace earley::editing {
@@ -54,8 +53,8 @@ struct Workpiece {
   const NameIndex& index;
   const Language& language = index.language();
   const Syntax& syntax = index.syntax();
-  const WrittenFile file{syntax};
-  const Spelling spelling = spelling_of(file);
+  const WrittenFile& file = index.written_file();
+  const Spelling& spelling = index.spelling();
   const Knowledge known;
 };
 
