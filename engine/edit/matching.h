@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "engine/edit/written_file.h"
+#include "engine/notation/characters.h"
 
 namespace earley::editing {
 

@@ -10,7 +10,10 @@ std::vector<OutlineEntry> entry_per_definition(const Syntax& syntax) {
   for (RuleId id = 0; id < syntax.rules.size(); ++id) {
     if (syntax.rules[id].implicit) continue;
     for (const Definition& definition : syntax.rules[id].definitions) {
-      if (definition.name.file == kMainFile) entries.push_back({id, definition.name.span, definition.whole});
+      // Such as the stand-in for an import that was not read.
+      const bool is_only_named = syntax.rules[id].damaged && definition.whole == definition.name.span;
+      if (definition.name.file == kMainFile && !is_only_named)
+        entries.push_back({id, definition.name.span, definition.whole});
     }
   }
   std::ranges::sort(entries, {}, &OutlineEntry::name);

@@ -65,6 +65,7 @@ TEST_CASE("the outline joins repeated left sides, and lists labels") {
   CHECK(outline_text("start: \"a\" -> one\n  | X -> two\nX: \"x\"\n%import common.INT\n") ==
         "start:0-1/one/two X:2-2 ");
   CHECK(outline_text("=== t.y\n%token A B\n%%\ns: A { f(); } B\n ;\n") == "A:0-0 B:0-0 s:2-3 ");
+  CHECK(outline_text("=== t.lark\nstart: item\n%import .missing.item\n") == "start:0-0 ");
   CHECK(matches_query("selectStatement", "selst"));
   CHECK_FALSE(matches_query("select", "ts"));
 }
