@@ -112,13 +112,9 @@ size_t blamed_side(const TokenAmbiguity& ambiguity, const std::map<SymbolId, siz
 bool conflicts_are_expected(const Language& language, const std::stop_token& stop) {
   const Syntax& syntax = language.syntax();
   if (!syntax.expected_shift_conflicts && !syntax.expected_reduce_conflicts) return false;
-  const Grammar& grammar = language.grammar();
-  StepBudget budget(kMaxLrSteps, stop);
-  const auto automaton =
-      LrAutomaton::build(grammar, std::span(&grammar.start, 1), budget, LrAutomaton::Unproductive::Drop);
   const ConflictCounts expected{syntax.expected_shift_conflicts.value_or(0),
                                 syntax.expected_reduce_conflicts.value_or(0)};
-  return automaton && expected != ConflictCounts{} && SettledActions(grammar, *automaton).counts() == expected;
+  return expected != ConflictCounts{} && count_conflicts(language.grammar(), stop) == expected;
 }
 
 std::vector<Diagnostic> rule_warnings(const Language& language, const std::vector<RuleVerdict>& rules) {

@@ -61,4 +61,7 @@ class SettledActions {
   ConflictCounts counts_;
 };
 
+/// Those of the grammar's start symbol. Nothing if its tables are over the limit, or when stopped.
+std::optional<ConflictCounts> count_conflicts(const Grammar& grammar, const std::stop_token& stop);
+
 }  // namespace earley

@@ -41,19 +41,14 @@ std::string objection_to_witness(const Language& after, const std::string& rule,
   return "The witness would not have exactly one parse.";
 }
 
-/// Those that bison would report, or none if the tables are over the limit.
-uint32_t count_lalr_conflicts(const Grammar& grammar, const std::stop_token& stop) {
-  StepBudget budget(kMaxLrSteps, stop);
-  const auto automaton =
-      LrAutomaton::build(grammar, std::span(&grammar.start, 1), budget, LrAutomaton::Unproductive::Drop);
-  const ConflictCounts counts = automaton ? SettledActions(grammar, *automaton).counts() : ConflictCounts{};
-  return counts.shift_reduce + counts.reduce_reduce;
-}
-
 /// A yacc parser can lose sentences to a conflict, and an operator in a rule of its own loses its precedence.
 std::string objection_to_conflicts(const Language& before, const Language& after, const std::stop_token& stop) {
-  const uint32_t conflicts = count_lalr_conflicts(after.grammar(), stop);
-  const bool adds_one = conflicts > 0 && conflicts > count_lalr_conflicts(before.grammar(), stop);
+  const auto conflicts_of = [&](const Language& language) {
+    const ConflictCounts counts = count_conflicts(language.grammar(), stop).value_or(ConflictCounts{});
+    return counts.shift_reduce + counts.reduce_reduce;
+  };
+  const uint32_t conflicts = conflicts_of(after);
+  const bool adds_one = conflicts > 0 && conflicts > conflicts_of(before);
   return adds_one ? "The LALR(1) tables would have more conflicts." : "";
 }
 
