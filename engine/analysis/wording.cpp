@@ -22,10 +22,9 @@ std::vector<Span> asides_in(const Syntax& syntax, Location where) {
   for (; comment != syntax.comments.end() && is_inside(comment->where); ++comment) {
     asides.push_back(comment->where.span);
   }
-  if (syntax.text_at(where).find_first_of("{[") != std::string_view::npos) {
-    for (const Location code : syntax.code) {
-      if (is_inside(code)) asides.push_back(code.span);
-    }
+  for (auto code = std::ranges::lower_bound(syntax.code, Location{where.file, {where.span.begin, where.span.begin}});
+       code != syntax.code.end() && code->file == where.file && code->span.begin < where.span.end; ++code) {
+    if (is_inside(*code)) asides.push_back(code->span);
   }
   std::ranges::sort(asides);
   return asides;

@@ -23,7 +23,6 @@ WrittenFile::WrittenFile(const Syntax& syntax) : syntax_(&syntax) {
   for (const Location& code : syntax.code) {
     if (code.file == kMainFile) code_.push_back(code.span);
   }
-  std::ranges::sort(code_);
   for (RuleId rule = 0; rule < syntax.rules.size(); ++rule) {
     if (!syntax.rules[rule].damaged && !syntax.rules[rule].implicit) add_definitions(rule);
   }

@@ -268,7 +268,9 @@ Syntax read_grammar(const SharedFile& file, const ReadOptions& options) {
                      fmt::format("This file is larger than the limit of {} MiB for a grammar.", kMaxGrammarBytes >> 20),
                      Severity::Warning);
   }
-  return with_capped_errors(NotationFinder(file, options).read());
+  Syntax syntax = with_capped_errors(NotationFinder(file, options).read());
+  std::ranges::sort(syntax.code);
+  return syntax;
 }
 
 }  // namespace earley
