@@ -4,8 +4,44 @@
 #include <utility>
 
 #include "engine/grammar/relations.h"
+#include "engine/grammar/sequence_set.h"
 
 namespace earley {
+namespace {
+
+/// The terminal of a production A → t, or kNone.
+SymbolId lone_terminal(const Grammar& grammar, ProductionId production) {
+  const auto rhs = grammar.rhs(production);
+  const bool is_lone = rhs.size() == 1 && grammar.is_terminal(rhs[0]) && rhs[0] != kEndOfInput;
+  return is_lone && grammar.production(production).precedence == kNone ? rhs[0] : kNone;
+}
+
+/// Terminals with no level that only ever stand alone, and in the same rules, are synonyms: to swap one for another in
+/// a sentence keeps all its trees. So one can stand for a whole list of keywords or a word class.
+void drop_synonyms(const Grammar& grammar, std::vector<ProductionId>& productions) {
+  std::vector<bool> is_kept(grammar.symbol_count());
+  std::vector<Graph::Edge> lone_uses;
+  for (const ProductionId id : productions) {
+    const SymbolId lone = lone_terminal(grammar, id);
+    if (lone != kNone && (grammar.ranks.empty() || grammar.ranks[lone].level == kNone)) {
+      lone_uses.emplace_back(lone, grammar.production(id).lhs);
+    } else {
+      for (const SymbolId symbol : grammar.rhs(id)) is_kept[symbol] = true;
+    }
+  }
+  const Graph rules_with(grammar.terminal_count(), lone_uses);
+  SequenceSet classes;
+  for (const auto& [terminal, rule] : lone_uses) {
+    if (!is_kept[terminal] && rule == rules_with[terminal][0])
+      is_kept[terminal] = classes.add(rules_with[terminal]).is_new;
+  }
+  std::erase_if(productions, [&](ProductionId id) {
+    const SymbolId lone = lone_terminal(grammar, id);
+    return lone != kNone && !is_kept[lone];
+  });
+}
+
+}  // namespace
 
 bool derives_a_sentence(const Grammar& grammar, const std::vector<bool>& productive, ProductionId production) {
   return std::ranges::all_of(grammar.rhs(production), [&](SymbolId symbol) { return productive[symbol]; });
@@ -14,26 +50,32 @@ bool derives_a_sentence(const Grammar& grammar, const std::vector<bool>& product
 Grammar extract_part(const Grammar& grammar, const std::vector<bool>& productive, std::span<const SymbolId> roots,
                      View view) {
   std::vector<SymbolId> numbers(grammar.symbol_count(), kNone);
-  std::vector<SymbolId> terminals;
   std::vector<SymbolId> nonterminals;
   std::vector<ProductionId> productions;
   const auto reach = [&](SymbolId symbol) {
-    if (std::exchange(numbers[symbol], 0) == kNone)
-      (grammar.is_terminal(symbol) ? terminals : nonterminals).push_back(symbol);
+    if (!grammar.is_terminal(symbol) && std::exchange(numbers[symbol], 0) == kNone) nonterminals.push_back(symbol);
   };
-  numbers[kEndOfInput] = kEndOfInput;
   std::ranges::for_each(roots, reach);
   for (size_t next = 0; next < nonterminals.size(); ++next) {
     for (const ProductionId id : grammar.productions_of(nonterminals[next])) {
       if (!derives_a_sentence(grammar, productive, id)) continue;
       productions.push_back(id);
       std::ranges::for_each(grammar.rhs(id), reach);
-      if (grammar.production(id).precedence != kNone) reach(grammar.production(id).precedence);
     }
   }
+  drop_synonyms(grammar, productions);
 
   GrammarBuilder builder;
-  for (const SymbolId id : terminals) numbers[id] = builder.add_symbol({.kind = Symbol::Kind::Terminal, .written = id});
+  numbers[kEndOfInput] = kEndOfInput;
+  const auto add_terminal = [&](SymbolId id) {
+    if (grammar.is_terminal(id) && numbers[id] == kNone) {
+      numbers[id] = builder.add_symbol({.kind = Symbol::Kind::Terminal, .written = id});
+    }
+  };
+  for (const ProductionId id : productions) {
+    std::ranges::for_each(grammar.rhs(id), add_terminal);
+    add_terminal(grammar.production(id).precedence);
+  }
   for (const SymbolId id : nonterminals) numbers[id] = builder.add_symbol({.written = id});
   std::vector<SymbolId> rhs;
   for (const ProductionId id : productions) {

@@ -17,7 +17,7 @@ enum class View : uint8_t {
 bool derives_a_sentence(const Grammar& grammar, const std::vector<bool>& productive, ProductionId production);
 
 /// What `roots` reach through productions that derive a sentence, with `roots` as its entries and no precedence ranks.
-/// Each symbol's `written` is its number in `grammar`.
+/// Each symbol's `written` is its number in `grammar`. Of terminals that no rule there tells apart, it has only one.
 Grammar extract_part(const Grammar& grammar, const std::vector<bool>& productive, std::span<const SymbolId> roots,
                      View view);
 

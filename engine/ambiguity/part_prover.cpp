@@ -30,7 +30,11 @@ PartProver::PartProver(const Grammar& grammar, const std::vector<bool>& producti
     : part_(extract_part(grammar, productive, roots, view)),
       view_(view),
       open_(part_.symbol_count(), true),
-      open_count_(part_.nonterminals().size()) {
+      open_count_(part_.nonterminals().size()),
+      steps_to_make_(1000 + 12 * uint64_t{part_.item_count()}) {
+  for (const SymbolId symbol : part_.nonterminals()) {
+    steps_to_make_ += 6 * uint64_t{grammar.productions_of(part_.symbol(symbol).written).size()};
+  }
   if (ranks == Ranks::Ignore || grammar.ranks.empty()) return;
   for (const SymbolId terminal : part_.terminals())
     part_.ranks.push_back(grammar.ranks[part_.symbol(terminal).written]);

@@ -27,7 +27,7 @@ class PartProver {
   PartProver& operator=(const PartProver&) = delete;
 
   /// What making it has cost.
-  uint64_t steps_to_make() const { return 1000 + 15 * uint64_t{part_.item_count()}; }
+  uint64_t steps_to_make() const { return steps_to_make_; }
 
   /// Only LALR(1), which decides most real grammars.
   void try_tables(StepBudget& budget, Findings& findings);
@@ -50,6 +50,7 @@ class PartProver {
   View view_;
   Suspects open_;
   size_t open_count_;
+  uint64_t steps_to_make_;
 
   std::optional<LrAutomaton> automaton_;
   std::optional<WalkTables> walk_tables_;

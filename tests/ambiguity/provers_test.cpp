@@ -155,6 +155,20 @@ std::optional<Suspects> walk(Subject& subject, uint32_t depth, std::vector<PairW
 
 }  // namespace
 
+TEST_CASE("A part has one terminal for all that its rules do not tell apart") {
+  const auto terminals_kept = [](std::string_view text, const std::string& path = "test.g") {
+    const auto language = load(text, path);
+    const Grammar& whole = language->grammar();
+    const Grammar part = extract_part(whole, productive_symbols(whole), whole.entries, View::Forward);
+    std::string names;
+    for (SymbolId id = 1; id < part.terminal_count(); ++id) names += whole.symbol(part.symbol(id).written).name;
+    return names;
+  };
+  CHECK(terminals_kept("S -> N V\nN -> a | b | c | d\nV -> d | c | e | f\n") == "ace");
+  CHECK(terminals_kept("S -> N b\nN -> a | b | c | d | d\n") == "bad");
+  CHECK(terminals_kept("%token A B C D\n%left B\n%%\ns : A | B | C %prec B | D ;\n", "test.y") == "ABC");
+}
+
 TEST_CASE("LALR(1) clears no source, and no grammar with a conflict") {
   for (const View view : {View::Forward, View::Reversed}) {
     const auto suspects = [](Subject& subject) {
