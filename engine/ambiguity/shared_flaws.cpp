@@ -7,20 +7,10 @@
 
 #include "engine/ambiguity/causes.h"
 #include "engine/ambiguity/undeclared_operator.h"
+#include "engine/analysis/bottom_up_actions.h"
 
 namespace earley {
 namespace {
-
-/// What a bottom-up parser does to build the tree: a production to reduce, or a token to shift.
-std::vector<const TreeNode*> bottom_up_actions(const Tree& tree) {
-  std::vector<const TreeNode*> actions;
-  std::vector<const TreeNode*> open;
-  for (uint32_t index = 0; index <= tree.nodes.size(); ++index) {
-    for (; !open.empty() && open.back()->end <= index; open.pop_back()) actions.push_back(open.back());
-    if (index < tree.nodes.size()) open.push_back(&tree.nodes[index]);
-  }
-  return actions;
-}
 
 /// Sources with a key in common share a flaw.
 using FlawKey = std::pair<ProductionId, ProductionId>;
@@ -28,16 +18,15 @@ using FlawKey = std::pair<ProductionId, ProductionId>;
 /// The first choice in which a bottom-up parser would part on the two trees.
 FlawKey first_conflict(const Flaw& flaw) {
   const std::array actions{bottom_up_actions(flaw.trees[0]), bottom_up_actions(flaw.trees[1])};
-  const auto [one, other] =
-      std::ranges::mismatch(actions[0], actions[1], {}, &TreeNode::production, &TreeNode::production);
+  const auto production_of = [](const BottomUpAction& action) { return action.node->production; };
+  const auto [one, other] = std::ranges::mismatch(actions[0], actions[1], {}, production_of, production_of);
   if (one == actions[0].end() || other == actions[1].end()) {
     return {flaw.cause.competitors[0].production, flaw.cause.competitors[0].production};
   }
-  if (!(*one)->is_token() && !(*other)->is_token()) return std::minmax((*one)->production, (*other)->production);
-  const size_t shifts = (*one)->is_token() ? 0 : 1;
-  const TreeNode& token = shifts == 0 ? **one : **other;
-  const ProductionId reduced = (shifts == 0 ? *other : *one)->production;
-  return {reduced, flaw.trees[shifts].nodes[token.parent].production};
+  const std::array nodes{one->node, other->node};
+  if (!nodes[0]->is_token() && !nodes[1]->is_token()) return std::minmax(nodes[0]->production, nodes[1]->production);
+  const size_t shifts = nodes[0]->is_token() ? 0 : 1;
+  return {nodes[1 - shifts]->production, flaw.trees[shifts].nodes[nodes[shifts]->parent].production};
 }
 
 /// The lowest production of the cycle, which is the same wherever the cycle is entered.

@@ -6,6 +6,7 @@
 
 #include "engine/ambiguity/flaws.h"
 #include "engine/ambiguity/names.h"
+#include "engine/ambiguity/sure_trees.h"
 #include "engine/ambiguity/trial_parse.h"
 #include "engine/earley/ambiguous_spans.h"
 #include "engine/grammar/random_sentences.h"
@@ -14,6 +15,7 @@ namespace earley {
 namespace {
 
 constexpr size_t kShrinkTries = 300;
+constexpr uint64_t kTreesScreened = 16;
 constexpr uint64_t kStepsPerForestNode = 12;
 constexpr uint64_t kStepsPerExplanation = 4'000;
 
@@ -75,13 +77,19 @@ bool Witnesses::afford_tables(SymbolId rule, StepBudget& budget) {
   return has_tables_[rule] = true;
 }
 
-std::optional<Parse> Witnesses::parse_tokens(const Candidate& candidate, StepBudget& budget) {
-  // yacc's precedence removes an action only on a token that has a level, so other sentences need no tables for it.
+bool Witnesses::lacks_tables_for(const Candidate& candidate) const {
+  // yacc's precedence removes an action only on a token that has a level.
   const auto has_level = [&](SymbolId token) { return grammar_.ranks[token].level != kNone; };
-  if (!has_tables_[candidate.symbol] && !has_level(kEndOfInput) && std::ranges::none_of(candidate.tokens, has_level)) {
-    if (!plain_parser_) plain_parser_.emplace(grammar_);
-    return plain_parser_->parse(TokenStream::of(candidate.tokens), candidate.symbol, parse_options_within(budget));
-  }
+  return !has_tables_[candidate.symbol] && (has_level(kEndOfInput) || std::ranges::any_of(candidate.tokens, has_level));
+}
+
+Parse Witnesses::parse_as_written(const Candidate& candidate, StepBudget& budget) {
+  if (!plain_parser_) plain_parser_.emplace(grammar_);
+  return plain_parser_->parse(TokenStream::of(candidate.tokens), candidate.symbol, parse_options_within(budget));
+}
+
+std::optional<Parse> Witnesses::parse_tokens(const Candidate& candidate, StepBudget& budget) {
+  if (!has_tables_[candidate.symbol] && !lacks_tables_for(candidate)) return parse_as_written(candidate, budget);
   if (!afford_tables(candidate.symbol, budget)) return std::nullopt;
   return parser_.parse_tokens(candidate.tokens, {.start = candidate.symbol, .parse = parse_options_within(budget)});
 }
@@ -96,6 +104,29 @@ std::optional<Parse> Witnesses::parse_if_ambiguous(const Candidate& candidate, S
   if (std::ranges::none_of(bottom_up(parse->forest).nodes, forks)) return std::nullopt;
   if (reservations_.about(*parse, candidate.symbol, LexerKind::Tokens).voids_result) return std::nullopt;
   return parse;
+}
+
+bool Witnesses::has_two_sure_trees(const Candidate& candidate, StepBudget& budget) {
+  const Parse parse = parse_as_written(candidate, budget);
+  if (!budget.spend(steps_of(parse)) || !parse.accepted()) return false;
+  budget.spend(2 * kStepsPerForestNode * parse.forest.packings.size());
+  if (has_huge_tree(parse.forest) || reservations_.about(parse, candidate.symbol, LexerKind::Tokens).voids_result) {
+    return false;
+  }
+  const Trees trees(parse.forest);
+  const uint64_t count = std::min(count_trees(parse.forest).clamped, kTreesScreened);
+  size_t sure = 0;
+  for (uint64_t index = 0; index < count && sure < 2 && !budget.exhausted(); ++index) {
+    const Tree tree = trees.at(index);
+    budget.spend(kStepsPerForestNode * tree.nodes.size());
+    if (!tree.abridged && surely_survives_precedence(grammar_, tree, budget)) ++sure;
+  }
+  return sure == 2;
+}
+
+bool Witnesses::is_ambiguous(const Candidate& candidate, StepBudget& budget) {
+  return (lacks_tables_for(candidate) && has_two_sure_trees(candidate, budget)) ||
+         parse_if_ambiguous(candidate, budget);
 }
 
 std::optional<Witnesses::Shown> Witnesses::at_root(const Candidate& candidate, const Parse& parse) const {
@@ -226,7 +257,7 @@ void Witnesses::add_sentence(SymbolId source, StepBudget& budget) {
   if (!whole) return;
   if (whole->symbol == source) {
     rules_[source].sentence = rules_[source].witness;
-  } else if (parse_if_ambiguous(*whole, budget)) {
+  } else if (is_ambiguous(*whole, budget)) {
     rules_[source].sentence = spelled(*whole, budget);
     add_heir(*whole, source);
   }
@@ -262,7 +293,7 @@ bool Witnesses::add_heirs(StepBudget& budget) {
     offers.pop();
     if (!needs_witness(candidate.symbol)) continue;
     if (!grammar_.symbol(candidate.symbol).is_helper()) {
-      if (!parse_if_ambiguous(candidate, budget)) {
+      if (!is_ambiguous(candidate, budget)) {
         has_reached_all = has_reached_all && has_tables_[candidate.symbol];
         continue;
       }

@@ -40,10 +40,15 @@ class Witnesses {
     std::string reservation;
   };
 
+  /// Whether to parse it with yacc's precedence takes tables that are not there yet.
+  bool lacks_tables_for(const Candidate& candidate) const;
+  Parse parse_as_written(const Candidate& candidate, StepBudget& budget);
   /// Nothing if the budget does not allow the tables.
   std::optional<Parse> parse_tokens(const Candidate& candidate, StepBudget& budget);
   /// The parse, if it has several trees that can be trusted.
   std::optional<Parse> parse_if_ambiguous(const Candidate& candidate, StepBudget& budget);
+  bool has_two_sure_trees(const Candidate& candidate, StepBudget& budget);
+  bool is_ambiguous(const Candidate& candidate, StepBudget& budget);
   std::optional<Shown> at_root(const Candidate& candidate, const Parse& parse) const;
   std::optional<Shown> find_source(const Candidate& candidate, StepBudget& budget);
   void shrink(Shown& shown, StepBudget& budget);

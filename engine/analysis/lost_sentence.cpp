@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/analysis/bottom_up_actions.h"
 #include "engine/earley/count.h"
 #include "engine/earley/tree.h"
 #include "engine/grammar/precedence_conflicts.h"
@@ -23,34 +24,22 @@ struct RemovedAction {
 /// Runs the LR parser along a tree until it needs an action that a declaration removed.
 std::optional<RemovedAction> first_removed_action(const Grammar& grammar, const LrAutomaton& automaton,
                                                   const SettledActions& actions, const Tree& tree) {
-  using Winner = SettledConflict::Winner;
-  std::vector<SymbolId> tokens;
-  for (const TreeNode& node : tree.nodes) {
-    if (node.is_token()) tokens.push_back(node.symbol);
-  }
-  tokens.push_back(kEndOfInput);
-
   std::vector<LrState> states{0};
   size_t position = 0;
-  // Shifts a token, or reduces to a rule.
-  const auto act = [&](const TreeNode& node) -> const SettledConflict* {
+  for (const auto& [node, next] : bottom_up_actions(tree)) {
     const std::span<const SettledConflict> all = actions.settled();
-    for (const SettledConflict& conflict :
-         std::span(std::ranges::lower_bound(all, states.back(), {}, &SettledConflict::state), all.end())) {
-      if (conflict.state != states.back()) break;
-      const bool lost = conflict.winner == (node.is_token() ? Winner::Reduction : Winner::Shift) &&
-                        (node.is_token() || conflict.production == node.production);
-      if (conflict.terminal == tokens[position] && (lost || conflict.winner == Winner::Neither)) return &conflict;
+    for (auto conflict = std::ranges::lower_bound(all, states.back(), {}, &SettledConflict::state);
+         conflict != all.end() && conflict->state == states.back(); ++conflict) {
+      if (conflict->terminal == next && removes_action(conflict->winner, conflict->production, node->production)) {
+        return RemovedAction{position, &*conflict};
+      }
     }
-    if (node.is_token()) ++position;
-    if (!node.is_token()) states.resize(states.size() - grammar.production(node.production).length);
-    states.push_back(automaton.go(states.back(), node.symbol));
-    return nullptr;
-  };
-  for (uint32_t index = 0; index < tree.nodes.size(); ++index) {
-    for (uint32_t done = index; done != kNone && tree.nodes[done].end == index + 1; done = tree.nodes[done].parent) {
-      if (const SettledConflict* conflict = act(tree.nodes[done])) return RemovedAction{position, conflict};
+    if (node->is_token()) {
+      ++position;
+    } else {
+      states.resize(states.size() - grammar.production(node->production).length);
     }
+    states.push_back(automaton.go(states.back(), node->symbol));
   }
   return std::nullopt;
 }

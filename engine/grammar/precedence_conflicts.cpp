@@ -29,6 +29,11 @@ std::optional<SettledConflict::Winner> declared_winner(const Grammar& grammar, P
   return std::nullopt;
 }
 
+bool removes_action(SettledConflict::Winner winner, ProductionId reduced, ProductionId action) {
+  using Winner = SettledConflict::Winner;
+  return winner == Winner::Neither || action == (winner == Winner::Shift ? reduced : kNone);
+}
+
 SettledActions::SettledActions(const Grammar& grammar, const LrAutomaton& automaton)
     : automaton_(&automaton),
       shifts_(automaton.state_count(), grammar.terminal_count()),

@@ -24,6 +24,10 @@ struct SettledConflict {
 std::optional<SettledConflict::Winner> declared_winner(const Grammar& grammar, ProductionId production,
                                                        SymbolId terminal);
 
+/// Whether a choice between a shift and `reduced`, so settled, takes away `action`: a production to reduce, or kNone
+/// for the shift.
+bool removes_action(SettledConflict::Winner winner, ProductionId reduced, ProductionId action);
+
 /// What is left, counted as %expect and %expect-rr count it.
 struct ConflictCounts {
   uint32_t shift_reduce = 0;

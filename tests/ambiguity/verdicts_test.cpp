@@ -149,6 +149,15 @@ TEST_CASE("Grammars that are built to be hard stay within the budget") {
   }
 }
 
+TEST_CASE("Heirs under yacc's precedence need no tables of their own") {
+  std::string text = "%left '+'\n%%\nr0 : r1 ;\ne : e '+' e | 'n' ;\nr300 : e '+' 'n' | e ;\n";
+  for (int index = 1; index < 300; ++index) text += fmt::format("r{} : r{} | 'x' 'y' ;\n", index, index + 1);
+  const Decided decided(text + "r300 : '+' | '+' ;\n", "test.y", {.budget = 0.2});
+  for (const SymbolId rule : decided.grammar().nonterminals()) {
+    CHECK(decided.verdicts.rules[rule].verdict != Verdict::Unknown);
+  }
+}
+
 TEST_CASE("Findings are reported as they come") {
   std::vector<double> shares;
   size_t warnings = 0;

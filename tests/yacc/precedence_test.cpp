@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "engine/ambiguity/sure_trees.h"
 #include "engine/analysis/lost_sentence.h"
 #include "engine/earley/count.h"
 #include "engine/grammar/precedence_conflicts.h"
@@ -62,6 +63,12 @@ Grammar with_random_precedence(const Grammar& plain, std::mt19937& random) {
     grammar.ranks.push_back({random() % 6 == 0 ? kNone : level, static_cast<Associativity>((level + offset) % 4)});
   }
   return grammar;
+}
+
+std::vector<Tree> trees_of(const Forest& forest) {
+  std::vector<Tree> trees(count_trees(forest).clamped);
+  for (size_t index = 0; index < trees.size(); ++index) trees[index] = Trees(forest).at(index);
+  return trees;
 }
 
 constexpr std::string_view kCalculator = R"(%nonassoc '<'
@@ -150,6 +157,34 @@ TEST_CASE("the transformed grammar has the parses of a nondeterministic LR parse
     }
   }
   CHECK(changed_counts > 1000);
+}
+
+TEST_CASE("a tree that surely survives is one of the transformed grammar's") {
+  std::mt19937 random(2);
+  int sure = 0;
+  int lost = 0;
+  for (int round = 0; round < 600; ++round) {
+    const Grammar grammar = with_random_precedence(random_grammar(random, {.alternatives = 4}), random);
+    const std::optional<Grammar> transformed = apply_declared_precedence(grammar, grammar.start);
+    if (!transformed) continue;
+    std::array parsers{Parser(grammar), Parser(*transformed)};
+    for (const auto& sentence : all_sequences(grammar, 4)) {
+      const Forest all = parsers[0].parse(TokenStream::of(sentence), grammar.start).forest;
+      const uint64_t count = count_trees(all).clamped;
+      if (count == 0 || count > 20) continue;
+      const std::vector<Tree> left = trees_of(parsers[1].parse(TokenStream::of(sentence), grammar.start).forest);
+      for (const Tree& tree : trees_of(all)) {
+        StepBudget budget(kMaxLrSteps);
+        const bool is_sure = surely_survives_precedence(grammar, tree, budget);
+        const bool is_left = std::ranges::count(left, tree) > 0;
+        REQUIRE_MESSAGE((is_left || !is_sure), to_text(grammar), "in round ", round);
+        sure += is_sure ? 1 : 0;
+        lost += is_left ? 0 : 1;
+      }
+    }
+  }
+  CHECK(sure > 300);
+  CHECK(lost > 300);
 }
 
 }  // namespace

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/earley/tree.h"
+#include "engine/grammar/step_budget.h"
+
+namespace earley {
+
+/// Whether yacc's precedence leaves a tree of the grammar as written, parsed from its root, whatever the look-ahead
+/// sets are. It builds only the LR states along the tree, where to know for certain takes the root's whole automaton.
+/// False if the budget runs out.
+bool surely_survives_precedence(const Grammar& grammar, const Tree& tree, StepBudget& budget);
+
+}  // namespace earley
