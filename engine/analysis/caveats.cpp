@@ -54,25 +54,33 @@ Reservation reservation_in_reach(const Syntax& syntax, const Grammar& grammar, S
   return {};
 }
 
-bool has_caveat(const Grammar& grammar) {
+bool has_caveat(const Grammar& grammar, Caveat mildest) {
   bool found = false;
-  for (const ProductionId id : grammar.productions()) found |= grammar.production(id).caveat != Caveat::None;
+  for (const ProductionId id : grammar.productions()) found |= grammar.production(id).caveat >= mildest;
   return found;
+}
+
+/// Precedence that is over its limit leaves a caveat that the grammar as written does not have. A small forest is
+/// quicker to walk than the grammar.
+bool may_be_over_precedence_limit(const Forest& forest, const Grammar& written) {
+  return forest.grammar != &written && (8 * forest.packings.size() < forest.grammar->production_count() ||
+                                        has_caveat(*forest.grammar, Caveat::OverLimit));
 }
 
 }  // namespace
 
 Reservations::Reservations(const Language& language)
     : language_(&language),
-      is_exact_(std::ranges::none_of(language.syntax().rules, &Rule::damaged) && !has_caveat(language.grammar())) {}
+      has_caveats_(has_caveat(language.grammar(), Caveat::Predicate)),
+      lacks_parts_(std::ranges::any_of(language.syntax().rules, &Rule::damaged) ||
+                   has_caveat(language.grammar(), Caveat::Damaged)) {}
 
 Reservation Reservations::about(const Parse& parse, SymbolId start, LexerKind lexer) const {
   Reservation reservation;
-  // Precedence that is over its limit leaves a caveat that the grammar as written does not have.
-  const bool used_precedence = parse.accepted() && parse.forest.grammar != &language_->grammar();
-  if (!is_exact_ || (used_precedence && has_caveat(*parse.forest.grammar))) {
-    reservation = parse.accepted() ? reservation_in_forest(parse.forest)
-                                   : reservation_in_reach(language_->syntax(), language_->grammar(), start);
+  if (!parse.accepted()) {
+    if (lacks_parts_) reservation = reservation_in_reach(language_->syntax(), language_->grammar(), start);
+  } else if (has_caveats_ || may_be_over_precedence_limit(parse.forest, language_->grammar())) {
+    reservation = reservation_in_forest(parse.forest);
   }
   const std::string of_lexer = printable(language_->lexer(lexer).caveat());
   if (!of_lexer.empty()) {

@@ -16,12 +16,14 @@ class Reservations {
  public:
   explicit Reservations(const Language& language);
 
-  /// For an accepted or rejected parse from `start`. It walks the forest only if the grammar has such a part.
+  /// For an accepted or rejected parse from `start`. It walks a large forest only if the grammar has such a part.
   Reservation about(const Parse& parse, SymbolId start, LexerKind lexer) const;
 
  private:
   const Language* language_;
-  bool is_exact_;
+  bool has_caveats_;
+  /// Something is damaged or over a limit.
+  bool lacks_parts_;
 };
 
 }  // namespace earley
