@@ -6,6 +6,7 @@
 #include "engine/ambiguity/candidate.h"
 #include "engine/ambiguity/idioms.h"
 #include "engine/ambiguity/trial_parse.h"
+#include "engine/analysis/caveats.h"
 #include "engine/analysis/text_parser.h"
 #include "engine/grammar/random_sentences.h"
 #include "engine/grammar/sequence_set.h"
@@ -58,6 +59,7 @@ class CutSearch {
         grammar_(language.grammar()),
         budget_(budget),
         parser_(language),
+        reservations_(language),
         sentences_(grammar_, implicit_terminals(language.syntax(), grammar_)) {}
 
   std::vector<TokenAmbiguity> run() && {
@@ -98,7 +100,9 @@ class CutSearch {
     budget_.spend(2 * steps_of(parse) + kStepsPerScannedByte * text.size());
     if (!parse.accepted() || has_huge_tree(parse.forest)) return {};
     const std::vector<Cut> cuts = cuts_in(parse.forest);
-    if (cuts.size() == 2) keep({rule, text, {cuts[0], cuts[1]}});
+    if (cuts.size() == 2 && !reservations_.about(parse, rule, language_.lexer_kind()).voids_result) {
+      keep({rule, text, {cuts[0], cuts[1]}});
+    }
     return cuts[0];
   }
 
@@ -122,6 +126,7 @@ class CutSearch {
   const Grammar& grammar_;
   StepBudget& budget_;
   TextParser parser_;
+  Reservations reservations_;
   RandomSentences sentences_;
   std::mt19937_64 random_;
   SequenceSet tried_;

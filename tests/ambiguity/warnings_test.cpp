@@ -178,4 +178,13 @@ TEST_CASE("A text that can be cut in two ways") {
       Decided("// @lexer dynamic\nstart: NAME \"=\" NAME\nNAME: /[a-z]+/\n", "test.lark").verdicts.diagnostics.empty());
 }
 
+TEST_CASE("A cut that rests on a difference or a broken rule is not warned of") {
+  const auto cuts = [](std::string_view text, const std::string& path) {
+    return Decided(text, path).verdicts.token_ambiguities.size();
+  };
+  CHECK(cuts("[1] S ::= 'x' (W | 'ab')\n[2] W ::= 'a' 'b'\n", "test.ebnf") == 1);
+  CHECK(cuts("[1] S ::= 'x' ((W - 'ab') | 'ab')\n[2] W ::= 'a' 'b'\n", "test.ebnf") == 0);
+  CHECK(cuts("// @lexer dynamic\nstart: a | \"xy\"\na: \"x\" \"y\" (\n", "test.lark") == 0);
+}
+
 }  // namespace earley::testing
