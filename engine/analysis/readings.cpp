@@ -51,6 +51,8 @@ class Contrast {
     for (const Detail detail : {Detail::Phrases, Detail::Names, Detail::Parts, Detail::Choices}) {
       if (detail == Detail::Phrases && !same_cuts()) continue;
       const PerTree differing = differing_nodes(detail);
+      // A reading with no bracket is just the text again.
+      if (detail == Detail::Phrases && !all_marked(differing) && all_marked(differing_nodes(Detail::Names))) continue;
       best = tell(differing, detail, kBrevities[0]);
       if (!all_differ(best)) continue;
       for (size_t next = 1; next < kBrevities.size() && !all_fit(best); ++next) {
@@ -70,6 +72,10 @@ class Contrast {
   static bool all_differ(const std::vector<Reading>& readings) {
     std::set<std::string_view> texts;
     return std::ranges::all_of(readings, [&](const Reading& each) { return texts.insert(each.text).second; });
+  }
+
+  static bool all_marked(const PerTree& differing) {
+    return std::ranges::none_of(differing, [](const auto& nodes) { return nodes.empty(); });
   }
 
   static bool all_fit(const std::vector<Reading>& readings) {
@@ -265,7 +271,8 @@ class Contrast {
         if (!is_bare || words > 1) {
           append(brackets.first);
           needs_blank = false;
-          if (!is_bare) append(words == 0 ? marks.front().label + " ε" : marks.front().label);
+          const bool holds_nothing = words == 0 && (marks.size() == 1 || marks[1].node >= node.end);
+          if (!is_bare) append(holds_nothing ? marks.front().label + " ε" : marks.front().label);
           open_until.push_back(node.end);
         }
         marks = marks.subspan(1);

@@ -31,6 +31,7 @@ std::array<bool, kRuleTraits.size()> traits_of_rule(const CheckReport& report, S
 
 std::string checked_verdict_text(const Grammar& grammar, const RuleVerdict& verdict) {
   const std::string name(name_of(verdict.verdict));
+  if (verdict.witness && verdict.witness->tokens.empty()) return name + " on the empty text";
   if (verdict.witness) return name + " on " + quoted_excerpt(verdict.witness->shown(grammar), 60);
   return verdict.reason.empty() ? name : name + " (" + printable(verdict.reason) + ")";
 }

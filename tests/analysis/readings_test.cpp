@@ -44,6 +44,8 @@ TEST_CASE("where brackets are not enough, readings name what differs") {
   check_readings("S -> A A\nA -> x | ε", "x", {"x [A ε]", "[A ε] x"});
   check_readings("S -> x | x", "x", {"[S#1 x]", "[S#2 x]"});
   check_readings("S -> S | x", "x", {"[S x]", "[S [S x]]"});
+  check_readings("S -> S N | ε\nN -> ε", "", {"[S ε]", "[S [S ε] [N ε]]"});
+  check_readings("S -> C | C C\nC -> f | f x y | x y", "f x y", {"[C f x y]", "[C f] [C x y]"});
   check_readings("// @lexer dynamic\nstart: NAME | IF\nIF: \"if\"\nNAME: /[a-z]+/", "if", {"[NAME if]", "[IF if]"});
 }
 
