@@ -154,31 +154,31 @@ class Contrast {
     return Key{node.span, node.symbol, kNone};
   }
 
+  /// Sorted. Bare brackets around one span count once.
+  std::vector<Key> keys_in(const Tree& tree, Detail detail) const {
+    std::vector<Key> keys;
+    for (uint32_t index = 0; index < tree.nodes.size(); ++index) {
+      if (const auto key = key_of(tree, index, detail)) keys.push_back(*key);
+    }
+    std::ranges::sort(keys);
+    if (detail == Detail::Phrases) keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+    return keys;
+  }
+
   /// For each tree, the nodes that not all trees have equally often, the largest first.
   PerTree differing_nodes(Detail detail) const {
-    std::vector<std::vector<Key>> keys(trees_.size());
-    for (size_t tree = 0; tree < trees_.size(); ++tree) {
-      for (uint32_t index = 0; index < trees_[tree].nodes.size(); ++index) {
-        if (const auto key = key_of(trees_[tree], index, detail)) keys[tree].push_back(*key);
-      }
-      std::ranges::sort(keys[tree]);
-      if (detail == Detail::Phrases) {
-        keys[tree].erase(std::unique(keys[tree].begin(), keys[tree].end()), keys[tree].end());
-      }
+    const std::vector<Key> first = keys_in(trees_[0], detail);
+    std::vector<Key> unequal;
+    for (const Tree& tree : trees_.subspan(1)) {
+      std::ranges::set_symmetric_difference(first, keys_in(tree, detail), std::back_inserter(unequal));
     }
-    const auto differs = [&](const Key& key) {
-      const auto count_in = [&](const std::vector<Key>& sorted) {
-        return std::ranges::upper_bound(sorted, key) - std::ranges::lower_bound(sorted, key);
-      };
-      return std::ranges::any_of(
-          keys, [&, count = count_in(keys[0])](const auto& other) { return count_in(other) != count; });
-    };
+    std::ranges::sort(unequal);
     PerTree differing;
     for (const Tree& tree : trees_) {
       std::vector<uint32_t>& found = differing.emplace_back();
       for (uint32_t index = 0; index < tree.nodes.size(); ++index) {
         const auto key = key_of(tree, index, detail);
-        if (!key || !differs(*key) || is_only_shifted(tree, index, detail)) continue;
+        if (!key || !std::ranges::binary_search(unequal, *key) || is_only_shifted(tree, index, detail)) continue;
         if (found.empty() || !repeats(tree, found.back(), index, detail)) found.push_back(index);
       }
       std::ranges::stable_sort(found, std::greater{}, [&](uint32_t index) { return tree.nodes[index].span.size(); });
