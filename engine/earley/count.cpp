@@ -7,8 +7,8 @@
 namespace earley {
 namespace {
 
-/// Exact counts for the nodes that 64 bits do not hold. Each is dropped after its last use, so that a long input with
-/// many small ambiguities does not keep a long number for every position.
+/// Exact counts for the nodes that 64 bits do not hold. Past `kWordsKept` each is dropped after its last use, so that a
+/// long input with many small ambiguities does not keep a long number for every position.
 class BigCounter {
  public:
   BigCounter(const Forest& forest, const ClampedCounts& clamped)
@@ -23,24 +23,27 @@ class BigCounter {
       slot_of_[node] = static_cast<uint32_t>(big.size());
       big.push_back(node);
     }
-    std::vector<uint32_t> last_user(big.size(), kNone);
-    for (uint32_t user = 0; user < big.size(); ++user) {
-      for_each_big_child(big[user], [&](uint32_t slot) { last_user[slot] = user; });
-    }
-    std::vector<Graph::Edge> ends;
-    for (uint32_t slot = 0; slot + 1 < big.size(); ++slot) ends.emplace_back(last_user[slot], slot);
-    const Graph last_used_by(big.size(), ends);
-
     values_.resize(big.size());
+    std::optional<Graph> last_used_by;
+    uint64_t words_made = 0;
     for (uint32_t slot = 0; slot < big.size(); ++slot) {
       if (stop.stop_requested() || !sum_packings(big[slot], values_[slot])) return std::nullopt;
-      for (const uint32_t done : last_used_by[slot]) Number().swap(values_[done]);
+      if ((words_made += values_[slot].backend().size()) <= kWordsKept) continue;
+      if (!last_used_by) last_used_by = last_uses(big);
+      for (const uint32_t done : (*last_used_by)[slot]) Number().swap(values_[done]);
     }
     return values_.back().str();
   }
 
  private:
   using Number = boost::multiprecision::cpp_int;
+
+  struct Operand {
+    const Number* big;
+    uint64_t small;
+  };
+
+  static constexpr uint64_t kWordsKept = 1 << 20;
 
   bool is_big(Child child) const { return clamped_.of(child) == UINT64_MAX; }
   uint32_t slot_of(Child child) const { return child.is_node() ? slot_of_[child.node()] : kNone; }
@@ -53,29 +56,45 @@ class BigCounter {
     return clamped_.of(packing.right) == 1 ? slot_of(packing.left) : kNone;
   }
 
-  template <typename Visit>
-  void for_each_big_child(NodeId node, Visit&& visit) const {
+  /// From each slot to those that nothing after it reads.
+  Graph last_uses(std::span<const NodeId> big) const {
+    std::vector<uint32_t> last_user(big.size(), kNone);
+    for (uint32_t user = 0; user < big.size(); ++user) {
+      for (NodeId at = big[user]; at != kNone; at = forest_.packings[at].next) {
+        for (const Child child : {forest_.packings[at].left, forest_.packings[at].right}) {
+          if (const uint32_t slot = slot_of(child); slot != kNone) last_user[slot] = user;
+        }
+      }
+    }
+    std::vector<Graph::Edge> ends;
+    for (uint32_t slot = 0; slot + 1 < big.size(); ++slot) ends.emplace_back(last_user[slot], slot);
+    return {big.size(), ends};
+  }
+
+  /// A node's operands lie all over the heap. Asking for them all before the first is used overlaps the waits.
+  void gather_operands(NodeId node) {
+    operands_.truncate(0);
     for (NodeId at = node; at != kNone; at = forest_.packings[at].next) {
-      if (const uint32_t slot = slot_of(forest_.packings[at].left); slot != kNone) visit(slot);
-      if (const uint32_t slot = slot_of(forest_.packings[at].right); slot != kNone) visit(slot);
+      for (const Child child : {forest_.packings[at].left, forest_.packings[at].right}) {
+        const uint32_t slot = slot_of(child);
+        operands_.add(slot == kNone ? Operand{nullptr, clamped_.of(child)} : Operand{&values_[slot]});
+        if (slot != kNone) __builtin_prefetch(&values_[slot]);
+      }
+    }
+    for (const Operand& operand : operands_) {
+      if (operand.big != nullptr) __builtin_prefetch(operand.big->backend().limbs());
     }
   }
 
-  const Number& value_of(Child child, Number& small) const {
-    const uint32_t slot = slot_of(child);
-    return slot != kNone ? values_[slot] : small = clamped_.of(child);
-  }
-
-  /// A node's operands lie all over the heap. Asking for them all at once overlaps the waits.
-  void prefetch_operands(NodeId node) const {
-    for_each_big_child(node, [&](uint32_t slot) { __builtin_prefetch(values_[slot].backend().limbs()); });
+  static const Number& value_of(const Operand& operand, Number& small) {
+    return operand.big != nullptr ? *operand.big : small = operand.small;
   }
 
   bool sum_packings(NodeId node, Number& total) {
-    prefetch_operands(node);
-    for (NodeId at = node; at != kNone; at = forest_.packings[at].next) {
-      const Number& left = value_of(forest_.packings[at].left, small_left_);
-      const Number& right = value_of(forest_.packings[at].right, small_right_);
+    gather_operands(node);
+    for (uint32_t index = 0; index < operands_.size(); index += 2) {
+      const Number& left = value_of(operands_[index], small_left_);
+      const Number& right = value_of(operands_[index + 1], small_right_);
       const uint64_t left_words = left.backend().size();
       const uint64_t right_words = right.backend().size();
       work_ += left_words * right_words;
@@ -90,6 +109,7 @@ class BigCounter {
   const ClampedCounts& clamped_;
   std::vector<uint32_t> slot_of_;
   std::vector<Number> values_;
+  Arena<Operand> operands_;
   Number small_left_;
   Number small_right_;
   Number product_;

@@ -10,7 +10,7 @@
 
 namespace earley {
 
-size_t valid_utf8_prefix(std::string_view text) {
+size_t ascii_prefix(std::string_view text) {
   // Inputs are large and nearly always ASCII, which is passed a word at a time.
   size_t ascii = 0;
   for (uint64_t word = 0; ascii + sizeof word <= text.size(); ascii += sizeof word) {
@@ -18,7 +18,11 @@ size_t valid_utf8_prefix(std::string_view text) {
     if ((word & 0x8080808080808080) != 0) break;
   }
   while (ascii < text.size() && is_ascii(text[ascii])) ++ascii;
-  return utf8::find_invalid(text.begin() + ascii, text.end()) - text.begin();
+  return ascii;
+}
+
+size_t valid_utf8_prefix(std::string_view text) {
+  return utf8::find_invalid(text.begin() + ascii_prefix(text), text.end()) - text.begin();
 }
 
 size_t character_end(std::string_view text, size_t offset) {

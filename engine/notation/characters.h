@@ -23,7 +23,8 @@ constexpr bool is_name_part(char c) { return is_name_start(c) || is_digit(c); }
 
 constexpr bool is_scalar_value(char32_t c) { return c < 0xD800 || (c > 0xDFFF && c <= 0x10FFFF); }
 
-/// The length of the longest prefix that is UTF-8.
+/// The length of the longest prefix that is ASCII, and that is UTF-8.
+size_t ascii_prefix(std::string_view text);
 size_t valid_utf8_prefix(std::string_view text);
 /// Where the character at `offset` ends. A stray byte is one character.
 size_t character_end(std::string_view text, size_t offset);

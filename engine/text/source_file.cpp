@@ -4,20 +4,22 @@
 #include <array>
 #include <mutex>
 
+#include "engine/notation/characters.h"
+
 namespace earley {
 namespace {
 
 /// The columns that a character takes, all charged to its first byte.
 uint32_t columns_for_byte(char byte, ColumnUnit unit) {
   const auto value = static_cast<unsigned char>(byte);
-  if (unit == ColumnUnit::Byte) return 1;
   if ((value & 0xC0) == 0x80) return 0;
   return unit == ColumnUnit::Utf16 && value >= 0xF0 ? 2 : 1;
 }
 
 uint32_t columns_in(std::string_view text, ColumnUnit unit) {
-  uint32_t columns = 0;
-  for (const char byte : text) columns += columns_for_byte(byte, unit);
+  if (unit == ColumnUnit::Byte) return static_cast<uint32_t>(text.size());
+  auto columns = static_cast<uint32_t>(ascii_prefix(text));
+  for (const char byte : text.substr(columns)) columns += columns_for_byte(byte, unit);
   return columns;
 }
 
