@@ -4,14 +4,6 @@
 
 namespace earley {
 
-std::vector<SymbolId> rule_symbols(const Grammar& grammar) {
-  std::vector<SymbolId> rules;
-  for (const SymbolId symbol : grammar.nonterminals()) {
-    if (!grammar.symbol(symbol).is_helper()) rules.push_back(symbol);
-  }
-  return rules;
-}
-
 bool append_shortest(const ShortestSentences& shortest, std::span<const SymbolId> symbols,
                      std::vector<SymbolId>& tokens) {
   const uint64_t length = shortest.length(symbols);

@@ -22,9 +22,6 @@ struct Candidate {
   bool operator==(const Candidate&) const = default;
 };
 
-/// The nonterminals that are no helpers.
-std::vector<SymbolId> rule_symbols(const Grammar& grammar);
-
 /// Appends the shortest sentence of each symbol. Fails if there is none, or if it would be too long for a witness.
 bool append_shortest(const ShortestSentences& shortest, std::span<const SymbolId> symbols,
                      std::vector<SymbolId>& tokens);

@@ -39,7 +39,7 @@ Verdicts verdicts_from(const Grammar& grammar, const Ledger& ledger, const Witne
   const std::vector<Proofs> proofs = ledger.proofs();
   const std::vector<bool> above_source = symbols_above_a_source(grammar, witnesses.rules());
   Verdicts verdicts{.rules = witnesses.rules()};
-  for (const SymbolId rule : rule_symbols(grammar)) {
+  for (const SymbolId rule : grammar.rules()) {
     RuleVerdict& verdict = verdicts.rules[rule];
     if (verdict.witness) continue;
     if (!proofs[rule].empty()) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/base/sequence_set.h"
 #include "engine/grammar/precedence_conflicts.h"
 #include "engine/grammar/relations.h"
-#include "engine/grammar/sequence_set.h"
 
 namespace earley {
 namespace {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "engine/ambiguity/part.h"
-#include "engine/grammar/step_budget.h"
+#include "engine/base/step_budget.h"
 
 namespace earley {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <deque>
 
+#include "engine/base/sequence_set.h"
 #include "engine/grammar/lr_automaton.h"
-#include "engine/grammar/sequence_set.h"
 
 namespace earley {
 

@@ -4,8 +4,8 @@
 
 #include "engine/ambiguity/candidate.h"
 #include "engine/analysis/language.h"
+#include "engine/base/step_budget.h"
 #include "engine/grammar/random_sentences.h"
-#include "engine/grammar/step_budget.h"
 
 namespace earley {
 

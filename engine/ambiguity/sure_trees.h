@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/step_budget.h"
 #include "engine/earley/tree.h"
-#include "engine/grammar/step_budget.h"
 
 namespace earley {
 

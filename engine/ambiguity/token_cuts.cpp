@@ -8,8 +8,8 @@
 #include "engine/ambiguity/trial_parse.h"
 #include "engine/analysis/caveats.h"
 #include "engine/analysis/text_parser.h"
+#include "engine/base/sequence_set.h"
 #include "engine/grammar/random_sentences.h"
-#include "engine/grammar/sequence_set.h"
 
 namespace earley {
 namespace {
@@ -64,7 +64,7 @@ class CutSearch {
 
   std::vector<TokenAmbiguity> run() && {
     const ShortestContexts used(grammar_, sentences_.shortest(), grammar_.entries);
-    const ShortestContexts rules(grammar_, sentences_.shortest(), rule_symbols(grammar_));
+    const ShortestContexts rules(grammar_, sentences_.shortest(), grammar_.rules());
     for (uint32_t pass = 0; pass < kCutPasses && !budget_.exhausted(); ++pass) {
       for (const ProductionId id : grammar_.productions()) {
         if (!budget_.spend(kStepsPerParse)) break;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/ambiguity/verdicts.h"
-#include "engine/grammar/step_budget.h"
+#include "engine/base/step_budget.h"
 
 namespace earley {
 

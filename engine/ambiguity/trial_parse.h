@@ -1,9 +1,9 @@
 // What the searches share: parsing a trial sentence on a budget, and looking at the result.
 #pragma once
 
+#include "engine/base/step_budget.h"
 #include "engine/earley/parser.h"
 #include "engine/earley/tree.h"
-#include "engine/grammar/step_budget.h"
 
 namespace earley {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/grammar/sequence_set.h"
+#include "engine/base/sequence_set.h"
 
 namespace earley {
 namespace {

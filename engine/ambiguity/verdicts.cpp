@@ -249,7 +249,7 @@ class Decider {
 
   bool is_all_decided() const {
     const std::vector<Proofs> proofs = ledger_.proofs();
-    return std::ranges::all_of(rule_symbols(grammar_), [&](SymbolId rule) {
+    return std::ranges::all_of(grammar_.rules(), [&](SymbolId rule) {
       return !proofs[rule].empty() || witnesses_.rules()[rule].witness || ledger_.caveat(rule) != Caveat::None;
     });
   }

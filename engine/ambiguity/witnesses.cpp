@@ -61,7 +61,7 @@ Witnesses::Witnesses(const Language& language)
       banned_(implicit_terminals(language.syntax(), grammar_)),
       identifier_(identifier_of(grammar_)),
       shortest_(grammar_, banned_),
-      rule_contexts_(grammar_, shortest_, rule_symbols(grammar_)),
+      rule_contexts_(grammar_, shortest_, grammar_.rules()),
       entry_contexts_(grammar_, shortest_, grammar_.entries),
       has_tables_(grammar_.symbol_count(), grammar_.ranks.empty()),
       rules_(grammar_.symbol_count()) {}

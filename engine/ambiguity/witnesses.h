@@ -6,7 +6,7 @@
 #include "engine/ambiguity/verdicts.h"
 #include "engine/analysis/caveats.h"
 #include "engine/analysis/text_parser.h"
-#include "engine/grammar/step_budget.h"
+#include "engine/base/step_budget.h"
 
 namespace earley {
 

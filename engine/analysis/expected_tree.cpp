@@ -8,7 +8,7 @@
 #include <set>
 
 #include "engine/analysis/preorder.h"
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/text/display.h"
 #include "engine/workbench/parseval.h"
 

@@ -26,7 +26,12 @@ const Facts& Language::facts() const {
 
 LexerKind Language::lexer_kind() const {
   const std::lock_guard lock(lexers_mutex_);
-  if (!lexer_kind_) lexer_kind_ = default_lexer(syntax_, grammar_);
+  if (!lexer_kind_) {
+    std::vector<Diagnostic> diagnostics;
+    auto [kind, lexer] = make_default_lexer(syntax_, grammar_, diagnostics);
+    lexers_.try_emplace(kind, BuiltLexer{std::move(lexer), std::move(diagnostics)});
+    lexer_kind_ = kind;
+  }
   return *lexer_kind_;
 }
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "engine/grammar/graph.h"
+#include "engine/base/graph.h"
 #include "engine/lexer/input.h"
 
 namespace earley {

@@ -5,11 +5,11 @@
 // arrives from an earlier set, and whatever waited for it there advances.
 #pragma once
 
+#include "engine/base/step_budget.h"
 #include "engine/earley/empty_forest.h"
 #include "engine/earley/node_table.h"
 #include "engine/earley/parser.h"
 #include "engine/earley/predictions.h"
-#include "engine/grammar/step_budget.h"
 
 namespace earley {
 

@@ -2,7 +2,7 @@
 
 #include <boost/multiprecision/cpp_int.hpp>
 
-#include "engine/grammar/graph.h"
+#include "engine/base/graph.h"
 
 namespace earley {
 namespace {

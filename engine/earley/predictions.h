@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/grammar/graph.h"
-#include "engine/text/hash_index.h"
+#include "engine/base/graph.h"
+#include "engine/base/hash_index.h"
 
 namespace earley {
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 
 namespace earley::editing {
 

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "engine/notation/characters.h"
 #include "engine/notation/walk.h"
+#include "engine/text/characters.h"
 
 namespace earley::editing {
 

@@ -6,6 +6,14 @@
 
 namespace earley {
 
+std::vector<SymbolId> Grammar::rules() const {
+  std::vector<SymbolId> found;
+  for (const SymbolId id : nonterminals()) {
+    if (!symbols_[id].is_helper()) found.push_back(id);
+  }
+  return found;
+}
+
 SymbolId Grammar::find_rule(std::string_view name) const {
   for (const SymbolId id : nonterminals()) {
     if (symbols_[id].kind == Symbol::Kind::Rule && symbols_[id].name == name) return id;

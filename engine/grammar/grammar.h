@@ -113,6 +113,8 @@ class Grammar {
   ProductionId production_of(ItemId item) const { return production_of_[item]; }
   uint32_t dot_of(ItemId item) const { return item - productions_[production_of_[item]].first_item; }
 
+  /// The symbols that users know as rules: the nonterminals that are no helpers.
+  std::vector<SymbolId> rules() const;
   /// The Rule symbol of this name, or kNone. A linear search.
   SymbolId find_rule(std::string_view name) const;
 

@@ -7,9 +7,9 @@
 #include <set>
 #include <unordered_map>
 
+#include "engine/base/name_table.h"
 #include "engine/grammar/draft_grammar.h"
 #include "engine/grammar/entries.h"
-#include "engine/text/name_table.h"
 
 namespace earley {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/base/sequence_set.h"
 #include "engine/grammar/relations.h"
-#include "engine/grammar/sequence_set.h"
 
 namespace earley {
 

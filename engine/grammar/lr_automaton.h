@@ -7,9 +7,9 @@
 
 #include <optional>
 
+#include "engine/base/graph.h"
+#include "engine/base/step_budget.h"
 #include "engine/grammar/grammar.h"
-#include "engine/grammar/graph.h"
-#include "engine/grammar/step_budget.h"
 
 namespace earley {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/grammar/graph.h"
-#include "engine/grammar/step_budget.h"
+#include "engine/base/graph.h"
+#include "engine/base/step_budget.h"
 
 namespace earley {
 

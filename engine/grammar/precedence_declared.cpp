@@ -4,11 +4,11 @@
 #include <unordered_map>
 #include <utility>
 
+#include "engine/base/sequence_set.h"
 #include "engine/grammar/partition.h"
 #include "engine/grammar/precedence.h"
 #include "engine/grammar/precedence_conflicts.h"
 #include "engine/grammar/relations.h"
-#include "engine/grammar/sequence_set.h"
 
 namespace earley {
 namespace {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/base/step_budget.h"
 #include "engine/grammar/precedence.h"
-#include "engine/grammar/step_budget.h"
 
 namespace earley {
 namespace {

@@ -1,8 +1,8 @@
 // The plain relations of a grammar, each in time linear in its size. Facts, parse tables and proofs build on them.
 #pragma once
 
+#include "engine/base/graph.h"
 #include "engine/grammar/grammar.h"
-#include "engine/grammar/graph.h"
 
 namespace earley {
 

@@ -1,14 +1,8 @@
 #include "engine/grammar/terminal_table.h"
 
-namespace earley {
+#include "engine/notation/walk.h"
 
-const Expression* sole_spelling(const Rule& token) {
-  if (token.alternatives.size() != 1) return nullptr;
-  const std::vector<Expression>& items = token.alternatives[0].items;
-  if (items.size() != 1 && (items.size() != 2 || items[1].kind != Expression::Kind::Predicate)) return nullptr;
-  const Expression& item = items[0];
-  return item.kind == Expression::Kind::Literal || item.kind == Expression::Kind::Regex ? &item : nullptr;
-}
+namespace earley {
 
 TerminalTable::TerminalTable(const Syntax& syntax, GrammarBuilder& builder)
     : syntax_(&syntax), builder_(&builder), of_rule_(syntax.rules.size(), kNone) {

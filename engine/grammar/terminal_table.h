@@ -1,12 +1,9 @@
 #pragma once
 
+#include "engine/base/hash_index.h"
 #include "engine/grammar/grammar.h"
-#include "engine/text/hash_index.h"
 
 namespace earley {
-
-/// The one Literal or Regex that a token consists of, if it does. A predicate may follow it.
-const Expression* sole_spelling(const Rule& token);
 
 /// Numbers the terminals during lowering: the Token rules in order, then each other spelling as it is first used.
 class TerminalTable {

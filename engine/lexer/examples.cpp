@@ -4,7 +4,7 @@
 #include <array>
 
 #include "engine/lexer/pattern.h"
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 
 namespace earley {
 namespace {

@@ -4,8 +4,8 @@
 #include <random>
 #include <unordered_map>
 
-#include "engine/lexer/regex.h"
 #include "engine/notation/syntax.h"
+#include "engine/text/regex.h"
 
 namespace earley {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <variant>
 
-#include "engine/grammar/bit_matrix.h"
+#include "engine/base/bit_matrix.h"
 #include "engine/grammar/grammar.h"
 
 namespace earley {

@@ -8,29 +8,6 @@
 
 namespace earley {
 
-std::vector<LexerKind> lexers_of(Notation notation) {
-  switch (notation) {
-    case Notation::Bnf: return {LexerKind::Text, LexerKind::Words, LexerKind::Tokens};
-    case Notation::Lark:
-      return {LexerKind::Contextual, LexerKind::Dynamic, LexerKind::DynamicComplete, LexerKind::Basic,
-              LexerKind::Tokens};
-    case Notation::Antlr: return {LexerKind::Antlr, LexerKind::Tokens};
-    default: return {LexerKind::Tokens};
-  }
-}
-
-LexerKind default_lexer(const Syntax& syntax, const Grammar& grammar) {
-  switch (syntax.notation) {
-    case Notation::Bnf: {
-      const std::string extension = extension_of(*syntax.files[kMainFile]);
-      return extension == ".cfg" || extension == ".pcfg" ? LexerKind::Words : LexerKind::Text;
-    }
-    case Notation::Lark: return default_lark_lexer(syntax, grammar);
-    case Notation::Antlr: return default_antlr_lexer(syntax, grammar);
-    default: return LexerKind::Tokens;
-  }
-}
-
 std::unique_ptr<Lexer> make_lexer(LexerKind kind, const Syntax& syntax, const Grammar& grammar,
                                   std::vector<Diagnostic>& diagnostics) {
   switch (kind) {
@@ -40,6 +17,17 @@ std::unique_ptr<Lexer> make_lexer(LexerKind kind, const Syntax& syntax, const Gr
     case LexerKind::Antlr: return make_antlr_lexer(syntax, grammar, diagnostics);
     default: return make_lark_lexer(kind, syntax, grammar, diagnostics);
   }
+}
+
+DefaultLexer make_default_lexer(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics) {
+  if (syntax.notation == Notation::Lark) return make_default_lark_lexer(syntax, grammar, diagnostics);
+  LexerKind kind = LexerKind::Tokens;
+  if (syntax.notation == Notation::Antlr) kind = default_antlr_lexer(syntax, grammar);
+  if (syntax.notation == Notation::Bnf) {
+    const std::string extension = extension_of(*syntax.files[kMainFile]);
+    kind = extension == ".cfg" || extension == ".pcfg" ? LexerKind::Words : LexerKind::Text;
+  }
+  return {kind, make_lexer(kind, syntax, grammar, diagnostics)};
 }
 
 }  // namespace earley

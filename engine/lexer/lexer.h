@@ -23,12 +23,15 @@ class Lexer {
   virtual std::string caveat() const { return {}; }
 };
 
-/// The lexers that a notation has, `tokens` among them.
-std::vector<LexerKind> lexers_of(Notation notation);
-LexerKind default_lexer(const Syntax& syntax, const Grammar& grammar);
-
 /// Refers to `syntax` and `grammar`. Reports tokens that cannot be built, such as a bad regex or an undefined fragment.
 std::unique_ptr<Lexer> make_lexer(LexerKind kind, const Syntax& syntax, const Grammar& grammar,
                                   std::vector<Diagnostic>& diagnostics);
+
+struct DefaultLexer {
+  LexerKind kind;
+  std::unique_ptr<Lexer> lexer;
+};
+/// The same, for a grammar that names no lexer.
+DefaultLexer make_default_lexer(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics);
 
 }  // namespace earley

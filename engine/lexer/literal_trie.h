@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/text/span.h"
 
 namespace earley {

@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/text/limits.h"
 
 namespace earley {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/lexer/regex.h"
+#include "engine/text/regex.h"
 
 namespace earley {
 

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "engine/lexer/examples.h"
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 
 namespace earley {
 namespace {

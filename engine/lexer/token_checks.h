@@ -3,7 +3,7 @@
 
 #include "engine/grammar/grammar.h"
 #include "engine/lexer/pattern.h"
-#include "engine/lexer/regex.h"
+#include "engine/text/regex.h"
 
 namespace earley {
 

@@ -7,8 +7,8 @@
 
 #include "engine/lexer/literal_trie.h"
 #include "engine/lexer/utf8_lexer.h"
-#include "engine/notation/characters.h"
 #include "engine/notation/walk.h"
+#include "engine/text/characters.h"
 #include "engine/text/display.h"
 
 namespace earley {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/lexer/lexer.h"
-#include "engine/notation/characters.h"
 #include "engine/notation/pasted.h"
+#include "engine/text/characters.h"
 
 namespace earley {
 

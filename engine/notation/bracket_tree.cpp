@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/text/display.h"
 
 namespace earley {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/lexer/regex.h"
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
+#include "engine/text/regex.h"
 
 namespace earley {
 

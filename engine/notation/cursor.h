@@ -6,8 +6,8 @@
 #include <functional>
 #include <span>
 
-#include "engine/notation/characters.h"
 #include "engine/notation/syntax.h"
+#include "engine/text/characters.h"
 
 namespace earley {
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <utility>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 
 namespace earley {
 namespace {

@@ -26,4 +26,15 @@ std::optional<Notation> notation_named(std::string_view name) {
 }
 std::optional<LexerKind> lexer_named(std::string_view name) { return enumerator_named<LexerKind>(kLexerNames, name); }
 
+std::vector<LexerKind> lexers_of(Notation notation) {
+  switch (notation) {
+    case Notation::Bnf: return {LexerKind::Text, LexerKind::Words, LexerKind::Tokens};
+    case Notation::Lark:
+      return {LexerKind::Contextual, LexerKind::Dynamic, LexerKind::DynamicComplete, LexerKind::Basic,
+              LexerKind::Tokens};
+    case Notation::Antlr: return {LexerKind::Antlr, LexerKind::Tokens};
+    default: return {LexerKind::Tokens};
+  }
+}
+
 }  // namespace earley

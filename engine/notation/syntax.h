@@ -20,6 +20,9 @@ std::string_view name_of(LexerKind lexer);
 std::optional<Notation> notation_named(std::string_view name);
 std::optional<LexerKind> lexer_named(std::string_view name);
 
+/// The lexers that a notation has, `tokens` among them.
+std::vector<LexerKind> lexers_of(Notation notation);
+
 inline constexpr uint32_t kUnbounded = UINT32_MAX;
 
 struct Expression {
@@ -179,7 +182,7 @@ struct Syntax {
   std::optional<uint32_t> expected_reduce_conflicts;
   /// By file, then by position.
   std::vector<Comment> comments;
-  /// Actions and other target code, which edits must keep byte for byte.
+  /// Actions and other target code, which edits must keep byte for byte. By file, then by position.
   std::vector<Location> code;
   std::vector<Mention> mentions;
   std::vector<Import> imports;

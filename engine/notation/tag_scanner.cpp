@@ -4,9 +4,9 @@
 #include <array>
 #include <span>
 
-#include "engine/notation/characters.h"
 #include "engine/notation/comment_lines.h"
 #include "engine/notation/pasted.h"
+#include "engine/text/characters.h"
 
 namespace earley {
 namespace {

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
-#include "engine/lexer/lexer.h"
-#include "engine/notation/characters.h"
 #include "engine/notation/tag_scanner.h"
+#include "engine/text/characters.h"
 #include "engine/text/display.h"
 
 namespace earley {

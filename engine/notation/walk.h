@@ -24,4 +24,13 @@ inline const Expression* sole_item(const Rule& rule) {
   return is_one_item ? rule.alternatives[0].items.data() : nullptr;
 }
 
+/// The one Literal or Regex that a token consists of, if it does. A predicate may follow it.
+inline const Expression* sole_spelling(const Rule& token) {
+  if (token.alternatives.size() != 1) return nullptr;
+  const std::vector<Expression>& items = token.alternatives[0].items;
+  if (items.size() != 1 && (items.size() != 2 || items[1].kind != Expression::Kind::Predicate)) return nullptr;
+  const Expression& item = items[0];
+  return item.kind == Expression::Kind::Literal || item.kind == Expression::Kind::Regex ? &item : nullptr;
+}
+
 }  // namespace earley

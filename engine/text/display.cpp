@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/text/source_file.h"
 
 namespace earley {
@@ -107,7 +107,8 @@ std::string excerpt(std::string_view text, size_t most) {
 }
 
 size_t display_width(std::string_view text) {
-  size_t width = 0;
+  size_t width = ascii_prefix(text);
+  text.remove_prefix(width);
   while (!text.empty()) {
     const char32_t character = take_character(text);
     if (!is_in_ranges(character, kZeroWidthRanges)) width += is_in_ranges(character, kDoubleWidthRanges) ? 2 : 1;

@@ -4,10 +4,9 @@
 #include <cstdint>
 #include <string_view>
 
-namespace earley {
+#include "engine/base/ids.h"
 
-/// "No such thing", for every 32-bit id in the engine.
-inline constexpr uint32_t kNone = UINT32_MAX;
+namespace earley {
 
 /// A half-open range of bytes.
 struct Span {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "engine/analysis/text_parser.h"
+#include "engine/base/step_budget.h"
 #include "engine/earley/tree.h"
-#include "engine/grammar/step_budget.h"
 
 namespace earley {
 namespace {

@@ -4,9 +4,9 @@
 #include <array>
 #include <unordered_set>
 
+#include "engine/base/sequence_set.h"
 #include "engine/grammar/contexts.h"
 #include "engine/grammar/random_sentences.h"
-#include "engine/grammar/sequence_set.h"
 #include "engine/workbench/assumptions.h"
 #include "engine/workbench/enumeration.h"
 #include "engine/workbench/equivalence.h"

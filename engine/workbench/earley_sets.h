@@ -5,8 +5,8 @@
 
 #include <unordered_set>
 
+#include "engine/base/step_budget.h"
 #include "engine/grammar/relations.h"
-#include "engine/grammar/step_budget.h"
 
 namespace earley {
 

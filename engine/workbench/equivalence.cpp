@@ -4,8 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "engine/base/sequence_set.h"
 #include "engine/grammar/partition.h"
-#include "engine/grammar/sequence_set.h"
 
 namespace earley {
 namespace {

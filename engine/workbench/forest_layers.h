@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/graph.h"
 #include "engine/earley/forest.h"
-#include "engine/grammar/graph.h"
 
 namespace earley {
 

@@ -2,7 +2,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "engine/grammar/sequence_set.h"
+#include "engine/base/sequence_set.h"
 #include "engine/workbench/treebank.h"
 
 namespace earley {

@@ -9,9 +9,9 @@
 #include <unordered_set>
 #include <utility>
 
+#include "engine/base/sequence_set.h"
 #include "engine/grammar/relations.h"
-#include "engine/grammar/sequence_set.h"
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/workbench/normal_form.h"
 
 namespace earley {

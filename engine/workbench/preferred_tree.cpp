@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "engine/grammar/step_budget.h"
+#include "engine/base/step_budget.h"
 #include "engine/workbench/forest_layers.h"
 
 namespace earley {

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "engine/grammar/step_budget.h"
+#include "engine/base/step_budget.h"
 #include "engine/workbench/forest_layers.h"
 
 namespace earley {

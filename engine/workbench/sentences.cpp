@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/base/sequence_set.h"
 #include "engine/grammar/random_sentences.h"
-#include "engine/grammar/sequence_set.h"
 #include "engine/workbench/enumeration.h"
 
 namespace earley {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/analysis/text_parser.h"
-#include "engine/grammar/step_budget.h"
+#include "engine/base/step_budget.h"
 
 namespace earley {
 

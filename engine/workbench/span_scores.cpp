@@ -4,7 +4,7 @@
 #include <queue>
 #include <unordered_map>
 
-#include "engine/grammar/step_budget.h"
+#include "engine/base/step_budget.h"
 #include "engine/workbench/forest_layers.h"
 
 namespace earley {

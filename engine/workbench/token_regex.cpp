@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "engine/lexer/pattern.h"
-#include "engine/lexer/regex.h"
+#include "engine/text/regex.h"
 
 namespace earley {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/workbench/treebank.h"
 
 #include "engine/analysis/preorder.h"
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/text/display.h"
 
 namespace earley {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/text/span.h"
 
 namespace earley {

@@ -150,14 +150,6 @@ class CheckRun {
 
 }  // namespace
 
-std::vector<SymbolId> CheckReport::rules() const {
-  std::vector<SymbolId> found;
-  for (const SymbolId symbol : language->grammar().nonterminals()) {
-    if (!language->grammar().symbol(symbol).is_helper()) found.push_back(symbol);
-  }
-  return found;
-}
-
 void CheckTotals::add(const CheckReport& report) {
   grammars += report.is_grammar() ? 1 : 0;
   samples += report.samples.size();

@@ -83,7 +83,8 @@ nlohmann::json check_json(const CheckReport& report) {
   if (grammar.start != kNone) {
     json["start"] = grammar.symbol(grammar.start).name;
     json["coverage"] = {{"alternatives", report.coverage.alternatives}, {"covered", report.coverage.covered()}};
-    for (const SymbolId rule : report.rules()) json["rules"].push_back(checked_rule_json(report, rule));
+    for (const SymbolId rule : report.language->grammar().rules())
+      json["rules"].push_back(checked_rule_json(report, rule));
   }
   for (const SampleResult& sample : report.samples) json["samples"].push_back(checked_sample_json(language, sample));
   for (const Diagnostic& diagnostic : report.diagnostics) {

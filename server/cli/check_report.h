@@ -20,8 +20,6 @@ struct CheckReport {
   bool is_grammar() const {
     return language->syntax().notation != Notation::None && language->syntax().notation != Notation::Other;
   }
-  /// The symbols that users know as rules.
-  std::vector<SymbolId> rules() const;
 };
 
 /// The sums over the files of one run.

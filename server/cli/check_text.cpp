@@ -39,9 +39,10 @@ std::string checked_verdict_text(const Grammar& grammar, const RuleVerdict& verd
 std::string checked_heading(const CheckReport& report, Colour colour) {
   const Language& language = *report.language;
   const Grammar& grammar = language.grammar();
-  const std::string heading = fmt::format(
-      "{} {}, {} lexer, {}", inked(printable(language.file().path()) + ':', Ink::Bold, colour),
-      name_of(language.syntax().notation), name_of(language.lexer_kind()), counted(report.rules().size(), "rule"));
+  const std::string heading =
+      fmt::format("{} {}, {} lexer, {}", inked(printable(language.file().path()) + ':', Ink::Bold, colour),
+                  name_of(language.syntax().notation), name_of(language.lexer_kind()),
+                  counted(report.language->grammar().rules().size(), "rule"));
   if (grammar.start == kNone) return heading + '\n';
   return fmt::format("{} from {} · {}{}\n", heading, excerpt(grammar.symbol(grammar.start).name),
                      checked_verdict_text(grammar, report.verdicts.grammar),
@@ -50,7 +51,7 @@ std::string checked_heading(const CheckReport& report, Colour colour) {
 
 std::string rules_by_trait_text(const CheckReport& report) {
   std::array<std::vector<std::string>, kRuleTraits.size()> names;
-  for (const SymbolId rule : report.rules()) {
+  for (const SymbolId rule : report.language->grammar().rules()) {
     const auto traits = traits_of_rule(report, rule);
     for (size_t trait = 0; trait < traits.size(); ++trait) {
       if (traits[trait]) names[trait].push_back(excerpt(report.language->grammar().symbol(rule).name));
@@ -66,9 +67,10 @@ std::string rules_by_trait_text(const CheckReport& report) {
 std::string every_rule_text(const CheckReport& report) {
   const Grammar& grammar = report.language->grammar();
   size_t width = 0;
-  for (const SymbolId rule : report.rules()) width = std::max(width, display_width(excerpt(grammar.symbol(rule).name)));
+  for (const SymbolId rule : report.language->grammar().rules())
+    width = std::max(width, display_width(excerpt(grammar.symbol(rule).name)));
   std::string text;
-  for (const SymbolId rule : report.rules()) {
+  for (const SymbolId rule : report.language->grammar().rules()) {
     const RuleVerdict& verdict = report.verdicts.rules[rule];
     const bool inherits = verdict.source != kNone && !verdict.is_source();
     text += fmt::format("  {}{}", padded_to(excerpt(grammar.symbol(rule).name), width + 2),

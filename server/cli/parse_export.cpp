@@ -6,7 +6,7 @@
 
 #include "engine/analysis/expected_tree.h"
 #include "engine/analysis/wording.h"
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/text/display.h"
 #include "server/cli/workbench/ranked_parse.h"
 #include "server/render/json.h"

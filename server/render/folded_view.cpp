@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "engine/grammar/sequence_set.h"
-#include "engine/grammar/step_budget.h"
+#include "engine/base/sequence_set.h"
+#include "engine/base/step_budget.h"
 #include "server/render/shown_tree.h"
 #include "server/render/tree_folder.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/grammar/graph.h"
+#include "engine/base/graph.h"
 #include "server/render/pictures.h"
 #include "server/render/svg_canvas.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/text/display.h"
 
 namespace earley {

@@ -53,13 +53,14 @@ class Sweep {
                           {"range", range},
                           {"newName", "renamed_rule"},
                           {"query", "e"},
-                          {"options", {{"tabSize", 4}, {"insertSpaces", true}}},
                           {"context", {{"includeDeclaration", true}, {"diagnostics", Json::array()}}}};
     for (const std::string method :
          {"codeAction", "codeLens", "completion", "definition", "documentHighlight", "documentSymbol", "foldingRange",
-          "formatting", "hover", "prepareCallHierarchy", "references", "rename", "semanticTokens/full"}) {
+          "hover", "prepareCallHierarchy", "references", "rename", "semanticTokens/full"}) {
       time(method, [&] { editor.request("textDocument/" + method, parameters); });
     }
+    const Json options{{"options", {{"tabSize", 4}, {"insertSpaces", true}}}};
+    time("formatting", [&] { editor.request("textDocument/formatting", options); });
     time("inlayHint", [&] { editor.request("textDocument/inlayHint", {{"range", whole}}); });
     time("workspace/symbol", [&] { editor.request("workspace/symbol", parameters); });
     time("edit to diagnostics", [&] {

@@ -4,7 +4,7 @@ set(fuzz_flags -fsanitize=address,undefined -fno-sanitize-recover=all)
 # An instrumented copy of just the code that reads untrusted text.
 list(TRANSFORM engine_sources REPLACE "^${PROJECT_SOURCE_DIR}/" "" OUTPUT_VARIABLE fuzzed_sources)
 list(FILTER fuzzed_sources INCLUDE REGEX
-  "^engine/(text|notation|grammar|lexer)/|^engine/workbench/(treebank|induce|evaluate|parseval)\\.cpp")
+  "^engine/(base|text|notation|grammar|lexer)/|^engine/workbench/(treebank|induce|evaluate|parseval)\\.cpp")
 list(APPEND fuzzed_sources protocol/framing.cpp tests/fuzz/checks.cpp)
 list(TRANSFORM fuzzed_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(fuzzed STATIC ${fuzzed_sources})

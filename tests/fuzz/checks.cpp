@@ -92,9 +92,11 @@ void check_reader(std::string_view text, const std::string& path,
   std::vector<Diagnostic> diagnostics = syntax.diagnostics;
   const Grammar grammar = lower(syntax, std::nullopt, diagnostics);
   if (grammar.start != kNone) {
-    default_lexer(syntax, grammar);
-    for (const LexerKind kind : lexers_of(syntax.notation))
-      check_lexer(*make_lexer(kind, syntax, grammar, diagnostics), grammar, other);
+    const DefaultLexer chosen = make_default_lexer(syntax, grammar, diagnostics);
+    check_lexer(*chosen.lexer, grammar, other);
+    for (const LexerKind kind : lexers_of(syntax.notation)) {
+      if (kind != chosen.kind) check_lexer(*make_lexer(kind, syntax, grammar, diagnostics), grammar, other);
+    }
   }
   for (const Diagnostic& diagnostic : diagnostics) check_location(syntax, diagnostic.where);
 }

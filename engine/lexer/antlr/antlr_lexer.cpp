@@ -9,7 +9,7 @@
 #include "engine/lexer/speller.h"
 #include "engine/lexer/token_checks.h"
 #include "engine/lexer/utf8_lexer.h"
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 
 namespace earley::antlr {
 namespace {

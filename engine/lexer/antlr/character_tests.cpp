@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 
 namespace earley::antlr {
 

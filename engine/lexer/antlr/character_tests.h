@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/lexer/regex.h"
+#include "engine/text/regex.h"
 
 namespace earley::antlr {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/grammar/graph.h"
+#include "engine/base/graph.h"
 
 namespace earley::antlr {
 namespace {

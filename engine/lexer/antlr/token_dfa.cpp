@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 
 namespace earley::antlr {
 namespace {

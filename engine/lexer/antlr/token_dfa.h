@@ -5,8 +5,8 @@
 
 #include <unordered_map>
 
-#include "engine/grammar/sequence_set.h"
-#include "engine/grammar/step_budget.h"
+#include "engine/base/sequence_set.h"
+#include "engine/base/step_budget.h"
 #include "engine/lexer/antlr/token_network.h"
 
 namespace earley::antlr {

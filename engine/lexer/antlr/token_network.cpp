@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "engine/lexer/antlr/left_recursion.h"
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/text/limits.h"
 
 namespace earley::antlr {

@@ -7,9 +7,9 @@
 #include "engine/lexer/pattern.h"
 #include "engine/lexer/token_checks.h"
 #include "engine/lexer/utf8_lexer.h"
-#include "engine/notation/characters.h"
 #include "engine/notation/pasted.h"
 #include "engine/notation/walk.h"
+#include "engine/text/characters.h"
 
 namespace earley::bnf {
 namespace {

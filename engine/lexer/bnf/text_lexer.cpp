@@ -8,7 +8,7 @@
 #include "engine/lexer/bnf/terminals.h"
 #include "engine/lexer/speller.h"
 #include "engine/lexer/utf8_lexer.h"
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 
 namespace earley {
 namespace bnf {

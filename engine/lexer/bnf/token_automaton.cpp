@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/lexer/pattern.h"
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 
 namespace earley::bnf {
 

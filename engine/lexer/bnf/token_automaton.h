@@ -9,8 +9,8 @@
 #include <span>
 #include <unordered_map>
 
-#include "engine/lexer/regex.h"
 #include "engine/notation/syntax.h"
+#include "engine/text/regex.h"
 
 namespace earley::bnf {
 

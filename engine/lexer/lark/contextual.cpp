@@ -63,11 +63,7 @@ const LalrTables* LalrCache::tables_for(SymbolId start) const {
   const bool is_entry = std::ranges::count(grammar_.entries, start) > 0;
   const auto [entry, is_new] = tables_.try_emplace(is_entry ? start : kNone);
   if (is_new && expanded_) {
-    std::vector<SymbolId> starts;
-    for (const SymbolId symbol : grammar_.nonterminals()) {
-      if (is_entry ? symbol == start : !grammar_.symbol(symbol).is_helper()) starts.push_back(symbol);
-    }
-    entry->second = LalrTables::build(syntax_, *expanded_, std::move(starts));
+    entry->second = LalrTables::build(syntax_, *expanded_, is_entry ? std::vector{start} : grammar_.rules());
   }
   return entry->second.get();
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 
 namespace earley::lark {
 

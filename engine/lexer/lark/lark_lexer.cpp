@@ -67,13 +67,14 @@ std::vector<uint64_t> terminals_kept_for(SymbolId start, const Grammar& grammar)
 
 class LarkLexer final : public Utf8Lexer {
  public:
-  LarkLexer(LexerKind kind, const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics)
+  LarkLexer(LexerKind kind, const Syntax& syntax, const Grammar& grammar, std::unique_ptr<const LalrCache> lalr,
+            std::vector<Diagnostic>& diagnostics)
       : kind_(kind),
         syntax_(syntax),
         grammar_(grammar),
         indentation_(is_dynamic() ? Indentation() : indentation_of(syntax, grammar)),
         terminals_(syntax, grammar, indentation_.tokens.newline, diagnostics),
-        lalr_(syntax, grammar),
+        lalr_(std::move(lalr)),
         speller_(syntax, grammar, indentation_.tokens),
         caveat_(find_caveat()) {}
 
@@ -109,7 +110,7 @@ class LarkLexer final : public Utf8Lexer {
       maker.add_rest(kept_for(source.start));
     } else if (!maker.add_rest_unless_contested()) {
       // Only where two terminals compete does the parser's state make a difference.
-      return cut_in_context(terminals_, indentation_, lalr_.tables_for(source.start), grammar_, source);
+      return cut_in_context(terminals_, indentation_, lalr_->tables_for(source.start), grammar_, source);
     }
     return std::move(maker.stream());
   }
@@ -129,7 +130,7 @@ class LarkLexer final : public Utf8Lexer {
   const Grammar& grammar_;
   Indentation indentation_;
   Terminals terminals_;
-  LalrCache lalr_;
+  std::unique_ptr<const LalrCache> lalr_;
   Speller speller_;
   std::string caveat_;
   mutable std::mutex kept_mutex_;
@@ -139,16 +140,22 @@ class LarkLexer final : public Utf8Lexer {
 }  // namespace
 }  // namespace lark
 
-LexerKind default_lark_lexer(const Syntax& syntax, const Grammar& grammar) {
-  if (grammar.start == kNone || std::ranges::any_of(syntax.rules, lark::is_only_declared)) return LexerKind::Contextual;
-  const lark::LalrCache lalr(syntax, grammar);
-  const lark::LalrTables* tables = lalr.tables_for(grammar.start);
-  return tables == nullptr || tables->has_unsettled_conflict() ? LexerKind::Dynamic : LexerKind::Contextual;
+DefaultLexer make_default_lark_lexer(const Syntax& syntax, const Grammar& grammar,
+                                     std::vector<Diagnostic>& diagnostics) {
+  // The tables that decide it also serve the lexer.
+  auto lalr = std::make_unique<const lark::LalrCache>(syntax, grammar);
+  LexerKind kind = LexerKind::Contextual;
+  if (grammar.start != kNone && std::ranges::none_of(syntax.rules, lark::is_only_declared)) {
+    const lark::LalrTables* tables = lalr->tables_for(grammar.start);
+    if (tables == nullptr || tables->has_unsettled_conflict()) kind = LexerKind::Dynamic;
+  }
+  return {kind, std::make_unique<lark::LarkLexer>(kind, syntax, grammar, std::move(lalr), diagnostics)};
 }
 
 std::unique_ptr<Lexer> make_lark_lexer(LexerKind kind, const Syntax& syntax, const Grammar& grammar,
                                        std::vector<Diagnostic>& diagnostics) {
-  return std::make_unique<lark::LarkLexer>(kind, syntax, grammar, diagnostics);
+  return std::make_unique<lark::LarkLexer>(kind, syntax, grammar,
+                                           std::make_unique<const lark::LalrCache>(syntax, grammar), diagnostics);
 }
 
 }  // namespace earley

@@ -9,8 +9,8 @@
 #include "engine/lexer/lark/token_patterns.h"
 #include "engine/lexer/token_checks.h"
 #include "engine/lexer/utf8_lexer.h"
-#include "engine/notation/characters.h"
 #include "engine/notation/walk.h"
+#include "engine/text/characters.h"
 #include "engine/text/limits.h"
 
 namespace earley::lark {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/text/limits.h"
 
 namespace earley::lark {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/lexer/regex.h"
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
+#include "engine/text/regex.h"
 
 namespace earley::antlr {
 namespace {

@@ -6,7 +6,6 @@
 #include <set>
 #include <unordered_map>
 
-#include "engine/grammar/terminal_table.h"
 #include "engine/notation/antlr/antlr_actions.h"
 #include "engine/notation/antlr/antlr_file.h"
 #include "engine/notation/antlr/antlr_references.h"
@@ -14,6 +13,7 @@
 #include "engine/notation/import_paths.h"
 #include "engine/notation/reader.h"
 #include "engine/notation/rule_order.h"
+#include "engine/notation/walk.h"
 #include "engine/text/limits.h"
 
 namespace earley::antlr {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/lexer/regex.h"
 #include "engine/notation/walk.h"
+#include "engine/text/regex.h"
 
 namespace earley::bnf {
 namespace {

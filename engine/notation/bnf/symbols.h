@@ -1,8 +1,8 @@
 // What can be decided only once every rule's name is known.
 #pragma once
 
+#include "engine/base/name_table.h"
 #include "engine/notation/bnf/dialect.h"
-#include "engine/text/name_table.h"
 
 namespace earley::bnf {
 

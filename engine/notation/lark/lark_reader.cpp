@@ -4,7 +4,8 @@
 #include <map>
 #include <utility>
 
-#include "engine/grammar/graph.h"
+#include "engine/base/graph.h"
+#include "engine/base/name_table.h"
 #include "engine/notation/import_paths.h"
 #include "engine/notation/lark/bundled.h"
 #include "engine/notation/lark/renaming.h"
@@ -13,7 +14,6 @@
 #include "engine/notation/rule_order.h"
 #include "engine/notation/walk.h"
 #include "engine/text/limits.h"
-#include "engine/text/name_table.h"
 
 namespace earley {
 namespace lark {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/hash_index.h"
 #include "engine/notation/lark/module.h"
-#include "engine/text/hash_index.h"
 
 namespace earley::lark {
 

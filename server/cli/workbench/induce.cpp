@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 #include "engine/workbench/bnf_writer.h"
 #include "server/cli/arguments.h"
 #include "server/cli/workbench/commands.h"

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "engine/grammar/bit_matrix.h"
+#include "engine/base/bit_matrix.h"
 
 namespace earley {
 

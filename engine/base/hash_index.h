@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "engine/text/span.h"
+#include "engine/base/ids.h"
 
 namespace earley {
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "engine/text/hash_index.h"
+#include <string_view>
+
+#include "engine/base/hash_index.h"
 
 namespace earley {
 

@@ -1,4 +1,4 @@
-// Character classes and escapes that the readers and lexers share.
+// Character classes and escapes that all parts share.
 #pragma once
 
 #include <optional>

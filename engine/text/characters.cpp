@@ -1,4 +1,4 @@
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 
 #include <utf8.h>
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "engine/text/hash_index.h"
+#include "engine/base/hash_index.h"
 
 namespace earley {
 

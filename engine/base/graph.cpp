@@ -1,9 +1,9 @@
-#include "engine/grammar/graph.h"
+#include "engine/base/graph.h"
 
 #include <algorithm>
 #include <numeric>
 
-#include "engine/text/span.h"
+#include "engine/base/ids.h"
 
 namespace earley {
 

@@ -1,4 +1,4 @@
-#include "engine/lexer/regex.h"
+#include "engine/text/regex.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <fmt/core.h>
@@ -8,7 +8,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "engine/notation/characters.h"
+#include "engine/text/characters.h"
 
 namespace earley {
 
