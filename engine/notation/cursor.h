@@ -100,7 +100,7 @@ class Cursor {
   void error(Span span, std::string message);
   void report(Span span, Severity severity, std::string_view code, std::string message);
   /// Reports the first byte in `span` that is not UTF-8, or a name's first pasted character. For names and literals.
-  bool check_encoding(Span span);
+  bool check_encoding(Span span) { return known_ascii_.contains(span) || check_beyond_known_ascii(span); }
   /// The word or character at the cursor, which is what an error there underlines.
   Span next_word() const;
   /// The same for a message: `name`, the end of the line, the end of the file.
@@ -109,6 +109,7 @@ class Cursor {
  private:
   const CommentMarks* comment_here() const;
   bool skip_marked_comment();
+  bool check_beyond_known_ascii(Span span);
 
   Syntax* syntax_;
   FileId file_;
@@ -117,6 +118,7 @@ class Cursor {
   std::array<bool, 256> starts_comment_{};
   uint32_t first_offset_;
   uint32_t offset_;
+  Span known_ascii_;
   size_t error_count_ = 0;
   /// By comment mark: the first place where it was found to be never closed, so that it is searched and reported once.
   std::vector<uint32_t> unclosed_from_;

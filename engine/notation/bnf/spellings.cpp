@@ -46,7 +46,8 @@ constexpr auto kAsciiNameParts = [] {
 char char_at(std::string_view text, size_t index) { return index < text.size() ? text[index] : '\0'; }
 
 size_t prefix_among(std::string_view text, std::span<const std::string_view> prefixes) {
-  const auto found = std::ranges::find_if(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+  const auto found = std::ranges::find_if(
+      prefixes, [&](std::string_view prefix) { return char_at(text, 0) == prefix[0] && text.starts_with(prefix); });
   return found == prefixes.end() ? 0 : found->size();
 }
 
