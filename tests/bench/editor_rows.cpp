@@ -32,17 +32,22 @@ std::vector<double> time_keystrokes(LspProcess& editor, uint32_t offset, int key
 
 void add_python_edits(const Setup& setup, Table& table) {
   const std::string path = setup.corpus / "lark/lark-python/python.lark";
-  table.measure("edit python.lark, 95th percentile", 5, [=] {
+  const auto type = [=](int keystrokes) {
     const std::string samples = fmt::format("// @sample {}\n", fmt::join(python_statements(), "\n// @sample "));
     LspProcess editor(setup.binary, path, "// @start file_input\n" + samples + "\n" + read_whole(path), 1);
     editor.wait_until_idle();
     require(editor.status().at("samples") == 50 && editor.status().at("failedSamples") == 0, "a sample fails");
-    return Reading{percentile(time_keystrokes(editor, offset_after(editor, "\"nonlocal"), 200), 0.95)};
-  });
-  table.measure("load python.lark, Lark", 5, [=] {
+    const std::vector<double> times = time_keystrokes(editor, offset_after(editor, "\"nonlocal"), keystrokes);
+    return Reading{percentile(times, 0.95), editor.resident_megabytes()};
+  };
+  table.measure("edit python.lark, 95th percentile", 9, [=] { return type(200); });
+  table.measure("python.lark after 1,000 edits", 1, [=] { return type(1000); });
+  table.measure("python.lark after 10,000 edits", 1, [=] { return type(10'000); });
+  table.measure("load python.lark, Lark", 9, [=] {
     return run_peer({"python3", setup.folder / "peers/lark_python.py", path});
   });
   table.limit_time("edit python.lark, 95th percentile", "load python.lark, Lark", 1.0 / 20);
+  table.limit_memory("python.lark after 10,000 edits", "python.lark after 1,000 edits", 1.1);
 }
 
 void add_postgresql_edits(const Setup& setup, Table& table) {

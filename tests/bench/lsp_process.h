@@ -21,6 +21,7 @@ class LspProcess {
 
   void replace(Span span, const std::string& text);
   void wait_for_diagnostics();
+  double resident_megabytes() const { return process_.resident_megabytes(); }
   void save();
   void search(double budget);
 

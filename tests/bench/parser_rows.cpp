@@ -146,10 +146,10 @@ void add_commandtalk_row(const Setup& setup, Table& table) {
     accepted += match->str(1) == "0" ? 0 : 1;
   }
   const std::string file = scratch_file("commandtalk.txt", sentences);
-  table.measure("CommandTalk, process", 9, [=] {
+  table.measure("CommandTalk, process", 15, [=] {
     return time_parse_command(setup, {grammar, file, "--lines"}, accepted);
   });
-  table.measure("CommandTalk, NLTK", 3, [=] {
+  table.measure("CommandTalk, NLTK", 5, [=] {
     return run_peer({"python3", setup.folder / "peers/nltk_sentences.py", grammar, file});
   });
   table.limit_time("CommandTalk, process", "CommandTalk, NLTK", 1.0 / 100);

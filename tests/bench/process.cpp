@@ -36,6 +36,13 @@ Process::Process(const std::vector<std::string>& command) {
   output_ = fdopen(from_child[0], "r");
 }
 
+double Process::resident_megabytes() const {
+  double size = 0;
+  double resident_pages = 0;
+  std::ifstream("/proc/" + std::to_string(id_) + "/statm") >> size >> resident_pages;
+  return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
+}
+
 int Process::wait() {
   int status = 0;
   if (id_ == 0) return status;

@@ -25,6 +25,7 @@ class Process {
   Process(const Process&) = delete;
   ~Process() { wait(); }
 
+  double resident_megabytes() const;
   FILE* input() const { return input_; }
   FILE* output() const { return output_; }
   /// Closes the pipes, and returns the exit status.

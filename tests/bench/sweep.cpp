@@ -1,4 +1,4 @@
-// Times every request and command on every grammar of a corpus, and prints the median and the worst of each.
+// Times every request and command on every grammar of a corpus and of its tenfold copy.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,11 +12,14 @@ namespace {
 
 using Json = nlohmann::json;
 
+/// By work: the seconds of each run, and its grammar.
+using Times = std::map<std::string, std::vector<std::pair<double, std::string>>>;
+
 class Sweep {
  public:
   Sweep(std::string binary, std::filesystem::path corpus) : binary_(std::move(binary)), corpus_(std::move(corpus)) {}
 
-  void run() {
+  Times run() && {
     std::istringstream index(read_whole(corpus_ / "index.jsonl"));
     for (std::string line; std::getline(index, line);) {
       const Json entry = Json::parse(line);
@@ -24,12 +27,7 @@ class Sweep {
       time_requests();
       time_commands(entry);
     }
-    fmt::print("| work | median | worst | on |\n|---|---|---|---|\n");
-    for (auto& [work, times] : times_) {
-      std::ranges::sort(times);
-      fmt::print("| {} | {:.2f} ms | {:.1f} ms | {} |\n", work, times[times.size() / 2].first * 1000,
-                 times.back().first * 1000, times.back().second);
-    }
+    return std::move(times_);
   }
 
  private:
@@ -93,16 +91,30 @@ class Sweep {
   std::string binary_;
   std::filesystem::path corpus_;
   std::string name_;
-  std::map<std::string, std::vector<std::pair<double, std::string>>> times_;
+  Times times_;
 };
+
+std::string cells_of(Times::mapped_type times) {
+  std::ranges::sort(times);
+  return fmt::format("{:.2f} ms | {:.1f} ms | {}", times[times.size() / 2].first * 1000, times.back().first * 1000,
+                     std::filesystem::path(times.back().second).filename().string());
+}
+
+void print_sweeps(const Times& usual, const Times& tenfold) {
+  fmt::print("\n| work | median | worst | on | tenfold median | worst | on |\n|---|---|---|---|---|---|---|\n");
+  for (const auto& [work, times] : usual) {
+    fmt::print("| {} | {} | {} |\n", work, cells_of(times), cells_of(tenfold.at(work)));
+  }
+}
 
 }  // namespace
 }  // namespace earley::bench
 
 int main(int argc, char** argv) {
-  if (argc != 3) {
-    fmt::print(stderr, "usage: sweep BINARY CORPUS\n");
+  if (argc != 4) {
+    fmt::print(stderr, "usage: sweep BINARY CORPUS TENFOLD_CORPUS\n");
     return 2;
   }
-  earley::bench::Sweep(argv[1], argv[2]).run();
+  using earley::bench::Sweep;
+  earley::bench::print_sweeps(Sweep(argv[1], argv[2]).run(), Sweep(argv[1], argv[3]).run());
 }

@@ -46,9 +46,9 @@ class Enlarger {
     for (const Rule& rule : syntax_.rules) {
       if (!is_copied(rule)) continue;
       if (rule.name == start) insertions.emplace(rule.definitions.front().body.end, ways_to_copies(rule));
-      for (const Definition& definition : rule.definitions) {
-        for (int copy = 1; copy < times_; ++copy) {
-          insertions.emplace(definition.whole.end, "\n" + renamed(definition.whole, copy));
+      for (int copy = 1; copy < times_; ++copy) {
+        for (const Definition& definition : rule.definitions) {
+          insertions.emplace(rule.definitions.back().whole.end, "\n" + renamed(definition.whole, copy));
         }
       }
     }
