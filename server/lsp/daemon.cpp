@@ -1,8 +1,10 @@
 #include "server/lsp/daemon.h"
 
 #include <fmt/format.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
+#include <array>
 #include <asio/io_context.hpp>
 #include <asio/local/stream_protocol.hpp>
 #include <asio/signal_set.hpp>
@@ -13,6 +15,17 @@
 #include "server/lsp/socket_file.h"
 
 namespace earley {
+namespace {
+
+/// To close a socket with bytes unread would give the client a reset in place of the end, which Neovim waits for.
+void discard_unread(int socket) {
+  shutdown(socket, SHUT_RD);
+  std::array<char, 4096> unread{};
+  while (recv(socket, unread.data(), unread.size(), MSG_DONTWAIT) > 0) {
+  }
+}
+
+}  // namespace
 
 class Daemon::Acceptor {
  public:
@@ -52,6 +65,7 @@ class Daemon::Acceptor {
     const auto session = sessions_.emplace(sessions_.end());
     *session = std::jthread([this, session, client = std::move(client)](const std::stop_token& stop) {
       serve_connection(client.get(), client.get(), options_, stop);
+      discard_unread(client.get());
       loop.post([this, session] { sessions_.erase(session); });
     });
   }

@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 
 #include "server/files.h"
@@ -60,6 +61,18 @@ TEST_CASE("a client that stalls, breaks, dies or exits does not affect the other
 
   CHECK(healthy.request("probe/text", healthy.document("a.g")) == "S -> a");
   CHECK(TestClient({.socket = socket}).error_of("earley/idle") == std::nullopt);
+}
+
+TEST_CASE("a client that writes on after its exit reads the end of the stream, and no reset") {
+  const ScratchFolder folder;
+  const std::string socket = folder / "socket";
+  const RunningDaemon daemon(socket);
+  const Descriptor client = connect_to_socket(socket);
+  fcntl(client.get(), F_SETFL, 0);
+  const std::string bytes = lsp::framed(R"({"jsonrpc":"2.0","method":"exit"})") + std::string(150'000, ' ');
+  send(client.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  char byte = 0;
+  CHECK(recv(client.get(), &byte, 1, 0) == 0);
 }
 
 TEST_CASE("stopping a daemon ends its sessions and removes its socket") {

@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include "engine/ambiguity/sure_trees.h"
 #include "engine/analysis/lost_sentence.h"
 #include "engine/earley/count.h"
