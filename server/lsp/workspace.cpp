@@ -120,7 +120,7 @@ std::string Workspace::uri_of(const std::string& path) const {
   return open != open_documents.end() ? open->second->uri() : lsp::uri_of_path(path);
 }
 
-lsp::JsonText Workspace::workspace_edit(std::map<std::string, std::vector<lsp::TextEdit>> edits_by_path) const {
+lsp::JsonText Workspace::workspace_edit(std::map<std::string, std::vector<lsp::TextEdit>>&& edits_by_path) const {
   if (!client.has({"workspace", "workspaceEdit", "documentChanges"})) {
     lsp::Json changes = lsp::Json::object();
     for (const auto& [path, edits] : edits_by_path) changes[uri_of(path)] = edits;

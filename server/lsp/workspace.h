@@ -37,7 +37,7 @@ struct Workspace {
   std::string uri_of(const std::string& path) const;
 
   /// LSP's WorkspaceEdit. Where the client can check them, it names the versions that the edits were made for.
-  lsp::JsonText workspace_edit(std::map<std::string, std::vector<lsp::TextEdit>> edits_by_path) const;
+  lsp::JsonText workspace_edit(std::map<std::string, std::vector<lsp::TextEdit>>&& edits_by_path) const;
 
  private:
   uint32_t hidden_columns(const SourceFile& file, uint32_t line) const;
