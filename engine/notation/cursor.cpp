@@ -141,7 +141,6 @@ bool Cursor::check_beyond_known_ascii(Span span) {
   constexpr size_t kLookAhead = 1024;
   known_ascii_ = {span.begin, span.begin + static_cast<uint32_t>(ascii_prefix(text_.substr(span.begin, kLookAhead)))};
   if (known_ascii_.contains(span)) return true;
-  if (std::ranges::all_of(span.in(text_), [](char c) { return is_ascii(c); })) return true;
   if (auto pasted = pasted_in_word(*this, span)) {
     error(pasted->span, std::move(pasted->advice));
     return false;

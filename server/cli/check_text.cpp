@@ -39,10 +39,9 @@ std::string checked_verdict_text(const Grammar& grammar, const RuleVerdict& verd
 std::string checked_heading(const CheckReport& report, Colour colour) {
   const Language& language = *report.language;
   const Grammar& grammar = language.grammar();
-  const std::string heading =
-      fmt::format("{} {}, {} lexer, {}", inked(printable(language.file().path()) + ':', Ink::Bold, colour),
-                  name_of(language.syntax().notation), name_of(language.lexer_kind()),
-                  counted(report.language->grammar().rules().size(), "rule"));
+  const std::string heading = fmt::format(
+      "{} {}, {} lexer, {}", inked(printable(language.file().path()) + ':', Ink::Bold, colour),
+      name_of(language.syntax().notation), name_of(language.lexer_kind()), counted(grammar.rules().size(), "rule"));
   if (grammar.start == kNone) return heading + '\n';
   return fmt::format("{} from {} · {}{}\n", heading, excerpt(grammar.symbol(grammar.start).name),
                      checked_verdict_text(grammar, report.verdicts.grammar),
@@ -66,11 +65,11 @@ std::string rules_by_trait_text(const CheckReport& report) {
 
 std::string every_rule_text(const CheckReport& report) {
   const Grammar& grammar = report.language->grammar();
+  const std::vector<SymbolId> rules = grammar.rules();
   size_t width = 0;
-  for (const SymbolId rule : report.language->grammar().rules())
-    width = std::max(width, display_width(excerpt(grammar.symbol(rule).name)));
+  for (const SymbolId rule : rules) width = std::max(width, display_width(excerpt(grammar.symbol(rule).name)));
   std::string text;
-  for (const SymbolId rule : report.language->grammar().rules()) {
+  for (const SymbolId rule : rules) {
     const RuleVerdict& verdict = report.verdicts.rules[rule];
     const bool inherits = verdict.source != kNone && !verdict.is_source();
     text += fmt::format("  {}{}", padded_to(excerpt(grammar.symbol(rule).name), width + 2),
