@@ -19,18 +19,10 @@ option(EARLEY_STANDALONE "Link earley-ls so that it needs only the C library" OF
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Dependencies)
+include(Layers)
 include(Unity)
 
-file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
-add_library(earley_engine STATIC ${engine_sources})
-unify_by_part(earley_engine)
-# Under sanitizers only the engine and the brute-force checks run long enough to repay optimising.
-target_compile_options(earley_engine PRIVATE $<$<CONFIG:SanitizeOptimised>:-O1>)
-target_include_directories(earley_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_include_directories(earley_engine SYSTEM PUBLIC $<BUILD_INTERFACE:${UTFCPP_INCLUDE_DIR}>)
-target_link_libraries(earley_engine
-  PUBLIC ${fmt_library} Threads::Threads
-  PRIVATE PCRE2::8BIT $<BUILD_INTERFACE:Boost::headers>)
+add_subdirectory(engine)
 
 file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS protocol/*.cpp server/*.cpp)
 list(FILTER server_sources EXCLUDE REGEX "server/main.cpp$")
@@ -41,7 +33,7 @@ target_compile_definitions(earley_server PUBLIC EARLEY_VERSION="${PROJECT_VERSIO
 target_link_libraries(earley_server PUBLIC earley_engine nlohmann_json::nlohmann_json ${spdlog_library} CLI11::CLI11
   PRIVATE Boost::headers)
 
-add_executable(earley-ls server/main.cpp ${standalone_sources})
+add_executable(earley-ls server/main.cpp)
 target_link_libraries(earley-ls PRIVATE earley_server)
 target_link_options(earley-ls PRIVATE ${standalone_link_options})
 set_target_properties(earley-ls PROPERTIES UNITY_BUILD OFF)

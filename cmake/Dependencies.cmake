@@ -12,14 +12,9 @@ set(fmt_library fmt::fmt)
 set(spdlog_library spdlog::spdlog)
 
 if(EARLEY_STANDALONE)
-  # Debian has no static fmt or spdlog. Few files include spdlog, so they take it as headers. Most include fmt and
-  # would each compile all of it, so for the version that fmt_runtime.cpp knows, that file compiles it once.
+  # Debian has no static fmt or spdlog.
+  set(fmt_library fmt::fmt-header-only)
   set(spdlog_library spdlog::spdlog_header_only)
-  if(fmt_VERSION_MAJOR EQUAL 9)
-    set(standalone_sources cmake/fmt_runtime.cpp)
-  else()
-    set(fmt_library fmt::fmt-header-only)
-  endif()
   find_library(PCRE2_STATIC_LIBRARY libpcre2-8.a)
   if(PCRE2_STATIC_LIBRARY)
     set_target_properties(PCRE2::8BIT PROPERTIES IMPORTED_LOCATION ${PCRE2_STATIC_LIBRARY})

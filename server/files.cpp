@@ -11,6 +11,8 @@
 #include <filesystem>
 #include <set>
 
+#include "engine/notations/registry.h"
+
 namespace earley {
 namespace {
 
@@ -19,8 +21,6 @@ using FilePath = std::filesystem::path;
 /// Names that one pattern may look at.
 constexpr size_t kMaxGlobEntries = 200'000;
 constexpr std::string_view kOutsideWorkspace = "is outside the workspace";
-constexpr std::array<std::string_view, 10> kGrammarExtensions{".g",    ".bnf", ".ebnf", ".cfg", ".pcfg",
-                                                              ".lark", ".g4",  ".y",    ".yy",  ".ypp"};
 
 std::string describe_file_error(int error) {
   if (error == ENOENT || error == ENOTDIR) return "does not exist";
@@ -206,7 +206,7 @@ FoundFiles find_grammar_files(const std::string& folder) {
     const std::string name = entry->path().filename();
     if (name.starts_with('.') || name == "node_modules") {
       entry.disable_recursion_pending();
-    } else if (std::ranges::count(kGrammarExtensions, entry->path().extension().string()) > 0 &&
+    } else if (std::ranges::count(grammar_extensions(), entry->path().extension().string()) > 0 &&
                std::filesystem::is_regular_file(entry->symlink_status(error))) {
       found.paths.push_back(entry->path().lexically_normal());
     }

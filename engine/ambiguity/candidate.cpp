@@ -2,7 +2,7 @@
 
 #include <queue>
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 bool append_shortest(const ShortestSentences& shortest, std::span<const SymbolId> symbols,
                      std::vector<SymbolId>& tokens) {
@@ -68,4 +68,4 @@ std::optional<Candidate> lift(const ShortestContexts& contexts, const Candidate&
   return lifted;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -4,7 +4,7 @@
 
 #include "engine/grammar/contexts.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// No longer sentence is searched for or shown.
 inline constexpr size_t kMaxWitnessTokens = 2000;
@@ -50,4 +50,4 @@ class FullSentences {
 /// The candidate within the shortest sentence of its nearest start. Nothing as in append_shortest.
 std::optional<Candidate> lift(const ShortestContexts& contexts, const Candidate& candidate);
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -8,10 +8,10 @@
 
 #include "engine/ambiguity/names.h"
 #include "engine/ambiguity/undeclared_operator.h"
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 using NodePair = std::array<uint32_t, 2>;
@@ -87,7 +87,8 @@ class CauseFinder {
 
   /// Whether the author seems to describe a language that people speak, and so thinks in a linguist's terms.
   bool is_spoken(SymbolId symbol) const {
-    return language_.lexer_kind() == LexerKind::Words || is_phrase(grammar_.symbol(symbol).name);
+    return (language_.lexer_kind().reads_words && !language_.lexer_kind().reads_names) ||
+           is_phrase(grammar_.symbol(symbol).name);
   }
 
   const TreeNode& node(size_t side, uint32_t index) const { return trees_[side].nodes[index]; }
@@ -363,4 +364,4 @@ Cause find_cause(const Language& language, const std::array<Tree, 2>& trees, std
   return CauseFinder(language, trees, tokens, words).find();
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

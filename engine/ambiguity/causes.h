@@ -4,7 +4,7 @@
 
 #include "engine/ambiguity/verdicts.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// A node below the root with its symbol and its span, which shows a cycle; or null.
 const TreeNode* repeated_root(const Tree& tree);
@@ -13,4 +13,4 @@ const TreeNode* repeated_root(const Tree& tree);
 Cause find_cause(const Language& language, const std::array<Tree, 2>& trees, std::span<const SymbolId> tokens,
                  std::span<const std::string> words);
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -1,6 +1,6 @@
 #include "engine/ambiguity/conclusion.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 std::string reason_for(Caveat caveat) {
@@ -56,4 +56,4 @@ Verdicts verdicts_from(const Grammar& grammar, const Ledger& ledger, const Witne
   return verdicts;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

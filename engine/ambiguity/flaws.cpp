@@ -5,7 +5,7 @@
 #include "engine/ambiguity/trial_parse.h"
 #include "engine/analysis/readings.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 /// The tokens of the witness's text. A scanner cuts only as a parser asks.
@@ -49,4 +49,4 @@ Flaw explain_flaw(const Language& language, TextParser& parser, const Witness& w
   return flaw;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

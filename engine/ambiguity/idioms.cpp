@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 /// What a top-down parser decides at one place.
@@ -95,4 +95,4 @@ std::optional<Winner> winner_by_idiom(const Language& language, const std::array
   return winner_by_priority(language, symbols);
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

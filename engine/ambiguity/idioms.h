@@ -6,7 +6,7 @@
 #include "engine/analysis/language.h"
 #include "engine/earley/tree.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 struct Winner {
   /// Which of the two.
@@ -24,4 +24,4 @@ std::optional<Winner> winner_by_idiom(const Language& language, const std::array
 /// By the explicit priorities of these rules or tokens: the greater sum wins.
 std::optional<Winner> winner_by_priority(const Language& language, const std::array<std::vector<SymbolId>, 2>& symbols);
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

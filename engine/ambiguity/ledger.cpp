@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 Graph productive_uses(const Grammar& grammar, const std::vector<bool>& productive) {
@@ -100,4 +100,4 @@ std::vector<SymbolId> Ledger::roots_of(const std::vector<bool>& open) const {
   return roots;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

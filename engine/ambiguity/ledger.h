@@ -3,7 +3,7 @@
 #include "engine/ambiguity/part_prover.h"
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// What is proved of a grammar so far. A symbol is *cleared* once it is known to be no source, and *proved* once all
 /// that it reaches is cleared.
@@ -46,4 +46,4 @@ class Ledger {
   std::vector<Proofs> proved_alone_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "engine/base/sequence_set.h"
-#include "engine/grammar/precedence_conflicts.h"
+#include "engine/grammar/lr/actions.h"
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 /// A rule's own automaton has a conflict only if the rule reaches both productions of a conflict in the whole one. So
@@ -223,4 +223,4 @@ bool is_lr1(const Grammar& grammar, const LrAutomaton& automaton, StepBudget& bu
   return true;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

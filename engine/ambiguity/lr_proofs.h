@@ -2,9 +2,9 @@
 #pragma once
 
 #include "engine/ambiguity/part.h"
-#include "engine/grammar/lr_automaton.h"
+#include "engine/grammar/lr/automaton.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 struct ConflictSuspects {
   /// The symbols that reach both sides of a conflict that precedence does not settle.
@@ -20,4 +20,4 @@ std::optional<ConflictSuspects> conflict_suspects(const Grammar& grammar, const 
 /// Whether the canonical LR(1) automaton has no conflict, precedence aside. False if the budget runs out.
 bool is_lr1(const Grammar& grammar, const LrAutomaton& automaton, StepBudget& budget);
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

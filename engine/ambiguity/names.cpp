@@ -5,7 +5,7 @@
 #include <cctype>
 #include <string>
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 /// Its letters only, in lower case: `'AND'` gives "and".
@@ -38,4 +38,4 @@ bool is_identifier(std::string_view name) {
   return !name.starts_with('\'') && !name.starts_with('"') && std::ranges::count(kNames, letters_of(name)) > 0;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

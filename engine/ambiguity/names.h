@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 bool is_else(std::string_view name);
 bool is_conjunction(std::string_view name);
@@ -12,4 +12,4 @@ bool is_phrase(std::string_view name);
 /// ID, NAME, Identifier.
 bool is_identifier(std::string_view name);
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

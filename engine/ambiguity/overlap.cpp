@@ -5,7 +5,7 @@
 
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 using Form = std::span<const SymbolId>;
@@ -156,4 +156,4 @@ Suspects overlap_suspects(const Grammar& grammar, StepBudget& budget) {
   return suspects;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

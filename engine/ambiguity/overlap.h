@@ -6,9 +6,9 @@
 #include "engine/ambiguity/part.h"
 #include "engine/base/step_budget.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// For a Forward view. What the budget does not reach stays suspect.
 Suspects overlap_suspects(const Grammar& grammar, StepBudget& budget);
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

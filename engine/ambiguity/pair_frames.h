@@ -5,9 +5,9 @@
 #include <deque>
 
 #include "engine/base/sequence_set.h"
-#include "engine/grammar/lr_automaton.h"
+#include "engine/grammar/lr/automaton.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// One parser's share of a frame.
 struct FrameSide {
@@ -179,4 +179,4 @@ class Yields {
   std::vector<std::pair<uint32_t, uint32_t>> joins_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -7,7 +7,7 @@
 #include "engine/ambiguity/pair_frames.h"
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 constexpr uint32_t kLeadsPerSymbol = 8;
@@ -434,4 +434,4 @@ PairWalk::Status PairWalk::advance(StepBudget& budget, std::vector<Lead>& leads)
 
 const Suspects& PairWalk::suspects() const { return walker_->suspects(); }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

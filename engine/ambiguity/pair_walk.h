@@ -17,9 +17,9 @@
 #include <memory>
 
 #include "engine/ambiguity/part.h"
-#include "engine/grammar/precedence_conflicts.h"
+#include "engine/grammar/lr/actions.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// Bounds a walk's memory to about 100 MB.
 inline constexpr size_t kMaxWalkWords = 16'000'000;
@@ -67,4 +67,4 @@ class PairWalk {
   std::unique_ptr<Walker> walker_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

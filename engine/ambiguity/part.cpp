@@ -6,7 +6,7 @@
 #include "engine/base/sequence_set.h"
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 /// The terminal of a production A → t, or kNone.
@@ -23,7 +23,7 @@ void drop_synonyms(const Grammar& grammar, std::vector<ProductionId>& production
   std::vector<Graph::Edge> lone_uses;
   for (const ProductionId id : productions) {
     const SymbolId lone = lone_terminal(grammar, id);
-    if (lone != kNone && (grammar.ranks.empty() || grammar.ranks[lone].level == kNone)) {
+    if (lone != kNone && (!grammar.declares_precedence() || grammar.ranks[lone].level == kNone)) {
       lone_uses.emplace_back(lone, grammar.production(id).lhs);
     } else {
       for (const SymbolId symbol : grammar.rhs(id)) is_kept[symbol] = true;
@@ -110,4 +110,4 @@ std::vector<bool> with_all_above(const Grammar& grammar, const std::vector<bool>
   return reachable_from(Graph(grammar.symbol_count(), upwards), roots);
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -2,7 +2,7 @@
 
 #include "engine/grammar/grammar.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// How a proof looks at a grammar. If a view is unambiguous, so is the grammar.
 enum class View : uint8_t {
@@ -31,4 +31,4 @@ Suspects cyclic_symbols(const Grammar& grammar);
 /// `marked` and every symbol that reaches one of them.
 std::vector<bool> with_all_above(const Grammar& grammar, const std::vector<bool>& marked);
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

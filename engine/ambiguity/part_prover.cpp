@@ -7,7 +7,7 @@
 #include "engine/ambiguity/lr_proofs.h"
 #include "engine/ambiguity/overlap.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 /// A shallow walk ends soon, and a deep one is exact.
@@ -35,7 +35,7 @@ PartProver::PartProver(const Grammar& grammar, const std::vector<bool>& producti
   for (const SymbolId symbol : part_.nonterminals()) {
     steps_to_make_ += 6 * uint64_t{grammar.productions_of(part_.symbol(symbol).written).size()};
   }
-  if (ranks == Ranks::Ignore || grammar.ranks.empty()) return;
+  if (ranks == Ranks::Ignore || !grammar.declares_precedence()) return;
   for (const SymbolId terminal : part_.terminals())
     part_.ranks.push_back(grammar.ranks[part_.symbol(terminal).written]);
 }
@@ -117,4 +117,4 @@ void PartProver::clear_all_but(const Suspects& suspects, Proofs::Method method, 
   }
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -3,7 +3,7 @@
 #include "engine/ambiguity/pair_walk.h"
 #include "engine/ambiguity/proofs.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// What provers found, numbered as in the grammar that they were given.
 struct Findings {
@@ -62,4 +62,4 @@ class PartProver {
   uint64_t overlap_needs_ = 0;
 };
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

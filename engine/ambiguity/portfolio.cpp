@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 /// Half as much again as PostgreSQL's.
@@ -69,7 +69,7 @@ void Portfolio::enter(Findings findings) {
 void Portfolio::forwards(const std::vector<bool>& hopeless, StepBudget& budget) {
   if (forward_ && !forward_->is_done() && is_open_below(grammar_.entries)) {
     // Tables that large would only serve the search, and the random search does more with the steps.
-    if (!may_be_proved(hopeless) && budget.left() > kLargeTableSteps && grammar_.ranks.empty())
+    if (!may_be_proved(hopeless) && budget.left() > kLargeTableSteps && !grammar_.declares_precedence())
       forward_->give_up_tables();
     Findings findings;
     budget.lend(budget.left() / 5 * (may_be_proved(hopeless) ? 4 : 2), [&](StepBudget& share) {
@@ -146,4 +146,4 @@ void Portfolio::try_open_parts(const std::vector<bool>& hopeless, StepBudget& bu
   }
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -4,7 +4,7 @@
 
 #include "engine/ambiguity/ledger.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// Aims the provers: at all that the entries reach, for the grammar's verdict, and at the parts below, for their
 /// rules'. `forwards` and `backwards` share nothing that changes, so each may have a thread.
@@ -49,4 +49,4 @@ class Portfolio {
   std::vector<PairWalk::Lead> leads_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

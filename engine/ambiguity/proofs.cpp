@@ -5,7 +5,7 @@
 
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 std::string Proofs::name() const {
   constexpr std::array<std::string_view, Precedence> kNames{"having no sentence",
@@ -22,4 +22,4 @@ std::string Proofs::name() const {
   return listed(names, "and") + (has(Precedence) ? " with the declared precedence" : "");
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

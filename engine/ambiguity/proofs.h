@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// The methods that a proof uses, as bits. Empty where there is no proof.
 class Proofs {
@@ -42,4 +42,4 @@ class Proofs {
   uint32_t bits_ = 0;
 };
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -5,7 +5,7 @@
 
 #include "engine/ambiguity/trial_parse.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 constexpr uint64_t kStepsPerExpansion = 4;
@@ -87,4 +87,4 @@ void RandomSearch::keep(const Fork& fork, std::span<const SymbolId> sentence) {
   if (kept.size() > kCandidatesPerSymbol) kept.pop_back();
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -7,7 +7,7 @@
 #include "engine/base/step_budget.h"
 #include "engine/grammar/random_sentences.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 class RandomSearch {
  public:
@@ -40,4 +40,4 @@ class RandomSearch {
   size_t longest_sentence_ = 0;
 };
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -9,7 +9,7 @@
 #include "engine/ambiguity/undeclared_operator.h"
 #include "engine/analysis/bottom_up_actions.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 /// Sources with a key in common share a flaw.
@@ -122,4 +122,4 @@ std::vector<std::vector<const RuleVerdict*>> sources_by_flaw(const Grammar& gram
   return flaws;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -2,7 +2,7 @@
 
 #include "engine/ambiguity/verdicts.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// How many of the productions at which its trees part are the source's own. The warning goes to the highest.
 int share_of_blame(const Grammar& grammar, const RuleVerdict& source);
@@ -12,4 +12,4 @@ int share_of_blame(const Grammar& grammar, const RuleVerdict& source);
 std::vector<std::vector<const RuleVerdict*>> sources_by_flaw(const Grammar& grammar,
                                                              const std::vector<RuleVerdict>& rules);
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "engine/analysis/bottom_up_actions.h"
-#include "engine/grammar/precedence_conflicts.h"
+#include "engine/grammar/lr/actions.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 /// An LR(0) parser with no tables: its stack holds each state's items.
@@ -75,4 +75,4 @@ bool surely_survives_precedence(const Grammar& grammar, const Tree& tree, StepBu
   return true;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

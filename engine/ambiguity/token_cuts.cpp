@@ -11,7 +11,7 @@
 #include "engine/base/sequence_set.h"
 #include "engine/grammar/random_sentences.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 constexpr uint32_t kCutPasses = 24;
@@ -137,8 +137,8 @@ class CutSearch {
 
 std::vector<TokenAmbiguity> find_token_ambiguities(const Language& language, StepBudget& budget) {
   const LexerKind kind = language.lexer_kind();
-  if (kind != LexerKind::Text && kind != LexerKind::Dynamic && kind != LexerKind::DynamicComplete) return {};
+  if (kind.reads_words || kind.tokens_compete) return {};
   return CutSearch(language, budget).run();
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -5,9 +5,9 @@
 #include "engine/ambiguity/verdicts.h"
 #include "engine/base/step_budget.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// The shortest found for each pair of terminals, shortest first. None under a lexer that cuts in one way only.
 std::vector<TokenAmbiguity> find_token_ambiguities(const Language& language, StepBudget& budget);
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 constexpr uint64_t kStepsPerParserStep = 3;
@@ -38,4 +38,4 @@ std::vector<Token> cut_of(const Tree& tree) {
   return cut;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -5,7 +5,7 @@
 #include "engine/earley/parser.h"
 #include "engine/earley/tree.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// No larger tree is looked at.
 inline constexpr uint64_t kMaxWitnessNodes = 200'000;
@@ -24,4 +24,4 @@ bool has_huge_tree(const Forest& forest);
 /// Its tokens, but for the end of the input.
 std::vector<Token> cut_of(const Tree& tree);
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "engine/grammar/precedence_conflicts.h"
+#include "engine/grammar/lr/actions.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 /// The nodes that have a token of their own, and an operand at either end.
@@ -36,7 +36,7 @@ bool share_an_operand(Span one, Span other) {
 }  // namespace
 
 std::optional<UndeclaredOperator> undeclared_operator(const Grammar& grammar, const std::array<Tree, 2>& trees) {
-  if (grammar.ranks.empty()) return std::nullopt;
+  if (!grammar.declares_precedence()) return std::nullopt;
   const std::array operators{operator_nodes(grammar, trees[0]), operator_nodes(grammar, trees[1])};
   std::optional<UndeclaredOperator> found;
   for (size_t side = 0; side < 2; ++side) {
@@ -53,4 +53,4 @@ std::optional<UndeclaredOperator> undeclared_operator(const Grammar& grammar, co
   return found;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -4,7 +4,7 @@
 
 #include "engine/base/sequence_set.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 uint64_t hash_of_name(const Symbol& symbol) {
@@ -17,7 +17,7 @@ std::vector<uint64_t> sub_grammar_hashes(const Ledger& ledger) {
   const Grammar& grammar = ledger.grammar();
   std::vector<uint64_t> hashes(grammar.symbol_count());
   for (const SymbolId terminal : grammar.terminals()) {
-    const PrecedenceRank rank = grammar.ranks.empty() ? PrecedenceRank{} : grammar.ranks[terminal];
+    const PrecedenceRank rank = !grammar.declares_precedence() ? PrecedenceRank{} : grammar.ranks[terminal];
     hashes[terminal] = mix_hash(mix_hash(hash_of_name(grammar.symbol(terminal)), rank.level),
                                 static_cast<uint64_t>(rank.associativity) * 2 + (terminal == kEndOfInput ? 1 : 0));
   }
@@ -58,7 +58,7 @@ void append_rules(const Grammar& grammar, std::vector<uint64_t>& task) {
     add(production.lhs, production.length, production.caveat, production.precedence, production.written);
     for (const SymbolId symbol : grammar.rhs(id)) add(symbol);
   }
-  if (grammar.ranks.empty()) return;
+  if (!grammar.declares_precedence()) return;
   // yacc settles a state's reductions in the order written, and the alternatives of two rules can take turns.
   const auto first = static_cast<ptrdiff_t>(task.size());
   for (const ProductionId id : grammar.productions()) add(id);
@@ -103,4 +103,4 @@ std::vector<Candidate> earlier_witnesses(const VerdictCache::Memory& memory, con
   return witnesses;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

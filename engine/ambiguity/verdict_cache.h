@@ -9,7 +9,7 @@
 #include "engine/ambiguity/ledger.h"
 #include "engine/ambiguity/verdicts.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// By symbol, from names and productions and not from numbers or places.
 std::vector<uint64_t> sub_grammar_hashes(const Ledger& ledger);
@@ -79,4 +79,4 @@ VerdictCache::Memory memory_of(VerdictCache::Course course, std::string extent, 
 /// The earlier witnesses whose names the grammar still has.
 std::vector<Candidate> earlier_witnesses(const VerdictCache::Memory& memory, const Grammar& grammar);
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

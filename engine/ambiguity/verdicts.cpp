@@ -23,7 +23,7 @@
 #include "engine/ambiguity/witnesses.h"
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 constexpr double kStepsPerSecond = 70e6;
@@ -161,7 +161,7 @@ class Decider {
         [&](StepBudget& budget) {
           // Precedence has no meaning from right to left.
           const bool goes_backwards =
-              portfolio_.may_be_proved(hopeless) && grammar_.ranks.empty() && portfolio_.has_backward_work();
+              portfolio_.may_be_proved(hopeless) && !grammar_.declares_precedence() && portfolio_.has_backward_work();
           budget.lend(goes_backwards ? steps / 2 : steps,
                       [&](StepBudget& share) { candidates = search(wanted, share); });
           if (goes_backwards) reversed = portfolio_.backwards(budget);
@@ -374,10 +374,10 @@ Verdicts decide(const Language& language, const DecideOptions& options) {
   if (grammar.start == kNone) return undecided(language, "there is no rule");
   if (!(options.budget > 0)) return undecided(language, "the budget is zero");
   // yacc's precedence acts on the LR tables, which the provers have. Any other is a rewrite of the grammar.
-  if (!grammar.ranks.empty()) return decide_with_cache(language, grammar, options);
+  if (grammar.declares_precedence()) return decide_with_cache(language, grammar, options);
   const auto parsing = language.parsing_grammar(grammar.start, options.stop);
   return parsing ? decide_with_cache(language, *parsing->grammar, options)
                  : undecided(language, "the search was stopped");
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

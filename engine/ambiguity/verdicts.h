@@ -8,7 +8,7 @@
 #include "engine/analysis/language.h"
 #include "engine/earley/tree.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 enum class Verdict : uint8_t { Unknown, Ambiguous, Unambiguous, Resolved };
 
@@ -135,4 +135,4 @@ struct DecideOptions {
 /// returns soon, with what it has.
 Verdicts decide(const Language& language, const DecideOptions& options = {});
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

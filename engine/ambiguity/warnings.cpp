@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "engine/ambiguity/shared_flaws.h"
-#include "engine/analysis/wording.h"
-#include "engine/grammar/precedence_conflicts.h"
-#include "engine/notation/import_place.h"
+#include "engine/frontend/wording.h"
+#include "engine/grammar/lr/actions.h"
+#include "engine/syntax/import_place.h"
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 constexpr size_t kLongestShownWitness = 120;
@@ -181,4 +181,4 @@ std::vector<Diagnostic> token_warnings(const Language& language, std::span<const
   return warnings;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -2,7 +2,7 @@
 
 #include "engine/ambiguity/verdicts.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// Whether yacc's %expect and %expect-rr are given, and name just the conflicts that precedence leaves.
 bool conflicts_are_expected(const Language& language, const std::stop_token& stop);
@@ -13,4 +13,4 @@ std::vector<Diagnostic> rule_warnings(const Language& language, const std::vecto
 /// `ambiguous-token`, once for each token that takes the text of others.
 std::vector<Diagnostic> token_warnings(const Language& language, std::span<const TokenAmbiguity> ambiguities);
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

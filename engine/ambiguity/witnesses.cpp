@@ -11,7 +11,7 @@
 #include "engine/earley/ambiguous_spans.h"
 #include "engine/grammar/random_sentences.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 namespace {
 
 constexpr size_t kShrinkTries = 300;
@@ -63,7 +63,7 @@ Witnesses::Witnesses(const Language& language)
       shortest_(grammar_, banned_),
       rule_contexts_(grammar_, shortest_, grammar_.rules()),
       entry_contexts_(grammar_, shortest_, grammar_.entries),
-      has_tables_(grammar_.symbol_count(), grammar_.ranks.empty()),
+      has_tables_(grammar_.symbol_count(), !grammar_.declares_precedence()),
       rules_(grammar_.symbol_count()) {}
 
 bool Witnesses::afford_tables(SymbolId rule, StepBudget& budget) {
@@ -102,7 +102,7 @@ std::optional<Parse> Witnesses::parse_if_ambiguous(const Candidate& candidate, S
   budget.spend(kStepsPerParse + kStepsPerForestNode * parse->forest.packings.size());
   const auto forks = [&](NodeId node) { return parse->forest.forks(node); };
   if (std::ranges::none_of(bottom_up(parse->forest).nodes, forks)) return std::nullopt;
-  if (reservations_.about(*parse, candidate.symbol, LexerKind::Tokens).voids_result) return std::nullopt;
+  if (reservations_.about(*parse, candidate.symbol, kTokenNames).voids_result) return std::nullopt;
   return parse;
 }
 
@@ -110,7 +110,7 @@ bool Witnesses::has_two_sure_trees(const Candidate& candidate, StepBudget& budge
   const Parse parse = parse_as_written(candidate, budget);
   if (!budget.spend(steps_of(parse)) || !parse.accepted()) return false;
   budget.spend(2 * kStepsPerForestNode * parse.forest.packings.size());
-  if (has_huge_tree(parse.forest) || reservations_.about(parse, candidate.symbol, LexerKind::Tokens).voids_result) {
+  if (has_huge_tree(parse.forest) || reservations_.about(parse, candidate.symbol, kTokenNames).voids_result) {
     return false;
   }
   const Trees trees(parse.forest);
@@ -135,7 +135,7 @@ std::optional<Witnesses::Shown> Witnesses::at_root(const Candidate& candidate, c
   if (trees.size() < 2) return std::nullopt;
   return Shown{candidate,
                {std::move(trees[0]), std::move(trees[1])},
-               reservations_.about(parse, candidate.symbol, LexerKind::Tokens).note};
+               reservations_.about(parse, candidate.symbol, kTokenNames).note};
 }
 
 /// The candidate's rule if it is a source, or else a new source inside its trees.
@@ -315,4 +315,4 @@ std::optional<RuleVerdict> Witnesses::grammar_verdict() const {
   return std::nullopt;
 }
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

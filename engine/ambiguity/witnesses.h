@@ -8,7 +8,7 @@
 #include "engine/analysis/text_parser.h"
 #include "engine/base/step_budget.h"
 
-namespace earley {
+namespace earley::inline ambiguity {
 
 /// The only way to the verdict `ambiguous`. It parses each candidate as the user would, from its rule and with
 /// precedence, and keeps those with two trees.
@@ -74,4 +74,4 @@ class Witnesses {
   std::vector<RuleVerdict> rules_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline ambiguity

@@ -1,6 +1,6 @@
 #include "engine/analysis/bottom_up_actions.h"
 
-namespace earley {
+namespace earley::inline analysis {
 
 std::vector<BottomUpAction> bottom_up_actions(const Tree& tree) {
   std::vector<BottomUpAction> actions;
@@ -17,4 +17,4 @@ std::vector<BottomUpAction> bottom_up_actions(const Tree& tree) {
   return actions;
 }
 
-}  // namespace earley
+}  // namespace earley::inline analysis

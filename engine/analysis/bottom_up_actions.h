@@ -2,7 +2,7 @@
 
 #include "engine/earley/tree.h"
 
-namespace earley {
+namespace earley::inline analysis {
 
 /// A token to shift, or a node to reduce to.
 struct BottomUpAction {
@@ -14,4 +14,4 @@ struct BottomUpAction {
 /// What an LR parser does to build the tree, in order.
 std::vector<BottomUpAction> bottom_up_actions(const Tree& tree);
 
-}  // namespace earley
+}  // namespace earley::inline analysis

@@ -6,7 +6,7 @@
 
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline analysis {
 namespace {
 
 Reservation reservation_for(Caveat caveat, std::string_view rule) {
@@ -90,4 +90,4 @@ Reservation Reservations::about(const Parse& parse, SymbolId start, LexerKind le
   return reservation;
 }
 
-}  // namespace earley
+}  // namespace earley::inline analysis

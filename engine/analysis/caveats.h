@@ -2,7 +2,7 @@
 
 #include "engine/analysis/language.h"
 
-namespace earley {
+namespace earley::inline analysis {
 
 /// What a result rests on that we cannot run or read.
 struct Reservation {
@@ -26,4 +26,4 @@ class Reservations {
   bool lacks_parts_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline analysis

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 
-namespace earley {
+namespace earley::inline analysis {
 namespace {
 
 std::vector<bool> productions_in_use(const Grammar& grammar, std::span<const SampleResult> results) {
@@ -59,4 +59,4 @@ std::vector<Diagnostic> coverage_diagnostics(const Language& language, const Cov
   return diagnostics;
 }
 
-}  // namespace earley
+}  // namespace earley::inline analysis

@@ -2,7 +2,7 @@
 
 #include "engine/analysis/samples.h"
 
-namespace earley {
+namespace earley::inline analysis {
 
 struct UncoveredAlternative {
   RuleId rule = kNone;
@@ -28,4 +28,4 @@ Coverage coverage_of(const Language& language, std::span<const SampleResult> res
 /// An `uncovered-alternative` hint for each.
 std::vector<Diagnostic> coverage_diagnostics(const Language& language, const Coverage& coverage);
 
-}  // namespace earley
+}  // namespace earley::inline analysis

@@ -7,12 +7,11 @@
 #include <map>
 #include <set>
 
-#include "engine/analysis/preorder.h"
+#include "engine/analysis/parseval.h"
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
-#include "engine/workbench/parseval.h"
 
-namespace earley {
+namespace earley::inline analysis {
 namespace {
 
 /// A mismatch is told against the closest of the first few parses.
@@ -211,21 +210,6 @@ std::string describe_mismatch(const Grammar& grammar, const SampleResult& result
 
 }  // namespace
 
-BracketTree bracket_tree_of(const Grammar& grammar, const Tree& tree, const WordOf& word_of) {
-  const Tree shown = tree.without_helpers(grammar);
-  BracketTree brackets;
-  std::vector<uint32_t> index_of(shown.nodes.size());
-  for (size_t index = 0; index < shown.nodes.size(); ++index) {
-    const TreeNode& node = shown.nodes[index];
-    const std::string_view text = node.is_token() ? word_of(node) : grammar.symbol(node.symbol).name;
-    if (text.empty() || node.symbol == kEndOfInput) continue;
-    index_of[index] =
-        brackets.add(std::string(text), node.is_token(), node.parent == kNone ? kNone : index_of[node.parent]);
-  }
-  set_subtree_ends(brackets.nodes);
-  return brackets;
-}
-
 std::optional<Diagnostic> check_expected_tree(const Language& language, const SampleResult& result) {
   const ExpectedTree& expected = *result.sample->tree;
   const Location where{kMainFile, expected.tag.whole};
@@ -243,4 +227,4 @@ std::optional<Diagnostic> check_expected_tree(const Language& language, const Sa
                     as_sentence(describe_mismatch(language.grammar(), result, Bracketing(steps)))};
 }
 
-}  // namespace earley
+}  // namespace earley::inline analysis

@@ -7,9 +7,9 @@
 #include "engine/analysis/bottom_up_actions.h"
 #include "engine/earley/count.h"
 #include "engine/earley/tree.h"
-#include "engine/grammar/precedence_conflicts.h"
+#include "engine/grammar/lr/actions.h"
 
-namespace earley {
+namespace earley::inline analysis {
 namespace {
 
 /// Each tree meets some removed action. Of this many, the one that gets furthest explains the rejection best.
@@ -69,7 +69,7 @@ std::string describe_removal(const Grammar& grammar, const SettledConflict& conf
 std::optional<RelatedLocation> declaration_that_rejects(const Language& language, std::string_view text,
                                                         const TextOptions& options) {
   const Grammar& grammar = language.grammar();
-  if (grammar.ranks.empty()) return std::nullopt;
+  if (!grammar.declares_precedence()) return std::nullopt;
   const SymbolId start = options.start == kNone ? grammar.start : options.start;
   const Lexer& lexer = language.lexer(options.lexer.value_or(language.lexer_kind()));
   const Parse parse = Parser(grammar).parse(lexer.read(text, start, options.parse.stop), start, options.parse);
@@ -92,4 +92,4 @@ std::optional<RelatedLocation> declaration_that_rejects(const Language& language
   return RelatedLocation{language.syntax().precedence[level].where, describe_removal(grammar, *furthest->conflict)};
 }
 
-}  // namespace earley
+}  // namespace earley::inline analysis

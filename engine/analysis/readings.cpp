@@ -8,10 +8,10 @@
 #include <tuple>
 #include <utility>
 
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline analysis {
 namespace {
 
 constexpr size_t kReadingWidth = 64;
@@ -304,18 +304,6 @@ class Contrast {
 
 }  // namespace
 
-WordOf words_in(std::string_view text) {
-  return [text](const TreeNode& token) { return token.span.in(text); };
-}
-
-std::string shown_word(std::string_view terminal, std::string_view word, size_t most) {
-  if (word.empty()) return excerpt(terminal, most);
-  const size_t begin = word.find_first_not_of(' ');
-  if (begin == std::string_view::npos) return "␣";
-  const size_t end = word.find_last_not_of(' ') + 1;
-  return (begin > 0 ? "␣" : "") + excerpt(word.substr(begin, end - begin), most) + (end < word.size() ? "␣" : "");
-}
-
 std::vector<Reading> contrast(const Syntax& syntax, const Grammar& grammar, std::span<const Tree> trees,
                               const WordOf& word_of) {
   return trees.empty() ? std::vector<Reading>{} : Contrast(syntax, grammar, trees, word_of).readings();
@@ -327,4 +315,4 @@ std::string side_by_side(std::span<const Reading> readings) {
   return line;
 }
 
-}  // namespace earley
+}  // namespace earley::inline analysis

@@ -1,18 +1,9 @@
 // Competing trees of one text, each told in a line that shows only where they differ.
 #pragma once
 
-#include <functional>
+#include "engine/frontend/tree_words.h"
 
-#include "engine/earley/tree.h"
-
-namespace earley {
-
-/// What a token of a tree is shown as.
-using WordOf = std::function<std::string_view(const TreeNode& token)>;
-/// Its text. The function refers to `text`.
-WordOf words_in(std::string_view text);
-/// A token that can be seen in a line of text: an excerpt of it, "␣" for blanks, or its terminal where it is empty.
-std::string shown_word(std::string_view terminal, std::string_view word, size_t most);
+namespace earley::inline analysis {
 
 /// A node of a reading's tree that tells it from the others.
 struct Mark {
@@ -37,4 +28,4 @@ std::vector<Reading> contrast(const Syntax& syntax, const Grammar& grammar, std:
 /// "1 + (2 * 3) | (1 + 2) * 3".
 std::string side_by_side(std::span<const Reading> readings);
 
-}  // namespace earley
+}  // namespace earley::inline analysis

@@ -9,10 +9,10 @@
 #include "engine/analysis/lost_sentence.h"
 #include "engine/analysis/sentence_ends.h"
 #include "engine/analysis/text_parser.h"
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline analysis {
 namespace {
 
 constexpr size_t kSampleAmbiguities = 3;
@@ -231,7 +231,7 @@ class SampleRunner {
     }
     if (result.offered_lexer) {
       message += fmt::format(" The {0} lexer accepts it: if that is the one you use, add `@lexer {0}`.",
-                             name_of(*result.offered_lexer));
+                             result.offered_lexer->name);
     }
     Diagnostic& diagnostic =
         report(result, result.parse.rejection.span, Severity::Error, "rejected-sample", std::move(message));
@@ -245,7 +245,7 @@ class SampleRunner {
       result.offered_rule = grammar_.start;
     }
     if (result.sample->lexer || language_.tags().lexer) return;
-    const std::optional<LexerKind> other = rival_lexer(result.lexer);
+    const std::optional<LexerKind> other = language_.notation().lexer_named(result.lexer.rival);
     if (other && would_accept(result, result.rule, *other)) result.offered_lexer = other;
   }
 
@@ -291,11 +291,6 @@ std::vector<SampleResult> run_samples(const Language& language, const SampleOpti
   return SampleRunner(language, options).run();
 }
 
-std::optional<LexerKind> rival_lexer(LexerKind lexer) {
-  if (lexer == LexerKind::Dynamic) return LexerKind::Contextual;
-  return lexer == LexerKind::Contextual ? std::optional(LexerKind::Dynamic) : std::nullopt;
-}
-
 SymbolId rule_of_sample(const Language& language, const Sample& sample) {
   const Grammar& grammar = language.grammar();
   if (sample.from) return grammar.find_rule(sample.from->name);
@@ -304,4 +299,4 @@ SymbolId rule_of_sample(const Language& language, const Sample& sample) {
   return touched == kNone ? grammar.start : touched;
 }
 
-}  // namespace earley
+}  // namespace earley::inline analysis

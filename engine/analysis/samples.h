@@ -5,7 +5,7 @@
 #include "engine/earley/ambiguous_spans.h"
 #include "engine/earley/count.h"
 
-namespace earley {
+namespace earley::inline analysis {
 
 /// Steps that one sample may take, and all of a file's samples together. Their forests are all kept.
 inline constexpr uint64_t kMaxSampleSteps = 20'000'000;
@@ -45,7 +45,7 @@ struct SampleResult {
   std::string text;
   /// The rule that it was parsed from; kNone where `from=` names none.
   SymbolId rule = kNone;
-  LexerKind lexer = LexerKind::Tokens;
+  LexerKind lexer = kTokenNames;
 
   Status status = Status::Failed;
   /// Why there is no count, in a few words: "no such rule", "over the limit". Otherwise empty.
@@ -74,10 +74,7 @@ struct SampleResult {
 /// In the order written. When stopped, it returns soon, with the results so far.
 std::vector<SampleResult> run_samples(const Language& language, const SampleOptions& options = {});
 
-/// Where a file does not say which of two lexers it is for: the one that is not `lexer`.
-std::optional<LexerKind> rival_lexer(LexerKind lexer);
-
 /// The rule that a sample is parsed from, or kNone.
 SymbolId rule_of_sample(const Language& language, const Sample& sample);
 
-}  // namespace earley
+}  // namespace earley::inline analysis

@@ -2,7 +2,7 @@
 
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline analysis {
 
 bool SentenceEnds::rules_out(const TokenStream& stream, SymbolId rule) {
   if (stream.tokens.empty() || stream.error) return false;
@@ -15,4 +15,4 @@ bool SentenceEnds::rules_out(const TokenStream& stream, SymbolId rule) {
   return !ends[stream.tokens.back().terminal];
 }
 
-}  // namespace earley
+}  // namespace earley::inline analysis

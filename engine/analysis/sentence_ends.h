@@ -5,7 +5,7 @@
 #include "engine/base/graph.h"
 #include "engine/lexer/input.h"
 
-namespace earley {
+namespace earley::inline analysis {
 
 /// The tokens that the sentences of a rule can end in.
 class SentenceEnds {
@@ -21,4 +21,4 @@ class SentenceEnds {
   std::map<SymbolId, std::vector<bool>> of_rule_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline analysis

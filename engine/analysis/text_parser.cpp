@@ -4,7 +4,7 @@
 
 #include "engine/text/limits.h"
 
-namespace earley {
+namespace earley::inline analysis {
 
 Parse TextParser::parse(std::string_view text, const TextOptions& options) {
   return parse_input(read(text, options), options);
@@ -45,4 +45,4 @@ Parse TextParser::parse_input(Input input, const TextOptions& options) {
   return parser->parse(std::move(input), start_of(options), options.parse);
 }
 
-}  // namespace earley
+}  // namespace earley::inline analysis

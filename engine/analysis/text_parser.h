@@ -2,7 +2,7 @@
 
 #include "engine/analysis/language.h"
 
-namespace earley {
+namespace earley::inline analysis {
 
 struct TextOptions {
   /// kNone for the start symbol.
@@ -34,4 +34,4 @@ class TextParser {
   std::map<const ParseTables*, Parser> parsers_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline analysis

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace earley {
+namespace earley::inline base {
 
 using Bits = std::span<uint64_t>;
 using ConstBits = std::span<const uint64_t>;
@@ -64,4 +64,4 @@ class BitMatrix {
   std::vector<uint64_t> bits_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline base

@@ -5,7 +5,7 @@
 
 #include "engine/base/ids.h"
 
-namespace earley {
+namespace earley::inline base {
 
 Graph::Graph(size_t node_count, std::span<const Edge> edges) : first_(node_count + 1), targets_(edges.size()) {
   for (const auto& [from, to] : edges) ++first_[from];
@@ -89,4 +89,4 @@ void close_over(const Graph& graph, BitMatrix& rows) {
   }
 }
 
-}  // namespace earley
+}  // namespace earley::inline base

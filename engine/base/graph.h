@@ -4,7 +4,7 @@
 
 #include "engine/base/bit_matrix.h"
 
-namespace earley {
+namespace earley::inline base {
 
 /// For each number, a list of numbers: a directed graph, or any other one-to-many table.
 class Graph {
@@ -49,4 +49,4 @@ std::vector<bool> reachable_from(const Graph& graph, std::span<const uint32_t> r
 /// Adds to each node's row the rows of all that it reaches.
 void close_over(const Graph& graph, BitMatrix& rows);
 
-}  // namespace earley
+}  // namespace earley::inline base

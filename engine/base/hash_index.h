@@ -5,7 +5,7 @@
 
 #include "engine/base/ids.h"
 
-namespace earley {
+namespace earley::inline base {
 
 inline uint64_t mix_hash(uint64_t hash, uint64_t value) {
   // Scrambled before the value joins it, so that equal arguments do not cancel.
@@ -66,4 +66,4 @@ class HashIndex {
   uint32_t size_ = 0;
 };
 
-}  // namespace earley
+}  // namespace earley::inline base

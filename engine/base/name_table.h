@@ -4,7 +4,7 @@
 
 #include "engine/base/hash_index.h"
 
-namespace earley {
+namespace earley::inline base {
 
 /// Numbers distinct names in the order in which they are first added. It refers to their texts.
 class NameTable {
@@ -28,4 +28,4 @@ class NameTable {
   std::vector<std::string_view> names_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline base

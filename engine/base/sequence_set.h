@@ -4,7 +4,7 @@
 
 #include "engine/base/hash_index.h"
 
-namespace earley {
+namespace earley::inline base {
 
 /// Numbers distinct sequences in the order in which they are first added.
 class SequenceSet {
@@ -34,4 +34,4 @@ class SequenceSet {
   std::vector<uint32_t> first_{0};
 };
 
-}  // namespace earley
+}  // namespace earley::inline base

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <stop_token>
 
-namespace earley {
+namespace earley::inline base {
 
 /// Bounds work by counting it, so that a result does not depend on the machine. A step is worth about 10 ns, and keeps
 /// at most one forest node.
@@ -42,4 +42,4 @@ class StepBudget {
   std::stop_token stop_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline base

@@ -4,7 +4,7 @@
 
 #include "engine/earley/node_spans.h"
 
-namespace earley {
+namespace earley::inline parsing {
 namespace {
 
 /// A node, and how a search came to it.
@@ -169,4 +169,4 @@ std::vector<Tree> readings_at_root(const Forest& forest) {
   return readings_of_fork(forest, steps, 0, static_cast<uint32_t>(fork - steps.begin()), 2, 0);
 }
 
-}  // namespace earley
+}  // namespace earley::inline parsing

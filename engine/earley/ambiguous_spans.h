@@ -2,7 +2,7 @@
 
 #include "engine/earley/tree.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 /// A place where the trees differ, with no smaller such place inside.
 struct AmbiguousSpan {
@@ -26,4 +26,4 @@ std::vector<std::vector<NodeId>> paths_to_ambiguous_spans(const Forest& forest, 
 /// the text. Empty if the root only inherits its ambiguity, or has none.
 std::vector<Tree> readings_at_root(const Forest& forest);
 
-}  // namespace earley
+}  // namespace earley::inline parsing

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace earley {
+namespace earley::inline parsing {
 
 /// A growing array of plain values with 32-bit indices. Unlike std::vector it grows by realloc, which moves the pages
 /// of a large block instead of copying them, so the peak memory is the final size.
@@ -59,4 +59,4 @@ class Arena {
   uint32_t capacity_ = 0;
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace earley {
+namespace earley::inline parsing {
 namespace {
 
 /// Predictions outlive a parse, up to this size.
@@ -196,4 +196,4 @@ void Chart::close_set(uint32_t first_entry) {
   sets_.add({entries_.size(), predictions_.finish(), context_, kNone, position_});
 }
 
-}  // namespace earley
+}  // namespace earley::inline parsing

@@ -11,7 +11,7 @@
 #include "engine/earley/parser.h"
 #include "engine/earley/predictions.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 using SetId = uint32_t;
 
@@ -170,4 +170,4 @@ class Chart {
   std::vector<Packing> restored_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

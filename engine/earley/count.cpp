@@ -4,7 +4,7 @@
 
 #include "engine/base/graph.h"
 
-namespace earley {
+namespace earley::inline parsing {
 namespace {
 
 /// Exact counts for the nodes that 64 bits do not hold. Past `kWordsKept` each is dropped after its last use, so that a
@@ -146,4 +146,4 @@ Count count_trees(const Forest& forest, const std::stop_token& stop) {
   return {BigCounter(forest, clamped).count(order.nodes, stop).value_or("unknown"), UINT64_MAX};
 }
 
-}  // namespace earley
+}  // namespace earley::inline parsing

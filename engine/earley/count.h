@@ -4,7 +4,7 @@
 
 #include "engine/earley/forest.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 /// The size of a count, and the 64-bit multiplications and additions spent on it.
 inline constexpr uint64_t kMaxCountBits = uint64_t{1} << 21;
@@ -35,4 +35,4 @@ class ClampedCounts {
   std::vector<uint64_t> counts_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

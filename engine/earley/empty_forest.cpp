@@ -4,7 +4,7 @@
 
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 EmptyForest::EmptyForest(const ParseTables& tables)
     : tables_(&tables), contexts_(1), context_of_(tables.grammar->terminal_count(), kPlain) {
@@ -100,4 +100,4 @@ Child EmptyForest::before_dot(ItemId item, Context context) {
   return prefixes[item];
 }
 
-}  // namespace earley
+}  // namespace earley::inline parsing

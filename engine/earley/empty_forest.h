@@ -3,7 +3,7 @@
 #include "engine/earley/forest.h"
 #include "engine/earley/parse_tables.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 /// All the ways in which nullable symbols derive nothing, built on demand and shared by every position. With them the
 /// parser steps over a nullable symbol at once (Aycock and Horspool) and still keeps each of its trees.
@@ -59,4 +59,4 @@ class EmptyForest {
   std::vector<ItemId> forks_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

@@ -1,6 +1,6 @@
 #include "engine/earley/fast_loop.h"
 
-namespace earley {
+namespace earley::inline parsing {
 namespace {
 
 /// A set with more entries is too ambiguous to be worth a state.
@@ -84,4 +84,4 @@ Arrival FastLoop::replay(Chart& chart, SetId base) {
   return *arrival;
 }
 
-}  // namespace earley
+}  // namespace earley::inline parsing

@@ -8,7 +8,7 @@
 #include "engine/earley/lr_states.h"
 #include "engine/earley/token_source.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 class FastLoop {
  public:
@@ -43,4 +43,4 @@ class FastLoop {
   Arena<Frame> stack_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

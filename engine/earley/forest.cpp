@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace earley {
+namespace earley::inline parsing {
 
 std::vector<NodeId> Forest::packings_of(NodeId node) const {
   std::vector<NodeId> found;
@@ -45,4 +45,4 @@ ForestOrder bottom_up(const Forest& forest) {
   return order;
 }
 
-}  // namespace earley
+}  // namespace earley::inline parsing

@@ -11,7 +11,7 @@
 #include "engine/earley/arena.h"
 #include "engine/lexer/input.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 using NodeId = uint32_t;
 
@@ -87,4 +87,4 @@ struct ForestOrder {
 
 ForestOrder bottom_up(const Forest& forest);
 
-}  // namespace earley
+}  // namespace earley::inline parsing

@@ -1,7 +1,7 @@
 // Leo's completer: the part of Chart that makes right recursion linear, and gives the forest back what it skipped.
 #include "engine/earley/chart.h"
 
-namespace earley {
+namespace earley::inline parsing {
 namespace {
 
 uint64_t signature_of(ConstBits terminals) {
@@ -169,4 +169,4 @@ Packing Chart::finished_packing(const LeoLink& link, Child child) {
   return packing;
 }
 
-}  // namespace earley
+}  // namespace earley::inline parsing

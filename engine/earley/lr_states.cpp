@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace earley {
+namespace earley::inline parsing {
 namespace {
 
 /// Past this the fast loop makes no new states, and the chart does its work.
@@ -89,4 +89,4 @@ LrStates::Action LrStates::compute(State state, SymbolId symbol) {
   return table_[state + symbol] = result;
 }
 
-}  // namespace earley
+}  // namespace earley::inline parsing

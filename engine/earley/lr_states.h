@@ -4,7 +4,7 @@
 
 #include "engine/earley/chart.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 /// The origin-free cores of Earley's sets as LR(0) states, with dense tables whose cells are filled when first read.
 /// An action looks one token ahead through the same rows as the chart.
@@ -61,4 +61,4 @@ class LrStates {
   std::vector<ItemId> kernel_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

@@ -4,7 +4,7 @@
 
 #include "engine/earley/forest.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 /// By node: from its first token to its last, in its first tree. Nothing for an empty node.
 class NodeSpans {
@@ -47,4 +47,4 @@ class NodeSpans {
   std::vector<NodeId> pending_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

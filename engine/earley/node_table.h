@@ -5,7 +5,7 @@
 
 #include "engine/earley/forest.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 /// The forest nodes that end at the present position, by label and origin. Clearing it takes no time.
 class NodeTable {
@@ -57,4 +57,4 @@ class NodeTable {
   uint32_t stamp_ = 1;
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

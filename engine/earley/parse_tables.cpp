@@ -6,7 +6,7 @@
 #include "engine/earley/parser.h"
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 std::shared_ptr<const ParseTables> make_parse_tables(const Grammar& grammar) {
   return std::make_shared<const ParseTables>(grammar);
@@ -114,4 +114,4 @@ void ParseTables::find_recursion() {
   }
 }
 
-}  // namespace earley
+}  // namespace earley::inline parsing

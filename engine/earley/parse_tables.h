@@ -3,7 +3,7 @@
 #include "engine/base/graph.h"
 #include "engine/grammar/grammar.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 /// What the parser needs to know of an item, in one place.
 struct ItemInfo {
@@ -68,4 +68,4 @@ class ParseTables {
   void find_recursion();
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

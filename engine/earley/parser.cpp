@@ -6,7 +6,7 @@
 
 #include "engine/earley/fast_loop.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 /// Walks the positions of the input in order, pulls the tokens at each, and lets the chart or the fast loop take them.
 class Parser::Driver {
@@ -257,4 +257,4 @@ std::vector<SymbolId> Parser::expected_after(Input input, SymbolId start, const 
   return driver_->expected_after(std::move(input), start, options);
 }
 
-}  // namespace earley
+}  // namespace earley::inline parsing

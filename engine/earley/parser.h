@@ -4,7 +4,7 @@
 
 #include "engine/earley/forest.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 /// Steps that one parse may take. A step makes at most one forest node or item, so this bounds memory too.
 inline constexpr uint64_t kMaxParseSteps = 60'000'000;
@@ -80,4 +80,4 @@ class Parser {
   std::unique_ptr<Driver> driver_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

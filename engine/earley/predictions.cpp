@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace earley {
+namespace earley::inline parsing {
 
 Predictions::Predictions(const Graph& corners)
     : corners_(&corners),
@@ -46,4 +46,4 @@ uint32_t Predictions::finish() {
   return prediction;
 }
 
-}  // namespace earley
+}  // namespace earley::inline parsing

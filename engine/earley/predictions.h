@@ -3,7 +3,7 @@
 #include "engine/base/graph.h"
 #include "engine/base/hash_index.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 /// Earley's predictor without the items. All that a set predicts follows from the symbols that it waits for, so it is
 /// one set of symbols: those and their left corners. Equal ones share a number, and each symbol's closure is made once.
@@ -34,4 +34,4 @@ class Predictions {
   HashIndex index_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

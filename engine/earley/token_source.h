@@ -2,7 +2,7 @@
 
 #include "engine/earley/forest.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 /// Either kind of Input as tokens at positions. A position is a token's index in a stream, or a scanner's byte offset.
 class TokenSource {
@@ -41,4 +41,4 @@ class TokenSource {
   uint32_t end_ = kNone;
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <unordered_set>
 
-namespace earley {
+namespace earley::inline parsing {
 namespace {
 
 class TreeBuilder {
@@ -184,4 +184,4 @@ Pick Trees::pick(NodeId node, uint64_t index) const {
   return within(endless[index % endless.size()], 1 + index / endless.size());
 }
 
-}  // namespace earley
+}  // namespace earley::inline parsing

@@ -4,7 +4,7 @@
 
 #include "engine/earley/count.h"
 
-namespace earley {
+namespace earley::inline parsing {
 
 struct TreeNode {
   /// Numbered as in the grammar as written.
@@ -71,4 +71,4 @@ class Trees {
   bool has_cycle_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline parsing

@@ -42,7 +42,7 @@ void colour_tags(const Tags& tags, std::vector<ColouredSpan>& spans) {
   for (const Tag& tag : tags.all) {
     spans.push_back({tag.keyword, Colour::Tag});
     for (const TagOption& option : tag.options) spans.push_back({option.name, Colour::TagOption});
-    if (tag.kind == Tag::Kind::Lexer || tag.kind == Tag::Kind::Notation)
+    if (tag.kind == Tag::Kind::Lexer || tag.kind == Tag::Kind::Parser || tag.kind == Tag::Kind::Notation)
       spans.push_back({tag.argument, Colour::Keyword});
   }
 }

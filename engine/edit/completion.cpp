@@ -7,6 +7,7 @@
 #include "engine/analysis/samples.h"
 #include "engine/analysis/text_parser.h"
 #include "engine/edit/matching.h"
+#include "engine/notations/registry.h"
 #include "engine/text/display.h"
 
 namespace earley::editing {
@@ -17,7 +18,7 @@ struct KnownWord {
   std::string_view detail;
 };
 
-constexpr std::array<KnownWord, 8> kKnownTags{{
+constexpr std::array<KnownWord, 9> kKnownTags{{
     {"@sample", "A sentence with exactly one parse"},
     {"@reject", "A sentence with no parse"},
     {"@tree", "The tree of the sample above"},
@@ -25,6 +26,7 @@ constexpr std::array<KnownWord, 8> kKnownTags{{
     {"@head", "Which child is the head of the rule below"},
     {"@start", "The start symbol"},
     {"@lexer", "How samples are cut into tokens"},
+    {"@parser", "The parser that the file is for"},
     {"@notation", "How this file is read"},
 }};
 
@@ -203,6 +205,7 @@ class Completer {
       case Tag::Kind::Sample:
       case Tag::Kind::Reject: return complete_sample(*tag);
       case Tag::Kind::Lexer: return add_lexers();
+      case Tag::Kind::Parser: return add_parsers();
       case Tag::Kind::Notation: return add_notations();
       case Tag::Kind::Ambiguous: return;
       default: return add_rule_names();
@@ -233,13 +236,15 @@ class Completer {
   }
 
   void add_lexers() {
-    for (const LexerKind lexer : lexers_of(index_.syntax().notation)) add(std::string(name_of(lexer)), Kind::Value);
+    for (const LexerKind& lexer : index_.syntax().notation->lexers) add(std::string(lexer.name), Kind::Value);
+  }
+
+  void add_parsers() {
+    for (const std::string_view name : parser_names()) add(std::string(name), Kind::Value);
   }
 
   void add_notations() {
-    for (const Notation notation : {Notation::Bnf, Notation::Lark, Notation::Antlr, Notation::Yacc}) {
-      add(std::string(name_of(notation)), Kind::Value);
-    }
+    for (const std::string& name : notation_names()) add(name, Kind::Value);
   }
 
   void add_rule_names() {
@@ -283,7 +288,7 @@ class Completer {
     for (const SymbolId terminal : terminals) {
       const Symbol& symbol = language_.grammar().symbol(terminal);
       if (terminal == kEndOfInput || (symbol.rule != kNone && index_.syntax().rules[symbol.rule].implicit)) continue;
-      const Expression* literal = lexer == LexerKind::Tokens ? nullptr : literal_of_terminal(terminal);
+      const Expression* literal = lexer == kTokenNames ? nullptr : literal_of_terminal(terminal);
       const std::string text =
           literal != nullptr ? literal->text
                              : language_.lexer(lexer).spell(std::span(&terminal, 1), options.start, 0).value_or("");

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/notation/lark/bundled.h"
+#include "engine/notations/lark/bundled.h"
 
 namespace earley::editing {
 
@@ -105,7 +105,7 @@ class NameCollector {
     for (const Mention& mention : tags.mentions) add(mention.where, id_of(mention.name), Role::Tag);
     for (const RuleTag& head : tags.heads) add_words(head.tag.argument);
     for (const Sample& sample : tags.samples) {
-      if ((sample.lexer ? *sample.lexer : index_.language().lexer_kind()) != LexerKind::Tokens) continue;
+      if ((sample.lexer ? *sample.lexer : index_.language().lexer_kind()) != kTokenNames) continue;
       add_words(sample.text.in_file());
       if (!sample.tree) continue;
       for (const BracketNode& node : sample.tree->tree.nodes) {

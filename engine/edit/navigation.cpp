@@ -28,10 +28,9 @@ class CallList {
 
 }  // namespace
 
-bool has_imports(Notation notation) { return notation == Notation::Lark || notation == Notation::Antlr; }
-
-bool may_import(std::string_view text) {
-  return text.find("import") != std::string_view::npos || text.find("tokenVocab") != std::string_view::npos;
+bool may_import(const Notation& notation, std::string_view text) {
+  return std::ranges::any_of(notation.import_words,
+                             [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
 }
 
 std::vector<Reference> references(const NameIndex& index, const Name& name, Neighbours neighbours) {

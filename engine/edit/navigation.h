@@ -8,10 +8,8 @@ namespace earley::editing {
 /// The other grammars of the workspace, read from the same version of each file.
 using Neighbours = std::span<const NameIndex* const>;
 
-/// Whether its files can import each other. If not, a grammar has no neighbour that matters.
-bool has_imports(Notation notation);
 /// False for a text that has none of the words that an import takes.
-bool may_import(std::string_view text);
+bool may_import(const Notation& notation, std::string_view text);
 
 /// An occurrence, with the grammar that numbers its file and its owner.
 struct Reference {

@@ -159,8 +159,8 @@ Syntax reread(const Syntax& syntax, const Edits& edits) {
 
 std::unique_ptr<Language> reload(const Syntax& syntax, const Edits& edits, std::optional<LexerKind> preferred_lexer) {
   const EditedSource source = edited_source(syntax, edits);
-  return std::make_unique<Language>(source.file,
-                                    LoadOptions{.read = source.options, .preferred_lexer = preferred_lexer});
+  return std::make_unique<Language>(
+      source.file, LoadOptions{.read = source.options, .choices = {.preferred_lexer = preferred_lexer}});
 }
 
 size_t count_errors(const Syntax& syntax) {

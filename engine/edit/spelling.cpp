@@ -7,7 +7,6 @@
 #include <cctype>
 
 #include "engine/edit/votes.h"
-#include "engine/notation/file_kinds.h"
 
 namespace earley::editing {
 namespace {
@@ -16,33 +15,23 @@ using CommentMarks = std::pair<std::string_view, std::string_view>;
 constexpr std::array<CommentMarks, 5> kCommentMarks{{{"//", ""}, {"#", ""}, {";", ""}, {"/*", "*/"}, {"(*", "*)"}}};
 
 Spelling notation_defaults(const Syntax& syntax) {
-  switch (syntax.notation) {
-    case Notation::Lark: return {.case_tells_tokens = true, .has_common_tokens = true};
-    case Notation::Antlr:
-      return {.case_tells_tokens = true,
-              .labels_all_or_none = true,
-              .may_be_antlr3 = extension_of(*syntax.files[kMainFile]) != ".g4",
-              .terminator = ";",
-              .quote = '\'',
-              .word_joint = "",
-              .layout = RuleLayout::Hanging,
-              .terminator_on_own_line = true};
-    case Notation::Yacc:
-      return {.repetition = RepetitionStyle::None,
-              .has_declarations = true,
-              .terminator = ";",
-              .comment_open = "/*",
-              .comment_close = "*/",
-              .layout = RuleLayout::Hanging,
-              .terminator_on_own_line = true};
-    default:
-      // Many tools for plain BNF have no operators, so only a file that has some gets more.
-      return {.repetition = RepetitionStyle::None,
-              .may_break_lines = false,
-              .mark = "->",
-              .comment_open = "#",
-              .empty = syntax.conventions.bare_names_are_terminals ? "ε" : ""};
-  }
+  const Style& style = syntax.notation->style;
+  return {.repetition = style.repetition,
+          .has_declarations = style.has_declarations,
+          .case_tells_tokens = style.case_tells_tokens,
+          .may_break_lines = style.may_break_lines,
+          .labels_all_or_none = style.labels_all_or_none,
+          .may_be_antlr3 = style.labels_all_or_none && syntax.files[kMainFile]->extension() != ".g4",
+          .has_common_tokens = style.has_common_tokens,
+          .mark = std::string(style.mark),
+          .terminator = std::string(style.terminator),
+          .comment_open = std::string(style.comment_open),
+          .comment_close = std::string(style.comment_close),
+          .empty = syntax.conventions.bare_names_are_terminals && !syntax.notation->has_own_tool ? "ε" : "",
+          .quote = style.quote,
+          .word_joint = std::string(style.word_joint),
+          .layout = style.layout,
+          .terminator_on_own_line = style.terminator_on_own_line};
 }
 
 void learn_comments(const WrittenFile& file, Spelling& spelling) {
@@ -101,7 +90,7 @@ void learn_expressions(const WrittenFile& file, Spelling& spelling) {
   }
   spelling.quote = quotes.winner(spelling.quote);
   spelling.repetition = repetitions.winner(spelling.repetition);
-  if (file.syntax().notation != Notation::Antlr) spelling.empty = empties.winner(spelling.empty);
+  if (!spelling.labels_all_or_none) spelling.empty = empties.winner(spelling.empty);
 }
 
 void learn_marks(const WrittenFile& file, Spelling& spelling) {

@@ -6,15 +6,6 @@
 
 namespace earley::editing {
 
-/// Where a rule of several lines has its mark and its first alternative.
-enum class RuleLayout : uint8_t {
-  BesideName,  ///< `name: first`
-  BelowName,   ///< `name:`, then `first` on the next line.
-  Hanging,     ///< `name`, then `: first` on the next line.
-};
-
-enum class RepetitionStyle : uint8_t { None, Postfix, Braces };
-
 struct Spelling {
   // What the notation can say.
   RepetitionStyle repetition = RepetitionStyle::Postfix;

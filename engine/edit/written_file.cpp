@@ -54,7 +54,7 @@ std::optional<Span> WrittenFile::mark_before(uint32_t body) const {
   const uint32_t end = skip_backward(body);
   for (const std::string_view mark : kDefiningMarks) {
     // Elsewhere `=` only gives a declared token its spelling.
-    if (mark != ":" && syntax_->notation != Notation::Bnf) continue;
+    if (mark != ":" && syntax_->notation->has_own_tool) continue;
     if (text().substr(0, end).ends_with(mark)) return Span{end - static_cast<uint32_t>(mark.size()), end};
   }
   return std::nullopt;

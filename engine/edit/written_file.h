@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "engine/notation/walk.h"
+#include "engine/syntax/walk.h"
 #include "engine/text/characters.h"
 
 namespace earley::editing {

@@ -3,7 +3,7 @@
 #include <deque>
 #include <queue>
 
-namespace earley {
+namespace earley::inline grammar {
 
 ShortestContexts::ShortestContexts(const Grammar& grammar, const ShortestSentences& shortest,
                                    std::span<const SymbolId> starts)
@@ -53,4 +53,4 @@ std::vector<SymbolId> ShortestContexts::form_with(ProductionId production) const
   return {form.begin(), form.end()};
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

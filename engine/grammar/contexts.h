@@ -2,7 +2,7 @@
 
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline grammar {
 
 /// For each production, the shortest way that a start symbol's sentences have to use it.
 class ShortestContexts {
@@ -40,4 +40,4 @@ class ShortestContexts {
   std::vector<Place> places_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline grammar

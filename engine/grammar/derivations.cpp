@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace earley {
+namespace earley::inline grammar {
 namespace {
 
 constexpr size_t kMostStepsShown = 6;
@@ -152,4 +152,4 @@ std::string Derivations::to_neighbours(ItemId before, SymbolId left, ItemId afte
   return grammar_->symbol(owner).name + " ⇒* " + text_of(context);
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

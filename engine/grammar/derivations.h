@@ -2,7 +2,7 @@
 
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline grammar {
 
 /// Writes derivations for people: "S ⇒ a S N ⇒* a S". Helpers never appear: a step through one is part of its rule's
 /// step, and one that stands beside the path is replaced by what it most simply matches.
@@ -42,4 +42,4 @@ class Derivations {
   std::vector<ProductionId> empty_productions_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -1,6 +1,6 @@
 #include "engine/grammar/draft_grammar.h"
 
-namespace earley {
+namespace earley::inline grammar {
 
 DraftGrammar::DraftGrammar(const Syntax& syntax) : terminals_(syntax, builder_) {
   size_t alternatives = 0;
@@ -27,4 +27,4 @@ Grammar DraftGrammar::build() && {
   return std::move(builder_).build();
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

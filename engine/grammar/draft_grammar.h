@@ -2,7 +2,7 @@
 
 #include "engine/grammar/terminal_table.h"
 
-namespace earley {
+namespace earley::inline grammar {
 
 struct DraftProduction {
   Production production;
@@ -33,4 +33,4 @@ class DraftGrammar {
   std::vector<Symbol> nonterminals_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline grammar

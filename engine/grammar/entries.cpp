@@ -4,7 +4,7 @@
 
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline grammar {
 namespace {
 
 bool ends_the_input(const Grammar& grammar, SymbolId rule) {
@@ -96,4 +96,4 @@ std::vector<SymbolId> find_entries(const Syntax& syntax, const Grammar& grammar,
   return infer_entries(syntax, grammar);
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -6,7 +6,7 @@
 
 #include "engine/grammar/derivations.h"
 
-namespace earley {
+namespace earley::inline grammar {
 namespace {
 
 std::vector<SymbolId> terminals_among(const Grammar& grammar, const std::vector<bool>& symbols) {
@@ -164,4 +164,4 @@ std::vector<Diagnostic> symbol_diagnostics(const Syntax& syntax, const Grammar& 
   return diagnostics;
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -2,7 +2,7 @@
 
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline grammar {
 
 enum class Fact : uint8_t { Nullable, LeftRecursive, RightRecursive, Cyclic, Reachable, Productive };
 
@@ -36,4 +36,4 @@ class Facts {
 /// `unproductive-rule` and `unreachable-rule`, for the main file's rules.
 std::vector<Diagnostic> symbol_diagnostics(const Syntax& syntax, const Grammar& grammar, const Facts& facts);
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -4,7 +4,7 @@
 #include <cassert>
 #include <numeric>
 
-namespace earley {
+namespace earley::inline grammar {
 
 std::vector<SymbolId> Grammar::rules() const {
   std::vector<SymbolId> found;
@@ -83,4 +83,4 @@ Grammar GrammarBuilder::build() && {
   return std::move(grammar_);
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/notation/syntax.h"
+#include "engine/syntax/syntax.h"
 
-namespace earley {
+namespace earley::inline grammar {
 
 using SymbolId = uint32_t;
 using ProductionId = uint32_t;
@@ -118,6 +118,9 @@ class Grammar {
   /// The Rule symbol of this name, or kNone. A linear search.
   SymbolId find_rule(std::string_view name) const;
 
+  /// Whether some terminal has a precedence, as from `%left`.
+  bool declares_precedence() const { return !ranks.empty(); }
+
   /// kNone only where there is no rule.
   SymbolId start = kNone;
   /// What reachability and the verdict cover, the start symbol first.
@@ -166,4 +169,4 @@ class GrammarBuilder {
   bool is_copy_ = false;
 };
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -11,7 +11,7 @@
 #include "engine/grammar/draft_grammar.h"
 #include "engine/grammar/entries.h"
 
-namespace earley {
+namespace earley::inline grammar {
 namespace {
 
 class Lowering {
@@ -359,4 +359,4 @@ Grammar lower(const Syntax& syntax, const std::optional<Mention>& start, std::ve
   return Lowering(syntax, diagnostics).run(start);
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -2,7 +2,7 @@
 
 #include "engine/grammar/grammar.h"
 
-namespace earley {
+namespace earley::inline grammar {
 
 /// Symbols on right sides, in all, that templates and counted repetitions may add.
 inline constexpr size_t kMaxExpansion = 1'000'000;
@@ -15,4 +15,4 @@ inline constexpr size_t kMaxTemplateDepth = 32;
 /// Reports names in rules that have no definition, misused templates and limits; a lexer reports on tokens' insides.
 Grammar lower(const Syntax& syntax, const std::optional<Mention>& start, std::vector<Diagnostic>& diagnostics);
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -4,7 +4,7 @@
 
 #include "engine/base/sequence_set.h"
 
-namespace earley {
+namespace earley::inline grammar {
 namespace {
 
 /// Each round looks only at the nodes with a successor that the last round moved to a new class.
@@ -80,4 +80,4 @@ bool refine_partition(const Graph& successors, std::vector<uint32_t>& classes, S
   return PartitionRefiner(successors, classes).run(budget);
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

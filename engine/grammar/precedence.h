@@ -7,7 +7,7 @@
 
 #include "engine/grammar/grammar.h"
 
-namespace earley {
+namespace earley::inline grammar {
 
 /// Past this many steps precedence is not applied, and the productions that it might affect get Caveat::OverLimit.
 inline constexpr uint64_t kMaxPrecedenceSteps = 100'000'000;
@@ -21,4 +21,4 @@ std::optional<Grammar> apply_operator_order(const Syntax& syntax, const Grammar&
 std::optional<Grammar> apply_declared_precedence(const Grammar& grammar, SymbolId start,
                                                  const std::stop_token& stop = {});
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "engine/base/sequence_set.h"
+#include "engine/grammar/lr/actions.h"
 #include "engine/grammar/partition.h"
 #include "engine/grammar/precedence.h"
-#include "engine/grammar/precedence_conflicts.h"
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline grammar {
 namespace {
 
 class StateSpecialiser {
@@ -199,7 +199,7 @@ Grammar all_over_limit(const Grammar& grammar) {
 }  // namespace
 
 std::optional<Grammar> apply_declared_precedence(const Grammar& grammar, SymbolId start, const std::stop_token& stop) {
-  if (grammar.ranks.empty()) return std::nullopt;
+  if (!grammar.declares_precedence()) return std::nullopt;
   StepBudget budget(kMaxPrecedenceSteps, stop);
   if (const auto automaton = LrAutomaton::build(grammar, {&start, 1}, budget, LrAutomaton::Unproductive::Drop)) {
     const SettledActions actions(grammar, *automaton);
@@ -210,4 +210,4 @@ std::optional<Grammar> apply_declared_precedence(const Grammar& grammar, SymbolI
   return all_over_limit(grammar);
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -9,7 +9,7 @@
 #include "engine/base/step_budget.h"
 #include "engine/grammar/precedence.h"
 
-namespace earley {
+namespace earley::inline grammar {
 namespace {
 
 struct OrderedOperator {
@@ -201,4 +201,4 @@ std::optional<Grammar> apply_operator_order(const Syntax& syntax, const Grammar&
   return std::move(builder).build();
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

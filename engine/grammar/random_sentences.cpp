@@ -1,6 +1,6 @@
 #include "engine/grammar/random_sentences.h"
 
-namespace earley {
+namespace earley::inline grammar {
 namespace {
 
 /// Cycles and empty rules use up no length, so free choices are limited too.
@@ -77,4 +77,4 @@ std::vector<SymbolId> implicit_terminals(const Syntax& syntax, const Grammar& gr
   return found;
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -5,7 +5,7 @@
 
 #include "engine/grammar/relations.h"
 
-namespace earley {
+namespace earley::inline grammar {
 
 /// A number below `limit`. Unlike the standard distributions, it is the same with every standard library.
 inline uint32_t random_below(std::mt19937_64& random, size_t limit) {
@@ -54,4 +54,4 @@ class RandomSentences {
 /// The tokens that the notation made, such as yacc's `error`. No sentence shown to a user has one.
 std::vector<SymbolId> implicit_terminals(const Syntax& syntax, const Grammar& grammar);
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -4,7 +4,7 @@
 #include <queue>
 #include <utility>
 
-namespace earley {
+namespace earley::inline grammar {
 namespace {
 
 uint64_t add_lengths(uint64_t one, uint64_t other) {
@@ -179,4 +179,4 @@ void ShortestSentences::append(SymbolId symbol, std::vector<SymbolId>& sentence)
   }
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -4,7 +4,7 @@
 #include "engine/base/graph.h"
 #include "engine/grammar/grammar.h"
 
-namespace earley {
+namespace earley::inline grammar {
 
 /// By symbol: a production through which it derives a sequence of the `given` symbols without going round a cycle, or
 /// kNone. `excluded` is empty or says by production which to leave out.
@@ -57,4 +57,4 @@ class ShortestSentences {
   std::vector<ProductionId> productions_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline grammar

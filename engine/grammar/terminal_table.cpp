@@ -1,8 +1,8 @@
 #include "engine/grammar/terminal_table.h"
 
-#include "engine/notation/walk.h"
+#include "engine/syntax/walk.h"
 
-namespace earley {
+namespace earley::inline grammar {
 
 TerminalTable::TerminalTable(const Syntax& syntax, GrammarBuilder& builder)
     : syntax_(&syntax), builder_(&builder), of_rule_(syntax.rules.size(), kNone) {
@@ -42,4 +42,4 @@ SymbolId TerminalTable::add(std::string_view name, Symbol symbol, bool is_text) 
   return builder_->add_symbol(std::move(symbol));
 }
 
-}  // namespace earley
+}  // namespace earley::inline grammar

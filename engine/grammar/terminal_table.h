@@ -3,7 +3,7 @@
 #include "engine/base/hash_index.h"
 #include "engine/grammar/grammar.h"
 
-namespace earley {
+namespace earley::inline grammar {
 
 /// Numbers the terminals during lowering: the Token rules in order, then each other spelling as it is first used.
 class TerminalTable {
@@ -41,4 +41,4 @@ class TerminalTable {
   SymbolId placeholder_ = kNone;
 };
 
-}  // namespace earley
+}  // namespace earley::inline grammar

@@ -6,7 +6,7 @@
 #include "engine/lexer/pattern.h"
 #include "engine/text/characters.h"
 
-namespace earley {
+namespace earley::inline lexer {
 namespace {
 
 // Variants 0 to 2 are as short as can be. 3 to 5 also fill each `*` once, and the rest are random.
@@ -206,4 +206,4 @@ bool ExampleMaker::contains(const Expression& set, const std::string& character,
   }
 }
 
-}  // namespace earley
+}  // namespace earley::inline lexer

@@ -4,10 +4,10 @@
 #include <random>
 #include <unordered_map>
 
-#include "engine/notation/syntax.h"
+#include "engine/syntax/syntax.h"
 #include "engine/text/regex.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 /// Makes up short texts from the definitions of tokens. It ignores look-around and other tokens' claims, so each text
 /// is only a candidate.
@@ -51,4 +51,4 @@ class ExampleMaker {
   std::map<std::string_view, Text> made_rules_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline lexer

@@ -1,6 +1,6 @@
 #include "engine/lexer/input.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 TokenStream TokenStream::of(std::span<const SymbolId> terminals) {
   TokenStream stream;
@@ -12,4 +12,4 @@ TokenStream TokenStream::of(std::span<const SymbolId> terminals) {
   return stream;
 }
 
-}  // namespace earley
+}  // namespace earley::inline lexer

@@ -8,7 +8,7 @@
 #include "engine/base/bit_matrix.h"
 #include "engine/grammar/grammar.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 struct Token {
   SymbolId terminal = kEndOfInput;
@@ -66,4 +66,4 @@ class Scanner {
 
 using Input = std::variant<TokenStream, std::unique_ptr<Scanner>>;
 
-}  // namespace earley
+}  // namespace earley::inline lexer

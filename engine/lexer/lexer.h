@@ -4,7 +4,7 @@
 
 #include "engine/lexer/input.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 /// One notation's way to cut text into a grammar's terminals. Safe to share between threads.
 class Lexer {
@@ -23,15 +23,4 @@ class Lexer {
   virtual std::string caveat() const { return {}; }
 };
 
-/// Refers to `syntax` and `grammar`. Reports tokens that cannot be built, such as a bad regex or an undefined fragment.
-std::unique_ptr<Lexer> make_lexer(LexerKind kind, const Syntax& syntax, const Grammar& grammar,
-                                  std::vector<Diagnostic>& diagnostics);
-
-struct DefaultLexer {
-  LexerKind kind;
-  std::unique_ptr<Lexer> lexer;
-};
-/// The same, for a grammar that names no lexer.
-DefaultLexer make_default_lexer(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics);
-
-}  // namespace earley
+}  // namespace earley::inline lexer

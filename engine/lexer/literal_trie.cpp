@@ -1,6 +1,6 @@
 #include "engine/lexer/literal_trie.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 void LiteralTrie::add(std::string_view spelling, uint32_t value) {
   uint32_t node = kNone;
@@ -17,4 +17,4 @@ void LiteralTrie::add(std::string_view spelling, uint32_t value) {
   nodes_[node].entry = static_cast<uint32_t>(entries_.size() - 1);
 }
 
-}  // namespace earley
+}  // namespace earley::inline lexer

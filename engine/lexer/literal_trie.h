@@ -7,7 +7,7 @@
 #include "engine/text/characters.h"
 #include "engine/text/span.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 /// Finds all the spellings that a text goes on with, in one pass.
 class LiteralTrie {
@@ -56,4 +56,4 @@ class LiteralTrie {
   std::vector<Entry> entries_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline lexer

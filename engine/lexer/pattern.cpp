@@ -9,7 +9,7 @@
 #include "engine/text/characters.h"
 #include "engine/text/limits.h"
 
-namespace earley {
+namespace earley::inline lexer {
 namespace {
 
 class PatternReader {
@@ -324,4 +324,4 @@ size_t character_count(std::string_view text) {
   return text.size() - std::ranges::count_if(text, is_continuation_byte);
 }
 
-}  // namespace earley
+}  // namespace earley::inline lexer

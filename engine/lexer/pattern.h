@@ -2,9 +2,9 @@
 // this reads them only as far as is needed to respell them, measure them and make examples.
 #pragma once
 
-#include "engine/notation/syntax.h"
+#include "engine/syntax/syntax.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 struct Pattern {
   /// For Regex.
@@ -34,4 +34,4 @@ Width width_of(const Expression& shape);
 
 size_t character_count(std::string_view text);
 
-}  // namespace earley
+}  // namespace earley::inline lexer

@@ -6,7 +6,7 @@
 
 #include "engine/text/regex.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 /// Regexes, each with a value, filed under the bytes that their matches can start with.
 class RegexSet {
@@ -38,4 +38,4 @@ class RegexSet {
   std::array<std::vector<Entry>, kBuckets> buckets_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline lexer

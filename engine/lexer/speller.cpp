@@ -6,7 +6,7 @@
 #include "engine/lexer/examples.h"
 #include "engine/text/characters.h"
 
-namespace earley {
+namespace earley::inline lexer {
 namespace {
 
 /// Tokens that one call may lex in all, beyond a few passes over the sentence.
@@ -163,4 +163,4 @@ std::vector<std::string> Speller::make_examples(SymbolId terminal) const {
   return separators;
 }
 
-}  // namespace earley
+}  // namespace earley::inline lexer

@@ -7,7 +7,7 @@
 
 #include "engine/lexer/lexer.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 class ExampleMaker;
 
@@ -42,4 +42,4 @@ class Speller {
   mutable std::map<SymbolId, std::vector<std::string>> examples_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline lexer

@@ -4,9 +4,9 @@
 
 #include <unordered_set>
 
-#include "engine/notation/walk.h"
+#include "engine/syntax/walk.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 Regex compile_pattern(const Pattern& pattern, Location where, std::vector<Diagnostic>& diagnostics) {
   Regex regex(pattern.error.empty() ? pattern.pcre : "(?!)");
@@ -35,4 +35,4 @@ void report_undefined_in_tokens(const Syntax& syntax, const Grammar& grammar, st
   walk_expressions(syntax.ignored, check);
 }
 
-}  // namespace earley
+}  // namespace earley::inline lexer

@@ -5,7 +5,7 @@
 #include "engine/lexer/pattern.h"
 #include "engine/text/regex.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 /// Reports a pattern that is wrong, and then returns a regex that matches nothing.
 Regex compile_pattern(const Pattern& pattern, Location where, std::vector<Diagnostic>& diagnostics);
@@ -13,4 +13,4 @@ Regex compile_pattern(const Pattern& pattern, Location where, std::vector<Diagno
 /// `undefined-symbol` for names in tokens and in what is ignored, once each, unless a rule uses the name too.
 void report_undefined_in_tokens(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics);
 
-}  // namespace earley
+}  // namespace earley::inline lexer

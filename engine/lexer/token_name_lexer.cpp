@@ -7,11 +7,11 @@
 
 #include "engine/lexer/literal_trie.h"
 #include "engine/lexer/utf8_lexer.h"
-#include "engine/notation/walk.h"
+#include "engine/syntax/walk.h"
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline lexer {
 namespace {
 
 class TokenNameLexer final : public Utf8Lexer {
@@ -122,4 +122,4 @@ std::unique_ptr<Lexer> make_token_name_lexer(const Syntax& syntax, const Grammar
   return std::make_unique<TokenNameLexer>(syntax, grammar);
 }
 
-}  // namespace earley
+}  // namespace earley::inline lexer

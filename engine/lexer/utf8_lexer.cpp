@@ -6,7 +6,7 @@
 
 #include "engine/text/regex.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 Input Utf8Lexer::read(std::string_view text, SymbolId start, const std::stop_token& stop) const {
   if (const auto stray = static_cast<uint32_t>(valid_utf8_prefix(text)); stray < text.size()) {
@@ -51,4 +51,4 @@ std::vector<bool> used_terminals(const Grammar& grammar) {
   return used;
 }
 
-}  // namespace earley
+}  // namespace earley::inline lexer

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "engine/lexer/lexer.h"
-#include "engine/notation/pasted.h"
+#include "engine/syntax/pasted.h"
 #include "engine/text/characters.h"
 
-namespace earley {
+namespace earley::inline lexer {
 
 inline constexpr size_t kMaxTokens = size_t{32} << 20;
 
@@ -48,4 +48,4 @@ Span word_at(std::string_view text, uint32_t offset);
 /// By terminal: whether some production has it.
 std::vector<bool> used_terminals(const Grammar& grammar);
 
-}  // namespace earley
+}  // namespace earley::inline lexer

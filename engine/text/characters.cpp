@@ -8,7 +8,7 @@
 #include <cstring>
 #include <iterator>
 
-namespace earley {
+namespace earley::inline text {
 
 size_t ascii_prefix(std::string_view text) {
   // Inputs are large and nearly always ASCII, which is passed a word at a time.
@@ -87,4 +87,4 @@ std::string unescape(std::string_view text) {
   return value += text;
 }
 
-}  // namespace earley
+}  // namespace earley::inline text

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace earley {
+namespace earley::inline text {
 
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
@@ -43,4 +43,4 @@ std::optional<char32_t> take_escape(std::string_view& text);
 /// Reads the escapes of `take_escape`. Before any other character a backslash stands for itself.
 std::string unescape(std::string_view text);
 
-}  // namespace earley
+}  // namespace earley::inline text

@@ -5,7 +5,7 @@
 
 #include "engine/text/span.h"
 
-namespace earley {
+namespace earley::inline text {
 
 /// Numbered as in LSP.
 enum class Severity : uint8_t { Error = 1, Warning, Information, Hint };
@@ -25,4 +25,4 @@ struct Diagnostic {
   std::vector<RelatedLocation> related;
 };
 
-}  // namespace earley
+}  // namespace earley::inline text

@@ -8,7 +8,7 @@
 #include "engine/text/characters.h"
 #include "engine/text/source_file.h"
 
-namespace earley {
+namespace earley::inline text {
 namespace {
 
 using CodeRange = std::pair<char32_t, char32_t>;
@@ -154,4 +154,4 @@ std::string listed(std::span<const std::string> items, std::string_view conjunct
                      is_cut ? fmt::format("{} more", items.size() - shown) : items.back());
 }
 
-}  // namespace earley
+}  // namespace earley::inline text

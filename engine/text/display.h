@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace earley {
+namespace earley::inline text {
 
 std::string_view without_byte_order_mark(std::string_view text);
 
@@ -51,4 +51,4 @@ std::string counted(size_t count, std::string_view noun);
 /// "a, b or c". Past `most` items: "a, b or 7 more".
 std::string listed(std::span<const std::string> items, std::string_view conjunction, size_t most = 8);
 
-}  // namespace earley
+}  // namespace earley::inline text

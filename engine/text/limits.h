@@ -3,11 +3,11 @@
 
 #include <cstddef>
 
-namespace earley {
+namespace earley::inline text {
 
 inline constexpr size_t kMaxGrammarBytes = size_t{16} << 20;
 inline constexpr size_t kMaxInputBytes = size_t{64} << 20;
 /// Brackets and postfix operators inside one rule. Readers enforce it, so code may recurse on an Expression.
 inline constexpr size_t kMaxNesting = 200;
 
-}  // namespace earley
+}  // namespace earley::inline text

@@ -10,7 +10,7 @@
 
 #include "engine/text/characters.h"
 
-namespace earley {
+namespace earley::inline text {
 
 template <auto Free>
 struct PcreFree {
@@ -165,4 +165,4 @@ std::string regex_escape(std::string_view text) {
   return pattern;
 }
 
-}  // namespace earley
+}  // namespace earley::inline text

@@ -8,7 +8,7 @@
 
 #include "engine/text/span.h"
 
-namespace earley {
+namespace earley::inline text {
 
 /// Backtracking steps that one match may take.
 inline constexpr uint32_t kMaxRegexSteps = 10'000'000;
@@ -60,4 +60,4 @@ class RegexMatcher {
 /// A pattern that matches just `text`, also inside a character class.
 std::string regex_escape(std::string_view text);
 
-}  // namespace earley
+}  // namespace earley::inline text

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <mutex>
 
 #include "engine/text/characters.h"
 
-namespace earley {
+namespace earley::inline text {
 namespace {
 
 /// The columns that a character takes, all charged to its first byte.
@@ -41,6 +42,12 @@ SourceFile::SourceFile(std::string path, std::string text)
     if (feed < start) feed = text_.find('\n', start);
     if (carriage < start) carriage = text_.find('\r', start);
   }
+}
+
+std::string SourceFile::extension() const {
+  std::string extension = std::filesystem::path(path_).extension().string();
+  std::ranges::transform(extension, extension.begin(), to_lower);
+  return extension;
 }
 
 uint32_t SourceFile::line_of(uint32_t offset) const {
@@ -106,4 +113,4 @@ uint32_t SourceFile::offset_of(Position position, ColumnUnit unit) const {
   return range.begin;
 }
 
-}  // namespace earley
+}  // namespace earley::inline text

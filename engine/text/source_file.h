@@ -6,7 +6,7 @@
 
 #include "engine/text/span.h"
 
-namespace earley {
+namespace earley::inline text {
 
 enum class ColumnUnit : uint8_t { Byte, Utf16, Character };
 
@@ -27,6 +27,8 @@ class SourceFile {
 
   const std::string& path() const { return path_; }
   std::string_view text() const { return text_; }
+  /// In lower case, with its dot.
+  std::string extension() const;
 
   uint32_t line_count() const { return static_cast<uint32_t>(line_starts_.size()); }
   uint32_t line_of(uint32_t offset) const;
@@ -60,4 +62,4 @@ class SourceFile {
 
 using SharedFile = std::shared_ptr<const SourceFile>;
 
-}  // namespace earley
+}  // namespace earley::inline text

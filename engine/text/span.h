@@ -6,7 +6,7 @@
 
 #include "engine/base/ids.h"
 
-namespace earley {
+namespace earley::inline text {
 
 /// A half-open range of bytes.
 struct Span {
@@ -33,4 +33,4 @@ struct Location {
   auto operator<=>(const Location&) const = default;
 };
 
-}  // namespace earley
+}  // namespace earley::inline text

@@ -6,12 +6,12 @@
 #include <cmath>
 #include <unordered_set>
 
-#include "engine/notation/bnf/spellings.h"
+#include "engine/frontend/terminals.h"
+#include "engine/notations/bnf/spellings.h"
 #include "engine/text/display.h"
-#include "engine/workbench/terminals.h"
 #include "engine/workbench/token_regex.h"
 
-namespace earley {
+namespace earley::inline workbench {
 namespace {
 
 /// A longer rule goes on with its name again, which NLTK can read.
@@ -93,7 +93,7 @@ BnfTerminals bnf_terminals(const Language& language) {
         (token == nullptr ? std::nullopt : token->ignore_case).value_or(language.syntax().conventions.ignore_case);
     std::optional<std::string> text = fixed_text_of(language, id);
     std::optional<std::string> regex;
-    if (language.lexer_kind() == LexerKind::Tokens) {
+    if (language.lexer_kind() == kTokenNames) {
       if (token != nullptr || !text) text = symbol.name;
     } else if (!text || ignores_case) {
       const Expression* const pattern = pattern_of(language, id);
@@ -141,4 +141,4 @@ std::string write_induced(const InducedGrammar& induced) {
   return "# @lexer words\n" + write_bnf(induced.grammar, words, induced.weights);
 }
 
-}  // namespace earley
+}  // namespace earley::inline workbench

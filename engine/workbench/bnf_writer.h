@@ -2,9 +2,9 @@
 #pragma once
 
 #include "engine/analysis/language.h"
-#include "engine/workbench/treebank.h"
+#include "engine/treebank/treebank.h"
 
-namespace earley {
+namespace earley::inline workbench {
 
 /// In quotes, with the escapes that it needs to read back the same.
 std::string bnf_literal(std::string_view text);
@@ -25,4 +25,4 @@ std::string write_bnf(const Grammar& grammar, std::span<const std::string> termi
 
 std::string write_induced(const InducedGrammar& induced);
 
-}  // namespace earley
+}  // namespace earley::inline workbench

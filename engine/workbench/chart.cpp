@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace earley {
+namespace earley::inline workbench {
 namespace {
 
 class ChartFiller {
@@ -128,4 +128,4 @@ TextbookChart make_chart(const Grammar& grammar, SymbolId start, const Input& in
   return chart;
 }
 
-}  // namespace earley
+}  // namespace earley::inline workbench

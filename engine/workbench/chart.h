@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/earley/parser.h"
-#include "engine/workbench/earley_sets.h"
+#include "engine/generate/earley_sets.h"
 
-namespace earley {
+namespace earley::inline workbench {
 
 /// More than anyone reads.
 inline constexpr size_t kMaxChartItems = 500'000;
@@ -24,4 +24,4 @@ struct TextbookChart {
 TextbookChart make_chart(const Grammar& grammar, SymbolId start, const Input& input, CompleterKind completer,
                          const std::stop_token& stop = {});
 
-}  // namespace earley
+}  // namespace earley::inline workbench

@@ -6,7 +6,7 @@
 #include "engine/base/step_budget.h"
 #include "engine/earley/tree.h"
 
-namespace earley {
+namespace earley::inline workbench {
 namespace {
 
 constexpr uint64_t kStepsPerBackPointer = 4;
@@ -131,4 +131,4 @@ NodeId CkyTable::find(size_t begin, size_t end, SymbolId symbol) const {
   return found != entries.end() && found->symbol == symbol ? found->node : kNone;
 }
 
-}  // namespace earley
+}  // namespace earley::inline workbench

@@ -4,7 +4,7 @@
 
 #include "engine/analysis/language.h"
 
-namespace earley {
+namespace earley::inline workbench {
 
 /// The table has a cell for each pair of them.
 inline constexpr size_t kMaxCkyTokens = 400;
@@ -59,4 +59,4 @@ class CkyTable {
   Forest forest_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline workbench

@@ -4,15 +4,15 @@
 #include <array>
 #include <unordered_set>
 
+#include "engine/analysis/assumptions.h"
 #include "engine/base/sequence_set.h"
+#include "engine/generate/enumeration.h"
 #include "engine/grammar/contexts.h"
 #include "engine/grammar/random_sentences.h"
-#include "engine/workbench/assumptions.h"
-#include "engine/workbench/enumeration.h"
 #include "engine/workbench/equivalence.h"
 #include "engine/workbench/tree_difference.h"
 
-namespace earley {
+namespace earley::inline workbench {
 namespace {
 
 /// The search stops early enough to leave this share of its steps for shortening a witness.
@@ -71,10 +71,10 @@ class DifferenceSearch {
         old_(Side::Old, old_language, options.old_start, budget_),
         new_(Side::New, new_language, options.new_start, budget_),
         pairing_(pair_terminals(old_language, new_language)),
-        has_texts_(old_language.lexer_kind() != LexerKind::Tokens && new_language.lexer_kind() != LexerKind::Tokens),
+        has_texts_(old_language.lexer_kind() != kTokenNames && new_language.lexer_kind() != kTokenNames),
         tokens_differ_(has_texts_ && !have_same_tokens(old_language, new_language, pairing_)),
         likeness_(likeness_of_rules(old_.judge, new_.judge, pairing_, budget_)),
-        contexts_differ_(has_texts_ && old_language.lexer_kind() == LexerKind::Contextual &&
+        contexts_differ_(has_texts_ && old_language.lexer_kind().follows_parser &&
                          likeness_ < RuleLikeness::ButForNames) {
     old_.partners = pairing_.old_to_new;
     new_.partners = pairing_.new_to_old;
@@ -342,4 +342,4 @@ Comparison compare_languages(const Language& old_language, const Language& new_l
   return DifferenceSearch(old_language, new_language, options).run();
 }
 
-}  // namespace earley
+}  // namespace earley::inline workbench

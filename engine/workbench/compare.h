@@ -9,9 +9,9 @@
 
 #include "engine/earley/count.h"
 #include "engine/earley/tree.h"
-#include "engine/workbench/sentences.h"
+#include "engine/generate/sentences.h"
 
-namespace earley {
+namespace earley::inline workbench {
 
 /// In StepBudget's steps: about 25 ms, for checking an edit, and about a second.
 inline constexpr uint64_t kQuickCompareSteps = 5'000'000;
@@ -82,4 +82,4 @@ struct Comparison {
 Comparison compare_languages(const Language& old_language, const Language& new_language,
                              const CompareOptions& options = {});
 
-}  // namespace earley
+}  // namespace earley::inline workbench

@@ -7,7 +7,7 @@
 #include "engine/base/sequence_set.h"
 #include "engine/grammar/partition.h"
 
-namespace earley {
+namespace earley::inline workbench {
 namespace {
 
 constexpr int kFingerprintRounds = 6;
@@ -133,7 +133,7 @@ std::vector<const Rule*> token_rules_of(const Syntax& syntax) {
 /// each match just one text cannot tie.
 bool breaks_ties_alike(const Language& old_language, const TerminalPairing& pairing) {
   const LexerKind lexer = old_language.lexer_kind();
-  if (lexer != LexerKind::Basic && lexer != LexerKind::Contextual && lexer != LexerKind::Antlr) return true;
+  if (!lexer.tokens_compete) return true;
   std::vector<SymbolId> partners;
   for (const SymbolId id : old_language.grammar().terminals()) {
     const bool has_one_text = fixed_text_of(old_language, id) && !old_language.syntax().conventions.ignore_case;
@@ -178,4 +178,4 @@ bool have_same_tokens(const Language& old_language, const Language& new_language
          breaks_ties_alike(old_language, pairing);
 }
 
-}  // namespace earley
+}  // namespace earley::inline workbench

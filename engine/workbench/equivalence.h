@@ -1,10 +1,10 @@
 // The few proofs that two grammars agree. Each may miss an agreement, and none claims a false one.
 #pragma once
 
-#include "engine/workbench/sentences.h"
-#include "engine/workbench/terminals.h"
+#include "engine/generate/sentences.h"
+#include "engine/workbench/terminal_pairing.h"
 
-namespace earley {
+namespace earley::inline workbench {
 
 /// How alike the rules of two grammars are once precedence is applied, whatever their order. All but Unlike have the
 /// same token sequences, with the same number of trees.
@@ -23,4 +23,4 @@ RuleLikeness likeness_of_rules(const SentenceJudge& old_side, const SentenceJudg
 /// Whether both define the same tokens for the same lexer. It takes no account of what a lexer cannot run.
 bool have_same_tokens(const Language& old_language, const Language& new_language, const TerminalPairing& pairing);
 
-}  // namespace earley
+}  // namespace earley::inline workbench

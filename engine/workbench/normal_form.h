@@ -8,7 +8,7 @@
 
 #include "engine/earley/tree.h"
 
-namespace earley {
+namespace earley::inline workbench {
 
 /// Symbols on right sides, in all, after any one step.
 inline constexpr size_t kMaxNormalFormSize = 4'000'000;
@@ -83,4 +83,4 @@ class NormalForm {
   std::vector<NormalStage> stages_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline workbench

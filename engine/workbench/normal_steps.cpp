@@ -14,7 +14,7 @@
 #include "engine/text/characters.h"
 #include "engine/workbench/normal_form.h"
 
-namespace earley {
+namespace earley::inline workbench {
 namespace {
 
 /// "if" for `if`, "plus_eq" for `+=`, and nothing for what has no short name.
@@ -387,4 +387,4 @@ std::optional<NormalForm> NormalForm::of(const Grammar& grammar, SymbolId start,
   return form;
 }
 
-}  // namespace earley
+}  // namespace earley::inline workbench

@@ -4,7 +4,7 @@
 #include "engine/grammar/relations.h"
 #include "engine/workbench/normal_form.h"
 
-namespace earley {
+namespace earley::inline workbench {
 namespace {
 
 using LeftmostDerivation = std::vector<ProductionId>;
@@ -85,4 +85,4 @@ std::optional<Tree> NormalForm::original_tree(const Tree& tree) const {
   return tree_of_derivation(*written_, *derivation, std::move(tokens));
 }
 
-}  // namespace earley
+}  // namespace earley::inline workbench

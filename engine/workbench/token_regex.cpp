@@ -8,7 +8,7 @@
 #include "engine/lexer/pattern.h"
 #include "engine/text/regex.h"
 
-namespace earley {
+namespace earley::inline workbench {
 namespace {
 
 constexpr size_t kMaxTokenRegexParts = 500;
@@ -107,4 +107,4 @@ std::string TokenRegexes::regex(const Expression& expression) {
   return give_up();
 }
 
-}  // namespace earley
+}  // namespace earley::inline workbench

@@ -3,9 +3,9 @@
 #include <optional>
 #include <unordered_map>
 
-#include "engine/notation/syntax.h"
+#include "engine/syntax/syntax.h"
 
-namespace earley {
+namespace earley::inline workbench {
 
 /// Writes tokens as regexes, for a notation that has no token rules. It refers to the syntax.
 class TokenRegexes {
@@ -28,4 +28,4 @@ class TokenRegexes {
   size_t parts_ = 0;
 };
 
-}  // namespace earley
+}  // namespace earley::inline workbench

@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-namespace earley {
+namespace earley::inline workbench {
 namespace {
 
 constexpr uint64_t kMaxComparedTrees = 16;
@@ -78,4 +78,4 @@ TreeDifference compare_trees(const std::array<const Grammar*, 2>& grammars, cons
   return difference;
 }
 
-}  // namespace earley
+}  // namespace earley::inline workbench

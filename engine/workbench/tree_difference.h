@@ -4,7 +4,7 @@
 
 #include "engine/workbench/compare.h"
 
-namespace earley {
+namespace earley::inline workbench {
 
 struct TreeDifference {
   /// TreesDiffer, LabelsDiffer or NoDifferenceFound.
@@ -16,4 +16,4 @@ struct TreeDifference {
 TreeDifference compare_trees(const std::array<const Grammar*, 2>& grammars, const std::array<const Forest*, 2>& forests,
                              StepBudget& budget);
 
-}  // namespace earley
+}  // namespace earley::inline workbench

@@ -4,7 +4,6 @@
 
 #include "engine/text/display.h"
 #include "server/files.h"
-#include "server/heap.h"
 
 namespace earley {
 namespace {
@@ -34,10 +33,10 @@ SharedFile read_argument(const std::string& path, const Console& console, size_t
 
 std::unique_ptr<const Language> load_language(const SharedFile& file, const std::optional<std::string>& lexer) {
   const LoadOptions options{.read = {confined_loader({workspace_root_of(file->path())})},
-                            .lexer = lexer_named(lexer.value_or(""))};
+                            .choices = {.lexer = lexer_named(lexer.value_or(""))}};
   auto language = std::make_unique<const Language>(file, options);
   if (lexer && language->grammar().start != kNone) {
-    const std::string problem = lexer_problem(language->syntax().notation, *lexer);
+    const std::string problem = language->notation().lexer_problem(*lexer);
     if (!problem.empty()) throw CommandError(file->path() + ": " + problem);
   }
   return language;
@@ -50,7 +49,6 @@ std::vector<CommandOption> GrammarArguments::options() {
 }
 
 std::shared_ptr<const Language> GrammarArguments::load(const Console& console) const {
-  prepare_heap_for_grammar(path);
   std::shared_ptr language = load_language(read_argument(path, console, kMaxGrammarBytes), lexer);
   if (console.keep_until_exit) console.keep_until_exit(language);
   const bool has_rules = language->grammar().start != kNone;

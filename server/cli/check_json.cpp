@@ -74,12 +74,12 @@ nlohmann::json check_json(const CheckReport& report) {
   const Language& language = *report.language;
   const Grammar& grammar = language.grammar();
   nlohmann::json json{{"file", language.file().path()},
-                      {"notation", name_of(language.syntax().notation)},
+                      {"notation", language.syntax().notation->name},
                       {"lexer", nullptr},
                       {"start", nullptr}};
   for (const char* list : {"rules", "samples", "diagnostics"}) json[list] = nlohmann::json::array();
   add_verdict_json(json, grammar, report.verdicts.grammar);
-  if (report.is_grammar()) json["lexer"] = name_of(language.lexer_kind());
+  if (report.is_grammar()) json["lexer"] = language.lexer_kind().name;
   if (grammar.start != kNone) {
     json["start"] = grammar.symbol(grammar.start).name;
     json["coverage"] = {{"alternatives", report.coverage.alternatives}, {"covered", report.coverage.covered()}};

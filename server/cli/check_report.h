@@ -17,9 +17,7 @@ struct CheckReport {
   /// All of them, by place.
   std::vector<Diagnostic> diagnostics;
 
-  bool is_grammar() const {
-    return language->syntax().notation != Notation::None && language->syntax().notation != Notation::Other;
-  }
+  bool is_grammar() const { return language->notation().is_read(); }
 };
 
 /// The sums over the files of one run.

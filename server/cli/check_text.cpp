@@ -41,7 +41,7 @@ std::string checked_heading(const CheckReport& report, Colour colour) {
   const Grammar& grammar = language.grammar();
   const std::string heading = fmt::format(
       "{} {}, {} lexer, {}", inked(printable(language.file().path()) + ':', Ink::Bold, colour),
-      name_of(language.syntax().notation), name_of(language.lexer_kind()), counted(grammar.rules().size(), "rule"));
+      language.syntax().notation->name, language.lexer_kind().name, counted(grammar.rules().size(), "rule"));
   if (grammar.start == kNone) return heading + '\n';
   return fmt::format("{} from {} · {}{}\n", heading, excerpt(grammar.symbol(grammar.start).name),
                      checked_verdict_text(grammar, report.verdicts.grammar),

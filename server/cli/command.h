@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <variant>
 
-#include "engine/notation/reader.h"
+#include "engine/notations/registry.h"
 #include "server/render/terminal.h"
 
 namespace earley {

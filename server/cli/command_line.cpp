@@ -81,7 +81,7 @@ std::string unknown_command(const std::string& word, std::span<const Command> co
 }
 
 int parse_and_run(std::vector<std::string> arguments, Console& console) {
-  CLI::App app("A language server and checker for grammars in Lark, ANTLR, yacc and BNF.", "earley-ls");
+  CLI::App app("A language server and checker for grammars in " + listed_notations("and") + ".", "earley-ls");
   app.footer(
       "Exit status: 0 for clean or accepted, 1 for a warning, an error or a rejection, 2 if the command could not "
       "run.");
@@ -169,6 +169,7 @@ int run_command_line(std::vector<std::string> arguments, Console console) {
 int run_command_line(int argc, const char* const* argv) {
   std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
   if (arguments.empty() && isatty(STDIN_FILENO) != 0) arguments = {"--help"};
+  // Never freed: taking a large grammar apart takes longer than the process has left to live.
   static auto& kept = *new std::vector<std::shared_ptr<const void>>;
   return run_command_line(std::move(arguments),
                           {std::cout, std::cerr, read_standard_input, colour_for(STDOUT_FILENO),

@@ -5,7 +5,7 @@
 #include "engine/analysis/caveats.h"
 #include "engine/analysis/lost_sentence.h"
 #include "engine/analysis/text_parser.h"
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "server/cli/arguments.h"
 #include "server/cli/parse_export.h"
@@ -153,12 +153,12 @@ class ParseRun {
       return " The grammar does not skip the final newline.";
     }
     const std::optional<LexerKind> other =
-        arguments_.grammar.lexer || language_->tags().lexer ? std::nullopt : rival_lexer(language_->lexer_kind());
+        arguments_.grammar.lexer || language_->tags().lexer ? std::nullopt : lexer_named(language_->lexer_kind().rival);
     if (!other ||
         !parser_.parse(text, {start_, other, {.step_limit = kMaxSampleSteps / 10, .explain_rejection = false}})
              .accepted())
       return "";
-    return fmt::format(" With `--lexer {}` it is accepted.", name_of(*other));
+    return fmt::format(" With `--lexer {}` it is accepted.", other->name);
   }
 
   /// A lexer that needs no parser can show its tokens for a rejected text too.

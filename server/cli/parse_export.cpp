@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/analysis/expected_tree.h"
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
 #include "server/cli/workbench/ranked_parse.h"

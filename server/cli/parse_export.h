@@ -1,9 +1,9 @@
 // What `parse` prints of an accepted text besides its count: trees or the forest, in one of its formats.
 #pragma once
 
+#include "engine/analysis/best_readings.h"
 #include "engine/analysis/language.h"
 #include "engine/earley/tree.h"
-#include "engine/workbench/best_readings.h"
 #include "server/cli/command.h"
 
 namespace earley {

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "engine/analysis/coverage.h"
-#include "engine/notation/import_place.h"
+#include "engine/syntax/import_place.h"
 #include "engine/text/display.h"
 
 namespace earley {

@@ -12,7 +12,7 @@ const editing::Occurrence* occurrence_at(const Context& context, const editing::
 
 Neighbourhood::Neighbourhood(const Context& context, const editing::NameIndex& names, const editing::Name& name) {
   if (name.rule == kNone || name.kind == editing::Name::Kind::Parameter) return;
-  if (!editing::has_imports(names.syntax().notation)) return;
+  if (names.syntax().notation->import_words.empty()) return;
   // A grammar that knows the name spells it, or imports its file. Most need not be analysed to rule that out.
   std::set<std::string> clues{name.text};
   for (const Location& definition : names.definitions(name)) {
@@ -31,7 +31,8 @@ Neighbourhood::Neighbourhood(const Context& context, const editing::NameIndex& n
       return document->file().text().find(clue) != std::string::npos;
     };
     if (!document || std::ranges::none_of(clues, is_in_text)) continue;
-    if (names.file_at(path) == kNone && !editing::may_import(document->file().text())) continue;
+    if (names.file_at(path) == kNone && !editing::may_import(*names.syntax().notation, document->file().text()))
+      continue;
     snapshots_.push_back(context.fresh_snapshot_of(*document));
     indexes_.push_back(&snapshots_.back()->names());
   }

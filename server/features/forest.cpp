@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "engine/analysis/text_parser.h"
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "protocol/uri.h"
 #include "server/features/commands.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "server/features/hover.h"
 #include "server/features/status.h"
@@ -128,9 +128,9 @@ class RuleHover {
     }
     if (verdicts_.token_ambiguities.empty()) return;
     const TokenAmbiguity& ambiguity = verdicts_.token_ambiguities.front();
-    markup_.add_paragraph(fmt::format(
-        "The {} lexer can cut {} in two ways, and both parse:", markup_.prose(name_of(language_.lexer_kind())),
-        markup_.code(excerpt(ambiguity.text))));
+    markup_.add_paragraph(
+        fmt::format("The {} lexer can cut {} in two ways, and both parse:", markup_.prose(language_.lexer_kind().name),
+                    markup_.code(excerpt(ambiguity.text))));
     std::vector<Markup::Row> rows;
     for (const std::vector<Token>& cut : ambiguity.cuts) {
       std::vector<std::string> tokens;
@@ -223,7 +223,7 @@ void describe_plain_definition(const Language& language, const Rule& rule, Marku
                                 : rule.kind == Rule::Kind::Fragment ? "fragment"
                                                                     : "unused template";
   markup.add_paragraph(fmt::format("{} · {} · {} lexer", markup.code(excerpt(rule.name)), markup.strong(kind),
-                                   markup.prose(name_of(language.lexer_kind()))));
+                                   markup.prose(language.lexer_kind().name)));
   std::vector<Markup::Row> rows;
   if (!rule.alternatives.empty()) rows.emplace_back("defined as", definition_line(language.syntax(), rule));
   if (!rule.mode.empty()) rows.emplace_back("mode", excerpt(rule.mode));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "server/features/hover.h"
 #include "server/features/targets.h"
@@ -55,7 +55,7 @@ class SampleHover {
     if (result_.rule != kNone) line += (is_rejected ? " by " : " from ") + name_of_symbol(result_.rule);
     if (result_.ok() && result_.sample->parses != "1") line += ", as expected";
     if (result_.added_newline) line += " · with a final newline";
-    markup_.add_paragraph(fmt::format("{} · {} lexer", line, markup_.prose(name_of(result_.lexer))));
+    markup_.add_paragraph(fmt::format("{} · {} lexer", line, markup_.prose(result_.lexer.name)));
   }
 
   void add_remarks() {
@@ -127,7 +127,7 @@ class SampleHover {
 /// Those that fail come first.
 void describe_sample_files(const Language& language, std::span<const SampleResult> results, Markup& markup) {
   markup.add_paragraph(fmt::format("{} · {} lexer", markup.strong(files_title(language, results)),
-                                   markup.prose(name_of(results.front().lexer))));
+                                   markup.prose(results.front().lexer.name)));
   std::vector<const SampleResult*> shown;
   for (const SampleResult& result : results) shown.push_back(&result);
   std::ranges::stable_sort(shown, {}, &SampleResult::ok);

@@ -23,11 +23,11 @@ struct DocumentStatus {
 EARLEY_JSON(DocumentStatus, uri, version, notation, lexer, verdict, searching, samples, failedSamples, text)
 
 std::string status_line(const Document& document, size_t samples, size_t failures) {
-  const Notation notation = document.language().syntax().notation;
-  if (!document.is_grammar()) return notation == Notation::None ? "not a grammar" : "unsupported notation";
+  const Notation* const notation = document.language().syntax().notation;
+  if (!document.is_grammar()) return notation == &kNoNotation ? "not a grammar" : "unsupported notation";
   const bool is_open_question =
       document.state().is_searching && document.verdicts().grammar.verdict == Verdict::Unknown;
-  std::string line = fmt::format("{} · {}", name_of(notation),
+  std::string line = fmt::format("{} · {}", notation->name,
                                  is_open_question ? "searching" : grammar_verdict_title(document.verdicts()));
   if (samples == 0) return line;
   if (failures == 0) return fmt::format("{} · {}", line, counted(samples, "sample"));
@@ -49,13 +49,13 @@ lsp::JsonText status_of(const Document& document, std::span<const SampleResult> 
   const size_t failures = std::ranges::count(samples, SampleResult::Status::Failed, &SampleResult::status);
   DocumentStatus status{.uri = document.uri(),
                         .version = document.state().version,
-                        .notation = std::string(name_of(language.syntax().notation)),
+                        .notation = std::string(language.syntax().notation->name),
                         .verdict = std::string(name_of(document.verdicts().grammar.verdict)),
                         .searching = document.state().is_searching,
                         .samples = static_cast<uint32_t>(samples.size()),
                         .failedSamples = static_cast<uint32_t>(failures),
                         .text = status_line(document, samples.size(), failures)};
-  if (document.is_grammar()) status.lexer = name_of(language.lexer_kind());
+  if (document.is_grammar()) status.lexer = language.lexer_kind().name;
   return lsp::json_text(status);
 }
 

@@ -5,10 +5,7 @@
 
 namespace earley {
 
-bool Document::is_grammar() const {
-  const Notation notation = language().syntax().notation;
-  return notation != Notation::None && notation != Notation::Other;
-}
+bool Document::is_grammar() const { return language().notation().is_read(); }
 
 const std::vector<SampleResult>& Document::samples(const std::stop_token& stop) const {
   // An open document's samples are wanted whatever becomes of this request. Those of a file on disk are not.

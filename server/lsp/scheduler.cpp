@@ -67,7 +67,7 @@ void Scheduler::save(const std::string& path) {
   if (!activities_.contains(path)) return;
   // A saved file is read as the command line would read it: with no notation kept from before, and with the other
   // files as they are on disk now, which not every client watches.
-  analyse(state_of(path).snapshot->file(), Trigger::Elsewhere, std::nullopt);
+  analyse(state_of(path).snapshot->file(), Trigger::Elsewhere, nullptr);
   search(path, workspace_.settings.budget, searchers_);
   for (const std::string& importer : importers_of(path)) search(importer, workspace_.settings.budget, searchers_);
 }
@@ -162,7 +162,7 @@ std::vector<std::string> Scheduler::importers_of(const std::string& path) const 
   return importers;
 }
 
-void Scheduler::analyse(const SharedFile& file, Trigger trigger, std::optional<Notation> previous) {
+void Scheduler::analyse(const SharedFile& file, Trigger trigger, const Notation* previous) {
   const SharedSnapshot older = state_of(file->path()).snapshot;
   const SharedSnapshot snapshot = workspace_.snapshot_of(file, previous);
   older->retire();

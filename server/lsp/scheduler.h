@@ -87,7 +87,7 @@ class Scheduler {
   void watch(const std::string& glob);
   void watch_sample_files(const Language& language, Activity& activity);
 
-  void analyse(const SharedFile& file, Trigger trigger, std::optional<Notation> previous);
+  void analyse(const SharedFile& file, Trigger trigger, const Notation* previous);
   void analyse_again(const std::string& path);
   void analyse_importers(const std::string& path);
   Job if_present(const std::weak_ptr<const Snapshot>& snapshot, void (Scheduler::*step)(const SharedSnapshot&));

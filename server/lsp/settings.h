@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/notation/syntax.h"
+#include "engine/notations/registry.h"
 #include "protocol/json.h"
 
 namespace earley {

@@ -32,7 +32,7 @@ SampleOptions Snapshot::sample_options() const {
 const std::shared_ptr<const Language>& Snapshot::language() const {
   return language_.get([this] {
     const LoadOptions options{.read = {.loader = loader(), .previous = input_.previous_notation},
-                              .preferred_lexer = input_.preferred_lexer};
+                              .choices = {.preferred_lexer = input_.preferred_lexer}};
     auto language = std::make_shared<const Language>(file(), options);
     const std::lock_guard lock(mutex_);
     notation_ = language->syntax().notation;
@@ -78,7 +78,7 @@ const std::vector<SampleResult>* Snapshot::samples_if_ready() const {
   return samples_ ? &*samples_ : nullptr;
 }
 
-std::optional<Notation> Snapshot::notation() const {
+const Notation* Snapshot::notation() const {
   const std::lock_guard lock(mutex_);
   return notation_;
 }

@@ -23,7 +23,7 @@ struct SnapshotInput {
   /// The folders that it may read below.
   std::vector<std::string> roots;
   std::optional<LexerKind> preferred_lexer;
-  std::optional<Notation> previous_notation;
+  const Notation* previous_notation = nullptr;
 };
 
 /// One text and its analysis. Making one costs nothing: each part is computed by the first thread that asks for it.
@@ -54,7 +54,7 @@ class Snapshot {
   // These never wait.
   const std::vector<SampleResult>* samples_if_ready() const;
   /// Until the text has been read, the previous one.
-  std::optional<Notation> notation() const;
+  const Notation* notation() const;
   /// The other files that it has asked for so far, found or not.
   std::set<std::string> dependencies() const;
   /// Whether one of those has since been opened, edited or closed.
@@ -79,7 +79,7 @@ class Snapshot {
   mutable std::condition_variable_any sampling_ended_;
   mutable bool is_sampling_ = false;
   mutable std::optional<std::vector<SampleResult>> samples_;
-  mutable std::optional<Notation> notation_;
+  mutable const Notation* notation_ = nullptr;
   mutable std::set<std::string> dependencies_;
   mutable std::map<std::type_index, std::shared_ptr<void>> caches_;
 };

@@ -69,7 +69,7 @@ OpenFiles Workspace::open_files() const {
   return files;
 }
 
-std::shared_ptr<const Snapshot> Workspace::snapshot_of(SharedFile file, std::optional<Notation> previous) const {
+std::shared_ptr<const Snapshot> Workspace::snapshot_of(SharedFile file, const Notation* previous) const {
   SnapshotInput input{.file = std::move(file),
                       .open_files = open_files(),
                       .preferred_lexer = settings.lexer,
@@ -80,7 +80,7 @@ std::shared_ptr<const Snapshot> Workspace::snapshot_of(SharedFile file, std::opt
 }
 
 std::shared_ptr<const Snapshot> Workspace::fresh_snapshot_of(const Document& document) const {
-  const Notation notation = document.language().syntax().notation;
+  const Notation* const notation = document.language().syntax().notation;
   const std::shared_ptr<const Snapshot>& snapshot = document.state().snapshot;
   return !document.is_open() || snapshot->dependencies().empty() ? snapshot
                                                                  : snapshot_of(document.shared_file(), notation);

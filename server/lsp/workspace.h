@@ -24,7 +24,7 @@ struct Workspace {
 
   OpenFiles open_files() const;
   /// What reads `file` as an open document is read: with its imports from the editor, else from the workspace.
-  std::shared_ptr<const Snapshot> snapshot_of(SharedFile file, std::optional<Notation> previous = {}) const;
+  std::shared_ptr<const Snapshot> snapshot_of(SharedFile file, const Notation* previous = nullptr) const;
   /// The document with the files that it imports as they are now. Not every editor reports changes on disk.
   std::shared_ptr<const Snapshot> fresh_snapshot_of(const Document& document) const;
 

@@ -2,7 +2,7 @@
 // its middle.
 #pragma once
 
-#include "engine/workbench/best_readings.h"
+#include "engine/analysis/best_readings.h"
 #include "server/render/tree_view.h"
 
 namespace earley {

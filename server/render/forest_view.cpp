@@ -6,9 +6,9 @@
 #include <tuple>
 #include <utility>
 
-#include "engine/analysis/wording.h"
 #include "engine/earley/ambiguous_spans.h"
 #include "engine/earley/node_spans.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 
 namespace earley {

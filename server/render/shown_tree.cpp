@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "engine/analysis/preorder.h"
-#include "engine/analysis/wording.h"
-#include "engine/workbench/heads.h"
+#include "engine/analysis/heads.h"
+#include "engine/base/preorder.h"
+#include "engine/frontend/wording.h"
 
 namespace earley {
 

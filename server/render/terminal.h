@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "engine/notation/syntax.h"
+#include "engine/syntax/syntax.h"
 
 namespace earley {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "server/render/folded_view.h"
 

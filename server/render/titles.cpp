@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "server/render/text.h"
 
@@ -45,7 +45,7 @@ std::string sample_title(const Language& language, const SampleResult& result) {
   if (result.offered_rule != kNone) {
     parts.push_back(fmt::format("accepted with from={}", excerpt(grammar.symbol(result.offered_rule).name)));
   }
-  if (result.offered_lexer) parts.push_back(fmt::format("accepted with @lexer {}", name_of(*result.offered_lexer)));
+  if (result.offered_lexer) parts.push_back(fmt::format("accepted with @lexer {}", result.offered_lexer->name));
   if (result.sample->tree && result.ok()) parts.emplace_back("tree as expected");
   if (std::ranges::count(result.diagnostics, "tree-mismatch", &Diagnostic::code) > 0) {
     parts.emplace_back("tree differs");

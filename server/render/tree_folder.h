@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/analysis/preorder.h"
+#include "engine/base/preorder.h"
 #include "server/render/tree_view.h"
 
 namespace earley {

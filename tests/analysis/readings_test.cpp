@@ -5,8 +5,8 @@
 #include <set>
 
 #include "engine/analysis/text_parser.h"
-#include "engine/analysis/wording.h"
 #include "engine/earley/ambiguous_spans.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "tests/support/fixtures.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/analysis/coverage.h"
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "tests/support/fixtures.h"
 
 namespace earley::testing {

@@ -90,7 +90,7 @@ TEST_CASE("options") {
   CHECK(samples[0].from->name == "t");
   CHECK(language->syntax().text_at(samples[0].from->where) == "t");
   CHECK(samples[0].parses == "7");
-  CHECK(samples[0].lexer == LexerKind::Words);
+  CHECK(samples[0].lexer == bnf::kWords);
   CHECK(samples[1].files == "in, out/*.txt");
   CHECK(samples[1].parses == "0");
   CHECK(samples[2].parses == "any");
@@ -121,7 +121,7 @@ TEST_CASE("settings and rule tags") {
   const auto language = load("# @start T\n# @lexer words\n# @ambiguous by design\n\nS -> T\nT -> a  # @head a\n");
   const Tags& tags = language->tags();
   CHECK(language->grammar().symbol(language->grammar().start).name == "T");
-  CHECK(language->lexer_kind() == LexerKind::Words);
+  CHECK(language->lexer_kind() == bnf::kWords);
   CHECK(tags.is_ambiguous_on_purpose(0));
   CHECK(!tags.is_ambiguous_on_purpose(1));
   REQUIRE(tags.heads.size() == 1);

@@ -18,7 +18,7 @@ std::shared_ptr<const Language> load_three(std::string_view rules) {
 
 /// NAME:text for each token, then !offset for an error.
 std::string lexed(const std::shared_ptr<const Language>& language, std::string_view text) {
-  const auto stream = std::get<TokenStream>(language->lexer(LexerKind::Antlr).read(text, kNone, {}));
+  const auto stream = std::get<TokenStream>(language->lexer(antlr::kLexer).read(text, kNone, {}));
   Strings parts;
   for (const Token& token : stream.tokens) {
     parts.push_back(fmt::format("{}:{}", language->grammar().symbol(token.terminal).name, token.span.in(text)));
@@ -120,7 +120,7 @@ TEST_CASE("what the lexer cannot run is its caveat") {
   CHECK(load_four("tokens { INDENT } s: INDENT A; A: 'a';")->lexer().caveat() == "the code that makes `INDENT`");
   CHECK(load_four("s: A; A: 'a' {depth > 0}?;")->lexer().caveat() == "a predicate in `A`");
   CHECK(load_four("s: A; A: [\\p{InBasic_Latin}];")->lexer().caveat() == "the property `\\p{InBasic_Latin}`");
-  CHECK(load("lexer grammar L; options { superClass = Base; } A: 'a';", "L.g4")->lexer(LexerKind::Antlr).caveat() ==
+  CHECK(load("lexer grammar L; options { superClass = Base; } A: 'a';", "L.g4")->lexer(antlr::kLexer).caveat() ==
         "the lexer's base class `Base`");
 }
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engine/analysis/caveats.h"
-#include "engine/grammar/lr_automaton.h"
+#include "engine/grammar/lr/automaton.h"
 #include "engine/grammar/precedence.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/views.h"
@@ -104,7 +104,7 @@ TEST_CASE("with too many operators to order, a result is void") {
   for (int level = 0; level < 1000; ++level) alternatives += fmt::format("e 'o{0}' e | 'p{0}' e | e 's{0}' | ", level);
   const auto language = load_expressions(alternatives + "N");
   const Parse parse = TextParser(*language).parse("1 o1 2");
-  CHECK(Reservations(*language).about(parse, language->grammar().start, LexerKind::Antlr).voids_result);
+  CHECK(Reservations(*language).about(parse, language->grammar().start, antlr::kLexer).voids_result);
 }
 
 TEST_CASE("any table of operators gives the tree of ANTLR's rewrite, from an LALR(1) grammar") {

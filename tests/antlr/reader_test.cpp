@@ -76,7 +76,7 @@ TEST_CASE("a parser grammar takes its tokens from its vocabulary") {
   CHECK(complaints(*split) == Strings{"3:14 undefined-symbol"});
   CHECK(split->syntax().imports[0].file == 1);
   CHECK(parses(*split, "a=b") == "1");
-  CHECK(parses(*split, "ID IS ID", LexerKind::Tokens) == "1");
+  CHECK(parses(*split, "ID IS ID", kTokenNames) == "1");
 
   const auto generated = load(parser, "P.g4", {{"L.tokens", "ID=1\nIS=2\nEND=3\n'='=2\n';'=3\n"}});
   CHECK(complaints(*generated).empty());

@@ -12,6 +12,7 @@
 
 #include "engine/analysis/text_parser.h"
 #include "engine/edit/names.h"
+#include "engine/notations/registry.h"
 #include "server/files.h"
 #include "tests/bench/process.h"
 
@@ -79,7 +80,7 @@ class Enlarger {
   }
 
   std::string ways_to_copies(const Rule& start) const {
-    const bool is_antlr = syntax_.notation == Notation::Antlr;
+    const bool is_antlr = syntax_.notation == notation_named("antlr");
     // ANTLR wants a label on every alternative of a rule or on none.
     const bool has_labels = is_antlr && !start.alternatives.front().label.empty();
     std::string result;

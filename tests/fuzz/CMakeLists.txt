@@ -2,9 +2,9 @@
 set(fuzz_flags -fsanitize=address,undefined -fno-sanitize-recover=all)
 
 # An instrumented copy of just the code that reads untrusted text.
-list(TRANSFORM engine_sources REPLACE "^${PROJECT_SOURCE_DIR}/" "" OUTPUT_VARIABLE fuzzed_sources)
+file(GLOB_RECURSE fuzzed_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/*.cpp)
 list(FILTER fuzzed_sources INCLUDE REGEX
-  "^engine/(base|text|notation|grammar|lexer)/|^engine/workbench/(treebank|induce|evaluate|parseval)\\.cpp")
+  "^engine/(base|text|syntax|grammar|lexer|earley|frontend|notations)/|/(treebank|induce|evaluate|parseval)\\.cpp")
 list(APPEND fuzzed_sources protocol/framing.cpp tests/fuzz/checks.cpp)
 list(TRANSFORM fuzzed_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(fuzzed STATIC ${fuzzed_sources})
@@ -14,7 +14,7 @@ target_include_directories(fuzzed SYSTEM PUBLIC ${UTFCPP_INCLUDE_DIR})
 target_compile_definitions(fuzzed PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(fuzzed PUBLIC ${fuzz_flags} -fsanitize=fuzzer-no-link)
 target_link_options(fuzzed PUBLIC ${fuzz_flags} -fsanitize=fuzzer)
-target_link_libraries(fuzzed PUBLIC ${fmt_library} PCRE2::8BIT)
+target_link_libraries(fuzzed PUBLIC ${fmt_library} Boost::headers PCRE2::8BIT)
 
 add_custom_target(fuzzers)
 foreach(target bnf lark antlr yacc tags trees framing)

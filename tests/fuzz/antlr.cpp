@@ -4,6 +4,6 @@ using namespace earley;
 using namespace earley::fuzzing;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  check_reader(text_of(data, size), "fuzz.g4", read_antlr);
+  check_reader(text_of(data, size), "antlr");
   return 0;
 }

@@ -4,7 +4,6 @@ using namespace earley;
 using namespace earley::fuzzing;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  check_reader(text_of(data, size), "fuzz.bnf",
-               [](const SharedFile& file, const FileLoader&) { return read_bnf(file); });
+  check_reader(text_of(data, size), "bnf");
   return 0;
 }

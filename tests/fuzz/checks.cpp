@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "engine/grammar/lower.h"
+#include "engine/frontend/tool.h"
 #include "engine/lexer/lexer.h"
 #include "engine/text/limits.h"
 
@@ -75,8 +75,9 @@ void check_span(std::string_view text, Span span) {
   require(span.begin <= span.end && span.end <= text.size(), "a span lies in its text");
 }
 
-void check_reader(std::string_view text, const std::string& path,
-                  Syntax (*read)(const SharedFile&, const FileLoader&)) {
+void check_reader(std::string_view text, std::string_view notation) {
+  const FrontEnd& front_end = *front_end_of(*notation_named(notation));
+  const std::string path = "fuzz" + std::string(front_end.notation.extensions.front());
   const size_t cut = std::min(text.find('\0'), text.size());
   const std::string other(text.substr(std::min(cut + 1, text.size())));
   // If every path had a file, one that imports from a folder would lead on until the limit, at each run.
@@ -86,19 +87,17 @@ void check_reader(std::string_view text, const std::string& path,
     if (++loaded > kFiles) return LoadedFile{.problem = "does not exist"};
     return LoadedFile{std::make_shared<const SourceFile>(imported, other)};
   };
-  const Syntax syntax = read(std::make_shared<const SourceFile>(path, std::string(text.substr(0, cut))), loader);
+  Syntax syntax{.notation = &front_end.notation,
+                .files = {std::make_shared<const SourceFile>(path, std::string(text.substr(0, cut)))}};
+  front_end.read(syntax, {loader});
   check_syntax(syntax);
 
-  std::vector<Diagnostic> diagnostics = syntax.diagnostics;
-  const Grammar grammar = lower(syntax, std::nullopt, diagnostics);
-  if (grammar.start != kNone) {
-    const DefaultLexer chosen = make_default_lexer(syntax, grammar, diagnostics);
-    check_lexer(*chosen.lexer, grammar, other);
-    for (const LexerKind kind : lexers_of(syntax.notation)) {
-      if (kind != chosen.kind) check_lexer(*make_lexer(kind, syntax, grammar, diagnostics), grammar, other);
-    }
-  }
-  for (const Diagnostic& diagnostic : diagnostics) check_location(syntax, diagnostic.where);
+  const LoadedGrammar loaded(std::move(syntax), &front_end, {});
+  for (const Diagnostic& diagnostic : loaded.loading_diagnostics()) check_location(loaded.syntax(), diagnostic.where);
+  for (const Diagnostic& diagnostic : front_end.make_tool(loaded, {})->objections())
+    check_location(loaded.syntax(), diagnostic.where);
+  if (loaded.grammar().start == kNone) return;
+  for (const LexerKind& kind : front_end.notation.lexers) check_lexer(loaded.lexer(kind), loaded.grammar(), other);
 }
 
 }  // namespace earley::fuzzing

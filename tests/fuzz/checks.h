@@ -1,7 +1,7 @@
 // What the fuzz targets share. Besides the sanitizers' findings, a broken invariant is one too.
 #pragma once
 
-#include "engine/notation/reader.h"
+#include "engine/notations/registry.h"
 
 namespace earley::fuzzing {
 
@@ -16,6 +16,6 @@ void check_span(std::string_view text, Span span);
 
 /// Reads the text, lowers it and builds each of its lexers. What follows a first NUL byte is the file that the first
 /// few imports find, and a text for the lexers.
-void check_reader(std::string_view text, const std::string& path, Syntax (*read)(const SharedFile&, const FileLoader&));
+void check_reader(std::string_view text, std::string_view notation);
 
 }  // namespace earley::fuzzing

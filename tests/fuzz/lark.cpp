@@ -4,6 +4,6 @@ using namespace earley;
 using namespace earley::fuzzing;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  check_reader(text_of(data, size), "fuzz.lark", read_lark);
+  check_reader(text_of(data, size), "lark");
   return 0;
 }

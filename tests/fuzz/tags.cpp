@@ -1,6 +1,7 @@
 // The tags of a .g file, and so the detection of its notation too.
-#include "engine/notation/tags.h"
+#include "engine/syntax/tags.h"
 
+#include "engine/notations/detection.h"
 #include "tests/fuzz/checks.h"
 
 using namespace earley;

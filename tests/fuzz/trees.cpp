@@ -1,7 +1,7 @@
 // Labelled brackets, and what `induce` and `eval` do with them.
 #include <algorithm>
 
-#include "engine/workbench/treebank.h"
+#include "engine/treebank/treebank.h"
 #include "tests/fuzz/checks.h"
 
 using namespace earley;

@@ -4,7 +4,6 @@ using namespace earley;
 using namespace earley::fuzzing;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  check_reader(text_of(data, size), "fuzz.y",
-               [](const SharedFile& file, const FileLoader&) { return read_yacc(file); });
+  check_reader(text_of(data, size), "yacc");
   return 0;
 }

@@ -8,7 +8,7 @@ namespace {
 using Lines = std::vector<std::string>;
 
 std::string lark_parses(std::string_view grammar, std::string_view text) {
-  return parses(*load(grammar, "test.lark"), text, LexerKind::Dynamic);
+  return parses(*load(grammar, "test.lark"), text, lark::kDynamic);
 }
 
 Lines lark_problems(std::string_view grammar) {

@@ -1,7 +1,6 @@
-#include "engine/grammar/lr_automaton.h"
-
 #include <doctest/doctest.h>
 
+#include "engine/grammar/lr/automaton.h"
 #include "tests/support/fixtures.h"
 
 namespace earley::testing {

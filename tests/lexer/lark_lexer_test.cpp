@@ -14,45 +14,45 @@ auto load_lark(const std::string& text) { return load(text + "\n%ignore \" \"", 
 TEST_CASE("basic: the first terminal by rank wins, not the longest") {
   const auto language = load_lark(
       "start: (CMP | MOVE | N | R)*\nCMP: \"<\" | \"differs\"\nMOVE: \"<-\" | \"-\"\nN.2: /\\d/\nR: /\\d+\\./");
-  CHECK(lexed(*language, "<- 12", LexerKind::Basic) == "CMP MOVE N N");
-  CHECK(lexed(*language, "1.", LexerKind::Basic) == "N !");
+  CHECK(lexed(*language, "<- 12", lark::kBasic) == "CMP MOVE N N");
+  CHECK(lexed(*language, "1.", lark::kBasic) == "N !");
 }
 
 TEST_CASE("basic: a keyword is a name with another type") {
   const auto language = load_lark("start: (\"if\" | \"do\"i | \"été\"i | NAME)*\nNAME: /\\w+/\nunused: \"iffy\"");
-  CHECK(lexed(*language, "if iffy IF DO dot ÉTÉ", LexerKind::Basic) == R"("if" NAME NAME "do"i NAME "été"i)");
+  CHECK(lexed(*language, "if iffy IF DO dot ÉTÉ", lark::kBasic) == R"("if" NAME NAME "do"i NAME "été"i)");
 }
 
 TEST_CASE("basic: a run of blanks goes on over a character that another terminal starts with") {
   const auto language = load("start: (\"a\" | NL)*\nNL: /\\n/\n%ignore /[ \\n\\u00a0]/+", "test.lark");
-  CHECK(lexed(*language, "a \na \u00A0 a", LexerKind::Basic) == R"("a" "a" "a")");
+  CHECK(lexed(*language, "a \na \u00A0 a", lark::kBasic) == R"("a" "a" "a")");
 }
 
 TEST_CASE("basic: a rule cannot use what is ignored") {
-  CHECK(lexed(*load_lark("start: \"a\" \" \" \"b\""), "a b", LexerKind::Basic) == R"("a" "b")");
+  CHECK(lexed(*load_lark("start: \"a\" \" \" \"b\""), "a b", lark::kBasic) == R"("a" "b")");
 }
 
 TEST_CASE("contextual: only the terminals of the LALR state compete") {
   const auto language = load_lark("start: \"let\" NAME \"=\" TEXT\nNAME: /[a-z]+/\nTEXT: /[a-z=]+/");
   CHECK(lexed(*language, "let let=a=b") == R"("let" NAME "=" TEXT)");
-  CHECK(parses(*language, "let let=a=b", LexerKind::Basic) == "0");
+  CHECK(parses(*language, "let let=a=b", lark::kBasic) == "0");
 }
 
 TEST_CASE("contextual: a merged state allows a terminal that cannot come next") {
   const auto language = load_lark("start: \"(\" x \"end\" | \"[\" x NAME\nx: \"!\"\nNAME: /[a-z]+/");
   CHECK(parses(*language, "[ ! end") == "0");
-  CHECK(parses(*language, "[ ! end", LexerKind::Dynamic) == "1");
+  CHECK(parses(*language, "[ ! end", lark::kDynamic) == "1");
 }
 
 TEST_CASE("contextual: a conflict that Lark settles by shifting loses no parse") {
   const auto mirror = load_lark("start: s \"=\" NAME\ns: \"a\" s \"a\" |\nNAME: /[a-z]+/");
-  CHECK(mirror->lexer_kind() == LexerKind::Contextual);
+  CHECK(mirror->lexer_kind() == lark::kContextual);
   CHECK(parses(*mirror, "a a = a") == "1");
   CHECK(parses(*mirror, "a a a = a") == "0");
 }
 
 TEST_CASE("the default lexer is contextual where Lark's LALR mode builds the grammar") {
-  const auto lexer_of = [](const std::string& text) { return name_of(load_lark(text)->lexer_kind()); };
+  const auto lexer_of = [](const std::string& text) { return load_lark(text)->lexer_kind().name; };
   CHECK(lexer_of("start: start \"+\" start | \"n\"") == "contextual");
   CHECK(lexer_of("start: a | b\na: \"x\"\nb: \"x\"") == "dynamic");
   CHECK(lexer_of("start: a | b\na.2: \"x\"\nb: \"x\"") == "contextual");
@@ -66,10 +66,10 @@ TEST_CASE("the default lexer is contextual where Lark's LALR mode builds the gra
 TEST_CASE("dynamic: one match of each expected terminal, and ignoring is optional") {
   const auto language =
       load_lark("start: \"drop\" NAME | NAME | NAME \"ing\" \"!\" | \"a\" \" \" \"b\" \"!\"\nNAME: /[a-z]+/");
-  CHECK(parses(*language, "dropper", LexerKind::Dynamic) == "2");
-  CHECK(parses(*language, "a  b!", LexerKind::Dynamic) == "2");
-  CHECK(parses(*language, "singing!", LexerKind::Dynamic) == "0");
-  CHECK(parses(*language, "singing!", LexerKind::DynamicComplete) == "1");
+  CHECK(parses(*language, "dropper", lark::kDynamic) == "2");
+  CHECK(parses(*language, "a  b!", lark::kDynamic) == "2");
+  CHECK(parses(*language, "singing!", lark::kDynamic) == "0");
+  CHECK(parses(*language, "singing!", lark::kDynamicComplete) == "1");
 }
 
 TEST_CASE("the indenter") {
@@ -81,7 +81,7 @@ TEST_CASE("the indenter") {
   CHECK(lexed(*language, "a\n    b\n  c\n") == "N _NL _INDENT N _NL _DEDENT !");
   CHECK(spelled(*language, "N _NL _INDENT N _NL _DEDENT N _NL") == "a\n  b\nc\n");
   CHECK(language->lexer().caveat() == "");
-  CHECK(language->lexer(LexerKind::Dynamic).caveat() == "a custom lexer for _INDENT, _DEDENT");
+  CHECK(language->lexer(lark::kDynamic).caveat() == "a custom lexer for _INDENT, _DEDENT");
 }
 
 TEST_CASE("the indenter goes on past a conflict that Lark settles by shifting") {
@@ -118,6 +118,6 @@ TEST_CASE("spelling: text that lexes back") {
     CHECK(lexed(*language, text) == "NAME NUMBER STRING NAME");
   }
   CHECK(spelled(*load("start: \"+\" \"+\" | \"++\"", "test.lark"), "+ +") == "none");
-  CHECK(spelled(*load("start: \"+\" \"+\" | \"++\"", "test.lark"), "+ +", LexerKind::Dynamic) == "++");
+  CHECK(spelled(*load("start: \"+\" \"+\" | \"++\"", "test.lark"), "+ +", lark::kDynamic) == "++");
   CHECK(spelled(*load("start: /[\\u4e00-\\u9fff]/ /\\p{Sc}(?<!\\$)/", "test.lark"), R"(/[\u4e00-\u9fff]/)") == "中");
 }

@@ -16,7 +16,7 @@ std::string lexed(const Language& language, std::string_view text, std::optional
 
 std::string spelled(const Language& language, std::string_view names, std::optional<LexerKind> lexer, uint64_t seed) {
   const SymbolId start = language.grammar().start;
-  const auto stream = std::get<TokenStream>(language.lexer(LexerKind::Tokens).read(names, start, {}));
+  const auto stream = std::get<TokenStream>(language.lexer(kTokenNames).read(names, start, {}));
   if (stream.error) return "unknown name";
   std::vector<SymbolId> terminals;
   terminals.reserve(stream.tokens.size());

@@ -59,7 +59,7 @@ TEST_CASE("text: tokens may be recursive, and @pass takes the place of blanks") 
 
 TEST_CASE("words: cuts at blanks only, and is the default for NLTK's files") {
   const auto language = load("S -> 'a' 'b' | /c|cd/", "toy.cfg");
-  CHECK(language->lexer_kind() == LexerKind::Words);
+  CHECK(language->lexer_kind() == bnf::kWords);
   CHECK(lexed(*language, " a\nb ") == "'a' 'b'");
   CHECK(lexed(*language, "ab") == "!");
   CHECK(lexed(*language, "cd") == "/c|cd/");
@@ -76,10 +76,10 @@ TEST_CASE("tokens: names, aliases and literals") {
 TEST_CASE("a no-break or other wide blank parts words, unless a terminal takes it") {
   const auto letters = load("S -> X | S X\nX -> a | b | ab");
   CHECK(parses(*letters, "\u00A0ab\u2009ab\u3000") == "1");
-  CHECK(lexed(*letters, "a\u00A0\u00A0b", LexerKind::Words) == "a b");
-  CHECK(lexed(*letters, "\u00A0a\u202Fb EOF\u00A0", LexerKind::Tokens) == "a b");
+  CHECK(lexed(*letters, "a\u00A0\u00A0b", bnf::kWords) == "a b");
+  CHECK(lexed(*letters, "\u00A0a\u202Fb EOF\u00A0", kTokenNames) == "a b");
   const auto spelled_out = load("S -> 'New\u00A0York' 'New' 'York' | '\u00A0'");
-  for (const LexerKind kind : {LexerKind::Text, LexerKind::Words, LexerKind::Tokens}) {
+  for (const LexerKind kind : {bnf::kText, bnf::kWords, kTokenNames}) {
     CHECK(parses(*spelled_out, "New\u00A0York New York", kind) == "1");
     CHECK(parses(*spelled_out, "\u00A0", kind) == "1");
   }

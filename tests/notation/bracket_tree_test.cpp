@@ -1,4 +1,4 @@
-#include "engine/notation/bracket_tree.h"
+#include "engine/syntax/bracket_tree.h"
 
 #include <doctest/doctest.h>
 

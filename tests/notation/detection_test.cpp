@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "engine/notation/cursor.h"
+#include "engine/syntax/cursor.h"
 #include "engine/text/limits.h"
 #include "tests/notation/outline.h"
 
@@ -9,18 +9,18 @@ using namespace earley::testing;
 
 namespace {
 
-Syntax read_text(std::string_view text, const std::string& path, std::optional<Notation> previous = {}) {
+Syntax read_text(std::string_view text, const std::string& path, const Notation* previous = nullptr) {
   return read_grammar(std::make_shared<const SourceFile>(path, std::string(text)), {.previous = previous});
 }
 
 std::string told(std::string_view text, const std::string& path = "test.g") {
   const Syntax syntax = read_text(text, path);
-  if (syntax.notation == Notation::Other || syntax.notation == Notation::None) {
+  if (syntax.notation == notation_named("other") || syntax.notation == notation_named("none")) {
     CHECK(syntax.rules.empty());
     REQUIRE(syntax.diagnostics.size() == 1);
     CHECK(syntax.diagnostics[0].severity == Severity::Information);
   }
-  return std::string(name_of(syntax.notation));
+  return std::string(syntax.notation->name);
 }
 
 }  // namespace
@@ -88,34 +88,34 @@ TEST_CASE("detection: typing mistakes do not hide the notation") {
 
 TEST_CASE("detection: the notation holds while a line is typed") {
   struct Case {
-    Notation notation;
+    const Notation* notation;
     std::string before;
     std::string typed;
     std::string after;
   };
   const std::vector<Case> cases{
-      {Notation::Lark, "start: a b\n", "c: [a | \"x\"]* /y+/ b~2 -> d\n", "a: \"a\"\nb: \"b\"\n"},
-      {Notation::Lark, "start: a b\na: b b\n", "c: a other\n", "b:\n"},
-      {Notation::Lark, "start: a\na: \"a\"\n", "%import common.WS\n", ""},
-      {Notation::Bnf, "S -> A B\n", "C -> ( A | 'x' )* [ B ] # note\n", "A -> 'a'\nB -> 'b'\n"},
-      {Notation::Bnf, "", "%start S\n", "S : a T\nT : b\n"},
-      {Notation::Antlr, "", "lexer ", "grammar G;\nA: 'a';\nB: 'b';\nC: A B;\n"},
-      {Notation::Antlr, "grammar G;\ns: a;\n", "b: x=a {f();} | 'c' ;\n", "a: 'a';\n"},
-      {Notation::Yacc, "%token A\n%%\ns: a;\n", "b: a { f(\"}\"); } | 'c' ;\n", "a: A;\n"},
+      {notation_named("lark"), "start: a b\n", "c: [a | \"x\"]* /y+/ b~2 -> d\n", "a: \"a\"\nb: \"b\"\n"},
+      {notation_named("lark"), "start: a b\na: b b\n", "c: a other\n", "b:\n"},
+      {notation_named("lark"), "start: a\na: \"a\"\n", "%import common.WS\n", ""},
+      {notation_named("bnf"), "S -> A B\n", "C -> ( A | 'x' )* [ B ] # note\n", "A -> 'a'\nB -> 'b'\n"},
+      {notation_named("bnf"), "", "%start S\n", "S : a T\nT : b\n"},
+      {notation_named("antlr"), "", "lexer ", "grammar G;\nA: 'a';\nB: 'b';\nC: A B;\n"},
+      {notation_named("antlr"), "grammar G;\ns: a;\n", "b: x=a {f();} | 'c' ;\n", "a: 'a';\n"},
+      {notation_named("yacc"), "%token A\n%%\ns: a;\n", "b: a { f(\"}\"); } | 'c' ;\n", "a: A;\n"},
   };
   for (const Case& each : cases) {
     for (size_t length = 0; length <= each.typed.size(); ++length) {
       const std::string text = each.before + each.typed.substr(0, length) + "\n" + each.after;
       CAPTURE(text);
-      CHECK(name_of(read_text(text, "test.g", each.notation).notation) == name_of(each.notation));
+      CHECK(read_text(text, "test.g", each.notation).notation->name == each.notation->name);
     }
   }
 }
 
 TEST_CASE("detection: pasting another grammar over the file changes the notation") {
-  CHECK(read_text("S -> a T\nT -> b", "test.g", Notation::Lark).notation == Notation::Bnf);
-  CHECK(read_text("start: a\na: \"x\"", "test.g", Notation::Bnf).notation == Notation::Lark);
-  CHECK(read_text("A <- B / 'x'\nB <- 'y'", "test.g", Notation::Bnf).notation == Notation::Other);
+  CHECK(read_text("S -> a T\nT -> b", "test.g", notation_named("lark")).notation == notation_named("bnf"));
+  CHECK(read_text("start: a\na: \"x\"", "test.g", notation_named("bnf")).notation == notation_named("lark"));
+  CHECK(read_text("A <- B / 'x'\nB <- 'y'", "test.g", notation_named("bnf")).notation == notation_named("other"));
 }
 
 TEST_CASE("a pasted character that the notation's tool refuses is named") {

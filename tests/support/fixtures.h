@@ -4,6 +4,10 @@
 #include <random>
 
 #include "engine/analysis/language.h"
+#include "engine/notations/antlr/front_end.h"
+#include "engine/notations/bnf/front_end.h"
+#include "engine/notations/lark/front_end.h"
+#include "engine/notations/registry.h"
 
 namespace earley::testing {
 

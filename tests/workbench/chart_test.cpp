@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/workbench/enumeration.h"
+#include "engine/generate/enumeration.h"
 #include "tests/support/fixtures.h"
 
 using namespace earley;

@@ -1,4 +1,4 @@
-#include "engine/workbench/ranking.h"
+#include "engine/analysis/ranking.h"
 
 #include <doctest/doctest.h>
 
@@ -6,11 +6,10 @@
 #include <cmath>
 
 #include "engine/analysis/expected_tree.h"
+#include "engine/analysis/heads.h"
 #include "engine/analysis/text_parser.h"
-#include "engine/workbench/heads.h"
-#include "engine/workbench/preferred_tree.h"
-#include "engine/workbench/span_scores.h"
-#include "engine/workbench/weights.h"
+#include "engine/grammar/weights.h"
+#include "engine/treebank/span_scores.h"
 #include "tests/support/fixtures.h"
 
 using namespace earley;
@@ -38,7 +37,7 @@ std::string brackets(const Language& language, const Tree& tree, std::string_vie
 
 std::string preferred(std::string_view grammar, const std::string& path, std::string_view text) {
   const auto language = load(grammar, path);
-  const auto found = preferred_tree(*language, TextParser(*language).parse(text).forest, language->lexer_kind());
+  const auto found = language->tool().reading(TextParser(*language).parse(text).forest, language->lexer_kind());
   return found ? brackets(*language, found->tree, text) : "none";
 }
 

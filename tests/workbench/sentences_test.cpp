@@ -1,4 +1,4 @@
-#include "engine/workbench/sentences.h"
+#include "engine/generate/sentences.h"
 
 #include <doctest/doctest.h>
 

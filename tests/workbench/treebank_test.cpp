@@ -1,4 +1,4 @@
-#include "engine/workbench/treebank.h"
+#include "engine/treebank/treebank.h"
 
 #include <doctest/doctest.h>
 

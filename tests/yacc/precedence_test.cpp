@@ -7,7 +7,7 @@
 #include "engine/ambiguity/sure_trees.h"
 #include "engine/analysis/lost_sentence.h"
 #include "engine/earley/count.h"
-#include "engine/grammar/precedence_conflicts.h"
+#include "engine/grammar/lr/actions.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/views.h"
 

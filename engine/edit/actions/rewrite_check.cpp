@@ -9,7 +9,7 @@
 #include "engine/analysis/text_parser.h"
 #include "engine/edit/actions/tag_writer.h"
 #include "engine/edit/reread.h"
-#include "engine/grammar/precedence_conflicts.h"
+#include "engine/grammar/lr/actions.h"
 #include "engine/text/display.h"
 #include "engine/workbench/compare.h"
 

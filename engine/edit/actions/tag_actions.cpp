@@ -8,8 +8,8 @@
 #include "engine/edit/actions/rule_writer.h"
 #include "engine/edit/actions/tag_writer.h"
 #include "engine/edit/reread.h"
+#include "engine/generate/sentences.h"
 #include "engine/text/display.h"
-#include "engine/workbench/sentences.h"
 
 namespace earley::editing {
 namespace {
@@ -54,7 +54,7 @@ Change cover(const Workpiece& work, const UncoveredAlternative& unused, const st
   NewSample sample = sample_of(sentence->text, tokens);
   if (is_template) sample.options.push_back("from=" + name_in_option(work, start));
   TextParser parser(work.language);
-  const std::optional<LexerKind> lexer = sentence->text ? std::nullopt : std::optional(LexerKind::Tokens);
+  const std::optional<LexerKind> lexer = sentence->text ? std::nullopt : std::optional(kTokenNames);
   const Parse parse = parser.parse(sample.text, {start, lexer, {kMaxSampleSteps, stop}});
   if (!parse.accepted()) return Change::refused("No text was found that uses this alternative.");
   if (const Count count = count_trees(parse.forest); count.clamped > 1)
@@ -90,7 +90,7 @@ void offer_acceptance(const Workpiece& work, const SampleResult& result, Offers&
     offer(fmt::format("Parse this sample from `{}`", excerpt(rule)), set_option(work, sample.tag, "from", rule));
   }
   if (result.offered_lexer) {
-    const std::string lexer(name_of(*result.offered_lexer));
+    const std::string lexer(result.offered_lexer->name);
     offer(fmt::format("Use the `{}` lexer", lexer),
           sample.lexer ? set_option(work, sample.tag, "lexer", lexer) : set_lexer_tag(work, *result.offered_lexer));
   }

@@ -80,7 +80,7 @@ TextEdit set_option(const Workpiece& work, const Tag& tag, const std::string& na
 }
 
 TextEdit set_lexer_tag(const Workpiece& work, LexerKind lexer) {
-  const std::string text = fmt::format("@lexer {}", name_of(lexer));
+  const std::string text = fmt::format("@lexer {}", lexer.name);
   const std::vector<Tag>& tags = work.language.tags().all;
   const auto tag = std::ranges::find(tags, Tag::Kind::Lexer, &Tag::kind);
   if (tag != tags.end()) return TextEdit::replace(tag->whole, text);

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "engine/analysis/expected_tree.h"
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "server/cli/arguments.h"
 #include "server/cli/workbench/commands.h"

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "engine/text/display.h"
-#include "engine/workbench/treebank.h"
+#include "engine/treebank/treebank.h"
 #include "server/cli/arguments.h"
 #include "server/cli/workbench/commands.h"
 #include "server/render/json.h"

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "engine/analysis/wording.h"
+#include "engine/analysis/assumptions.h"
+#include "engine/frontend/wording.h"
+#include "engine/generate/sentences.h"
 #include "engine/text/display.h"
-#include "engine/workbench/assumptions.h"
-#include "engine/workbench/sentences.h"
 #include "server/cli/arguments.h"
 #include "server/cli/check_report.h"
 #include "server/cli/workbench/commands.h"

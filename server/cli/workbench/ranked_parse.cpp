@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/analysis/expected_tree.h"
+#include "engine/analysis/heads.h"
+#include "engine/analysis/ranking.h"
 #include "engine/text/display.h"
 #include "engine/text/limits.h"
-#include "engine/workbench/heads.h"
-#include "engine/workbench/ranking.h"
 #include "server/cli/arguments.h"
 
 namespace earley {

@@ -3,8 +3,8 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "engine/workbench/best_readings.h"
-#include "engine/workbench/span_scores.h"
+#include "engine/analysis/best_readings.h"
+#include "engine/treebank/span_scores.h"
 #include "server/cli/parse_export.h"
 
 namespace earley {

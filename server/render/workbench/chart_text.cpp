@@ -6,9 +6,9 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "engine/analysis/wording.h"
+#include "engine/analysis/assumptions.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
-#include "engine/workbench/assumptions.h"
 #include "server/render/json.h"
 
 namespace earley {

@@ -4,12 +4,12 @@
 
 #include <array>
 
+#include "engine/analysis/assumptions.h"
 #include "engine/analysis/expected_tree.h"
-#include "engine/analysis/wording.h"
+#include "engine/frontend/wording.h"
+#include "engine/grammar/weights.h"
 #include "engine/text/display.h"
-#include "engine/workbench/assumptions.h"
 #include "engine/workbench/bnf_writer.h"
-#include "engine/workbench/weights.h"
 
 namespace earley {
 namespace {
@@ -37,8 +37,8 @@ std::string normal_form_preamble(const Language& language, SymbolId start, const
   std::vector<std::string> lost;
   if (has_weights(syntax)) lost.emplace_back("weights");
   if (language.parsing_grammar(start)->has_precedence) lost.emplace_back("precedence");
-  if (lexer != LexerKind::Text && lexer != LexerKind::Words && lexer != LexerKind::Tokens) {
-    lost.push_back(fmt::format("how the {} lexer chooses tokens and what it skips", name_of(lexer)));
+  if (language.notation().has_own_tool && !lexer.reads_names) {
+    lost.push_back(fmt::format("how the {} lexer chooses tokens and what it skips", lexer.name));
   }
   if (inexact_production(language.grammar(), start) != kNone) lost.emplace_back("predicates and differences");
 
@@ -47,7 +47,7 @@ std::string normal_form_preamble(const Language& language, SymbolId start, const
   for (const SymbolId id : grammar.terminals()) {
     if (terminals.is_placeholder[id] && !uses[id].empty()) placeholders.push_back(excerpt(grammar.symbol(id).name));
   }
-  std::string text = lexer == LexerKind::Words || lexer == LexerKind::Tokens ? "# @lexer words\n" : "";
+  std::string text = lexer.reads_words ? "# @lexer words\n" : "";
   if (!lost.empty()) text += fmt::format("# Not carried over: {}.\n", fmt::join(lost, "; "));
   if (!placeholders.empty())
     text += fmt::format("# Matched by name, for want of a regex: {}.\n", listed(placeholders, "and"));

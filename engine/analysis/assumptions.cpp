@@ -1,0 +1,31 @@
+#include "engine/analysis/assumptions.h"
+
+#include <fmt/format.h>
+
+#include "engine/text/display.h"
+
+namespace earley::inline analysis {
+
+ProductionId inexact_production(const Grammar& grammar, SymbolId start) {
+  const std::vector<bool> reached = reachable_from(corner_graph(grammar, {}, Corner::Anywhere), {&start, 1});
+  for (const ProductionId id : grammar.productions()) {
+    if (reached[grammar.production(id).lhs] && grammar.production(id).caveat != Caveat::None) return id;
+  }
+  return kNone;
+}
+
+std::string assumptions_about(const Language& language, SymbolId start) {
+  const Grammar& grammar = language.grammar();
+  std::vector<std::string> parts;
+  if (const ProductionId id = inexact_production(grammar, start); id != kNone) {
+    const Production& production = grammar.production(id);
+    const std::string_view what = production.caveat == Caveat::Predicate    ? "a predicate"
+                                  : production.caveat == Caveat::Difference ? "a difference (A - B)"
+                                                                            : "a part that could not be read";
+    parts.push_back(fmt::format("{} in {}", what, quoted_excerpt(grammar.symbol(production.lhs).name)));
+  }
+  if (const std::string caveat = language.lexer().caveat(); !caveat.empty()) parts.push_back(printable(caveat));
+  return parts.empty() ? "" : fmt::format("The result leaves out {}.", fmt::join(parts, ", and "));
+}
+
+}  // namespace earley::inline analysis

@@ -1,0 +1,24 @@
+#include "engine/frontend/tool.h"
+
+#include "engine/frontend/tree_words.h"
+
+namespace earley::inline frontend {
+
+ToolRun Tool::run(const ToolText& text) const {
+  return {.accepts = text.forest.root == kNone ? Answer::No : Answer::Yes};
+}
+
+std::optional<Tree> Tool::built_tree(const ToolText& text) const {
+  if (text.forest.root == kNone) return std::nullopt;
+  if (count_trees(text.forest, text.stop).clamped == 1) return Trees(text.forest).at(0);
+  std::optional<ToolReading> chosen = reading(text.forest, text.lexer);
+  return chosen ? std::optional(std::move(chosen->tree)) : std::nullopt;
+}
+
+std::optional<std::string> Tool::printed_tree(const ToolText& text) const {
+  const std::optional<Tree> tree = built_tree(text);
+  if (!tree) return std::nullopt;
+  return write_bracket_tree(bracket_tree_of(loaded_.grammar(), *tree, words_in(text.text)));
+}
+
+}  // namespace earley::inline frontend

@@ -1,0 +1,88 @@
+// The forest says what a grammar allows. A Tool says what the author's own program does with it: ANTLR, bison or Lark.
+#pragma once
+
+#include "engine/earley/tree.h"
+#include "engine/frontend/loaded_grammar.h"
+#include "engine/grammar/lr/actions.h"
+
+namespace earley::inline frontend {
+
+/// Unknown where target code or a limit is in the way.
+enum class Answer : uint8_t { No, Yes, Unknown };
+
+struct ToolBuild {
+  Answer builds = Answer::Yes;
+  /// For an LR parser: the tool's own counts, after precedence.
+  std::optional<ConflictCounts> conflicts;
+  /// What only the tool's tables or its look-ahead analysis show. Tool::objections are not among them.
+  std::vector<Diagnostic> diagnostics;
+};
+
+/// A text, with what the grammar made of it.
+struct ToolText {
+  std::string_view text;
+  SymbolId start = kNone;
+  LexerKind lexer;
+  /// It has a root only if the grammar accepts the text.
+  const Forest& forest;
+  std::stop_token stop;
+};
+
+struct ToolRun {
+  Answer accepts = Answer::Unknown;
+  /// Where the tool and the grammar disagree: the token that the parser fails at, or all that it leaves unread.
+  Span where;
+  /// Why they disagree, or why the answer is unknown, as whole sentences.
+  std::string reason;
+  /// The places in the grammar that are at fault.
+  std::vector<RelatedLocation> related;
+  /// The parser stops with no error before `where`, as ANTLR's does in a rule without EOF.
+  bool stops_early = false;
+  /// The file does not say which of the tool's parsers it is for, and they disagree on this text.
+  bool parsers_disagree = false;
+};
+
+struct ToolReading {
+  /// One of the forest's trees, with its helpers.
+  Tree tree;
+  /// What chose it, to follow "chosen by": "priority", "order".
+  std::string_view reason;
+};
+
+/// This base is Earley's parser: it takes any grammar and every sentence of it, and prefers no reading. A tool is made
+/// for one version of one grammar, costs nothing until it is asked, and is safe to share between threads.
+class Tool {
+ public:
+  explicit Tool(const LoadedGrammar& loaded) : loaded_(loaded) {}
+  virtual ~Tool() = default;
+
+  /// As in a sentence: "ANTLR 4", "bison", "Lark".
+  virtual std::string_view name() const { return "Earley"; }
+  virtual ParserKind parser() const { return ParserKind::Earley; }
+
+  /// What the tool refuses or ignores, as far as that shows without tables. It runs on every keystroke.
+  virtual std::vector<Diagnostic> objections() const { return {}; }
+  /// Whether it builds the file, objections included. It runs after the first diagnostics are out.
+  virtual ToolBuild build(const std::stop_token& /*stop*/) const { return {}; }
+
+  /// Whether the tool's parser takes the text. It runs on every sample and every input, so it builds no tree.
+  virtual ToolRun run(const ToolText& text) const;
+  /// The tree that the tool's parser builds, for a forest that has several. Nothing where that is not known.
+  virtual std::optional<ToolReading> reading(const Forest& /*forest*/, LexerKind /*lexer*/) const { return {}; }
+  /// The tree as the tool prints it, for a text that `run` accepts. Nothing where that is not known. The base prints
+  /// labelled brackets.
+  virtual std::optional<std::string> printed_tree(const ToolText& text) const;
+
+ protected:
+  const LoadedGrammar& loaded() const { return loaded_; }
+  /// The forest's only tree, or else `reading`.
+  std::optional<Tree> built_tree(const ToolText& text) const;
+
+ private:
+  const LoadedGrammar& loaded_;
+};
+
+/// For `earley`, and for a parser that is not the notation's own: the textbook's parser of that kind.
+std::unique_ptr<Tool> make_textbook_tool(const LoadedGrammar& loaded, std::optional<ParserKind> parser);
+
+}  // namespace earley::inline frontend

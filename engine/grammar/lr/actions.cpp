@@ -1,0 +1,125 @@
+#include "engine/grammar/lr/actions.h"
+
+#include <algorithm>
+
+namespace earley::inline grammar {
+
+SymbolId precedence_terminal(const Grammar& grammar, ProductionId production) {
+  if (grammar.production(production).precedence != kNone) return grammar.production(production).precedence;
+  const auto rhs = grammar.rhs(production);
+  const auto last = std::find_if(rhs.rbegin(), rhs.rend(), [&](SymbolId id) { return grammar.is_terminal(id); });
+  return last == rhs.rend() ? kNone : *last;
+}
+
+std::optional<SettledConflict::Winner> declared_winner(const Grammar& grammar, ProductionId production,
+                                                       SymbolId terminal) {
+  using Winner = SettledConflict::Winner;
+  if (!grammar.declares_precedence() || grammar.ranks[terminal].level == kNone) return std::nullopt;
+  const SymbolId named = precedence_terminal(grammar, production);
+  if (named == kNone || grammar.ranks[named].level == kNone) return std::nullopt;
+  const PrecedenceRank rank = grammar.ranks[terminal];
+  const uint32_t level = grammar.ranks[named].level;
+  if (rank.level != level) return rank.level > level ? Winner::Shift : Winner::Reduction;
+  switch (rank.associativity) {
+    case Associativity::Left: return Winner::Reduction;
+    case Associativity::Right: return Winner::Shift;
+    case Associativity::NonAssociative: return Winner::Neither;
+    case Associativity::Unspecified: break;
+  }
+  return std::nullopt;
+}
+
+bool removes_action(SettledConflict::Winner winner, ProductionId reduced, ProductionId action) {
+  using Winner = SettledConflict::Winner;
+  return winner == Winner::Neither || action == (winner == Winner::Shift ? reduced : kNone);
+}
+
+SettledActions::SettledActions(const Grammar& grammar, const LrAutomaton& automaton)
+    : automaton_(&automaton),
+      shifts_(automaton.state_count(), grammar.terminal_count()),
+      look_aheads_(0, grammar.terminal_count()) {
+  for (const LrState state : automaton.states()) {
+    unite(shifts_[state], automaton.shifts(state));
+    for (const uint32_t reduction : automaton.reductions(state)) {
+      unite(look_aheads_[look_aheads_.add_row()], automaton.look_ahead(reduction));
+    }
+    if (grammar.declares_precedence()) settle(grammar, state);
+  }
+  for (const LrState state : live_states(grammar)) {
+    const ConflictCounts found = conflicts_in(state);
+    counts_.shift_reduce += found.shift_reduce;
+    counts_.reduce_reduce += found.reduce_reduce;
+    if (found != ConflictCounts{}) states_in_conflict_.push_back(state);
+  }
+  // Bison counts first, and only then lets an error entry override the state's other reductions.
+  for (const SettledConflict& conflict : settled_) {
+    if (conflict.winner != SettledConflict::Winner::Neither) continue;
+    for (const uint32_t reduction : automaton.reductions(conflict.state)) {
+      clear_bit(look_aheads_[reduction], conflict.terminal);
+    }
+  }
+  std::erase_if(states_in_conflict_, [&](LrState state) { return conflicts_in(state) == ConflictCounts{}; });
+  std::ranges::sort(states_in_conflict_);
+}
+
+void SettledActions::settle(const Grammar& grammar, LrState state) {
+  std::vector<uint32_t> reductions;
+  for (const uint32_t reduction : automaton_->reductions(state)) {
+    if (intersects(look_aheads_[reduction], shifts_[state])) reductions.push_back(reduction);
+  }
+  // In the order written: a shift that one reduction removes no longer competes with the next.
+  std::ranges::stable_sort(reductions, {},
+                           [&](uint32_t id) { return grammar.production(automaton_->production(id)).where; });
+  for (const uint32_t reduction : reductions) {
+    const ProductionId production = automaton_->production(reduction);
+    for_each_bit(automaton_->look_ahead(reduction), [&](SymbolId terminal) {
+      if (!has_bit(shifts_[state], terminal)) return;
+      const auto winner = declared_winner(grammar, production, terminal);
+      if (!winner) return;
+      if (*winner != SettledConflict::Winner::Shift) clear_bit(shifts_[state], terminal);
+      if (*winner != SettledConflict::Winner::Reduction) clear_bit(look_aheads_[reduction], terminal);
+      settled_.push_back({state, terminal, production, *winner});
+    });
+  }
+}
+
+std::vector<LrState> SettledActions::live_states(const Grammar& grammar) const {
+  std::vector<LrState> live;
+  for (const LrState state : automaton_->states()) {
+    if (automaton_->is_start(state)) live.push_back(state);
+  }
+  std::vector<bool> seen(automaton_->state_count());
+  for (size_t next = 0; next < live.size(); ++next) {
+    const LrState state = live[next];
+    for (const auto& [symbol, target] : automaton_->transitions(state)) {
+      if (seen[target] || (grammar.is_terminal(symbol) && !has_bit(shifts_[state], symbol))) continue;
+      seen[target] = true;
+      live.push_back(target);
+    }
+  }
+  return live;
+}
+
+ConflictCounts SettledActions::conflicts_in(LrState state) const {
+  ConflictCounts counts;
+  for (size_t word = 0; word < shifts_.words(); ++word) {
+    uint64_t reduced = 0;
+    for (const uint32_t reduction : automaton_->reductions(state)) {
+      counts.reduce_reduce += std::popcount(reduced & look_aheads_[reduction][word]);
+      reduced |= look_aheads_[reduction][word];
+    }
+    // To accept is to shift the end of the input.
+    const uint64_t accepted = word == 0 && automaton_->accepts(state) ? uint64_t{1} << kEndOfInput : 0;
+    counts.shift_reduce += std::popcount(reduced & (shifts_[state][word] | accepted));
+  }
+  return counts;
+}
+
+std::optional<ConflictCounts> count_conflicts(const Grammar& grammar, const std::stop_token& stop) {
+  StepBudget budget(kMaxLrSteps, stop);
+  const auto automaton =
+      LrAutomaton::build(grammar, std::span(&grammar.start, 1), budget, LrAutomaton::Unproductive::Drop);
+  return automaton ? std::optional(SettledActions(grammar, *automaton).counts()) : std::nullopt;
+}
+
+}  // namespace earley::inline grammar

@@ -1,0 +1,276 @@
+// Joins a grammar with those that it imports and with its token vocabulary. Of two rules with one name the importer's
+// wins, and its tokens come first.
+#include "engine/notations/antlr/reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+#include "engine/notations/antlr/actions.h"
+#include "engine/notations/antlr/file.h"
+#include "engine/notations/antlr/references.h"
+#include "engine/syntax/import_paths.h"
+#include "engine/syntax/rule_order.h"
+#include "engine/syntax/walk.h"
+#include "engine/text/limits.h"
+
+namespace earley::antlr {
+namespace {
+
+/// The mode of a token that no text starts by itself. It is a keyword, so no grammar has a mode of this name.
+constexpr std::string_view kNoMode = "fragment";
+
+class Linker {
+ public:
+  Linker(Syntax& syntax, const FileLoader& loader) : syntax_(syntax), loader_(loader) {}
+
+  void link() {
+    imported_at_.push_back({kNone});
+    GrammarFile main = read_file(syntax_, kMainFile, false);
+    const GrammarFile::Kind kind = main.kind;
+    const Version version = main.version;
+    syntax_.conventions.ignore_case = main.ignore_case;
+    add(std::move(main), {});
+    while (!pending_.empty()) {
+      const Reference reference = std::move(pending_.back());
+      pending_.pop_back();
+      follow(reference);
+    }
+    add_declared_tokens();
+    if (version == Version::Three) make_used_fragments_tokens();
+    if (kind == GrammarFile::Kind::Parser && has_lexer_grammar_) report_unknown_literals();
+    check_commands();
+    sort_as_written(syntax_.rules);
+  }
+
+ private:
+  /// How a file came to be read.
+  struct Role {
+    /// Through a `tokenVocab`, which gives tokens only.
+    bool is_vocabulary = false;
+    /// The grammar that names it has tokens of its own, so these only lend their names.
+    bool lends_names = false;
+    bool ignore_case = false;
+  };
+
+  struct Reference {
+    Mention name;
+    Role role;
+    /// A `tokenVocab` itself, and no import of one.
+    bool names_vocabulary = false;
+  };
+
+  void add(GrammarFile file, Role role) {
+    role.ignore_case = file.ignore_case;
+    if (file.vocabulary) {
+      const bool lexes = std::ranges::count(file.rules, Rule::Kind::Token, &Rule::kind) > 0;
+      pending_.push_back({*file.vocabulary, {.is_vocabulary = true, .lends_names = role.lends_names || lexes}, true});
+    }
+    for (auto import = file.imports.rbegin(); import != file.imports.rend(); ++import)
+      pending_.push_back({*import, role});
+    modes_.insert(file.modes.begin(), file.modes.end());
+    for (Rule& token : file.declared) {
+      if (token.alternatives.empty()) {
+        declared_.push_back(std::move(token));
+      } else {
+        add_rule(std::move(token), role);
+      }
+    }
+    const size_t first_rule = syntax_.rules.size();
+    syntax_.rules.reserve(first_rule + file.rules.size());
+    for (Rule& rule : file.rules) {
+      const auto known = rule_ids_.find(rule.name);
+      if (known != rule_ids_.end() && known->second >= first_rule) report_repeated(rule, syntax_.rules[known->second]);
+      add_rule(std::move(rule), role);
+    }
+    if (role.is_vocabulary && file.kind == GrammarFile::Kind::Lexer) has_lexer_grammar_ = true;
+  }
+
+  void add_rule(Rule&& rule, const Role& role) {
+    const bool is_left_out = role.is_vocabulary && rule.kind == Rule::Kind::Rule;
+    if (is_left_out || !rule_ids_.try_emplace(rule.name, syntax_.rules.size()).second) return leave_out(rule, role);
+    if (role.lends_names) rule.mode = kNoMode;
+    if (rule.kind != Rule::Kind::Rule && role.ignore_case != syntax_.conventions.ignore_case && !rule.ignore_case) {
+      rule.ignore_case = role.ignore_case;
+    }
+    syntax_.rules.push_back(std::move(rule));
+  }
+
+  /// Its names still follow a rename.
+  void leave_out(const Rule& rule, const Role& role) {
+    const auto mention = [&](Location where, const std::string& name) {
+      if (!role.is_vocabulary || is_token_name(name)) syntax_.mentions.push_back({where, name});
+    };
+    mention(rule.where(), rule.name);
+    for_each_name(rule, [&](const Expression& name) { mention(name.where, name.text); });
+  }
+
+  void report_repeated(const Rule& rule, const Rule& first) {
+    syntax_.diagnostics.push_back({rule.where(),
+                                   Severity::Error,
+                                   "syntax",
+                                   fmt::format("`{}` is defined twice.", rule.name),
+                                   {{first.where(), "The first definition."}}});
+  }
+
+  std::vector<std::string> file_names_for(const Reference& reference) const {
+    const std::string& name = reference.name.name;
+    const bool is_old = syntax_.files[reference.name.where.file]->extension() == ".g";
+    std::vector<std::string> names{name + (is_old ? ".g" : ".g4"), name + (is_old ? ".g4" : ".g")};
+    if (reference.names_vocabulary) {
+      // A combined grammar X makes the vocabulary XLexer too.
+      constexpr std::string_view kSuffix = "Lexer";
+      if (name.ends_with(kSuffix))
+        names.push_back(name.substr(0, name.size() - kSuffix.size()) + (is_old ? ".g" : ".g4"));
+      names.push_back(name + ".tokens");
+    }
+    return names;
+  }
+
+  void follow(const Reference& reference) {
+    const Location where = reference.name.where;
+    std::string problem;
+    for (const std::string& name : file_names_for(reference)) {
+      const std::string path = path_beside(syntax_, where.file, name);
+      if (const FileId known = file_at(syntax_, path); known != kNone) return follow_again(reference, known);
+      const LoadedFile loaded = load_import(loader_, path);
+      if (loaded.file) return read(reference, loaded.file);
+      if (problem.empty()) problem = fmt::format("`{}` {}.", name, loaded.problem);
+    }
+    give_up(where, Severity::Error, "import", std::move(problem));
+  }
+
+  void follow_again(const Reference& reference, FileId known) {
+    const Location where = reference.name.where;
+    syntax_.imports.push_back({where, known});
+    if (reference.names_vocabulary) return;
+    Location first = where;
+    while (first.file != kNone && first.file != known) first = imported_at_[first.file];
+    if (first.file == kNone) return;
+    // ANTLR builds a grammar whose imports import each other, and real ones do.
+    const Severity severity = known == kMainFile ? Severity::Error : Severity::Information;
+    syntax_.diagnostics.push_back(
+        {first, severity, "import", "This import leads back to this file.", {{where, "It comes back here."}}});
+  }
+
+  void read(const Reference& reference, const SharedFile& file) {
+    if (syntax_.files.size() > kMaxImports || (imported_bytes_ += file->text().size()) > kMaxGrammarBytes) {
+      return give_up(reference.name.where, Severity::Warning, "limit", import_limit_message());
+    }
+    const auto id = static_cast<FileId>(syntax_.files.size());
+    syntax_.files.push_back(file);
+    syntax_.imports.push_back({reference.name.where, id});
+    imported_at_.push_back(reference.name.where);
+    if (!file->path().ends_with(".tokens"))
+      return add(read_file(syntax_, id, reference.role.ignore_case), reference.role);
+    syntax_.lexer_caveat = "a lexer that is no grammar";
+    add(read_tokens_file(syntax_, id), reference.role);
+  }
+
+  void give_up(Location where, Severity severity, std::string_view code, std::string message) {
+    syntax_.imports.push_back({where});
+    syntax_.diagnostics.push_back({where, severity, code, std::move(message)});
+    // Any name may be defined there, so this is the one complaint.
+    syntax_.conventions.bare_names_are_terminals = true;
+  }
+
+  void add_declared_tokens() {
+    for (Rule& token : declared_) {
+      if (Rule* fragment = find(token.name); fragment != nullptr) make_token(*fragment);
+      add_rule(std::move(token), {});
+    }
+  }
+
+  Rule* find(const std::string& name) {
+    const auto found = rule_ids_.find(name);
+    return found == rule_ids_.end() ? nullptr : &syntax_.rules[found->second];
+  }
+
+  static void make_token(Rule& rule) {
+    if (rule.kind != Rule::Kind::Fragment) return;
+    rule.kind = Rule::Kind::Token;
+    rule.mode = kNoMode;
+  }
+
+  /// In ANTLR 3 a fragment has a token type, which an action can give to what another rule matched.
+  void make_used_fragments_tokens() {
+    const auto use = [&](const std::string& name) {
+      if (Rule* used = find(name)) make_token(*used);
+    };
+    for (const Rule& rule : syntax_.rules) {
+      if (rule.kind == Rule::Kind::Rule) for_each_name(rule, [&](const Expression& name) { use(name.text); });
+      for (const Alternative& alternative : rule.alternatives) {
+        for (const LexerCommand& command : alternative.commands) {
+          if (command.kind == LexerCommand::Kind::SetType) use(command.argument);
+        }
+      }
+    }
+  }
+
+  /// A parser grammar cannot make tokens for its literals.
+  void report_unknown_literals() {
+    std::set<std::string_view> known;
+    for (const Rule& rule : syntax_.rules) {
+      if (const Expression* spelling = rule.kind == Rule::Kind::Token ? sole_spelling(rule) : nullptr)
+        known.insert(spelling->text);
+    }
+    for (const Rule& rule : syntax_.rules) {
+      if (rule.kind != Rule::Kind::Rule || syntax_.conventions.bare_names_are_terminals) continue;
+      walk_rule(rule, [&](const Expression& literal) {
+        if (literal.kind != Expression::Kind::Literal || !known.insert(literal.text).second) return;
+        syntax_.diagnostics.push_back(
+            {literal.where, Severity::Warning, "undefined-symbol",
+             fmt::format("No token of the lexer grammar is just {}.", syntax_.text_at(literal.where))});
+      });
+    }
+  }
+
+  /// Drops the commands that name a token or a mode that there is not.
+  void check_commands() {
+    for (Rule& rule : syntax_.rules) {
+      for (Alternative& alternative : rule.alternatives) {
+        std::erase_if(alternative.commands, [&](const LexerCommand& command) { return !check_command(rule, command); });
+      }
+    }
+  }
+
+  bool check_command(const Rule& rule, const LexerCommand& command) {
+    if (!takes_argument(command.kind) || command.kind == LexerCommand::Kind::Hide) return true;
+    const std::string& name = command.argument;
+    const bool names_token = command.kind == LexerCommand::Kind::SetType;
+    const Rule* token = find(name);
+    if (names_token ? name == "EOF" || (token != nullptr && token->kind == Rule::Kind::Token) : modes_.contains(name))
+      return true;
+    // In an action the name may be a variable's, and what a number stands for depends on the generated code.
+    if (syntax_.text_at(command.where).starts_with('{') || is_digit(name[0])) {
+      if (syntax_.lexer_caveat.empty()) syntax_.lexer_caveat = fmt::format("`{}` in `{}`", name, rule.name);
+    } else if (!syntax_.conventions.bare_names_are_terminals) {
+      syntax_.diagnostics.push_back({command.where, Severity::Warning, "undefined-symbol",
+                                     fmt::format("There is no {} `{}`.", names_token ? "token" : "mode", name)});
+    }
+    return false;
+  }
+
+  Syntax& syntax_;
+  const FileLoader& loader_;
+  /// Depth first, the next one last.
+  std::vector<Reference> pending_;
+  /// By file.
+  std::vector<Location> imported_at_;
+  std::unordered_map<std::string, size_t> rule_ids_;
+  std::vector<Rule> declared_;
+  std::set<std::string> modes_{std::string(kDefaultMode)};
+  bool has_lexer_grammar_ = false;
+  size_t imported_bytes_ = 0;
+};
+
+}  // namespace
+
+void read(Syntax& syntax, const Imports& imports) {
+  syntax.conventions = {.order_is_precedence = true, .first_reading_wins = true};
+  Linker(syntax, imports.loader).link();
+}
+
+}  // namespace earley::antlr

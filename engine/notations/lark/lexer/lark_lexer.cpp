@@ -1,0 +1,153 @@
+#include "engine/notations/lark/lexer/lark_lexer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/notations/lark/lexer/contextual.h"
+#include "engine/notations/lark/lexer/dynamic_scanner.h"
+#include "engine/notations/lark/lexer/stream_maker.h"
+
+namespace earley::lark {
+namespace {
+
+bool is_only_declared(const Rule& rule) { return rule.alternatives.empty() && !rule.damaged; }
+
+/// By symbol: the rule that Lark puts its uses in. Groups and options are multiplied out, but repetitions are rules.
+std::vector<SymbolId> hosts_of(const Grammar& grammar) {
+  std::vector<SymbolId> hosts(grammar.symbol_count(), kNone);
+  std::vector<SymbolId> pending;
+  for (const SymbolId symbol : grammar.nonterminals()) {
+    const Symbol::Kind kind = grammar.symbol(symbol).kind;
+    if (kind == Symbol::Kind::Rule || kind == Symbol::Kind::Repetition) pending.push_back(hosts[symbol] = symbol);
+  }
+  for (size_t index = 0; index < pending.size(); ++index) {
+    for (const ProductionId production : grammar.productions_of(pending[index])) {
+      for (const SymbolId symbol : grammar.rhs(production)) {
+        if (grammar.is_terminal(symbol) || hosts[symbol] != kNone) continue;
+        hosts[symbol] = hosts[pending[index]];
+        pending.push_back(symbol);
+      }
+    }
+  }
+  return hosts;
+}
+
+/// Lark drops the rules that no other rule uses, again and again, and then the terminals that are left unused.
+std::vector<uint64_t> terminals_kept_for(SymbolId start, const Grammar& grammar) {
+  const std::vector<SymbolId> hosts = hosts_of(grammar);
+  std::vector<Graph::Edge> edges;
+  std::vector<uint32_t> use_counts(grammar.symbol_count());
+  for (const ProductionId production : grammar.productions()) {
+    const SymbolId user = hosts[grammar.production(production).lhs];
+    for (const SymbolId symbol : grammar.rhs(production)) {
+      if (user == kNone || hosts[symbol] == user) continue;
+      edges.emplace_back(user, symbol);
+      ++use_counts[symbol];
+    }
+  }
+  const Graph uses(grammar.symbol_count(), edges);
+  if (start != kNone) ++use_counts[start];
+  std::vector<SymbolId> unused;
+  for (const SymbolId symbol : grammar.nonterminals()) {
+    if (use_counts[symbol] == 0) unused.push_back(symbol);
+  }
+  for (size_t index = 0; index < unused.size(); ++index) {
+    for (const SymbolId symbol : uses[unused[index]]) {
+      if (--use_counts[symbol] == 0) unused.push_back(symbol);
+    }
+  }
+  std::vector<uint64_t> kept = no_terminals(grammar);
+  for (const SymbolId terminal : grammar.terminals()) {
+    if (use_counts[terminal] > 0) set_bit(kept, terminal);
+  }
+  return kept;
+}
+
+class LarkLexer final : public Utf8Lexer {
+ public:
+  LarkLexer(LexerKind kind, const Syntax& syntax, const Grammar& grammar, std::unique_ptr<const LalrCache> lalr,
+            std::vector<Diagnostic>& diagnostics)
+      : kind_(kind),
+        syntax_(syntax),
+        grammar_(grammar),
+        indentation_(is_dynamic() ? Indentation() : indentation_of(syntax, grammar)),
+        terminals_(syntax, grammar, indentation_.tokens.newline, diagnostics),
+        lalr_(std::move(lalr)),
+        speller_(syntax, grammar, indentation_.tokens),
+        caveat_(find_caveat()) {}
+
+  std::optional<std::string> spell(std::span<const SymbolId> terminals, SymbolId start, uint64_t seed) const override {
+    return speller_.spell(*this, terminals, start, seed);
+  }
+
+  std::string caveat() const override { return caveat_; }
+
+ private:
+  std::string find_caveat() const {
+    const std::vector<bool> used = used_terminals(grammar_);
+    std::vector<std::string_view> names;
+    for (const SymbolId terminal : grammar_.terminals()) {
+      const Symbol& symbol = grammar_.symbol(terminal);
+      const bool is_made_here = terminal == indentation_.tokens.indent || terminal == indentation_.tokens.dedent;
+      if (used[terminal] && !is_made_here && symbol.rule != kNone && is_only_declared(syntax_.rules[symbol.rule])) {
+        names.emplace_back(symbol.name);
+      }
+    }
+    return names.empty() ? "" : fmt::format("a custom lexer for {}", fmt::join(names, ", "));
+  }
+
+  bool is_dynamic() const { return kind_ == kDynamic || kind_ == kDynamicComplete; }
+
+  Input cut(const Source& source) const override {
+    if (terminals_.is_over_limit()) {
+      return TokenStream{.error = LexError{{}, "One of the grammar's terminals is over a limit.", true}};
+    }
+    if (is_dynamic()) return make_dynamic_scanner(kind_, terminals_, source);
+    StreamMaker maker(terminals_, indentation_, source);
+    if (kind_ == kBasic) {
+      maker.add_rest(kept_for(source.start));
+    } else if (!maker.add_rest_unless_contested()) {
+      // Only where two terminals compete does the parser's state make a difference.
+      return cut_in_context(terminals_, indentation_, lalr_->tables_for(source.start), grammar_, source);
+    }
+    return std::move(maker.stream());
+  }
+
+  Expected kept_for(SymbolId start) const {
+    const std::lock_guard lock(kept_mutex_);
+    std::vector<uint64_t>& kept = kept_[start];
+    if (kept.empty()) {
+      kept = terminals_kept_for(start, grammar_);
+      if (indentation_.exists()) set_bit(kept, indentation_.tokens.newline);
+    }
+    return {kept};
+  }
+
+  LexerKind kind_;
+  const Syntax& syntax_;
+  const Grammar& grammar_;
+  Indentation indentation_;
+  Terminals terminals_;
+  std::unique_ptr<const LalrCache> lalr_;
+  Speller speller_;
+  std::string caveat_;
+  mutable std::mutex kept_mutex_;
+  mutable std::map<SymbolId, std::vector<uint64_t>> kept_;
+};
+
+}  // namespace
+
+ChosenLexer make_lexer(std::optional<LexerKind> kind, const Syntax& syntax, const Grammar& grammar,
+                       std::vector<Diagnostic>& diagnostics) {
+  // The tables that decide the default also serve the lexer.
+  auto lalr = std::make_unique<const LalrCache>(syntax, grammar);
+  if (!kind && grammar.start != kNone && std::ranges::none_of(syntax.rules, is_only_declared)) {
+    const LalrTables* tables = lalr->tables_for(grammar.start);
+    if (tables == nullptr || tables->has_unsettled_conflict()) kind = kDynamic;
+  }
+  if (!kind) kind = kContextual;
+  return {*kind, std::make_unique<LarkLexer>(*kind, syntax, grammar, std::move(lalr), diagnostics)};
+}
+
+}  // namespace earley::lark

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "engine/frontend/front_end.h"
+
+namespace earley::yacc {
+
+extern const FrontEnd kFrontEnd;
+
+}  // namespace earley::yacc

@@ -1,0 +1,90 @@
+#include "engine/notations/yacc/source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace earley::yacc {
+
+std::string Source::take_directive() {
+  cursor.advance();
+  std::string name(take_identifier());
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
+bool Source::skip_tag() {
+  const uint32_t begin = cursor.offset();
+  size_t depth = 0;
+  while (!cursor.at_line_end()) {
+    if (cursor.accept("->")) continue;
+    const char c = cursor.peek();
+    cursor.advance();
+    if (c == '<') ++depth;
+    if (c == '>' && --depth == 0) return true;
+  }
+  cursor.seek(begin);
+  return false;
+}
+
+std::optional<Span> Source::take_rule_head() {
+  if (!starts_identifier(cursor.peek())) return std::nullopt;
+  const uint32_t begin = cursor.offset();
+  take_identifier();
+  const Span name{begin, cursor.offset()};
+  cursor.skip_space();
+  if (cursor.peek() == '[' && cursor.take_quoted(']')) cursor.skip_space();
+  if (cursor.peek() == ':') {
+    cursor.advance();
+    return name;
+  }
+  cursor.seek(begin);
+  return std::nullopt;
+}
+
+bool Source::sees_rule_head() {
+  const std::optional<Span> name = take_rule_head();
+  if (name) cursor.seek(name->begin);
+  return name.has_value();
+}
+
+std::optional<Expression> Source::take_symbol() {
+  const uint32_t begin = cursor.offset();
+  const char first = cursor.peek();
+  Expression symbol{.kind = starts_identifier(first) ? Expression::Kind::Name : Expression::Kind::Literal};
+  if (symbol.kind == Expression::Kind::Name) {
+    symbol.text = take_identifier();
+  } else if (const auto content = cursor.take_quoted(first); content && !content->empty()) {
+    symbol.text = unescape(*content);
+    if (first == '"') symbol.flags = kStringFlag;
+  } else {
+    cursor.seek(begin);
+    return std::nullopt;
+  }
+  symbol.where = cursor.since(begin);
+  return symbol;
+}
+
+std::string Source::symbol_problem() const {
+  if (cursor.peek(1) == cursor.peek()) return "A literal cannot be empty.";
+  return fmt::format("This `{0}` has no closing `{0}` on its line.", cursor.peek());
+}
+
+Rule& Source::define(Span name, Rule::Kind kind) {
+  const auto [found, is_new] = rule_ids_.try_emplace(name.in(cursor.text()), syntax.rules.size());
+  if (is_new) syntax.rules.push_back({.name = std::string(found->first), .kind = kind});
+  Rule& rule = syntax.rules[found->second];
+  rule.definitions.push_back({cursor.at(name), name, {name.end, name.end}});
+  return rule;
+}
+
+const Rule* Source::find(std::string_view name) const {
+  const auto found = rule_ids_.find(name);
+  return found == rule_ids_.end() ? nullptr : &syntax.rules[found->second];
+}
+
+void Source::mention(const Expression& symbol) {
+  if (symbol.kind == Expression::Kind::Name) syntax.mentions.push_back({symbol.where, symbol.text});
+}
+
+}  // namespace earley::yacc

@@ -1,0 +1,41 @@
+#include "engine/syntax/notation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "engine/text/display.h"
+
+namespace earley::inline syntax {
+namespace {
+
+/// In the order of ParserKind.
+constexpr std::array<std::string_view, 9> kParserNames{"ll1", "lr0", "slr",   "lalr",  "ielr",
+                                                       "lr1", "glr", "antlr", "earley"};
+
+}  // namespace
+
+std::span<const std::string_view> parser_names() { return kParserNames; }
+
+std::string_view name_of(ParserKind parser) { return kParserNames[static_cast<size_t>(parser)]; }
+
+std::optional<ParserKind> parser_named(std::string_view name) {
+  const auto found = std::ranges::find(kParserNames, name);
+  if (found == kParserNames.end()) return std::nullopt;
+  return static_cast<ParserKind>(found - kParserNames.begin());
+}
+
+std::optional<LexerKind> Notation::lexer_named(std::string_view wanted) const {
+  const auto found = std::ranges::find(lexers, wanted, &LexerKind::name);
+  return found == lexers.end() ? std::nullopt : std::optional(*found);
+}
+
+std::string Notation::lexer_problem(std::string_view wanted) const {
+  if (lexer_named(wanted)) return "";
+  std::vector<std::string> names;
+  for (const LexerKind& lexer : lexers) names.emplace_back(lexer.name);
+  return fmt::format("there is no lexer {} for {}; use {}", quoted_excerpt(wanted), name, listed(names, "or"));
+}
+
+}  // namespace earley::inline syntax

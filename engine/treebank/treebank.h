@@ -1,0 +1,70 @@
+// Penn-style treebanks: reading them, inducing a grammar from one, and scoring one against another.
+#pragma once
+
+#include <set>
+
+#include "engine/analysis/parseval.h"
+#include "engine/grammar/grammar.h"
+#include "engine/syntax/bracket_tree.h"
+
+namespace earley::inline treebank {
+
+inline constexpr size_t kMaxTreebankBytes = size_t{64} << 20;
+
+enum class FunctionTags : uint8_t { Strip, Keep };
+
+struct TreebankTree {
+  /// With no traces (-NONE-) and none of the constituents that held only traces, so it may have no node at all. The
+  /// root's label is empty only if its brackets hold several trees.
+  BracketTree tree;
+  /// Where it starts.
+  Location where;
+};
+
+struct Treebank {
+  std::vector<TreebankTree> trees;
+  std::optional<Diagnostic> error;
+};
+
+/// Stripped, NP-SBJ-1 and NP=2 are NP, and -LRB- is itself. Locations name the file as `id`.
+Treebank read_treebank(std::string_view text, FileId id, FunctionTags tags = FunctionTags::Strip);
+
+struct InducedGrammar {
+  /// A terminal's name is its word. Each rule's productions are in order of falling count. Where the trees have several
+  /// roots, a rule TOP is added above them.
+  Grammar grammar;
+  /// By production: how often it occurs, as a share of its rule's.
+  std::vector<double> weights;
+  std::vector<size_t> counts;
+};
+
+/// Some tree has a node.
+InducedGrammar induce_grammar(std::span<const TreebankTree> trees);
+
+/// The defaults are those of evalb's COLLINS.prm.
+struct EvalOptions {
+  /// Constituents with these labels do not count, and words with these parts of speech in the gold tree are left out.
+  std::set<std::string, std::less<>> ignored{"TOP", ",", ":", "``", "''", "."};
+};
+
+struct SentenceScore {
+  /// Where the test tree starts.
+  Location where;
+  ConstituentMatch match;
+  size_t words = 0;
+  /// Words that have the same part of speech in both.
+  size_t tags_matched = 0;
+};
+
+struct Evaluation {
+  std::vector<SentenceScore> sentences;
+  /// Test trees with no word, as a parser gives for a sentence that it rejects. They count nowhere else.
+  size_t skipped = 0;
+  /// The two do not have the same sentences.
+  std::optional<Diagnostic> error;
+};
+
+Evaluation evaluate(std::span<const TreebankTree> gold, std::span<const TreebankTree> test,
+                    const EvalOptions& options = {});
+
+}  // namespace earley::inline treebank

@@ -1,0 +1,55 @@
+#include "engine/workbench/terminal_pairing.h"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+namespace earley::inline workbench {
+namespace {
+
+/// Terminals with equal keys are paired. An empty key pairs with none.
+using PairingKey = std::string (*)(const Language&, SymbolId);
+
+std::string spelling_key(const Language& language, SymbolId terminal) {
+  if (const auto text = fixed_text_of(language, terminal)) return "'" + *text;
+  const Expression* const pattern = pattern_of(language, terminal);
+  return pattern == nullptr ? "" : fmt::format("/{}/{}", pattern->flags, pattern->text);
+}
+
+std::string name_key(const Language& language, SymbolId terminal) {
+  const Symbol& symbol = language.grammar().symbol(terminal);
+  return symbol.rule != kNone ? symbol.name : fixed_text_of(language, terminal).value_or(symbol.name);
+}
+
+std::string name_and_spelling_key(const Language& language, SymbolId terminal) {
+  return name_key(language, terminal) + '\n' + spelling_key(language, terminal);
+}
+
+void pair_by(PairingKey key_of, const Language& old_language, const Language& new_language, TerminalPairing& pairing) {
+  std::unordered_map<std::string, SymbolId> unpaired;
+  for (const SymbolId id : new_language.grammar().terminals()) {
+    if (pairing.new_to_old[id] == kNone) unpaired.try_emplace(key_of(new_language, id), id);
+  }
+  unpaired.erase("");
+  for (const SymbolId id : old_language.grammar().terminals()) {
+    if (pairing.old_to_new[id] != kNone) continue;
+    if (const auto partner = unpaired.extract(key_of(old_language, id))) {
+      pairing.old_to_new[id] = partner.mapped();
+      pairing.new_to_old[partner.mapped()] = id;
+    }
+  }
+}
+
+}  // namespace
+
+TerminalPairing pair_terminals(const Language& old_language, const Language& new_language) {
+  TerminalPairing pairing{std::vector(old_language.grammar().terminal_count(), kNone),
+                          std::vector(new_language.grammar().terminal_count(), kNone)};
+  pairing.old_to_new[kEndOfInput] = pairing.new_to_old[kEndOfInput] = kEndOfInput;
+  for (const PairingKey key : {name_and_spelling_key, spelling_key, name_key}) {
+    pair_by(key, old_language, new_language, pairing);
+  }
+  return pairing;
+}
+
+}  // namespace earley::inline workbench
