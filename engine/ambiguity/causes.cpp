@@ -22,8 +22,8 @@ bool are_alike(const Grammar& grammar, ProductionId one, ProductionId other) {
   std::set<std::pair<SymbolId, SymbolId>> compared;
   const auto may_be_alike = [&](SymbolId left, SymbolId right) {
     if (left == right || !compared.emplace(left, right).second) return true;
-    const IdRange lefts = grammar.productions_of(left);
-    const IdRange rights = grammar.productions_of(right);
+    const IdRange<ProductionId> lefts = grammar.productions_of(left);
+    const IdRange<ProductionId> rights = grammar.productions_of(right);
     if (!grammar.symbol(left).is_helper() || grammar.symbol(left).kind != grammar.symbol(right).kind ||
         lefts.size() != rights.size()) {
       return false;

@@ -132,7 +132,7 @@ class Lr1States {
     if (state_[0] < grammar_.entries.size()) predict(grammar_.entries[state_[0]], end_mask_);
     for (const ItemId item : automaton_.kernel(state_[0])) pass_on(item);
     while (!pending_.empty()) {
-      const IdRange productions = grammar_.productions_of(pending_.back());
+      const IdRange<ProductionId> productions = grammar_.productions_of(pending_.back());
       pending_.pop_back();
       steps += productions.size();
       for (const ProductionId id : productions) pass_on(grammar_.production(id).first_item);

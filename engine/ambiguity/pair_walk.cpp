@@ -110,8 +110,8 @@ class PairWalk::Walker {
   };
 
   SequenceSet::Added add_node(const Boundary& boundary) {
-    const auto added =
-        node_numbers_.add(std::array{boundary.tops[0], boundary.tops[1], boundary.shared, boundary.look_ahead});
+    const auto added = node_numbers_.add(
+        std::array<uint32_t, 4>{boundary.tops[0], boundary.tops[1], boundary.shared, boundary.look_ahead});
     if (added.is_new) nodes_.push_back({boundary});
     return added;
   }
@@ -226,7 +226,7 @@ class PairWalk::Walker {
     if (node >= automaton_.state_count()) shift_both(node, boundary);
     if (boundary.shared == 0) return;
     const auto choices = [&](LrState state, auto&& visit) {
-      IdRange reductions = automaton_.reductions(state);
+      IdRange<> reductions = automaton_.reductions(state);
       has_skipped_ = has_skipped_ || reductions.size() > kMostRivalReductions;
       reductions.limit = std::min(reductions.limit, reductions.first + kMostRivalReductions);
       for (const uint32_t reduction : reductions) visit(reduction, actions_.look_ahead(reduction));
@@ -321,7 +321,7 @@ class PairWalk::Walker {
     auto form = yields_.symbols(yield, kLongestLead);
     steps_ += form ? form->size() : kLongestLead;
     if (!form) return;
-    words_ = *form;
+    words_.assign(form->begin(), form->end());
     words_.push_back(symbol);
     if (!lead_forms_.add(words_).is_new) return;
     ++lead_counts_[symbol];
@@ -360,7 +360,7 @@ class PairWalk::Walker {
     for (const LrState below : tables_.predecessors[node]) {
       next_ = frame_;
       next_.base = below;
-      for (size_t index = 0; index < 2; ++index) stack_on(index, std::span(&node, 1), false);
+      for (size_t index = 0; index < 2; ++index) stack_on(index, std::array{LrState(node)}, false);
       add_next(tables_.symbol_before[node], frame_yields_[id]);
     }
   }

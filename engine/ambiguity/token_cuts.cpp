@@ -83,7 +83,7 @@ class CutSearch {
 
  private:
   void try_sentence(const Candidate& sentence, uint64_t seed) {
-    std::vector<uint32_t> key = sentence.tokens;
+    std::vector<uint32_t> key(sentence.tokens.begin(), sentence.tokens.end());
     key.insert(key.end(), {sentence.symbol, static_cast<uint32_t>(seed)});
     if (sentence.tokens.empty() || !tried_.add(key).is_new) return;
     budget_.spend(kStepsPerSpelledToken * sentence.tokens.size());

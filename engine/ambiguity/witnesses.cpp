@@ -23,7 +23,7 @@ uint64_t items_below(const Grammar& grammar, SymbolId root) {
   uint64_t items = 0;
   std::vector<bool> seen(grammar.symbol_count());
   for (std::vector<SymbolId> pending{root}; !pending.empty();) {
-    const IdRange productions = grammar.productions_of(pending.back());
+    const IdRange<ProductionId> productions = grammar.productions_of(pending.back());
     pending.pop_back();
     for (const ProductionId id : productions) {
       items += grammar.rhs(id).size() + 1;

@@ -7,7 +7,7 @@
 namespace earley::inline analysis {
 
 ProductionId inexact_production(const Grammar& grammar, SymbolId start) {
-  const std::vector<bool> reached = reachable_from(corner_graph(grammar, {}, Corner::Anywhere), {&start, 1});
+  const std::vector<bool> reached = reachable_from(corner_graph(grammar, {}, Corner::Anywhere), {start});
   for (const ProductionId id : grammar.productions()) {
     if (reached[grammar.production(id).lhs] && grammar.production(id).caveat != Caveat::None) return id;
   }

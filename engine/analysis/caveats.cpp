@@ -40,7 +40,7 @@ Reservation reservation_in_forest(const Forest& forest) {
 /// Predicates and differences only ever take sentences away, so a rejection rests only on rules with parts missing.
 Reservation reservation_in_reach(const Syntax& syntax, const Grammar& grammar, SymbolId start) {
   const Graph uses = corner_graph(grammar, {}, Corner::Anywhere);
-  const std::vector<bool> reached = reachable_from(uses, {&start, 1});
+  const std::vector<bool> reached = reachable_from(uses, {start});
   for (SymbolId id = 0; id < grammar.symbol_count(); ++id) {
     if (!reached[id]) continue;
     const Symbol& symbol = grammar.symbol(id);

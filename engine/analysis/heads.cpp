@@ -102,7 +102,7 @@ uint32_t HeadRules::head_child(const Tree& tree, uint32_t node, const std::vecto
                         [&](const Search* search) { return search->definition.contains(alternative); });
 
   const std::vector<uint32_t> children = tree.children(node);
-  const auto first_that = [&](bool from_right, const auto& fits) {
+  const auto first_that = [&](bool from_right, const auto& fits) -> uint32_t {
     for (size_t position = 1; position <= children.size(); ++position) {
       const uint32_t child = children[from_right ? children.size() - position : position - 1];
       if (heads[child] != kNone && fits(child, position)) return child;

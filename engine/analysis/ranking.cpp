@@ -96,7 +96,7 @@ class TreeRanker {
 
   /// On cycles, by Bellman and Ford's method. Returns an obstacle or nothing.
   std::string find_best(uint32_t layer) {
-    const std::span<const NodeId> members = layers_.members(layer);
+    const std::span<const uint32_t> members = layers_.members(layer);
     if (!layers_.is_cyclic(layer)) {
       improve(members.front(), 0);
       return {};

@@ -207,7 +207,7 @@ class Contrast {
     }
     label = excerpt(label, kLongestReadingWord);
     if (detail != Detail::Choices || node.is_token()) return label;
-    const IdRange choices = grammar_.productions_of(node.symbol);
+    const IdRange<ProductionId> choices = grammar_.productions_of(node.symbol);
     return choices.size() > 1 ? fmt::format("{}#{}", label, node.production - choices.first + 1) : label;
   }
 

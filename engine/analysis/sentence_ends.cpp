@@ -11,7 +11,7 @@ bool SentenceEnds::rules_out(const TokenStream& stream, SymbolId rule) {
     last_symbols_ = corner_graph(*grammar_, empty_at_end, Corner::Right);
   }
   std::vector<bool>& ends = of_rule_[rule];
-  if (ends.empty()) ends = reachable_from(*last_symbols_, {&rule, 1});
+  if (ends.empty()) ends = reachable_from(*last_symbols_, {rule});
   return !ends[stream.tokens.back().terminal];
 }
 

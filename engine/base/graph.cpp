@@ -64,19 +64,6 @@ Components components_of(const Graph& graph) {
   return result;
 }
 
-std::vector<bool> reachable_from(const Graph& graph, std::span<const uint32_t> roots) {
-  std::vector<bool> reached(graph.size());
-  std::vector<uint32_t> pending(roots.begin(), roots.end());
-  while (!pending.empty()) {
-    const uint32_t node = pending.back();
-    pending.pop_back();
-    if (reached[node]) continue;
-    reached[node] = true;
-    pending.insert(pending.end(), graph[node].begin(), graph[node].end());
-  }
-  return reached;
-}
-
 void close_over(const Graph& graph, BitMatrix& rows) {
   const Components components = components_of(graph);
   for (uint32_t component = 0; component < components.members.size(); ++component) {

@@ -44,7 +44,19 @@ struct Components {
 
 Components components_of(const Graph& graph);
 
-std::vector<bool> reachable_from(const Graph& graph, std::span<const uint32_t> roots);
+template <typename Roots = std::initializer_list<uint32_t>>
+std::vector<bool> reachable_from(const Graph& graph, const Roots& roots) {
+  std::vector<bool> reached(graph.size());
+  std::vector<uint32_t> pending(roots.begin(), roots.end());
+  while (!pending.empty()) {
+    const uint32_t node = pending.back();
+    pending.pop_back();
+    if (reached[node]) continue;
+    reached[node] = true;
+    pending.insert(pending.end(), graph[node].begin(), graph[node].end());
+  }
+  return reached;
+}
 
 /// Adds to each node's row the rows of all that it reaches.
 void close_over(const Graph& graph, BitMatrix& rows);

@@ -17,10 +17,13 @@ class SequenceSet {
     return {values_.data() + first_[id], values_.data() + first_[id + 1]};
   }
 
-  Added add(std::span<const uint32_t> sequence) {
+  /// Of plain numbers, or of ids.
+  template <typename Numbers = std::span<const uint32_t>>
+  Added add(const Numbers& sequence) {
     uint64_t hash = sequence.size() + 1;
     for (const uint32_t value : sequence) hash = mix_hash(hash, value);
-    const Added added = index_.add(hash, [&](uint32_t id) { return std::ranges::equal((*this)[id], sequence); });
+    const Added added = index_.add(
+        hash, [&](uint32_t id) { return std::ranges::equal((*this)[id], sequence, std::equal_to<uint32_t>()); });
     if (added.is_new) {
       values_.insert(values_.end(), sequence.begin(), sequence.end());
       first_.push_back(static_cast<uint32_t>(values_.size()));

@@ -105,7 +105,7 @@ void Chart::arrive(const Arrival& arrival) {
   // By index, since advancing may move the entries.
   const std::span<const Entry> near = entries_near(arrival.from, arrival.symbol);
   const auto first = static_cast<uint32_t>(near.data() - entries_.begin());
-  for (const uint32_t index : IdRange{first, first + static_cast<uint32_t>(near.size())}) {
+  for (const uint32_t index : IdRange<>{first, first + static_cast<uint32_t>(near.size())}) {
     const Entry entry = entries_[index];
     if (entry.next == arrival.symbol) advance(entry.item + 1, entry.origin, entry.node, arrival.child);
   }

@@ -25,7 +25,7 @@ struct Arrival {
 /// What comes after the set being built.
 struct NextTokens {
   /// Indices into the forest's tokens. None where they are not known yet.
-  IdRange tokens;
+  IdRange<> tokens;
   /// Whether to drop the items that cannot go on with any of them.
   bool prune = false;
 };

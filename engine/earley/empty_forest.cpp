@@ -40,7 +40,7 @@ bool EmptyForest::is_empty(SymbolId symbol, ContextData& context) const {
     for (const ProductionId id : grammar.productions()) {
       vetoed[id] = tables_->vetoes(grammar.production(id).first_item, context.next_terminal);
     }
-    context.grounded = deriving_productions(grammar, {kEndOfInput, at_end ? kEndOfInput + 1 : kEndOfInput}, vetoed);
+    context.grounded = deriving_productions(grammar, {kEndOfInput, kEndOfInput + (at_end ? 1 : 0)}, vetoed);
   }
   return symbol == kEndOfInput ? at_end : context.grounded[symbol] != kNone;
 }

@@ -40,7 +40,7 @@ uint32_t FastLoop::parse_stretch(Forest& forest, TokenSource& source, StepBudget
       stack_.add({state, Child::of_token(token), Scanning ? kNone : position});
       if (position == last_position || budget.exhausted()) return position;
       if constexpr (Scanning) {
-        const IdRange next = source.read(position, states_.expected_in(state));
+        const IdRange<> next = source.read(position, states_.expected_in(state));
         if (next.size() != 1 || source.error()) return position;
         stack_.back().next_token = next.first;
       }

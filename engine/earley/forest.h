@@ -13,7 +13,7 @@
 
 namespace earley::inline parsing {
 
-using NodeId = uint32_t;
+using NodeId = Id<struct NodeNumber>;
 
 /// Nothing, a token or a node.
 class Child {

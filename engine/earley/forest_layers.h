@@ -20,8 +20,8 @@ class ForestLayers {
  public:
   explicit ForestLayers(const Forest& forest);
 
-  IdRange layers() const { return {0, members_.size()}; }
-  std::span<const NodeId> members(uint32_t layer) const { return members_[layer]; }
+  IdRange<> layers() const { return {0, members_.size()}; }
+  std::span<const uint32_t> members(uint32_t layer) const { return members_[layer]; }
   bool is_cyclic(uint32_t layer) const { return components_.on_cycle[index_of(members_[layer].front())]; }
   bool has_cycle() const { return has_cycle_; }
   bool is_in(Child child, uint32_t layer) const {

@@ -111,7 +111,7 @@ class Parser::Driver {
     for (const ItemId item : chart_.empty_forks()) run.forks->push_back({item, {}});
   }
 
-  std::pair<SetId, IdRange> add_set(Run& run, uint32_t position, bool prune) {
+  std::pair<SetId, IdRange<>> add_set(Run& run, uint32_t position, bool prune) {
     if (run.source.scanner() != nullptr && !prune) {
       const SetId set = chart_.add_set(arrivals_, {}, position);
       std::ranges::fill(exact_, 0);
@@ -123,7 +123,7 @@ class Parser::Driver {
       if (arrivals_.empty()) unite(hint_, tables_->look_ahead[tables_->items[tables_->start_item(run.start)].row]);
       for (const Arrival& arrival : arrivals_) chart_.add_look_ahead(arrival, hint_);
     }
-    const IdRange tokens = run.source.read(position, {hint_});
+    const IdRange<> tokens = run.source.read(position, {hint_});
     return {chart_.add_set(arrivals_, {tokens, prune}, position), tokens};
   }
 
@@ -139,7 +139,7 @@ class Parser::Driver {
     return handover.has_value();
   }
 
-  void pass_tokens(Run& run, SetId set, IdRange tokens) {
+  void pass_tokens(Run& run, SetId set, IdRange<> tokens) {
     budget_.charge(tokens.size());
     for (const uint32_t token : tokens) {
       const SymbolId terminal = run.forest.tokens[token].terminal;

@@ -26,7 +26,7 @@ class TokenSource {
   const std::optional<LexError>& error() const { return scanner_ ? scanner_->error : error_; }
 
   /// Indices into the tokens. A stream ignores `expected`.
-  IdRange read(uint32_t position, Expected expected) {
+  IdRange<> read(uint32_t position, Expected expected) {
     if (!scanner_) return {position, position + 1};
     const auto first = static_cast<uint32_t>(tokens_->size());
     scanner_->scan(position, expected, *tokens_);

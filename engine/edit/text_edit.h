@@ -3,19 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/text/span.h"
+#include "engine/text/diagnostic.h"
 
 namespace earley::editing {
-
-struct TextEdit {
-  Location where;
-  std::string text;
-
-  static TextEdit replace(Span span, std::string text) { return {{kMainFile, span}, std::move(text)}; }
-  static TextEdit insert(uint32_t offset, std::string text) { return replace({offset, offset}, std::move(text)); }
-  static TextEdit remove(Span span) { return replace(span, ""); }
-  auto operator<=>(const TextEdit&) const = default;
-};
 
 /// All refer to the old text, and none overlap. Insertions at one place apply in the order given.
 using Edits = std::vector<TextEdit>;

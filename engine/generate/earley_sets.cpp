@@ -33,7 +33,7 @@ EarleySets::EarleySets(const Grammar& grammar, SymbolId start, CompleterKind com
   for (SymbolId id = 0; id < grammar_.symbol_count(); ++id) nullable_at_end_.push_back(shortest.length(id) == 0);
 }
 
-IdRange EarleySets::items_of(uint32_t set) const {
+IdRange<> EarleySets::items_of(uint32_t set) const {
   return {sets_[set].first_item, set + 1 < set_count() ? sets_[set + 1].first_item : item_count()};
 }
 
@@ -121,7 +121,7 @@ uint32_t EarleySets::topmost_waiter(uint32_t set, SymbolId symbol) const {
 
 /// A counting sort, since many items wait for few symbols.
 void EarleySets::list_last_waiters() {
-  const IdRange items = items_of(set_count() - 1);
+  const IdRange<> items = items_of(set_count() - 1);
   std::vector<SymbolId> symbols;
   for (const uint32_t index : items) {
     const SymbolId next = grammar_.after_dot(items_[index].item);

@@ -54,7 +54,7 @@ class EarleySets {
   const Grammar& grammar() const { return grammar_; }
   uint32_t set_count() const { return static_cast<uint32_t>(sets_.size()); }
   uint32_t item_count() const { return static_cast<uint32_t>(items_.size()); }
-  IdRange items_of(uint32_t set) const;
+  IdRange<> items_of(uint32_t set) const;
   const ChartItem& item(uint32_t index) const { return items_[index]; }
   uint32_t set_of(uint32_t index) const;
   SymbolId lhs(const ChartItem& item) const { return grammar_.production(grammar_.production_of(item.item)).lhs; }

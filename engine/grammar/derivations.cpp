@@ -16,7 +16,7 @@ Derivations::Derivations(const Grammar& grammar, const std::vector<bool>& nullab
 ProductionId Derivations::simplest_production(SymbolId symbol) const {
   if (empty_productions_[symbol] != kNone) return empty_productions_[symbol];
   if (shortest_->production(symbol) != kNone) return shortest_->production(symbol);
-  const IdRange productions = grammar_->productions_of(symbol);
+  const IdRange<ProductionId> productions = grammar_->productions_of(symbol);
   return productions.size() > 0 ? productions.first : kNone;
 }
 

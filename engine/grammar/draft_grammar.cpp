@@ -15,7 +15,7 @@ SymbolId DraftGrammar::add_nonterminal(Symbol symbol) {
 }
 
 SymbolId DraftGrammar::renumbered(SymbolId symbol) const {
-  return is_nonterminal(symbol) ? (symbol & ~kNonterminalBit) + terminals_.size() : symbol;
+  return is_nonterminal(symbol) ? SymbolId((symbol & ~kNonterminalBit) + terminals_.size()) : symbol;
 }
 
 Grammar DraftGrammar::build() && {

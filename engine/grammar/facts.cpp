@@ -25,7 +25,7 @@ std::vector<bool> having_in_corner(const Grammar& grammar, const std::vector<boo
   for (const SymbolId user : grammar.nonterminals()) {
     for (const SymbolId used : corners[user]) reversed.emplace_back(used, user);
   }
-  return reachable_from(Graph(grammar.symbol_count(), reversed), {&symbol, 1});
+  return reachable_from(Graph(grammar.symbol_count(), reversed), {symbol});
 }
 
 /// Pairs of items in one reachable production: the first before something that `ends` holds for, the second before what
@@ -51,7 +51,7 @@ std::vector<std::pair<ItemId, ItemId>> neighbours_after(const Grammar& grammar, 
 }
 
 std::string unproductive_message(const Grammar& grammar, const Facts& facts, SymbolId rule) {
-  const auto endless_part = [&](SymbolId user) {
+  const auto endless_part = [&](SymbolId user) -> SymbolId {
     for (const ProductionId production : grammar.productions_of(user)) {
       for (const SymbolId symbol : grammar.rhs(production)) {
         if (!facts.holds(Fact::Productive, symbol)) return symbol;
@@ -102,7 +102,7 @@ std::string Facts::derivation(Fact fact, SymbolId symbol) const {
 
 std::vector<SymbolId> Facts::first(SymbolId symbol) const {
   const Graph corners = corner_graph(*grammar_, table(Fact::Nullable), Corner::Left);
-  return terminals_among(*grammar_, reachable_from(corners, {&symbol, 1}));
+  return terminals_among(*grammar_, reachable_from(corners, {symbol}));
 }
 
 std::vector<SymbolId> Facts::follow(SymbolId symbol) const {

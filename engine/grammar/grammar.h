@@ -13,9 +13,9 @@
 
 namespace earley::inline grammar {
 
-using SymbolId = uint32_t;
-using ProductionId = uint32_t;
-using ItemId = uint32_t;
+using SymbolId = Id<struct SymbolNumber>;
+using ProductionId = Id<struct ProductionNumber>;
+using ItemId = Id<struct ItemNumber>;
 
 inline constexpr SymbolId kEndOfInput = 0;
 
@@ -66,23 +66,6 @@ struct Production {
   uint32_t length = 0;
 };
 
-/// A range of consecutive ids, for loops.
-struct IdRange {
-  struct Iterator {
-    uint32_t id;
-    uint32_t operator*() const { return id; }
-    void operator++() { ++id; }
-    bool operator==(const Iterator&) const = default;
-  };
-
-  uint32_t first = 0;
-  uint32_t limit = 0;
-
-  Iterator begin() const { return {first}; }
-  Iterator end() const { return {limit}; }
-  uint32_t size() const { return limit - first; }
-};
-
 /// A PrecedenceLevel with its terminals numbered.
 struct PrecedenceRank {
   /// An index into Syntax::precedence, or kNone. Higher binds tighter.
@@ -96,14 +79,14 @@ class Grammar {
   uint32_t terminal_count() const { return terminal_count_; }
   uint32_t production_count() const { return static_cast<uint32_t>(productions_.size()); }
   uint32_t item_count() const { return static_cast<uint32_t>(after_dot_.size()); }
-  IdRange terminals() const { return {0, terminal_count_}; }
-  IdRange nonterminals() const { return {terminal_count_, symbol_count()}; }
-  IdRange productions() const { return {0, production_count()}; }
+  IdRange<SymbolId> terminals() const { return {0, terminal_count_}; }
+  IdRange<SymbolId> nonterminals() const { return {terminal_count_, symbol_count()}; }
+  IdRange<ProductionId> productions() const { return {0, production_count()}; }
 
   bool is_terminal(SymbolId id) const { return id < terminal_count_; }
   const Symbol& symbol(SymbolId id) const { return symbols_[id]; }
   const Production& production(ProductionId id) const { return productions_[id]; }
-  IdRange productions_of(SymbolId id) const { return {first_production_[id], first_production_[id + 1]}; }
+  IdRange<ProductionId> productions_of(SymbolId id) const { return {first_production_[id], first_production_[id + 1]}; }
   std::span<const SymbolId> rhs(ProductionId id) const {
     return {after_dot_.data() + productions_[id].first_item, productions_[id].length};
   }

@@ -49,7 +49,7 @@ std::optional<std::vector<SymbolId>> RandomSentences::derive(std::span<const Sym
 }
 
 ProductionId RandomSentences::choose(SymbolId symbol, uint64_t spare, std::mt19937_64& random) const {
-  const IdRange productions = grammar_->productions_of(symbol);
+  const IdRange<ProductionId> productions = grammar_->productions_of(symbol);
   for (int tries = 0; tries < kTriesPerChoice && productions.size() > 1; ++tries) {
     const ProductionId id = productions.first + random_below(random, productions.size());
     if (extra_[id] <= spare && extra_[id] != ShortestSentences::kUnproductive) return id;

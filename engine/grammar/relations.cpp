@@ -23,7 +23,7 @@ Graph uses_of_symbols(const Grammar& grammar) {
   return {grammar.symbol_count(), edges};
 }
 
-std::vector<ProductionId> deriving_productions(const Grammar& grammar, IdRange given,
+std::vector<ProductionId> deriving_productions(const Grammar& grammar, IdRange<SymbolId> given,
                                                const std::vector<bool>& excluded) {
   std::vector<ProductionId> found(grammar.symbol_count(), kNone);
   std::vector<SymbolId> queue;
@@ -50,7 +50,7 @@ std::vector<ProductionId> deriving_productions(const Grammar& grammar, IdRange g
   return found;
 }
 
-std::vector<bool> deriving_symbols(const Grammar& grammar, IdRange given) {
+std::vector<bool> deriving_symbols(const Grammar& grammar, IdRange<SymbolId> given) {
   const std::vector<ProductionId> productions = deriving_productions(grammar, given);
   std::vector<bool> result(grammar.symbol_count());
   for (const SymbolId symbol : given) result[symbol] = true;
@@ -62,9 +62,9 @@ std::vector<ProductionId> empty_productions(const Grammar& grammar) { return der
 std::vector<bool> nullable_symbols(const Grammar& grammar) { return deriving_symbols(grammar, {}); }
 std::vector<bool> productive_symbols(const Grammar& grammar) { return deriving_symbols(grammar, grammar.terminals()); }
 
-IdRange corner_positions(std::span<const SymbolId> rhs, const std::vector<bool>& nullable, Corner corner) {
+IdRange<> corner_positions(std::span<const SymbolId> rhs, const std::vector<bool>& nullable, Corner corner) {
   const auto size = static_cast<uint32_t>(rhs.size());
-  IdRange range{0, size};
+  IdRange<> range{0, size};
   if (size == 0) return range;
   if (corner == Corner::Left || corner == Corner::Alone) {
     range.limit = 1;
@@ -74,7 +74,7 @@ IdRange corner_positions(std::span<const SymbolId> rhs, const std::vector<bool>&
     range.first = size - 1;
     while (range.first > 0 && nullable[rhs[range.first]]) --range.first;
   }
-  return range.first < range.limit ? range : IdRange{};
+  return range.first < range.limit ? range : IdRange<>{};
 }
 
 Graph corner_graph(const Grammar& grammar, const std::vector<bool>& nullable, Corner corner) {

@@ -8,10 +8,10 @@ namespace earley::inline grammar {
 
 /// By symbol: a production through which it derives a sequence of the `given` symbols without going round a cycle, or
 /// kNone. `excluded` is empty or says by production which to leave out.
-std::vector<ProductionId> deriving_productions(const Grammar& grammar, IdRange given,
+std::vector<ProductionId> deriving_productions(const Grammar& grammar, IdRange<SymbolId> given,
                                                const std::vector<bool>& excluded = {});
 /// By symbol: whether it derives a sequence of the `given` symbols.
-std::vector<bool> deriving_symbols(const Grammar& grammar, IdRange given);
+std::vector<bool> deriving_symbols(const Grammar& grammar, IdRange<SymbolId> given);
 
 /// By symbol: a production that derives ε without going round a cycle, or kNone. The end of the input is a terminal.
 std::vector<ProductionId> empty_productions(const Grammar& grammar);
@@ -25,7 +25,7 @@ Graph uses_of_symbols(const Grammar& grammar);
 enum class Corner : uint8_t { Anywhere, Left, Right, Alone };
 
 /// The positions in `rhs` that count.
-IdRange corner_positions(std::span<const SymbolId> rhs, const std::vector<bool>& nullable, Corner corner);
+IdRange<> corner_positions(std::span<const SymbolId> rhs, const std::vector<bool>& nullable, Corner corner);
 /// From each nonterminal to those symbols of its right sides.
 Graph corner_graph(const Grammar& grammar, const std::vector<bool>& nullable, Corner corner);
 

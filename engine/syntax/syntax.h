@@ -76,7 +76,7 @@ struct Definition {
   Span body;
 };
 
-using RuleId = uint32_t;
+using RuleId = Id<struct RuleNumber>;
 
 struct Rule {
   enum class Kind : uint8_t {

@@ -23,7 +23,7 @@ struct Span {
 };
 
 /// An index into Syntax::files.
-using FileId = uint32_t;
+using FileId = Id<struct FileNumber>;
 inline constexpr FileId kMainFile = 0;
 
 struct Location {

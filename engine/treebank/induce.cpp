@@ -47,7 +47,7 @@ class RuleCounter {
     InducedGrammar induced;
     for (const uint32_t id : order) {
       const SymbolId lhs = rules_[id].front();
-      builder_.add_production({.lhs = lhs}, rules_[id].subspan(1));
+      builder_.add_production({.lhs = lhs}, std::vector<SymbolId>(rules_[id].begin() + 1, rules_[id].end()));
       induced.counts.push_back(counts_[id]);
       induced.weights.push_back(static_cast<double>(counts_[id]) / static_cast<double>(totals[lhs]));
     }

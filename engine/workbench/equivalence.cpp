@@ -154,7 +154,7 @@ RuleLikeness likeness_of_rules(const SentenceJudge& old_side, const SentenceJudg
   for (const SymbolId id : old_side.grammar().terminals()) old_keys.push_back(id);
   for (const SymbolId id : new_side.grammar().terminals()) {
     const SymbolId partner = pairing.new_to_old[id];
-    new_keys.push_back(partner != kNone ? partner : old_side.grammar().terminal_count() + id);
+    new_keys.push_back(partner != kNone ? partner : SymbolId(old_side.grammar().terminal_count() + id));
   }
   RuleGraph graph;
   const uint32_t old_start = graph.add(*old_parsing->grammar, old_keys) + old_side.start();

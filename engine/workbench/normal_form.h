@@ -53,7 +53,7 @@ struct NormalStage {
   /// Its rules have distinct names. Those with no production are not in use.
   Grammar grammar;
   /// By production, a range of `pieces`.
-  std::vector<IdRange> origins;
+  std::vector<IdRange<>> origins;
   std::vector<DerivationPiece> pieces;
 
   std::span<const DerivationPiece> origin_of(ProductionId id) const {

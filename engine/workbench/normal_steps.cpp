@@ -338,7 +338,7 @@ class StageMaker {
       if (!derives_sentence(id)) continue;
       for (const SymbolId symbol : drafts_[id].subspan(1)) uses.emplace_back(drafts_[id].front(), symbol);
     }
-    const std::vector<bool> reached = reachable_from(Graph(symbols_.size(), uses), {&start_, 1});
+    const std::vector<bool> reached = reachable_from(Graph(symbols_.size(), uses), {start_});
     const Graph by_rule = drafts_by_rule();
     std::vector<uint32_t> useful;
     for (SymbolId rule = 0; rule < symbols_.size(); ++rule) {
@@ -350,7 +350,11 @@ class StageMaker {
   Grammar grammar_of(std::span<const uint32_t> drafts) const {
     GrammarBuilder builder;
     for (const Symbol& symbol : std::span(symbols_).subspan(1)) builder.add_symbol(symbol);
-    for (const uint32_t id : drafts) builder.add_production({.lhs = drafts_[id].front()}, drafts_[id].subspan(1));
+    std::vector<SymbolId> rhs;
+    for (const uint32_t id : drafts) {
+      rhs.assign(drafts_[id].begin() + 1, drafts_[id].end());
+      builder.add_production({.lhs = drafts_[id].front()}, rhs);
+    }
     Grammar grammar = std::move(builder).build();
     grammar.start = start_;
     grammar.entries = {start_};
@@ -366,7 +370,7 @@ class StageMaker {
   std::vector<SymbolId> key_;
   /// Each is a left side followed by its right side, and has a range of `pieces_` in `origins_`.
   SequenceSet drafts_;
-  std::vector<IdRange> origins_;
+  std::vector<IdRange<>> origins_;
   std::vector<Piece> pieces_;
   size_t size_ = 0;
 };

@@ -43,8 +43,8 @@ void pair_by(PairingKey key_of, const Language& old_language, const Language& ne
 }  // namespace
 
 TerminalPairing pair_terminals(const Language& old_language, const Language& new_language) {
-  TerminalPairing pairing{std::vector(old_language.grammar().terminal_count(), kNone),
-                          std::vector(new_language.grammar().terminal_count(), kNone)};
+  TerminalPairing pairing{std::vector<SymbolId>(old_language.grammar().terminal_count(), kNone),
+                          std::vector<SymbolId>(new_language.grammar().terminal_count(), kNone)};
   pairing.old_to_new[kEndOfInput] = pairing.new_to_old[kEndOfInput] = kEndOfInput;
   for (const PairingKey key : {name_and_spelling_key, spelling_key, name_key}) {
     pair_by(key, old_language, new_language, pairing);

@@ -5,7 +5,7 @@
 #include "engine/text/display.h"
 #include "server/files.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 /// Any error in the grammar, and any complaint about a setting. A fault in a sample is no reason not to parse.
@@ -90,4 +90,4 @@ std::vector<CommandOption> all_of_options(std::initializer_list<std::vector<Comm
   return all;
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

@@ -4,7 +4,7 @@
 #include "engine/analysis/language.h"
 #include "server/cli/command.h"
 
-namespace earley {
+namespace earley::inline cli {
 
 CommandOption json_option(bool& json);
 CommandOption lexer_option(std::optional<std::string>& lexer);
@@ -42,4 +42,4 @@ struct InputArguments {
 /// One list after the other.
 std::vector<CommandOption> all_of_options(std::initializer_list<std::vector<CommandOption>> lists);
 
-}  // namespace earley
+}  // namespace earley::inline cli

@@ -10,7 +10,7 @@
 #include "server/files.h"
 #include "server/render/json.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 struct CheckArguments {
@@ -186,4 +186,4 @@ Command check_command() {
           }};
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

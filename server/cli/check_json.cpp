@@ -1,7 +1,7 @@
 #include "server/cli/check_report.h"
 #include "server/render/json.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 void add_verdict_json(nlohmann::json& json, const Grammar& grammar, const RuleVerdict& verdict) {
@@ -93,4 +93,4 @@ nlohmann::json check_json(const CheckReport& report) {
   return json;
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

@@ -7,7 +7,7 @@
 #include "engine/analysis/coverage.h"
 #include "server/render/terminal.h"
 
-namespace earley {
+namespace earley::inline cli {
 
 struct CheckReport {
   std::unique_ptr<const Language> language;
@@ -66,4 +66,4 @@ class SarifLog {
   std::vector<std::string_view> codes_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline cli

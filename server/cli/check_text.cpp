@@ -7,7 +7,7 @@
 #include "server/cli/check_report.h"
 #include "server/render/text.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 /// With more, an overview lists only the samples that did not pass.
@@ -133,4 +133,4 @@ std::string totals_text(const CheckTotals& totals, Colour colour) {
   return fmt::format("\n{}\n", fmt::join(parts, " · "));
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

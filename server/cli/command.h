@@ -9,7 +9,7 @@
 #include "engine/notations/registry.h"
 #include "server/render/terminal.h"
 
-namespace earley {
+namespace earley::inline cli {
 
 inline constexpr int kExitClean = 0;
 /// A warning, an error or a rejection.
@@ -65,4 +65,4 @@ struct Command {
 Command check_command();
 Command parse_command();
 
-}  // namespace earley
+}  // namespace earley::inline cli

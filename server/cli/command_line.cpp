@@ -16,7 +16,7 @@
 #include "server/files.h"
 #include "server/lsp/serve.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 std::vector<Command> all_commands() {
@@ -177,4 +177,4 @@ int run_command_line(int argc, const char* const* argv) {
                            [](std::shared_ptr<const void> value) { kept.push_back(std::move(value)); }});
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace earley {
+namespace earley::inline cli {
 
 struct Console;
 
@@ -12,4 +12,4 @@ int run_command_line(int argc, const char* const* argv);
 /// `arguments` come after the program's name.
 int run_command_line(std::vector<std::string> arguments, Console console);
 
-}  // namespace earley
+}  // namespace earley::inline cli

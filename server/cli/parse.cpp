@@ -14,7 +14,7 @@
 #include "server/render/json.h"
 #include "server/render/text.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 /// How much is shown where no flag asks for more.
@@ -276,4 +276,4 @@ Command parse_command() {
       [arguments](const Console& console) { return run_parse(*arguments, console); }};
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

@@ -13,7 +13,7 @@
 #include "server/render/pictures.h"
 #include "server/render/text.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 /// More trees than this are not told apart: no line could do it.
@@ -145,4 +145,4 @@ std::string tokens_text(const Grammar& grammar, const SourceFile& file, uint32_t
   return out;
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

@@ -6,7 +6,7 @@
 #include "engine/earley/tree.h"
 #include "server/cli/command.h"
 
-namespace earley {
+namespace earley::inline cli {
 
 /// The nodes of all trees that one text's export holds.
 inline constexpr size_t kMaxExportedNodes = 10'000'000;
@@ -50,4 +50,4 @@ std::string export_forest(const ParsedText& parsed, std::string_view format);
 /// A line for each token, whose span counts from `offset` in the file.
 std::string tokens_text(const Grammar& grammar, const SourceFile& file, uint32_t offset, std::span<const Token> tokens);
 
-}  // namespace earley
+}  // namespace earley::inline cli

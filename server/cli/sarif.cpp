@@ -5,7 +5,7 @@
 #include "server/cli/check_report.h"
 #include "server/render/json.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 /// Relative to the working folder where the file is below it, since that is how CI finds it in the repository.
@@ -78,4 +78,4 @@ std::string SarifLog::text() const {
          '\n';
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

@@ -41,8 +41,7 @@ Neighbourhood::Neighbourhood(const Context& context, const editing::NameIndex& n
 std::vector<lsp::TextEdit> text_edits_for_client(const Context& context, const SourceFile& file, editing::Edits edits) {
   editing::sort_edits(edits);
   std::vector<lsp::TextEdit> converted;
-  for (editing::TextEdit& edit : edits)
-    converted.push_back({context.range_of(file, edit.where.span), std::move(edit.text)});
+  for (TextEdit& edit : edits) converted.push_back({context.range_of(file, edit.where.span), std::move(edit.text)});
   return converted;
 }
 

@@ -74,7 +74,7 @@ std::vector<SymbolId> symbols_of_rules(const Document& document) {
   const Grammar& grammar = document.language().grammar();
   const Verdicts& verdicts = document.verdicts();
   std::vector<SymbolId> symbols(document.language().syntax().rules.size(), kNone);
-  for (const SymbolId id : IdRange{0, grammar.symbol_count()}) {
+  for (const SymbolId id : IdRange<SymbolId>{0, grammar.symbol_count()}) {
     const Symbol& symbol = grammar.symbol(id);
     if (symbol.is_helper() || symbol.rule == kNone) continue;
     if (symbols[symbol.rule] == kNone || verdicts.rules[id].is_source()) symbols[symbol.rule] = id;

@@ -21,7 +21,7 @@ bool have_same_texts(const Syntax& before, const Items& old_items, const Syntax&
 std::vector<std::string> unique_symbol_names(const Grammar& grammar) {
   std::vector<std::string> names(grammar.symbol_count());
   std::vector<uint32_t> helpers_of(grammar.symbol_count());
-  for (const SymbolId id : IdRange{0, grammar.symbol_count()}) {
+  for (const SymbolId id : IdRange<SymbolId>{0, grammar.symbol_count()}) {
     const Symbol& symbol = grammar.symbol(id);
     names[id] = static_cast<char>(symbol.kind) + symbol.name;
     if (symbol.is_helper()) names[id] += '\n' + std::to_string(helpers_of[symbol.owner]++);
@@ -75,8 +75,8 @@ void Correspondence::match_productions(SymbolId before) {
   const Grammar& new_grammar = after_->grammar();
   const RuleId rule = old_grammar.symbol(before).rule;
   if (symbols_[before] == kNone || (rule != kNone && rules_[rule] == kNone)) return;
-  const IdRange old_range = old_grammar.productions_of(before);
-  const IdRange new_range = new_grammar.productions_of(symbols_[before]);
+  const IdRange<ProductionId> old_range = old_grammar.productions_of(before);
+  const IdRange<ProductionId> new_range = new_grammar.productions_of(symbols_[before]);
   if (old_range.size() != new_range.size()) return;
   for (const ProductionId old_id : old_range) {
     const ProductionId new_id = new_range.first + (old_id - old_range.first);
@@ -120,7 +120,7 @@ std::optional<Location> Correspondence::location(Location before) const {
 }
 
 bool Correspondence::is_unchanged(SymbolId before) const {
-  const IdRange range = before_->grammar().productions_of(before);
+  const IdRange<ProductionId> range = before_->grammar().productions_of(before);
   return symbols_[before] != kNone && after_->grammar().productions_of(symbols_[before]).size() == range.size() &&
          std::count(productions_.begin() + range.first, productions_.begin() + range.limit, kNone) == 0;
 }

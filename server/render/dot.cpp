@@ -2,7 +2,7 @@
 
 #include "server/render/pictures.h"
 
-namespace earley {
+namespace earley::inline render {
 namespace {
 
 constexpr std::string_view kDotOpening =
@@ -76,4 +76,4 @@ std::string forest_dot(const Language& language, const ForestView& forest, std::
   return dot + "}\n";
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -8,7 +8,7 @@
 #include "server/render/shown_tree.h"
 #include "server/render/tree_folder.h"
 
-namespace earley {
+namespace earley::inline render {
 namespace {
 
 constexpr size_t kCompetingViewNodes = 24;
@@ -223,4 +223,4 @@ std::vector<TreeView> ranked_views(const Language& language, const BestReadings&
   return views;
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -5,7 +5,7 @@
 #include "engine/analysis/best_readings.h"
 #include "server/render/tree_view.h"
 
-namespace earley {
+namespace earley::inline render {
 
 /// With its deepest parts folded, so that it has about `most_nodes` nodes at most.
 TreeView folded_view_of(const Language& language, const Tree& tree, const WordOf& word_of, size_t most_nodes);
@@ -22,4 +22,4 @@ inline constexpr size_t kShownReadings = 4;
 /// The same, each with its standing. There is more than one reading.
 std::vector<TreeView> ranked_views(const Language& language, const BestReadings& best, const WordOf& word_of);
 
-}  // namespace earley
+}  // namespace earley::inline render

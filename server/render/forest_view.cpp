@@ -11,7 +11,7 @@
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline render {
 namespace {
 
 /// Forest nodes that may be visited for each edge of the limit. Most are prefixes and helpers, which make no edge.
@@ -111,7 +111,8 @@ class ForestViewer {
   /// Empty nodes are shared between places, so each is shown once for each `offset` that it stands at.
   uint32_t node_for(Child child, uint32_t offset) {
     const std::optional<Span> span = spans_.of(child);
-    const auto key = std::tuple(child.is_token(), child.is_token() ? child.token() : child.node(), span ? 0 : offset);
+    const auto key =
+        std::tuple(child.is_token(), child.is_token() ? child.token() : uint32_t{child.node()}, span ? 0 : offset);
     const auto [entry, is_new] = ids_.try_emplace(key, view_.nodes.size());
     if (is_new) {
       const SymbolId symbol = child.is_token() ? forest_.tokens[child.token()].terminal : forest_.symbol(child.node());
@@ -235,4 +236,4 @@ std::string describe_family(const Language& language, const ForestFamily& family
          (family.ways > 1 ? ", in " + counted(family.ways, "way") : "");
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -4,7 +4,7 @@
 
 #include "server/render/tree_view.h"
 
-namespace earley {
+namespace earley::inline render {
 
 struct ForestFamily {
   /// Numbered as in the grammar as written.
@@ -49,4 +49,4 @@ ViewNode as_view_node(const Grammar& grammar, const ForestViewNode& node, std::s
 /// Its alternative, and its ways if there are several.
 std::string describe_family(const Language& language, const ForestFamily& family);
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -5,7 +5,7 @@
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline render {
 namespace {
 
 template <typename NodeAt>
@@ -119,4 +119,4 @@ const nlohmann::json& JsonExporter::alternative(ProductionId production) {
   return json;
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -6,7 +6,7 @@
 #include "server/render/forest_view.h"
 #include "server/render/tree_view.h"
 
-namespace earley {
+namespace earley::inline render {
 
 /// On one line. Stray bytes in strings become U+FFFD.
 std::string json_line(const nlohmann::json& value);
@@ -46,4 +46,4 @@ class JsonExporter {
   std::map<ProductionId, nlohmann::json> alternatives_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -4,7 +4,7 @@
 #include "server/render/forest_view.h"
 #include "server/render/tree_view.h"
 
-namespace earley {
+namespace earley::inline render {
 
 /// Side by side, each under its reading. It has no background, and is legible on light and dark ones.
 std::string trees_svg(std::span<const TreeView> views);
@@ -13,4 +13,4 @@ std::string forest_svg(const Language& language, const ForestView& forest, std::
 std::string trees_dot(std::span<const TreeView> views);
 std::string forest_dot(const Language& language, const ForestView& forest, std::string_view text);
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -6,7 +6,7 @@
 #include "engine/base/preorder.h"
 #include "engine/frontend/wording.h"
 
-namespace earley {
+namespace earley::inline render {
 
 ShownTree::ShownTree(const Language& language, const Tree& tree, const WordOf& word_of, std::span<const Mark> marks)
     : grammar_(language.grammar()), tree_(tree), word_of_(word_of), marks_(marks) {
@@ -71,4 +71,4 @@ TreeView view_of_reading(const Language& language, const Reading& reading, std::
           describe_alternative(language.syntax(), language.grammar(), reading.production)};
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

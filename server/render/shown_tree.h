@@ -2,7 +2,7 @@
 
 #include "server/render/tree_view.h"
 
-namespace earley {
+namespace earley::inline render {
 
 /// Makes the nodes of a tree's view one by one. Helpers are not shown, but for the root and the marked ones. It refers
 /// to all that it is given.
@@ -35,4 +35,4 @@ class ShownTree {
 /// The view of a competing tree that has these nodes.
 TreeView view_of_reading(const Language& language, const Reading& reading, std::vector<ViewNode> nodes);
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -5,7 +5,7 @@
 #include "server/render/pictures.h"
 #include "server/render/svg_canvas.h"
 
-namespace earley {
+namespace earley::inline render {
 namespace {
 
 constexpr double kTreeRowHeight = 34;
@@ -192,4 +192,4 @@ std::string forest_svg(const Language& language, const ForestView& forest, std::
   return ForestDrawing(language, forest, text).draw();
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

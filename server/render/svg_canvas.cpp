@@ -7,7 +7,7 @@
 
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline render {
 namespace {
 
 /// Fixed-pitch fonts are 0.6 of their size wide.
@@ -82,4 +82,4 @@ std::string SvgCanvas::finish() const {
       right_ + 2 * kSvgMargin, bottom_ + 2 * kSvgMargin, -kSvgMargin, lines_, kSvgFontSize, boxes_);
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

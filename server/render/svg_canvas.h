@@ -6,7 +6,7 @@
 
 #include "server/render/tree_view.h"
 
-namespace earley {
+namespace earley::inline render {
 
 struct SvgBox {
   enum class Look : uint8_t { Rule, Token, Marked, Caption };
@@ -43,4 +43,4 @@ class SvgCanvas {
   double bottom_ = 0;
 };
 
-}  // namespace earley
+}  // namespace earley::inline render

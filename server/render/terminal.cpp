@@ -8,7 +8,7 @@
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline render {
 namespace {
 
 /// Bytes of a long line that are shown on each side of the caret.
@@ -87,4 +87,4 @@ std::string diagnostic_text(std::span<const SharedFile> files, const Diagnostic&
   return text;
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

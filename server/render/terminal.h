@@ -5,7 +5,7 @@
 
 #include "engine/syntax/syntax.h"
 
-namespace earley {
+namespace earley::inline render {
 
 enum class Colour : uint8_t { Off, On };
 enum class Ink : uint8_t { Bold, Faint, Red, Green, Yellow, Cyan };
@@ -19,4 +19,4 @@ std::string_view name_of(Severity severity);
 /// Locations index `files`.
 std::string diagnostic_text(std::span<const SharedFile> files, const Diagnostic& diagnostic, Colour colour);
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -9,7 +9,7 @@
 #include "engine/text/display.h"
 #include "server/render/folded_view.h"
 
-namespace earley {
+namespace earley::inline render {
 namespace {
 
 /// Deeper nodes show their depth as a number.
@@ -182,4 +182,4 @@ std::string forest_report(const Language& language, const Forest& forest, std::s
   return report + "\nThe shared forest\n\n" + forest_text(language, view_of(forest), text);
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -5,7 +5,7 @@
 #include "server/render/forest_view.h"
 #include "server/render/tree_view.h"
 
-namespace earley {
+namespace earley::inline render {
 
 /// One line: "2 parses · 1 + (2 * 3) | (1 + 2) * 3 · from expr".
 std::string sample_title(const Language& language, const SampleResult& result);
@@ -30,4 +30,4 @@ std::string ambiguities_text(const Language& language, std::span<const Ambiguous
 /// forest.
 std::string forest_report(const Language& language, const Forest& forest, std::string_view text);
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -7,7 +7,7 @@
 #include "engine/text/display.h"
 #include "server/render/text.h"
 
-namespace earley {
+namespace earley::inline render {
 namespace {
 
 std::string outcome_phrase(const SampleResult& result) {
@@ -68,4 +68,4 @@ std::string files_title(const Language& language, std::span<const SampleResult> 
   return fmt::format("{} · {} · {}", counted(results.size(), "file"), outcome, rule_phrase(language, results[0]));
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

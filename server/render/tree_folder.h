@@ -15,7 +15,7 @@
 #include "engine/base/preorder.h"
 #include "server/render/tree_view.h"
 
-namespace earley {
+namespace earley::inline render {
 
 template <typename Source>
 class TreeFolder {
@@ -48,7 +48,7 @@ class TreeFolder {
     Node node;
     ViewNode shown;
     /// Of `entries_`.
-    IdRange children;
+    IdRange<> children;
   };
 
   size_t count_children(Node node) {
@@ -103,7 +103,7 @@ class TreeFolder {
     for (std::vector<std::pair<uint32_t, uint32_t>> pending{{0, kNone}}; !pending.empty();) {
       const auto [index, parent] = pending.back();
       pending.pop_back();
-      const IdRange children = entries_[index].children;
+      const IdRange<> children = entries_[index].children;
       for (uint32_t child = children.limit; child-- > children.first;) pending.emplace_back(child, nodes.size());
       nodes.push_back(std::move(entries_[index].shown));
       nodes.back().parent = parent;
@@ -120,4 +120,4 @@ class TreeFolder {
   std::vector<uint32_t> queue_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline render

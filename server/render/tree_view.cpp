@@ -3,7 +3,7 @@
 #include "engine/text/display.h"
 #include "server/render/shown_tree.h"
 
-namespace earley {
+namespace earley::inline render {
 namespace {
 
 constexpr size_t kLongestViewLabel = 60;
@@ -47,4 +47,4 @@ std::vector<TreeView> competing_views(const Language& language, std::span<const 
   return views;
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

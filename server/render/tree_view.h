@@ -4,7 +4,7 @@
 #include "engine/analysis/language.h"
 #include "engine/analysis/readings.h"
 
-namespace earley {
+namespace earley::inline render {
 
 struct ViewNode {
   enum class Kind : uint8_t {
@@ -58,4 +58,4 @@ TreeView view_of(const Language& language, const Tree& tree, const WordOf& word_
 /// labelled as it is spelled.
 std::vector<TreeView> competing_views(const Language& language, std::span<const Tree> trees, const WordOf& word_of);
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -50,7 +50,7 @@ Sentence likely_sentence(const Grammar& grammar, std::mt19937& random, size_t lo
       if (symbol != kEndOfInput) sentence.push_back(symbol);
       continue;
     }
-    const IdRange choices = grammar.productions_of(symbol);
+    const IdRange<ProductionId> choices = grammar.productions_of(symbol);
     const auto rhs = grammar.rhs(choices.first + random() % choices.size());
     pending.insert(pending.end(), rhs.rbegin(), rhs.rend());
   }
@@ -130,7 +130,7 @@ bool is_viable_prefix(const Grammar& grammar, const Sentence& prefix) {
     if (!std::ranges::all_of(rhs, [&](SymbolId symbol) { return productive[symbol]; })) continue;
     for (size_t length = 0; length <= rhs.size(); ++length) {
       Sentence cut(rhs.begin(), rhs.begin() + static_cast<ptrdiff_t>(length));
-      if (length > 0 && !grammar.is_terminal(cut.back())) cut.back() += shift;
+      if (length > 0 && !grammar.is_terminal(cut.back())) cut.back() = cut.back() + shift;
       builder.add_production({.lhs = grammar.production(id).lhs + shift}, cut);
     }
   }

@@ -15,7 +15,7 @@ void check_edit(std::string_view before, std::string_view expected, Make make) {
     const editing::Change change = make(files);
     CHECK(change.refusal == "");
     std::multimap<std::string, std::pair<Span, std::string>> edits;
-    for (const editing::TextEdit& edit : change.edits)
+    for (const TextEdit& edit : change.edits)
       edits.insert({files.language().file().path(), {edit.where.span, edit.text}});
     const std::string result = "\n" + files.after(edits);
     const std::string wanted = "\n" + MarkedFiles(expected, saved).text();

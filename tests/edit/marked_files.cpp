@@ -83,7 +83,7 @@ std::string MarkedFiles::after(const std::multimap<std::string, std::pair<Span, 
   for (const std::string& path : paths_) {
     editing::Edits own;
     for (const auto& [edited, edit] : edits) {
-      if (edited == path) own.push_back(editing::TextEdit::replace(edit.first, edit.second));
+      if (edited == path) own.push_back(TextEdit::replace(edit.first, edit.second));
     }
     all += (has_names_ ? "=== " + path + "\n" : "") + editing::apply_edits(texts_.at(path), own);
   }

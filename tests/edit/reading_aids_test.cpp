@@ -101,7 +101,8 @@ TEST_CASE("a rule completes what may stand in it") {
 
 TEST_CASE("a comment completes tags, their options and their values") {
   const std::string rules = "\nstart: item\nitem: \"a\"\n";
-  CHECK(completions_text("// @sa‸" + rules) == "[@sa] @sample @reject @tree @ambiguous @head @start @lexer @parser @notation");
+  CHECK(completions_text("// @sa‸" + rules) ==
+        "[@sa] @sample @reject @tree @ambiguous @head @start @lexer @parser @notation");
   CHECK(completions_text("// mail me@‸" + rules) == "[me@]");
   CHECK(completions_text("// @sample(‸" + rules) == "[] from= parses= lexer= file= escaped");
   CHECK(completions_text("// @sample(escaped, from=i‸) a" + rules) == "[i] start item");

@@ -53,7 +53,7 @@ Grammar with_end_of_input(const Grammar& grammar) {
   for (SymbolId id = 1; id < grammar.symbol_count(); ++id) builder.add_symbol(grammar.symbol(id));
   for (const ProductionId id : grammar.productions()) {
     std::vector<SymbolId> rhs(grammar.rhs(id).begin(), grammar.rhs(id).end());
-    std::ranges::replace(rhs, grammar.terminal_count() - 1, kEndOfInput);
+    std::ranges::replace(rhs, SymbolId(grammar.terminal_count() - 1), kEndOfInput);
     builder.add_production(grammar.production(id), rhs);
   }
   return std::move(builder).build();

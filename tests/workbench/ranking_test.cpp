@@ -125,7 +125,7 @@ TEST_CASE("span scores pick the tree with the greatest sum") {
     SpanScores scores;
     for (int entry = 0; entry < 12; ++entry) {
       const uint32_t begin = random() % 3;
-      const IdRange rules = forest.grammar->nonterminals();
+      const IdRange<SymbolId> rules = forest.grammar->nonterminals();
       scores.scores[{begin, static_cast<uint32_t>(begin + 1 + random() % 3),
                      static_cast<SymbolId>(rules.first + random() % rules.size())}] =
           static_cast<int>(random() % 9) - 4;

@@ -38,7 +38,7 @@ class LrBuilder {
     LrState second = kNone;
     uint32_t reduction = 0;
     /// The gotos over its later symbols that end it, as indices into `walked_gotos_`.
-    IdRange includes;
+    IdRange<> includes;
     bool includes_first = false;
   };
 
@@ -78,7 +78,7 @@ class LrBuilder {
       }
     }
     while (!pending_.empty()) {
-      const IdRange productions = grammar_.productions_of(pending_.back());
+      const IdRange<ProductionId> productions = grammar_.productions_of(pending_.back());
       pending_.pop_back();
       items += productions.size();
       for (const ProductionId id : productions) {
@@ -235,7 +235,7 @@ class LrBuilder {
 
   Walk walk_on(ProductionId id, LrState second) {
     const auto rhs = grammar_.rhs(id);
-    const IdRange tail = corner_positions(rhs, nullable_, Corner::Right);
+    const IdRange<> tail = corner_positions(rhs, nullable_, Corner::Right);
     const auto first_goto = static_cast<uint32_t>(walked_gotos_.size());
     LrState state = second;
     for (uint32_t position = 1; position < rhs.size(); ++position) {
@@ -245,7 +245,7 @@ class LrBuilder {
       }
       state = step->target;
     }
-    const IdRange range = automaton_.reductions(state);
+    const IdRange<> range = automaton_.reductions(state);
     const auto all = automaton_.reductions_.begin();
     return {second,
             static_cast<uint32_t>(std::lower_bound(all + range.first, all + range.limit, id) - all),

@@ -13,7 +13,7 @@
 
 namespace earley::inline grammar {
 
-using LrState = uint32_t;
+using LrState = Id<struct LrStateNumber>;
 
 /// Ample for real grammars: PostgreSQL's takes a few million.
 inline constexpr uint64_t kMaxLrSteps = 100'000'000;
@@ -33,7 +33,7 @@ class LrAutomaton {
                                           Unproductive unproductive = Unproductive::Keep);
 
   uint32_t state_count() const { return static_cast<uint32_t>(states_.size() - 1); }
-  IdRange states() const { return {0, state_count()}; }
+  IdRange<LrState> states() const { return {0, state_count()}; }
 
   /// Sorted.
   std::span<const ItemId> kernel(LrState state) const {
@@ -53,7 +53,7 @@ class LrAutomaton {
   bool accepts(LrState state) const { return states_[state].accepts; }
 
   /// The numbers of the state's reductions, in the order of their productions.
-  IdRange reductions(LrState state) const {
+  IdRange<> reductions(LrState state) const {
     return {states_[state].first_reduction, states_[state + 1].first_reduction};
   }
   ProductionId production(uint32_t reduction) const { return reductions_[reduction]; }

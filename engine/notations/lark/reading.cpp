@@ -31,7 +31,7 @@ Winners winners_by_priority(const LoadedGrammar& loaded, const Forest& forest, s
     const bool is_rule = !forest.is_prefix(node) && !grammar.symbol(forest.symbol(node)).is_helper();
     for_each_packing(forest, node, [&](NodeId packing) {
       const Packing& parts = forest.packings[packing];
-      const ProductionId order = is_rule && !lexer.follows_parser ? forest.production(packing) : 0;
+      const ProductionId order = is_rule && !lexer.follows_parser ? forest.production(packing) : ProductionId(0);
       ranked.emplace_back(-sum_of(parts.left) - sum_of(parts.right), order, packing);
     });
     std::ranges::sort(ranked);

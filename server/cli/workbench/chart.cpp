@@ -9,7 +9,7 @@
 #include "server/render/workbench/chart_text.h"
 #include "server/render/workbench/grammar_text.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 constexpr uint64_t kMaxCkyTrees = 1'000;
@@ -167,4 +167,4 @@ Command chart_command() {
           [arguments](const Console& console) { return run_chart(*arguments, console); }};
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

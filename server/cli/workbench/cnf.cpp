@@ -5,7 +5,7 @@
 #include "server/render/json.h"
 #include "server/render/workbench/grammar_text.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 struct CnfArguments {
@@ -68,4 +68,4 @@ Command cnf_command() {
           [arguments](const Console& console) { return run_cnf(*arguments, console); }};
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

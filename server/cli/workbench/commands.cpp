@@ -2,7 +2,7 @@
 
 #include "server/render/json.h"
 
-namespace earley {
+namespace earley::inline cli {
 
 int refuse_input(const Console& console, std::span<const SharedFile> files, const Diagnostic& diagnostic) {
   console.report(files, diagnostic);
@@ -15,4 +15,4 @@ int report_limit(const Console& console, const SharedFile& file, const std::stri
   return kExitFindings;
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

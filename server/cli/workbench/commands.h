@@ -2,7 +2,7 @@
 
 #include "server/cli/command.h"
 
-namespace earley {
+namespace earley::inline cli {
 
 Command chart_command();
 Command cnf_command();
@@ -17,4 +17,4 @@ int refuse_input(const Console& console, std::span<const SharedFile> files, cons
 /// Prints that the work on a file goes over a limit, and returns kExitFindings.
 int report_limit(const Console& console, const SharedFile& file, const std::string& limit, bool json);
 
-}  // namespace earley
+}  // namespace earley::inline cli

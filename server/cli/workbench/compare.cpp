@@ -8,7 +8,7 @@
 #include "server/render/json.h"
 #include "server/render/workbench/grammar_text.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 constexpr double kMaxCompareBudget = 60;
@@ -93,4 +93,4 @@ Command compare_command() {
           [arguments](const Console& console) { return run_compare(*arguments, console); }};
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

@@ -8,7 +8,7 @@
 #include "server/cli/workbench/commands.h"
 #include "server/render/json.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 struct EvalArguments {
@@ -139,4 +139,4 @@ Command eval_command() {
       [arguments](const Console& console) { return run_eval(*arguments, console); }};
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

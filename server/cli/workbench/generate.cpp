@@ -11,7 +11,7 @@
 #include "server/cli/workbench/commands.h"
 #include "server/render/json.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 struct GenerateArguments {
@@ -122,4 +122,4 @@ Command generate_command() {
           [arguments](const Console& console) { return run_generate(*arguments, console); }};
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

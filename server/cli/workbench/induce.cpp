@@ -8,7 +8,7 @@
 #include "server/cli/workbench/commands.h"
 #include "server/render/json.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 struct InduceArguments {
@@ -87,4 +87,4 @@ Command induce_command() {
           [arguments](const Console& console) { return run_induce(*arguments, console); }};
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

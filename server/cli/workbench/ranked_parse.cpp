@@ -12,7 +12,7 @@
 #include "engine/text/limits.h"
 #include "server/cli/arguments.h"
 
-namespace earley {
+namespace earley::inline cli {
 namespace {
 
 [[noreturn]] void refuse_scores(const Console& console, const SharedFile& file, const Diagnostic& diagnostic) {
@@ -136,4 +136,4 @@ nlohmann::json dependencies_json(const ParsedText& parsed, const Tree& tree) {
   return words;
 }
 
-}  // namespace earley
+}  // namespace earley::inline cli

@@ -7,7 +7,7 @@
 #include "engine/treebank/span_scores.h"
 #include "server/cli/parse_export.h"
 
-namespace earley {
+namespace earley::inline cli {
 
 /// It refers to the language and the console.
 class ParseRanking {
@@ -40,4 +40,4 @@ nlohmann::json readings_json(const ParsedText& parsed, const BestReadings& best)
 std::string dependencies_text(const ParsedText& parsed, const Tree& tree);
 nlohmann::json dependencies_json(const ParsedText& parsed, const Tree& tree);
 
-}  // namespace earley
+}  // namespace earley::inline cli

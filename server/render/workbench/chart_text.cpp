@@ -11,7 +11,7 @@
 #include "engine/text/display.h"
 #include "server/render/json.h"
 
-namespace earley {
+namespace earley::inline render {
 namespace {
 
 /// A longer rule and origin push their reason to the right, instead of widening their whole set.
@@ -108,7 +108,7 @@ std::string ChartWriter::reason_for(const ChartItem& item) const {
 }
 
 void ChartWriter::append_set(std::string& text, uint32_t set) const {
-  const IdRange items = chart_->sets.items_of(set);
+  const IdRange<> items = chart_->sets.items_of(set);
   const auto width_of = [&](const ChartItem& item) {
     return rules_[item.item].width + std::to_string(item.origin).size();
   };
@@ -205,4 +205,4 @@ nlohmann::json cky_json(const CkyTable& table, size_t word_count) {
   return rows;
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -6,7 +6,7 @@
 #include "engine/workbench/chart.h"
 #include "engine/workbench/cky.h"
 
-namespace earley {
+namespace earley::inline render {
 
 /// Writes one chart. It refers to all three.
 class ChartWriter {
@@ -54,4 +54,4 @@ std::string cky_text(const CkyTable& table, std::span<const CkyWord> words, std:
 /// Row i has the cells that start at word i, each a list of names.
 nlohmann::json cky_json(const CkyTable& table, size_t word_count);
 
-}  // namespace earley
+}  // namespace earley::inline render

@@ -11,7 +11,7 @@
 #include "engine/text/display.h"
 #include "engine/workbench/bnf_writer.h"
 
-namespace earley {
+namespace earley::inline render {
 namespace {
 
 struct StepWording {
@@ -166,4 +166,4 @@ std::string comparison_text(const std::array<ComparedFile, 2>& files, const Comp
   return text;
 }
 
-}  // namespace earley
+}  // namespace earley::inline render

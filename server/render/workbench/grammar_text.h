@@ -6,7 +6,7 @@
 #include "engine/workbench/compare.h"
 #include "engine/workbench/normal_form.h"
 
-namespace earley {
+namespace earley::inline render {
 
 /// As `--step` spells it.
 std::string_view name_of(NormalStep step);
@@ -29,4 +29,4 @@ struct ComparedFile {
 std::array<std::string, 2> compared_trees(const std::array<ComparedFile, 2>& files, const Comparison& comparison);
 std::string comparison_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison);
 
-}  // namespace earley
+}  // namespace earley::inline render
