@@ -67,6 +67,8 @@ class Tool {
 
   /// Whether the tool's parser takes the text. It runs on every sample and every input, so it builds no tree.
   virtual ToolRun run(const ToolText& text) const;
+  /// Whether its parser builds just one tree of an ambiguous text.
+  virtual bool picks_a_reading() const { return false; }
   /// The tree that the tool's parser builds, for a forest that has several. Nothing where that is not known.
   virtual std::optional<ToolReading> reading(const Forest& /*forest*/, LexerKind /*lexer*/) const { return {}; }
   /// The tree as the tool prints it, for a text that `run` accepts. Nothing where that is not known. The base prints

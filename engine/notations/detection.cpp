@@ -230,6 +230,8 @@ Syntax read_grammar(const SharedFile& file, const ReadOptions& options) {
   }
   Syntax syntax = with_capped_errors(NotationFinder(file, options).read());
   std::ranges::sort(syntax.code);
+  syntax.hint = options.hint;
+  syntax.import_folders = options.import_folders;
   return syntax;
 }
 

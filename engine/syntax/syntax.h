@@ -65,6 +65,8 @@ struct Alternative {
   /// ANTLR's <assoc=right>.
   bool right_associative = false;
   std::vector<LexerCommand> commands;
+  /// The offset of the bar before it, or kNone.
+  uint32_t bar = kNone;
 };
 
 /// One place where a rule is given. A repeated left side or %extend makes several.
@@ -74,6 +76,10 @@ struct Definition {
   Span whole;
   /// From after the defining mark to the end of the last alternative.
   Span body;
+  /// The defining mark, such as `:` or `::=`. Empty for a declaration.
+  Span mark;
+  /// The sign that closes it, such as `;`. Empty where there is none.
+  Span terminator;
 };
 
 using RuleId = Id<struct RuleNumber>;
@@ -181,6 +187,9 @@ struct Syntax {
   std::vector<Diagnostic> diagnostics;
   /// What the reader saw that only its own notation's Tool needs, in a type of that notation's own.
   std::any details;
+  /// What the file was read with, so that an edited copy can be read in the same way.
+  const Notation* hint = nullptr;
+  std::vector<std::string> import_folders;
 
   std::string_view text_at(Location where) const { return where.span.in(files[where.file]->text()); }
 };

@@ -45,7 +45,8 @@ class FileReader {
     Span body = parser_.read_body(rule);
     while (!parser_.failed() && layout_.accept_repeated_mark()) body.end = parser_.read_body(rule).end;
     const uint32_t end = layout_.accept_closer() ? cursor_.offset() : body.end;
-    rule.definitions.push_back({cursor_.at(head.name), {head.begin, end}, body});
+    rule.definitions.push_back(
+        {cursor_.at(head.name), {head.begin, end}, body, head.mark, {end > body.end ? end - 1 : end, end}});
     if (parser_.failed()) recover();
   }
 

@@ -84,7 +84,7 @@ class ModuleReader {
     if (!has_head) return false;
 
     const Span body = parser_.read_body(rule);
-    rule.definitions.push_back({name->where, {begin, body.end}, body});
+    rule.definitions.push_back({name->where, {begin, body.end}, body, {body.begin - 1, body.begin}});
     if (const std::string_view mistake = mistake_in(rule, modifiers); !mistake.empty() && !parser_.failed()) {
       cursor_.error(name->where.span, std::string(mistake));
       rule.damaged = true;

@@ -21,6 +21,9 @@ bool BodyParser::read(Rule& rule, Span head) {
   Definition& definition = rule.definitions.back();
   definition.body = read_body(rule);
   definition.whole.end = !failed() && cursor_.accept(";") ? cursor_.offset() : definition.body.end;
+  definition.mark = {head.end - 1, head.end};
+  if (definition.whole.end > definition.body.end)
+    definition.terminator = {definition.whole.end - 1, definition.whole.end};
   const bool head_has_label = head.in(cursor_.text()).find('[') != std::string_view::npos;
   for (Alternative& alternative : std::span(rule.alternatives).subspan(first)) {
     finish_alternative(rule, alternative, head_has_label);
