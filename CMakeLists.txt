@@ -24,19 +24,8 @@ include(Unity)
 
 add_subdirectory(engine)
 
-file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS protocol/*.cpp server/*.cpp)
-list(FILTER server_sources EXCLUDE REGEX "server/main.cpp$")
-add_library(earley_server STATIC ${server_sources})
-unify_by_part(earley_server)
-target_include_directories(earley_server SYSTEM PUBLIC ${ASIO_INCLUDE_DIR})
-target_compile_definitions(earley_server PUBLIC EARLEY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(earley_server PUBLIC earley_engine nlohmann_json::nlohmann_json ${spdlog_library} CLI11::CLI11
-  PRIVATE Boost::headers)
-
-add_executable(earley-ls server/main.cpp)
-target_link_libraries(earley-ls PRIVATE earley_server)
-target_link_options(earley-ls PRIVATE ${standalone_link_options})
-set_target_properties(earley-ls PROPERTIES UNITY_BUILD OFF)
+add_subdirectory(protocol)
+add_subdirectory(server)
 
 include(Install)
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/text/display.h"
-#include "server/files.h"
+#include "server/native/disk.h"
 
 namespace earley::inline cli {
 namespace {

@@ -7,7 +7,7 @@
 #include "engine/text/display.h"
 #include "server/cli/arguments.h"
 #include "server/cli/check_report.h"
-#include "server/files.h"
+#include "server/native/disk.h"
 #include "server/render/json.h"
 
 namespace earley::inline cli {

@@ -13,8 +13,8 @@
 #include "engine/text/display.h"
 #include "server/cli/command.h"
 #include "server/cli/workbench/commands.h"
-#include "server/files.h"
-#include "server/lsp/serve.h"
+#include "server/native/disk.h"
+#include "server/native/serve.h"
 
 namespace earley::inline cli {
 namespace {
@@ -89,9 +89,12 @@ int parse_and_run(std::vector<std::string> arguments, Console& console) {
   app.require_subcommand(0, 1);
   bool stdio = false;
   std::optional<std::string> socket;
+  std::optional<uint64_t> client_process;
   std::string colour = "auto";
   declare_option(app, {"--stdio", &stdio, "Serve one editor on standard input and output. The default."});
   declare_option(app, {"--listen", &socket, "Serve several editors on a Unix socket.", "SOCKET"});
+  declare_option(
+      app, {"--clientProcessId", &client_process, "With --stdio: exit when this process, the editor, ends.", "PID"});
   const std::vector<Command> commands = all_commands();
   for (const Command& command : commands) {
     CLI::App& subcommand = *app.add_subcommand(command.name, command.summary)->group("Commands");
@@ -112,14 +115,14 @@ int parse_and_run(std::vector<std::string> arguments, Console& console) {
     throw CommandError(
         fmt::format("{}; see `earley-ls {}--help`", error.what(), chosen.empty() ? "" : chosen[0]->get_name() + ' '));
   }
-  if (app.get_subcommands().size() + app.count("--stdio") + app.count("--listen") > 1) {
+  if (app.get_subcommands().size() + (stdio || client_process ? 1 : 0) + app.count("--listen") > 1) {
     throw CommandError("give one of --stdio, --listen and a command");
   }
   if (colour != "auto") console.colour = console.err_colour = colour == "always" ? Colour::On : Colour::Off;
   for (const Command& command : commands) {
     if (app.got_subcommand(command.name)) return command.run(console);
   }
-  return socket ? serve_socket(*socket) : serve_stdio();
+  return socket ? serve_socket(*socket) : serve_stdio(client_process);
 }
 
 bool is_capable_terminal(int descriptor) {

@@ -3,7 +3,7 @@
 #include "server/features/editing_support.h"
 #include "server/features/features.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 /// Finds a rule again: the grammar that it was seen from, and its name there.
@@ -102,4 +102,4 @@ void add_call_hierarchy(Handlers& handlers) {
   handlers.announce("callHierarchyProvider", true);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -10,7 +10,7 @@
 #include "server/features/features.h"
 #include "server/features/workbench.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 /// By editing::Offer::Kind, and then the workbench's.
@@ -193,4 +193,4 @@ void add_code_actions(Handlers& handlers) {
   handlers.announce("codeActionProvider", {{"codeActionKinds", kCodeActionKinds}, {"resolveProvider", true}});
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

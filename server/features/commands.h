@@ -5,7 +5,7 @@
 
 #include "protocol/json.h"
 
-namespace earley {
+namespace earley::inline features {
 
 inline constexpr std::string_view kShowForestCommand = "earley.showForest";
 inline constexpr std::string_view kSearchLongerCommand = "earley.searchLonger";
@@ -22,4 +22,4 @@ struct SearchArgument {
 };
 EARLEY_JSON(SearchArgument, uri, budget)
 
-}  // namespace earley
+}  // namespace earley::inline features

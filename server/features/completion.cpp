@@ -4,7 +4,7 @@
 
 #include "server/features/features.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 /// LSP's CompletionItemKind by editing::Completion::Kind: Function, Constant, TypeParameter, Value, Keyword, Property
@@ -63,4 +63,4 @@ void add_completion(Handlers& handlers) {
   handlers.announce("completionProvider", {{"triggerCharacters", lsp::Json::array({"@", "(", "="})}});
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -9,7 +9,7 @@
 #include "engine/syntax/import_place.h"
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 struct PublishDiagnosticsParams {
@@ -86,4 +86,4 @@ lsp::JsonText published_diagnostics(const Workspace& workspace, const Document& 
   return lsp::json_text(params);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "server/lsp/workspace.h"
+#include "server/workspace/workspace.h"
 
-namespace earley {
+namespace earley::inline features {
 
 /// For one document. Past it, the least severe are left out.
 inline constexpr size_t kMaxPublishedDiagnostics = 2'000;
@@ -11,4 +11,4 @@ inline constexpr size_t kMaxPublishedDiagnostics = 2'000;
 lsp::JsonText published_diagnostics(const Workspace& workspace, const Document& document,
                                     const std::vector<SampleResult>* samples);
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-namespace earley {
+namespace earley::inline features {
 
 const editing::Occurrence* occurrence_at(const Context& context, const editing::NameIndex& names,
                                          lsp::Position position) {
@@ -52,4 +52,4 @@ uint32_t symbol_kind_of(const Rule& rule) {
   return rule.kind == Rule::Kind::Rule ? kFunction : rule.kind == Rule::Kind::Token ? kConstant : kVariable;
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

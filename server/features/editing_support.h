@@ -3,9 +3,9 @@
 
 #include "engine/edit/navigation.h"
 #include "engine/edit/text_edit.h"
-#include "server/lsp/context.h"
+#include "server/workspace/context.h"
 
-namespace earley {
+namespace earley::inline features {
 
 /// Null where no name is written.
 const editing::Occurrence* occurrence_at(const Context& context, const editing::NameIndex& names,
@@ -28,4 +28,4 @@ std::vector<lsp::TextEdit> text_edits_for_client(const Context& context, const S
 /// LSP's SymbolKind.
 uint32_t symbol_kind_of(const Rule& rule);
 
-}  // namespace earley
+}  // namespace earley::inline features

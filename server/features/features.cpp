@@ -1,6 +1,6 @@
 #include "server/features/features.h"
 
-namespace earley {
+namespace earley::inline features {
 
 Handlers all_features() {
   Handlers handlers;
@@ -23,4 +23,4 @@ Handlers all_features() {
   return handlers;
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -1,9 +1,9 @@
 // Each feature is one file, with one function that adds its handlers and announces its capability.
 #pragma once
 
-#include "server/lsp/handlers.h"
+#include "server/workspace/handlers.h"
 
-namespace earley {
+namespace earley::inline features {
 
 void add_lenses(Handlers& handlers);
 void add_hover(Handlers& handlers);
@@ -24,4 +24,4 @@ void add_workbench(Handlers& handlers);
 
 Handlers all_features();
 
-}  // namespace earley
+}  // namespace earley::inline features

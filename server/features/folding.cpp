@@ -1,7 +1,7 @@
 #include "engine/edit/outline.h"
 #include "server/features/features.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 struct FoldingRange {
@@ -27,4 +27,4 @@ void add_folding(Handlers& handlers) {
   handlers.announce("foldingRangeProvider", true);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -13,7 +13,7 @@
 #include "server/render/json.h"
 #include "server/render/text.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 constexpr uint32_t kMaxReadingsPerRequest = 16;
@@ -202,4 +202,4 @@ void add_forest(Handlers& handlers) {
   handlers.command(kShowForestCommand, show_forest_command);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -4,7 +4,7 @@
 #include "server/features/editing_support.h"
 #include "server/features/features.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 constexpr uint32_t kWidestTab = 16;
@@ -47,4 +47,4 @@ void add_formatting(Handlers& handlers) {
   handlers.announce("documentRangeFormattingProvider", true);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -5,7 +5,7 @@
 #include "server/render/pictures.h"
 #include "server/render/text.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 struct Hover {
@@ -58,4 +58,4 @@ void add_hover(Handlers& handlers) {
   handlers.announce("hoverProvider", true);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

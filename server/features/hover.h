@@ -2,10 +2,10 @@
 #pragma once
 
 #include "server/features/markup.h"
-#include "server/lsp/context.h"
 #include "server/render/tree_view.h"
+#include "server/workspace/context.h"
 
-namespace earley {
+namespace earley::inline features {
 
 /// Returns the word of the sample that the cursor is on, if it is on one.
 std::optional<Span> describe_sample(const Context& context, const Document& document, const Sample& sample,
@@ -17,4 +17,4 @@ void describe_rule(const Context& context, const Document& document, RuleId rule
 /// As a picture for a client that has asked for them, else as text.
 void add_trees(const Context& context, std::span<const TreeView> views, Markup& markup);
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -11,7 +11,7 @@
 #include "server/render/folded_view.h"
 #include "server/render/text.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 /// What fits in a hover's 88 columns, after a label.
@@ -246,4 +246,4 @@ void describe_rule(const Context& context, const Document& document, RuleId rule
   }
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -10,7 +10,7 @@
 #include "server/render/folded_view.h"
 #include "server/render/text.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 constexpr size_t kHoverTreeNodes = 24;
@@ -154,4 +154,4 @@ std::optional<Span> describe_sample(const Context& context, const Document& docu
   return SampleHover(context, document.language(), results.front(), markup).write(cursor);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

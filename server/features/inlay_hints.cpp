@@ -1,7 +1,7 @@
 #include "engine/edit/hints.h"
 #include "server/features/features.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 struct InlayHint {
@@ -28,4 +28,4 @@ void add_inlay_hints(Handlers& handlers) {
   handlers.announce("inlayHintProvider", true);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -9,7 +9,7 @@
 #include "server/features/targets.h"
 #include "server/render/text.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 std::string recursion_title(const Facts& facts, SymbolId rule) {
@@ -137,4 +137,4 @@ void add_lenses(Handlers& handlers) {
   handlers.announce("codeLensProvider", {{"resolveProvider", false}});
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -9,7 +9,7 @@
 
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 /// VS Code cuts Markdown at 100,000 characters.
@@ -134,4 +134,4 @@ lsp::MarkupContent Markup::content() const {
   return {kind_ == Kind::Markdown ? "markdown" : "plaintext", std::move(text)};
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

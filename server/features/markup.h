@@ -5,7 +5,7 @@
 
 #include "protocol/messages.h"
 
-namespace earley {
+namespace earley::inline features {
 
 /// Writes a hover as Markdown or as plain text. Whatever it is given stays text: nothing becomes a link, an image or
 /// HTML.
@@ -46,4 +46,4 @@ class Markup {
   std::vector<Part> parts_;
 };
 
-}  // namespace earley
+}  // namespace earley::inline features

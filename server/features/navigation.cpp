@@ -1,7 +1,7 @@
 #include "server/features/editing_support.h"
 #include "server/features/features.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 struct ReferenceContext {
@@ -86,4 +86,4 @@ void add_navigation(Handlers& handlers) {
   handlers.announce("documentHighlightProvider", true);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

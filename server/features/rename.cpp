@@ -3,7 +3,7 @@
 #include "server/features/editing_support.h"
 #include "server/features/features.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 struct RenameParams {
@@ -55,4 +55,4 @@ void add_rename(Handlers& handlers) {
   handlers.announce("renameProvider", {{"prepareProvider", true}});
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

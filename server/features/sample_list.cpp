@@ -7,7 +7,7 @@
 #include "server/features/targets.h"
 #include "server/render/text.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 constexpr size_t kSampleLabelLength = 80;
@@ -65,4 +65,4 @@ std::vector<ListedSample> list_samples(const Context& context, const lsp::TextDo
 
 void add_sample_list(Handlers& handlers) { handlers.request("earley/samples", list_samples); }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -3,7 +3,7 @@
 #include "server/features/commands.h"
 #include "server/features/features.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 constexpr double kLongerSearchFactor = 10;
@@ -14,11 +14,11 @@ void search_longer_command(const Context& context, const SearchArgument& argumen
   const double last_budget = findings != nullptr ? findings->budget : context.settings.budget;
   const double budget =
       argument.budget.value_or(last_budget > 0 ? last_budget * kLongerSearchFactor : Settings().budget);
-  context.search_longer(document, std::clamp(budget, 0.0, kMaxSearchBudget));
+  context.effects->search_longer(document.file().path(), std::clamp(budget, 0.0, kMaxSearchBudget));
 }
 
 void stop_search_command(const Context& context, const SearchArgument& argument) {
-  context.stop_search(context.document(argument.uri));
+  context.effects->stop_search(context.document(argument.uri).file().path());
 }
 
 }  // namespace
@@ -28,4 +28,4 @@ void add_search_commands(Handlers& handlers) {
   handlers.command(kStopSearchCommand, stop_search_command);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -3,7 +3,7 @@
 #include "engine/edit/colours.h"
 #include "server/features/features.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 /// By editing::Colour. Only LSP's own types, since every theme has colours for them.
@@ -38,4 +38,4 @@ void add_semantic_tokens(Handlers& handlers) {
   handlers.announce("semanticTokensProvider", {{"legend", legend}, {"full", true}});
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

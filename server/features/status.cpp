@@ -6,7 +6,7 @@
 
 #include "engine/text/display.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 struct DocumentStatus {
@@ -59,4 +59,4 @@ lsp::JsonText status_of(const Document& document, std::span<const SampleResult> 
   return lsp::json_text(status);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

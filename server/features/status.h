@@ -1,9 +1,9 @@
 #pragma once
 
 #include "protocol/json.h"
-#include "server/lsp/document.h"
+#include "server/workspace/document.h"
 
-namespace earley {
+namespace earley::inline features {
 
 /// The grammar's verdict in a few words. It never says a bare "unambiguous" where a text can be cut in two ways.
 std::string grammar_verdict_title(const Verdicts& verdicts);
@@ -11,4 +11,4 @@ std::string grammar_verdict_title(const Verdicts& verdicts);
 /// The parameters of earley/status.
 lsp::JsonText status_of(const Document& document, std::span<const SampleResult> samples);
 
-}  // namespace earley
+}  // namespace earley::inline features

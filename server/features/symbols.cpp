@@ -4,7 +4,7 @@
 #include "server/features/editing_support.h"
 #include "server/features/features.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 /// Editors ask again with each letter, so the rest are found as the query grows.
@@ -102,4 +102,4 @@ void add_symbols(Handlers& handlers) {
   handlers.announce("workspaceSymbolProvider", true);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

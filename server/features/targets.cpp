@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace earley {
+namespace earley::inline features {
 
 std::string rule_name_of(const Language& language, const SampleResult& result) {
   return result.rule == kNone ? "" : language.grammar().symbol(result.rule).name;
@@ -82,4 +82,4 @@ std::vector<SymbolId> symbols_of_rules(const Document& document) {
   return symbols;
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -1,9 +1,9 @@
 // How a client names a sample or a witness, so that it is found again after edits with no state on either side.
 #pragma once
 
-#include "server/lsp/context.h"
+#include "server/workspace/context.h"
 
-namespace earley {
+namespace earley::inline features {
 
 struct Target {
   std::string uri;
@@ -43,4 +43,4 @@ const SampleResult* find_sample(const Context& context, const Document& document
 /// By RuleId, the symbol that speaks for the rule, or kNone. Of a template's instances it is a source if there is one.
 std::vector<SymbolId> symbols_of_rules(const Document& document);
 
-}  // namespace earley
+}  // namespace earley::inline features

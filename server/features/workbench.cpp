@@ -5,11 +5,10 @@
 #include "engine/text/display.h"
 #include "server/features/commands.h"
 #include "server/features/features.h"
-#include "server/files.h"
 #include "server/render/workbench/chart_text.h"
 #include "server/render/workbench/grammar_text.h"
 
-namespace earley {
+namespace earley::inline features {
 namespace {
 
 constexpr size_t kShownRandomSentences = 20;
@@ -75,7 +74,7 @@ void show_sentences_command(const Context& context, const lsp::TextDocumentIdent
 void compare_with_saved_command(const Context& context, const lsp::TextDocumentIdentifier& argument) {
   const Document& document = context.document(argument.uri);
   const Language& edited = whole_grammar(document.language(), "The edited text");
-  const LoadedFile on_disk = read_regular_file(document.file().path());
+  const LoadedFile on_disk = context.files->loader({"/"})(document.file().path());
   if (!on_disk.file) refuse_workbench(fmt::format("The saved file {}.", on_disk.problem));
   const std::shared_ptr<const Snapshot> snapshot = context.snapshot_of(on_disk.file);
   const Language& saved = whole_grammar(*snapshot->language(), "The saved file");
@@ -112,4 +111,4 @@ void add_workbench(Handlers& handlers) {
   handlers.command(kCompareWithSavedCommand, compare_with_saved_command);
 }
 
-}  // namespace earley
+}  // namespace earley::inline features

@@ -4,11 +4,11 @@
 
 #include "server/features/targets.h"
 
-namespace earley {
+namespace earley::inline features {
 
 /// The commands to offer as source actions at a place. Those for the whole grammar are offered on the start symbol's
 /// name, and anywhere if `is_asked_for`.
 std::vector<lsp::Command> workbench_actions(const Context& context, const Document& document, lsp::Position position,
                                             bool is_asked_for);
 
-}  // namespace earley
+}  // namespace earley::inline features

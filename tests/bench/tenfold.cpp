@@ -13,7 +13,7 @@
 #include "engine/analysis/text_parser.h"
 #include "engine/edit/names.h"
 #include "engine/notations/registry.h"
-#include "server/files.h"
+#include "server/native/disk.h"
 #include "tests/bench/process.h"
 
 namespace earley::bench {

@@ -1,8 +1,7 @@
-#include "server/files.h"
-
 #include <doctest/doctest.h>
 #include <sys/stat.h>
 
+#include "server/native/disk.h"
 #include "tests/support/scratch_folder.h"
 
 namespace earley::testing {

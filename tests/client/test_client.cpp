@@ -5,7 +5,7 @@
 
 #include "protocol/rpc.h"
 #include "protocol/uri.h"
-#include "server/files.h"
+#include "server/native/disk.h"
 
 namespace earley::testing {
 

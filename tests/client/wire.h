@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "protocol/framing.h"
-#include "server/lsp/session.h"
-#include "server/lsp/socket_file.h"
+#include "server/native/serve.h"
+#include "server/native/socket_file.h"
 
 namespace earley::testing {
 

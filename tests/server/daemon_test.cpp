@@ -1,4 +1,4 @@
-#include "server/lsp/daemon.h"
+#include "server/native/daemon.h"
 
 #include <doctest/doctest.h>
 #include <fcntl.h>
@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
-#include "server/files.h"
+#include "server/native/disk.h"
 #include "tests/server/probes.h"
 
 namespace earley::testing {

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "protocol/rpc.h"
-#include "server/files.h"
+#include "server/native/disk.h"
 #include "tests/server/probes.h"
 
 namespace earley::testing {

@@ -22,7 +22,7 @@ inline std::string probe_text(const Context& context, const lsp::TextDocumentPar
 
 /// Says that it has started, and ends only when it is cancelled.
 inline std::string probe_block(const Context& context, const Json&) {
-  context.show_message(lsp::MessageType::Info, "blocked");
+  context.effects->show_message(lsp::MessageType::Info, "blocked");
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any().wait(lock, context.stop, [] { return false; });

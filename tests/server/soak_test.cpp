@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <random>
 
-#include "server/files.h"
+#include "server/native/disk.h"
 #include "tests/server/probes.h"
 
 namespace earley::testing {

@@ -1,4 +1,4 @@
-#include "server/lsp/text_sync.h"
+#include "server/workspace/text_sync.h"
 
 #include <doctest/doctest.h>
 

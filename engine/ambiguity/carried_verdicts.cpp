@@ -1,0 +1,194 @@
+#include "engine/ambiguity/carried_verdicts.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "engine/ambiguity/correspondence.h"
+
+namespace earley::inline ambiguity {
+namespace {
+
+/// The symbols that derive one of `targets`, using only the productions that `counts`.
+template <typename Counts>
+std::vector<bool> symbols_above(const Grammar& grammar, std::span<const SymbolId> targets, Counts counts) {
+  std::vector<Graph::Edge> users;
+  for (const ProductionId production : grammar.productions()) {
+    if (!counts(production)) continue;
+    for (const SymbolId symbol : grammar.rhs(production))
+      users.emplace_back(symbol, grammar.production(production).lhs);
+  }
+  return reachable_from(Graph(grammar.symbol_count(), users), targets);
+}
+
+/// Each carry() turns a value about the searched language into one about the edited, and returns whether it could.
+class VerdictCarrier {
+ public:
+  VerdictCarrier(const Language& searched, const Verdicts& verdicts, const Language& edited, const std::string& reason)
+      : searched_(searched),
+        found_(verdicts),
+        edited_(edited),
+        match_(searched, edited),
+        has_same_lexer_(match_.has_same_lexer()),
+        carried_(undecided(edited, reason)) {}
+
+  Verdicts run() && {
+    if (!match_.has_same_precedence()) return std::move(carried_);
+    find_changes();
+    carry_sources();
+    for (const SymbolId symbol : searched_.grammar().nonterminals()) carry_other_rule(symbol);
+    carry_grammar_verdict();
+    for (TokenAmbiguity ambiguity : found_.token_ambiguities) {
+      if (carry(ambiguity)) carried_.token_ambiguities.push_back(std::move(ambiguity));
+    }
+    for (Diagnostic diagnostic : found_.diagnostics) {
+      if (still_applies(diagnostic) && carry(diagnostic)) carried_.diagnostics.push_back(std::move(diagnostic));
+    }
+    return std::move(carried_);
+  }
+
+ private:
+  void find_changes() {
+    std::vector<SymbolId> changed;
+    for (const SymbolId symbol : searched_.grammar().nonterminals()) {
+      if (!match_.is_unchanged(symbol)) changed.push_back(symbol);
+    }
+    has_change_below_ = symbols_above(searched_.grammar(), changed, [](ProductionId) { return true; });
+  }
+
+  void carry_sources() {
+    std::vector<SymbolId> sources;
+    for (const SymbolId symbol : searched_.grammar().nonterminals()) {
+      if (!found_.rules[symbol].is_source()) continue;
+      RuleVerdict verdict = found_.rules[symbol];
+      if (carry(*verdict.flaw) && carry(verdict)) {
+        sources.push_back(match_.symbol(symbol));
+        carried_.rules[sources.back()] = std::move(verdict);
+        lasting_sources_.insert(searched_.grammar().symbol(symbol).rule);
+      }
+    }
+    if (sources.empty()) return;
+    const Grammar& grammar = edited_.grammar();
+    const std::vector<bool> productive = productive_symbols(grammar);
+    reaches_source_ = symbols_above(grammar, sources, [&](ProductionId production) {
+      return std::ranges::all_of(grammar.rhs(production), [&](SymbolId symbol) { return productive[symbol]; });
+    });
+  }
+
+  void carry_other_rule(SymbolId symbol) {
+    const SymbolId now = match_.symbol(symbol);
+    if (now == kNone || found_.rules[symbol].is_source() || searched_.grammar().symbol(symbol).is_helper()) return;
+    if (has_change_below_[symbol] && !inherits_still(found_.rules[symbol], now)) return;
+    RuleVerdict verdict = found_.rules[symbol];
+    if (carry(verdict)) carried_.rules[now] = std::move(verdict);
+  }
+
+  void carry_grammar_verdict() {
+    const std::vector<SymbolId>& entries = edited_.grammar().entries;
+    const bool is_unchanged = std::ranges::equal(searched_.grammar().entries, entries, [&](SymbolId was, SymbolId now) {
+      return !has_change_below_[was] && match_.symbol(was) == now;
+    });
+    const auto inherits = [&](SymbolId entry) { return inherits_still(found_.grammar, entry); };
+    if (!is_unchanged && std::ranges::none_of(entries, inherits)) return;
+    RuleVerdict verdict = found_.grammar;
+    if ((!verdict.flaw || carry(*verdict.flaw)) && carry(verdict)) carried_.grammar = std::move(verdict);
+  }
+
+  bool inherits_still(const RuleVerdict& verdict, SymbolId now) const {
+    const SymbolId source = verdict.source == kNone ? kNone : match_.symbol(verdict.source);
+    return source != kNone && carried_.rules[source].is_source() && reaches_source_[now];
+  }
+
+  bool still_applies(const Diagnostic& diagnostic) const {
+    if (diagnostic.code == "ambiguous-token")
+      return carried_.token_ambiguities.size() == found_.token_ambiguities.size();
+    const RuleId rule = match_.rule_around(diagnostic.where);
+    // Outside any rule, it speaks for a rule in an imported file.
+    if (rule == kNone) return carried_.grammar.verdict == found_.grammar.verdict;
+    const auto is_marked = [&](const RuleTag& tag) {
+      return edited_.syntax().rules[tag.rule].name == searched_.syntax().rules[rule].name;
+    };
+    return lasting_sources_.contains(rule) && std::ranges::none_of(edited_.tags().ambiguous, is_marked);
+  }
+
+  bool carry_symbol(SymbolId& symbol) const { return (symbol = match_.symbol(symbol)) != kNone; }
+
+  bool carry_production(ProductionId& production) const {
+    return production == kNone || (production = match_.production(production)) != kNone;
+  }
+
+  bool carry(Location& where) const {
+    const std::optional<Location> now = match_.location(where);
+    if (now) where = *now;
+    return now.has_value();
+  }
+
+  bool carry(Flaw& flaw) const {
+    for (Tree& tree : flaw.trees) {
+      for (TreeNode& node : tree.nodes) {
+        if (!carry_symbol(node.symbol) || !carry_production(node.production)) return false;
+      }
+    }
+    return std::ranges::all_of(flaw.cause.competitors, [this](Competitor& competitor) {
+      return carry_production(competitor.production) && carry(competitor.where);
+    });
+  }
+
+  bool carry(Witness& witness) const {
+    if (!has_same_lexer_) witness.text.reset();
+    return carry_symbol(witness.rule) &&
+           std::ranges::all_of(witness.tokens, [this](SymbolId& token) { return carry_symbol(token); });
+  }
+
+  /// All but its flaw. A witness that has no trees to vouch for it lasts only while nothing below its rule changes.
+  bool carry(RuleVerdict& verdict) const {
+    const auto carry_or_drop = [&](std::optional<Witness>& witness) {
+      if (!witness) return;
+      const bool has_trees = verdict.flaw && &witness == &verdict.witness && witness->rule == verdict.source;
+      if ((!has_trees && has_change_below_[witness->rule]) || !carry(*witness)) witness.reset();
+    };
+    carry_or_drop(verdict.witness);
+    carry_or_drop(verdict.sentence);
+    return verdict.source == kNone || carry_symbol(verdict.source);
+  }
+
+  bool carry(TokenAmbiguity& ambiguity) const {
+    if (!has_same_lexer_ || has_change_below_[ambiguity.rule] || !carry_symbol(ambiguity.rule)) return false;
+    for (std::vector<Token>& cut : ambiguity.cuts) {
+      if (!std::ranges::all_of(cut, [this](Token& token) { return carry_symbol(token.terminal); })) return false;
+    }
+    return std::ranges::all_of(ambiguity.terminals,
+                               [this](SymbolId& terminal) { return terminal == kNone || carry_symbol(terminal); });
+  }
+
+  bool carry(Diagnostic& diagnostic) const {
+    for (RelatedLocation& related : std::exchange(diagnostic.related, {})) {
+      if (carry(related.where)) diagnostic.related.push_back(std::move(related));
+    }
+    return carry(diagnostic.where);
+  }
+
+  const Language& searched_;
+  const Verdicts& found_;
+  const Language& edited_;
+  Correspondence match_;
+  bool has_same_lexer_;
+  Verdicts carried_;
+  /// Numbered as in the searched language.
+  std::vector<bool> has_change_below_;
+  std::set<RuleId> lasting_sources_;
+  /// Numbered as in the edited language.
+  std::vector<bool> reaches_source_;
+};
+
+}  // namespace
+
+Verdicts carry_verdicts(const Language& searched, const Verdicts& verdicts, const Language& edited,
+                        const std::string& reason) {
+  if (searched.grammar().start == kNone || edited.grammar().start == kNone) {
+    return undecided(edited, reason);
+  }
+  return VerdictCarrier(searched, verdicts, edited, reason).run();
+}
+
+}  // namespace earley::inline ambiguity

@@ -1,0 +1,64 @@
+#include "server/native/threads.h"
+
+#include <sys/resource.h>
+
+#include <asio/executor_work_guard.hpp>
+#include <asio/io_context.hpp>
+#include <asio/post.hpp>
+#include <asio/steady_timer.hpp>
+#include <asio/thread_pool.hpp>
+
+namespace earley::inline native {
+namespace {
+
+/// The threads that this one starts inherit it. Other systems than Linux would slow the whole process.
+void lower_thread_priority() {
+#ifdef __linux__
+  constexpr int kNiceness = 10;
+  setpriority(PRIO_PROCESS, 0, std::max(kNiceness, getpriority(PRIO_PROCESS, 0)));
+#endif
+}
+
+class ThreadPool : public Workers {
+ public:
+  ThreadPool(size_t threads, Priority priority) : pool_(threads), priority_(priority) {}
+
+  void post(Job job) override {
+    asio::post(pool_, [priority = priority_, job = std::move(job)] {
+      if (priority == Priority::Background) lower_thread_priority();
+      job();
+    });
+  }
+
+ private:
+  asio::thread_pool pool_;
+  Priority priority_;
+};
+
+}  // namespace
+
+AsioLoop::AsioLoop() : context_(std::make_unique<asio::io_context>()) {}
+
+AsioLoop::~AsioLoop() = default;
+
+void AsioLoop::post(Job job) { asio::post(*context_, std::move(job)); }
+
+bool AsioLoop::is_current() const { return context_->get_executor().running_in_this_thread(); }
+
+void AsioLoop::after(std::chrono::milliseconds delay, Job job) {
+  const auto timer = std::make_shared<asio::steady_timer>(*context_, delay);
+  timer->async_wait([timer, job = std::move(job)](std::error_code) { job(); });
+}
+
+void AsioLoop::run() {
+  const auto keep_running = asio::make_work_guard(*context_);
+  context_->run();
+}
+
+void AsioLoop::stop() { context_->stop(); }
+
+std::unique_ptr<Workers> make_thread_pool(size_t threads, Workers::Priority priority) {
+  return std::make_unique<ThreadPool>(threads, priority);
+}
+
+}  // namespace earley::inline native

@@ -1,0 +1,34 @@
+// Threads that run jobs. It keeps asio's headers out of the rest of the server.
+#pragma once
+
+#include <memory>
+
+#include "server/session/host.h"
+
+namespace asio {
+class io_context;
+}  // namespace asio
+
+namespace earley::inline native {
+
+class AsioLoop : public EventLoop {
+ public:
+  AsioLoop();
+  ~AsioLoop() override;
+
+  void post(Job job) override;
+  void after(std::chrono::milliseconds delay, Job job) override;
+  void stop() override;
+  bool is_current() const override;
+
+  /// On the calling thread, until stop().
+  void run();
+  asio::io_context& context() { return *context_; }
+
+ private:
+  std::unique_ptr<asio::io_context> context_;
+};
+
+std::unique_ptr<Workers> make_thread_pool(size_t threads, Workers::Priority priority);
+
+}  // namespace earley::inline native

@@ -1,0 +1,126 @@
+// Decides what runs where, and when its results reach the editor.
+//
+// The loop's thread owns the workspace and everything in this class, so none of it is locked. It never analyses. It
+// gives workers immutable values (a Snapshot, or a copy of the Workspace), and they post their results back to it. A
+// result for a snapshot that has been replaced meanwhile is dropped there.
+//
+// Each kind of work has threads of its own, so that none waits behind a slower kind:
+//   samplers    after every edit, the text's syntax, facts and diagnostics, which are linear and not worth
+//               interrupting, and then its samples, which a newer edit stops. Most edits need no more than this.
+//   readers     what is linear and should not wait for the samples: the verdicts that outlast the edit, and, if the
+//               samplers are slow, the diagnostics that can go out first.
+//   publisher   results to messages. It is one thread, which keeps them in order.
+//   responders  requests. One that needs the language or the samples computes them itself unless another thread is
+//               already at it, and none ever waits for a verdict.
+//   searchers   the ambiguity search, after open and save, at a low priority. Only a newer search stops it: what it
+//               finds is carried over the edits made meanwhile. A longer search, on request, has its own thread.
+#pragma once
+
+#include "server/session/client.h"
+#include "server/session/sample_pattern.h"
+#include "server/session/search_progress.h"
+#include "server/workspace/context.h"
+
+namespace earley::inline session {
+
+class Scheduler {
+ public:
+  Scheduler(Host& host, Client& client) : host_(host), loop_(host.loop()), client_(client) {}
+  Scheduler(const Scheduler&) = delete;
+  ~Scheduler() { stop_all(); }
+
+  const Workspace& workspace() const { return workspace_; }
+  void start(Workspace workspace) { workspace_ = std::move(workspace); }
+  void configure(const lsp::Json& settings);
+  void watch_imports();
+  void set_roots(std::vector<std::string> roots);
+
+  // A path that is not open is ignored.
+  void open(const std::string& uri, int64_t version, const SharedFile& file);
+  void edit(int64_t version, const SharedFile& file);
+  void save(const std::string& path);
+  void close(const std::string& path);
+  void note_change_on_disk(const std::string& path);
+
+  void search_longer(const std::string& path, double budget);
+  void stop_search(const std::string& path);
+  void stop_search_with_token(const lsp::Json& token);
+  void stop_all_searches();
+  void stop_all();
+
+  void run_request(Job respond) { responders_->post(std::move(respond)); }
+  /// Once no analysis and no search is under way, and their results are sent.
+  void when_idle(Job job);
+
+ private:
+  using SharedSnapshot = std::shared_ptr<const Snapshot>;
+  using Parameters = std::function<lsp::JsonText(const Workspace&, const Document&)>;
+
+  /// Whether the editor knows of the change that starts an analysis. If not, it must be told to ask again.
+  enum class Trigger : uint8_t { OwnText, Elsewhere };
+
+  struct Search {
+    uint64_t number = 0;
+    std::stop_source stop;
+    std::optional<SearchProgress> progress;
+  };
+
+  /// The work on one open document.
+  struct Activity {
+    Trigger trigger = Trigger::OwnText;
+    /// Whether the present snapshot's diagnostics have been published, with its samples or before them.
+    bool is_published = false;
+    /// As of the last analysis.
+    std::set<std::string> dependencies;
+    std::vector<SamplePattern> sample_patterns;
+    std::shared_ptr<VerdictCache> cache = make_verdict_cache();
+    std::optional<Search> search;
+  };
+
+  void run(Workers& workers, Job work, Job then);
+  void change_document(const std::string& path, const std::function<void(Document::State&)>& change);
+  const Document::State& state_of(const std::string& path) const;
+  std::vector<std::string> importers_of(const std::string& path) const;
+
+  void watch(const std::string& glob);
+  void watch_sample_files(const Language& language, Activity& activity);
+
+  void analyse(const SharedFile& file, Trigger trigger, const Notation* previous);
+  void analyse_again(const std::string& path);
+  void analyse_importers(const std::string& path);
+  Job if_present(const std::weak_ptr<const Snapshot>& snapshot, void (Scheduler::*step)(const SharedSnapshot&));
+  void after_reading(const SharedSnapshot& snapshot);
+  void read_without_samples(const SharedSnapshot& snapshot);
+  void publish_if_first(const SharedSnapshot& snapshot);
+  void after_sampling(const SharedSnapshot& snapshot);
+  void publish(const std::string& path);
+  void notify_about(const std::string& path, std::string_view method, Parameters parameters);
+  void refresh_in_editor(const char* capability, std::string_view method);
+
+  void search(const std::string& path, double budget, Workers& searchers);
+  Search* search_numbered(const std::string& path, uint64_t number);
+  void show_progress(const std::string& path, uint64_t number);
+  void take_findings(const std::string& path, const std::shared_ptr<const SearchResult>& findings);
+  static void end_search(Activity& activity);
+
+  Host& host_;
+  EventLoop& loop_;
+  Client& client_;
+  Workspace workspace_;
+  /// By path, for each open document.
+  std::map<std::string, Activity> activities_;
+  std::set<std::string> watched_globs_;
+  uint64_t searches_started_ = 0;
+  size_t jobs_under_way_ = 0;
+  std::vector<Job> waiting_for_idle_;
+
+  std::unique_ptr<Workers> readers_ = host_.make_workers(2, Workers::Priority::Normal);
+  std::unique_ptr<Workers> samplers_ = host_.make_workers(2, Workers::Priority::Normal);
+  std::unique_ptr<Workers> publisher_ = host_.make_workers(1, Workers::Priority::Normal);
+  /// More than there are cores, since an editor has several requests at a time that wait for the samples.
+  std::unique_ptr<Workers> responders_ = host_.make_workers(8, Workers::Priority::Normal);
+  std::unique_ptr<Workers> searchers_ = host_.make_workers(1, Workers::Priority::Background);
+  std::unique_ptr<Workers> long_searchers_ = host_.make_workers(1, Workers::Priority::Background);
+};
+
+}  // namespace earley::inline session

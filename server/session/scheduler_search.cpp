@@ -1,0 +1,114 @@
+// The scheduler's part that runs the ambiguity search.
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "server/session/scheduler.h"
+
+namespace earley::inline session {
+namespace {
+
+/// Most searches are over before a progress bar could be read.
+constexpr std::chrono::milliseconds kWaitBeforeProgress{200};
+
+/// The share of the budget that is spent, and the findings so far if there are new ones.
+using ReportFindings = std::function<void(double, const std::shared_ptr<const SearchResult>&)>;
+
+/// Null if it was stopped before it began.
+std::shared_ptr<const SearchResult> find_verdicts(const Snapshot& snapshot, DecideOptions options,
+                                                  const ReportFindings& report) {
+  if (options.stop.stop_requested()) return nullptr;
+  const std::shared_ptr<const Language>& language = snapshot.language();
+  const auto findings_of = [&](Verdicts verdicts) {
+    return std::make_shared<const SearchResult>(SearchResult{language, std::move(verdicts), options.budget});
+  };
+  options.on_progress = [&](double spent, const Verdicts* so_far) {
+    report(spent, so_far != nullptr ? findings_of(*so_far) : nullptr);
+  };
+  return findings_of(decide(*language, options));
+}
+
+}  // namespace
+
+void Scheduler::search_longer(const std::string& path, double budget) {
+  if (!activities_.contains(path)) return;
+  search(path, budget, *long_searchers_);
+  show_progress(path, searches_started_);
+}
+
+void Scheduler::stop_search(const std::string& path) {
+  const auto found = activities_.find(path);
+  if (found != activities_.end() && found->second.search) found->second.search->stop.request_stop();
+}
+
+void Scheduler::stop_search_with_token(const lsp::Json& token) {
+  for (const auto& [path, activity] : activities_) {
+    if (activity.search && activity.search->progress && token == activity.search->progress->token()) stop_search(path);
+  }
+}
+
+void Scheduler::stop_all_searches() {
+  for (const auto& [path, activity] : activities_) stop_search(path);
+}
+
+void Scheduler::search(const std::string& path, double budget, Workers& searchers) {
+  Activity& activity = activities_.at(path);
+  end_search(activity);
+  const uint64_t number = ++searches_started_;
+  activity.search = Search{.number = number};
+  change_document(path, [](Document::State& state) { state.is_searching = true; });
+  if (activity.is_published) publish(path);
+  loop_.after(kWaitBeforeProgress, [this, path, number] { show_progress(path, number); });
+
+  const auto report = [this, path, number](double spent, const std::shared_ptr<const SearchResult>& findings) {
+    loop_.post([this, path, number, spent, findings] {
+      Search* const search = search_numbered(path, number);
+      if (search != nullptr && search->progress) search->progress->report(spent);
+      if (search != nullptr && findings) take_findings(path, findings);
+    });
+  };
+  const DecideOptions options{.budget = budget, .stop = activity.search->stop.get_token(), .cache = activity.cache};
+  const auto result = std::make_shared<std::shared_ptr<const SearchResult>>();
+  run(
+      searchers,
+      [result, options, report, snapshot = state_of(path).snapshot] {
+        *result = find_verdicts(*snapshot, options, report);
+      },
+      [this, path, number, result] {
+        if (search_numbered(path, number) == nullptr) return;
+        end_search(activities_.at(path));
+        take_findings(path, *result ? *result : state_of(path).findings);
+      });
+}
+
+Scheduler::Search* Scheduler::search_numbered(const std::string& path, uint64_t number) {
+  const auto found = activities_.find(path);
+  if (found == activities_.end() || !found->second.search || found->second.search->number != number) return nullptr;
+  return &*found->second.search;
+}
+
+void Scheduler::show_progress(const std::string& path, uint64_t number) {
+  Search* const search = search_numbered(path, number);
+  if (search == nullptr || search->progress || !workspace_.client.has({"window", "workDoneProgress"})) return;
+  search->progress.emplace(client_, fmt::format("earley/search/{}", number),
+                           std::filesystem::path(path).filename().string());
+}
+
+void Scheduler::take_findings(const std::string& path, const std::shared_ptr<const SearchResult>& findings) {
+  const Activity& activity = activities_.at(path);
+  change_document(path, [&](Document::State& state) {
+    state.findings = findings;
+    state.is_searching = activity.search.has_value();
+  });
+  if (activity.is_published) publish(path);
+  refresh_in_editor("codeLens", "workspace/codeLens/refresh");
+}
+
+void Scheduler::end_search(Activity& activity) {
+  if (!activity.search) return;
+  activity.search->stop.request_stop();
+  if (activity.search->progress) activity.search->progress->end();
+  activity.search.reset();
+}
+
+}  // namespace earley::inline session

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "engine/ambiguity/verdicts.h"
+#include "server/workspace/snapshot.h"
+
+namespace earley::inline workspace {
+
+/// What a search found, with the language that it searched.
+struct SearchResult {
+  std::shared_ptr<const Language> language;
+  Verdicts verdicts;
+  double budget = 0;
+};
+
+/// A grammar file at one moment. It is immutable, and threads share it.
+class Document {
+ public:
+  struct State {
+    /// As the client spells it.
+    std::string uri;
+    /// Nothing for a file that is not open.
+    std::optional<int64_t> version;
+    std::shared_ptr<const Snapshot> snapshot;
+    /// From the last search, which may have been of an older text. Null before it.
+    std::shared_ptr<const SearchResult> findings;
+    bool is_searching = false;
+  };
+
+  explicit Document(State state) : state_(std::move(state)) {}
+
+  const State& state() const { return state_; }
+  const std::string& uri() const { return state_.uri; }
+  bool is_open() const { return state_.version.has_value(); }
+  const SharedFile& shared_file() const { return state_.snapshot->file(); }
+  const SourceFile& file() const { return *shared_file(); }
+
+  const Language& language() const { return *state_.snapshot->language(); }
+  const editing::NameIndex& names() const { return state_.snapshot->names(); }
+  /// False for a file that is no grammar, or is in a notation that we don't read. Features then have nothing to say.
+  bool is_grammar() const;
+  /// Waits for them. Throws lsp::Error if `stop` or a newer edit comes first.
+  const std::vector<SampleResult>& samples(const std::stop_token& stop) const;
+  /// Never waits for a search. They are numbered and located as in language(): after an edit, they are what still
+  /// holds of the last findings, and the rest is unknown.
+  const Verdicts& verdicts() const;
+
+ private:
+  State state_;
+  Lazy<Verdicts> carried_verdicts_;
+};
+
+using SharedDocument = std::shared_ptr<const Document>;
+
+}  // namespace earley::inline workspace

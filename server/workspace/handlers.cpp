@@ -1,0 +1,26 @@
+#include "server/workspace/handlers.h"
+
+namespace earley::inline workspace {
+namespace {
+
+struct ExecuteCommandParams {
+  std::string command;
+  std::optional<std::vector<lsp::Json>> arguments;
+};
+EARLEY_JSON(ExecuteCommandParams, command, arguments)
+
+}  // namespace
+
+lsp::JsonText Handlers::handle(const Context& context, const std::string& method, const lsp::Json& params) const {
+  if (method == "workspace/executeCommand") {
+    const auto call = params.get<ExecuteCommandParams>();
+    const auto command = commands_.find(call.command);
+    if (command == commands_.end()) throw lsp::Error(lsp::ErrorCode::InvalidParams, "unknown command " + call.command);
+    return command->second(context, call.arguments && !call.arguments->empty() ? call.arguments->front() : lsp::Json());
+  }
+  const auto request = requests_.find(method);
+  if (request == requests_.end()) throw lsp::Error(lsp::ErrorCode::MethodNotFound, "unknown method " + method);
+  return request->second(context, params);
+}
+
+}  // namespace earley::inline workspace

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/notations/registry.h"
+#include "protocol/json.h"
+
+namespace earley::inline workspace {
+
+/// In seconds' worth of steps.
+inline constexpr double kMaxSearchBudget = 3600;
+
+/// What the user chose. docs/protocol.md describes each.
+struct Settings {
+  double budget = 1;
+  bool sample_lenses = true;
+  bool rule_lenses = true;
+  std::optional<LexerKind> lexer;
+  bool dim_uncovered = false;
+  bool pictures = false;
+  std::string forest_command;
+
+  /// Takes the keys that are present and valid, and returns a complaint about each invalid one.
+  std::vector<std::string> update(const lsp::Json& given);
+  bool operator==(const Settings&) const = default;
+};
+
+/// What the client said it can do, in `initialize`.
+struct ClientCapabilities {
+  ClientCapabilities() = default;
+  explicit ClientCapabilities(lsp::Json capabilities);
+
+  /// Whether the value at a path is true: has({"window", "showDocument", "support"}).
+  bool has(std::initializer_list<const char*> path) const;
+  /// Whether the array at a path holds `value`.
+  bool lists(std::initializer_list<const char*> path, std::string_view value) const;
+
+  ColumnUnit column_unit = ColumnUnit::Utf16;
+
+ private:
+  std::shared_ptr<const lsp::Json> json_ = std::make_shared<const lsp::Json>();
+};
+
+}  // namespace earley::inline workspace

@@ -1,0 +1,138 @@
+#include "server/workspace/workspace.h"
+
+#include <algorithm>
+
+#include "protocol/uri.h"
+
+namespace earley::inline workspace {
+namespace {
+
+struct OptionalVersionedIdentifier {
+  std::string uri;
+  /// Null, not absent, for a file that is not open.
+  lsp::JsonText version;
+};
+EARLEY_JSON(OptionalVersionedIdentifier, uri, version)
+
+struct TextDocumentEdit {
+  OptionalVersionedIdentifier textDocument;
+  std::vector<lsp::TextEdit> edits;
+};
+EARLEY_JSON(TextDocumentEdit, textDocument, edits)
+
+struct VersionedWorkspaceEdit {
+  std::vector<TextDocumentEdit> documentChanges;
+};
+EARLEY_JSON(VersionedWorkspaceEdit, documentChanges)
+
+}  // namespace
+
+/// A file outside the workspace may read what the command line would let it.
+std::vector<std::string> Workspace::roots_for(const std::string& path) const {
+  const auto holds_path = [&](const std::string& root) {
+    return path.starts_with(root.ends_with('/') ? root : root + '/');
+  };
+  if (!path.starts_with('/')) return {};
+  return std::ranges::any_of(roots, holds_path) ? roots : std::vector{files->root_of(path)};
+}
+
+const Document& Workspace::document(const std::string& uri) const {
+  const auto found = open_documents.find(lsp::path_of_uri(uri));
+  if (found == open_documents.end()) throw lsp::Error(lsp::ErrorCode::InvalidParams, uri + " is not open");
+  return *found->second;
+}
+
+SharedDocument Workspace::document_at(const std::string& path) const {
+  if (const auto open = open_documents.find(path); open != open_documents.end()) return open->second;
+  std::vector<std::string> readable = roots;
+  for (const auto& [open_path, document] : open_documents) {
+    std::ranges::copy(roots_for(open_path), std::back_inserter(readable));
+  }
+  const SharedFile file = files->loader(readable)(path).file;
+  if (!file) return nullptr;
+  return std::make_shared<const Document>(Document::State{.uri = uri_of(path), .snapshot = snapshot_of(file)});
+}
+
+std::vector<std::string> Workspace::grammar_paths() const {
+  std::set<std::string> paths;
+  for (const auto& [path, document] : open_documents) paths.insert(path);
+  for (const std::string& root : roots) {
+    for (std::string& path : files->grammars_below(root)) paths.insert(std::move(path));
+  }
+  return {paths.begin(), paths.end()};
+}
+
+OpenFiles Workspace::open_files() const {
+  OpenFiles open;
+  for (const auto& [path, document] : open_documents) open.emplace(path, document->shared_file());
+  return open;
+}
+
+std::shared_ptr<const Snapshot> Workspace::snapshot_of(SharedFile file, const Notation* previous) const {
+  SnapshotInput input{.files = files,
+                      .file = std::move(file),
+                      .open_files = open_files(),
+                      .preferred_lexer = settings.lexer,
+                      .previous_notation = previous};
+  input.open_files[input.file->path()] = input.file;
+  input.roots = roots_for(input.file->path());
+  return std::make_shared<const Snapshot>(std::move(input));
+}
+
+std::shared_ptr<const Snapshot> Workspace::fresh_snapshot_of(const Document& document) const {
+  const Notation* const notation = document.language().syntax().notation;
+  const std::shared_ptr<const Snapshot>& snapshot = document.state().snapshot;
+  return !document.is_open() || snapshot->dependencies().empty() ? snapshot
+                                                                 : snapshot_of(document.shared_file(), notation);
+}
+
+/// Editors strip a byte order mark when they open a file, so the one in a file on disk takes none of their columns.
+uint32_t Workspace::hidden_columns(const SourceFile& file, uint32_t line) const {
+  if (line != 0 || !file.text().starts_with(kByteOrderMark) || open_documents.contains(file.path())) return 0;
+  return file.position_of(kByteOrderMark.size(), client.column_unit).column;
+}
+
+uint32_t Workspace::offset_of(const SourceFile& file, lsp::Position position) const {
+  const uint64_t column = uint64_t{position.character} + hidden_columns(file, position.line);
+  return file.offset_of({position.line, static_cast<uint32_t>(std::min<uint64_t>(column, kNone))}, client.column_unit);
+}
+
+Span Workspace::span_of(const SourceFile& file, lsp::Range range) const {
+  return {offset_of(file, std::min(range.start, range.end)), offset_of(file, std::max(range.start, range.end))};
+}
+
+lsp::Position Workspace::position_of(const SourceFile& file, uint32_t offset) const {
+  const Position position = file.position_of(offset, client.column_unit);
+  return {position.line, position.column - std::min(position.column, hidden_columns(file, position.line))};
+}
+
+lsp::Range Workspace::range_of(const SourceFile& file, Span span) const {
+  return {position_of(file, span.begin), position_of(file, span.end)};
+}
+
+lsp::Location Workspace::location_of(const Syntax& syntax, Location where) const {
+  const SourceFile& file = *syntax.files[where.file];
+  return {uri_of(file.path()), range_of(file, where.span)};
+}
+
+std::string Workspace::uri_of(const std::string& path) const {
+  const auto open = open_documents.find(path);
+  return open != open_documents.end() ? open->second->uri() : lsp::uri_of_path(path);
+}
+
+lsp::JsonText Workspace::workspace_edit(std::map<std::string, std::vector<lsp::TextEdit>>&& edits_by_path) const {
+  if (!client.has({"workspace", "workspaceEdit", "documentChanges"})) {
+    lsp::Json changes = lsp::Json::object();
+    for (const auto& [path, edits] : edits_by_path) changes[uri_of(path)] = edits;
+    return lsp::json_text(lsp::Json{{"changes", std::move(changes)}});
+  }
+  VersionedWorkspaceEdit edit;
+  for (auto& [path, edits] : edits_by_path) {
+    const auto open = open_documents.find(path);
+    const std::optional<int64_t> version = open != open_documents.end() ? open->second->state().version : std::nullopt;
+    edit.documentChanges.push_back({{uri_of(path), lsp::json_text(version)}, std::move(edits)});
+  }
+  return lsp::json_text(edit);
+}
+
+}  // namespace earley::inline workspace

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "protocol/messages.h"
+#include "server/workspace/document.h"
+#include "server/workspace/settings.h"
+
+namespace earley::inline workspace {
+
+/// All that the server knows at one moment. A copy is cheap, and never changes under its owner.
+struct Workspace {
+  const Files* files = nullptr;
+  Settings settings;
+  ClientCapabilities client;
+  std::vector<std::string> roots;
+  /// By path.
+  std::map<std::string, SharedDocument> open_documents;
+
+  /// Throws lsp::Error unless it is open.
+  const Document& document(const std::string& uri) const;
+  /// The open document, or else the file on disk, if it is a regular file in the workspace; or null. Only an open
+  /// document has verdicts.
+  SharedDocument document_at(const std::string& path) const;
+  /// The open documents and the grammar files below the roots, sorted. It walks the disk.
+  std::vector<std::string> grammar_paths() const;
+
+  OpenFiles open_files() const;
+  /// What reads `file` as an open document is read: with its imports from the editor, else from the workspace.
+  std::shared_ptr<const Snapshot> snapshot_of(SharedFile file, const Notation* previous = nullptr) const;
+  /// The document with the files that it imports as they are now. Not every editor reports changes on disk.
+  std::shared_ptr<const Snapshot> fresh_snapshot_of(const Document& document) const;
+
+  // Between the engine's offsets and paths, and the client's positions and spelling.
+  uint32_t offset_of(const SourceFile& file, lsp::Position position) const;
+  Span span_of(const SourceFile& file, lsp::Range range) const;
+  lsp::Position position_of(const SourceFile& file, uint32_t offset) const;
+  lsp::Range range_of(const SourceFile& file, Span span) const;
+  lsp::Location location_of(const Syntax& syntax, Location where) const;
+  std::string uri_of(const std::string& path) const;
+
+  /// LSP's WorkspaceEdit. Where the client can check them, it names the versions that the edits were made for.
+  lsp::JsonText workspace_edit(std::map<std::string, std::vector<lsp::TextEdit>>&& edits_by_path) const;
+
+ private:
+  std::vector<std::string> roots_for(const std::string& path) const;
+  uint32_t hidden_columns(const SourceFile& file, uint32_t line) const;
+};
+
+}  // namespace earley::inline workspace
