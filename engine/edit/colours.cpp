@@ -10,7 +10,7 @@ namespace {
 void colour_names(const NameIndex& index, std::vector<ColouredSpan>& spans) {
   for (const Occurrence& occurrence : index.occurrences()) {
     if (occurrence.where.file != kMainFile) break;
-    if (occurrence.role == Occurrence::Role::Spelling) continue;
+    if (occurrence.role == Occurrence::Role::Literal) continue;
     const auto add = [&](Colour colour) {
       spans.push_back({occurrence.where.span, colour, occurrence.role == Occurrence::Role::Definition});
     };

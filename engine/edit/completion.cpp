@@ -109,7 +109,7 @@ class Completer {
   void complete_in_rule() {
     const RuleId rule = rule_at_cursor();
     const bool in_token = rule != kNone && index_.syntax().rules[rule].kind != Rule::Kind::Rule &&
-                          !index_.syntax().rules[rule].alternatives.empty() && !spelling_.has_declarations;
+                          !index_.syntax().rules[rule].alternatives.empty() && !style_.has_declarations();
     if (const Expression* terminal = terminal_at_cursor(rule)) {
       if (in_token || terminal->kind != Expression::Kind::Literal || !file_.is_one_line(terminal->where.span)) return;
       result_.replaced = terminal->where.span;
@@ -117,7 +117,7 @@ class Completer {
     }
     widen_to_opening_mark();
     for (const Name& name : index_.names()) {
-      if (is_usable(name, rule, in_token)) add_name(name, spelling_.reference(name.text));
+      if (is_usable(name, rule, in_token)) add_name(name, style_.reference(name.text));
     }
     if (!in_token) add_literals();
   }
@@ -125,11 +125,11 @@ class Completer {
   /// Takes in the `<` or the quote that begins the word, and the partner that the editor has already added.
   void widen_to_opening_mark() {
     Span& word = result_.replaced;
-    if (spelling_.word_joint == "-") word = word_before("-");
+    if (style_.word_joint == "-") word = word_before("-");
     const std::string_view before = file_.text().substr(0, word.begin);
     const char open = before.empty() ? '\0' : before.back();
     const bool is_quote = (open == '"' || open == '\'') && (before.size() == 1 || is_space(before[before.size() - 2]));
-    if (!is_quote && !(open == '<' && spelling_.angle_brackets)) return;
+    if (!is_quote && !(open == '<' && style_.angle_brackets)) return;
     --word.begin;
     if (file_.text().substr(word.end).starts_with(is_quote ? open : '>')) ++word.end;
   }
@@ -300,7 +300,7 @@ class Completer {
   const NameIndex& index_;
   const Language& language_;
   const WrittenFile& file_;
-  const Spelling& spelling_ = index_.spelling();
+  const FileStyle& style_ = index_.style();
   const uint32_t cursor_;
   const std::stop_token& stop_;
   std::unordered_set<std::string> offered_;

@@ -26,7 +26,7 @@ bool is_too_long(const RulePlan& plan) {
   return plan.rule->alternatives.size() > 1 && length > kLongRule;
 }
 
-RulePlan plan_rule(const WrittenFile& file, const WrittenRule& rule, const Spelling& spelling) {
+RulePlan plan_rule(const WrittenFile& file, const WrittenRule& rule, const FileStyle& style) {
   Span head{rule.whole.begin, rule.mark.begin};
   const std::span<const Span> comments = file.comments_in(head);
   head.end = std::max(file.skip_backward(head.end), comments.empty() ? 0 : comments.back().end);
@@ -36,9 +36,9 @@ RulePlan plan_rule(const WrittenFile& file, const WrittenRule& rule, const Spell
   if (hangs && (!comments.empty() || !file.is_one_line({rule.name.end, head.end}))) {
     plan.layout = RuleLayout::Hanging;
   } else if (hangs || std::ranges::any_of(plan.pieces, &Piece::breaks)) {
-    plan.layout = spelling.layout;
-  } else if (spelling.may_break_lines && is_too_long(plan)) {
-    plan.layout = spelling.layout;
+    plan.layout = style.layout;
+  } else if (style.may_break_lines && is_too_long(plan)) {
+    plan.layout = style.layout;
     for (Piece& piece : plan.pieces) piece.breaks = piece.kind == Piece::Kind::Bar ? 1 : 0;
   }
   return plan;
@@ -79,11 +79,11 @@ void join_cells(std::span<RuleLine*> lines, Cell RuleLine::*member, const Format
 
 class Formatter {
  public:
-  Formatter(const Syntax& syntax, const FormatOptions& options) : file_(syntax), style_{spelling_of(file_), options} {
+  Formatter(const Syntax& syntax, const FormatOptions& options) : file_(syntax), style_{style_of(file_), options} {
     plans_.reserve(file_.rules().size());
     for (const WrittenRule& rule : file_.rules()) {
       if (file_.starts_line(rule.whole.begin) || can_move_down(rule)) {
-        plans_.push_back(plan_rule(file_, rule, style_.spelling));
+        plans_.push_back(plan_rule(file_, rule, style_.file));
       }
     }
     style_.padded_brackets = padded_brackets(plans_);
@@ -141,7 +141,7 @@ class Formatter {
     const bool starts_line = file_.starts_line(rule.whole.begin);
     std::string text;
     for (const RuleLine& line : lines) {
-      if (&line != &lines.front() || !starts_line) text += style_.spelling.line_end;
+      if (&line != &lines.front() || !starts_line) text += style_.file.line_end;
       text += line.text;
     }
     const uint32_t begin = starts_line ? file_.line_at(rule.whole.begin).begin : file_.skip_backward(rule.whole.begin);
@@ -189,7 +189,7 @@ class Formatter {
     const bool ends_in_code =
         std::ranges::any_of(file_.code_in({0, size}), [&](Span code) { return code.end == size; });
     if (!plans_.empty() && !ends_in_code && !is_space(file_.text().back())) {
-      edits_.push_back(TextEdit::insert(size, style_.spelling.line_end));
+      edits_.push_back(TextEdit::insert(size, style_.file.line_end));
     }
   }
 
@@ -204,7 +204,7 @@ class Formatter {
       breaks = at_end ? 1 : std::min(breaks, kMostBlankLines + 1);
       if (run.begin == file_.line_at(0).begin) breaks = 0;
       std::string tidy;
-      while (breaks-- > 0) tidy += style_.spelling.line_end;
+      while (breaks-- > 0) tidy += style_.file.line_end;
       edits_.push_back(TextEdit::replace({run.begin, at_end ? run.end : file_.line_at(run.end).begin}, tidy));
     }
   }
@@ -218,9 +218,11 @@ class Formatter {
 
 /// One edit for each run of white space and bars that differs, so that cursors and marks stay where they were.
 /// Nothing if the texts differ in anything else.
-std::optional<Edits> edits_between(std::string_view before, std::string_view after) {
-  const auto gap_at = [](std::string_view text, uint32_t offset) {
-    const auto is_movable = [](char byte) { return byte == ' ' || byte == '\t' || is_line_end(byte) || byte == '|'; };
+std::optional<Edits> edits_between(std::string_view before, std::string_view after, char bar) {
+  const auto gap_at = [bar](std::string_view text, uint32_t offset) {
+    const auto is_movable = [bar](char byte) {
+      return byte == ' ' || byte == '\t' || is_line_end(byte) || byte == bar;
+    };
     Span gap{offset, offset};
     while (gap.end < text.size() && is_movable(text[gap.end])) ++gap.end;
     return gap;
@@ -264,7 +266,7 @@ Change format(const Syntax& syntax, const FormatOptions& options, std::optional<
   }
   if (!result) return {};
 
-  std::optional<Edits> edits = edits_between(original, result->files[kMainFile]->text());
+  std::optional<Edits> edits = edits_between(original, result->files[kMainFile]->text(), syntax.notation->style.bar);
   if (edits && range) {
     keep_edits_in(syntax, *range, *edits);
     result = reread(syntax, *edits);

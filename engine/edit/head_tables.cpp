@@ -11,7 +11,7 @@ HeadTables::HeadTables(const WrittenFile& file, std::span<RulePlan> plans, const
   for (RulePlan& plan : plans) {
     if (plan.layout.value_or(RuleLayout::BesideName) != RuleLayout::BesideName) continue;
     const std::string_view mark = plan.rule->mark.in(file.text());
-    const size_t mark_position = width(plan.head) + style.spelling.gap_before(mark).size();
+    const size_t mark_position = width(plan.head) + style.file.gap_before(mark).size();
     Row row{.plan = &plan, .unpadded = {mark_position, mark_position + width(mark) + 1}};
     for (const size_t piece : {0, 1}) {
       const bool is_beside = piece < plan.pieces.size() && !file.starts_line(plan.pieces[piece].span.begin);

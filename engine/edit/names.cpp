@@ -41,7 +41,7 @@ class NameCollector {
   void add(Location where, NameId name, Role role, RuleId owner = kNone) {
     const std::string_view text = syntax_.text_at(where);
     const std::string& own = index_.names_[name].text;
-    if (role != Role::Spelling && text != own) {
+    if (role != Role::Literal && text != own) {
       if (text.starts_with('<') && text.ends_with('>')) {
         where.span = {where.span.begin + 1, where.span.end - 1};
       } else {
@@ -77,7 +77,7 @@ class NameCollector {
         if (!is_action) add(expression.where, name, role, owner);
       } else if (expression.kind == Expression::Kind::Literal && !in_token) {
         const auto token = tokens_by_literal_.find({expression.text, expression.flags});
-        if (token != tokens_by_literal_.end()) add(expression.where, token->second, Role::Spelling, owner);
+        if (token != tokens_by_literal_.end()) add(expression.where, token->second, Role::Literal, owner);
       }
     });
   }

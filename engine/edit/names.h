@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "engine/analysis/language.h"
-#include "engine/edit/spelling.h"
+#include "engine/edit/file_style.h"
 
 namespace earley::editing {
 
@@ -17,7 +17,7 @@ struct Occurrence {
     /// In a rule's body.
     Use,
     /// A literal in a rule's body that stands for the token.
-    Spelling,
+    Literal,
     /// In a declaration, an import, a lexer command or a rewrite, or as `$name` in an action.
     Mention,
     /// In a tag, or in a sample that is written in token names.
@@ -54,7 +54,7 @@ class NameIndex {
   const Syntax& syntax() const { return language_->syntax(); }
   /// Built on first use, and shared by all that edit this version of the file.
   const WrittenFile& written_file() const { return writing().file; }
-  const Spelling& spelling() const { return writing().spelling; }
+  const FileStyle& style() const { return writing().style; }
 
   /// A rule's NameId is its RuleId.
   const std::vector<Name>& names() const { return names_; }
@@ -81,10 +81,10 @@ class NameIndex {
   friend class NameCollector;
 
   struct Writing {
-    explicit Writing(const Syntax& syntax) : file(syntax), spelling(spelling_of(file)) {}
+    explicit Writing(const Syntax& syntax) : file(syntax), style(style_of(file)) {}
 
     WrittenFile file;
-    Spelling spelling;
+    FileStyle style;
   };
   const Writing& writing() const;
 

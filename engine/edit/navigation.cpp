@@ -7,7 +7,7 @@ namespace {
 
 bool is_use(const Occurrence& occurrence) {
   const bool is_in_rule = occurrence.owner != kNone;
-  return is_in_rule && (occurrence.role == Occurrence::Role::Use || occurrence.role == Occurrence::Role::Spelling);
+  return is_in_rule && (occurrence.role == Occurrence::Role::Use || occurrence.role == Occurrence::Role::Literal);
 }
 
 class CallList {

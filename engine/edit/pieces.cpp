@@ -75,10 +75,10 @@ class PieceCutter {
     return piece;
   }
 
-  static Piece::Kind kind_of_sign(char sign) {
+  Piece::Kind kind_of_sign(char sign) const {
     if (sign == '(' || sign == '[' || sign == '{') return Piece::Kind::Open;
     if (sign == ')' || sign == ']' || sign == '}') return Piece::Kind::Close;
-    return sign == '|' ? Piece::Kind::InnerBar : Piece::Kind::Text;
+    return sign == file_.syntax().notation->style.bar ? Piece::Kind::InnerBar : Piece::Kind::Text;
   }
 
   /// For text that the syntax model says nothing about, such as an operator or a rewrite. Quotes hold it together.

@@ -18,17 +18,17 @@ bool is_alias(const NameIndex& index, const Occurrence& occurrence) {
 }
 
 /// Keeps out what could never be a name. Whether this notation takes it shows when the file is read again.
-bool could_be_name(std::string_view text, const Spelling& spelling) {
-  const std::string_view signs = spelling.angle_brackets ? "-.' " : "-.'/^";
+bool could_be_name(std::string_view text, const FileStyle& style) {
+  const std::string_view signs = style.angle_brackets ? "-.' " : "-.'/^";
   return !text.empty() && is_name_part(text.front()) && text.back() != ' ' && std::ranges::all_of(text, [&](char byte) {
     return is_name_part(byte) || signs.find(byte) != std::string::npos;
   });
 }
 
 std::string objection_to_name(const NameIndex& index, const Name& name, const std::string& text) {
-  const Spelling& spelling = index.spelling();
-  if (!could_be_name(text, spelling)) return fmt::format("`{}` is not a valid name.", excerpt(text));
-  if (spelling.case_tells_tokens && name.kind != Name::Kind::Parameter &&
+  const FileStyle& style = index.style();
+  if (!could_be_name(text, style)) return fmt::format("`{}` is not a valid name.", excerpt(text));
+  if (style.case_tells_tokens && name.kind != Name::Kind::Parameter &&
       looks_like_token(text) != (name.kind != Name::Kind::Rule)) {
     return fmt::format(
         fmt::runtime(name.kind == Name::Kind::Rule ? "`{}` would make the rule a token. Start it with a small letter."
@@ -68,7 +68,7 @@ std::string objection_in(const NameIndex& index, const Renaming& renaming) {
 std::string rename_obstacle(const NameIndex& index, const Occurrence& occurrence) {
   const Name& name = index.name_of(occurrence);
   const std::string shown = excerpt(index.syntax().text_at(occurrence.where));
-  if (occurrence.role == Occurrence::Role::Spelling || name.kind == Name::Kind::BareTerminal) {
+  if (occurrence.role == Occurrence::Role::Literal || name.kind == Name::Kind::BareTerminal) {
     return fmt::format("`{}` is a terminal's own text, so renaming it would change the sentences.", shown);
   }
   if (name.kind == Name::Kind::Undefined) return fmt::format("`{}` is not defined.", shown);

@@ -45,14 +45,14 @@ class LineWriter {
   }
 
   void write_mark() {
-    const Spelling& spelling = style_.spelling;
+    const FileStyle& style = style_.file;
     const std::string_view mark = pieces_.front().span.in(file_.text());
-    const bool under_mark = plan_.layout == RuleLayout::BesideName && !spelling.indent;
-    if (!under_mark) indent_ = spelling.indent.value_or(style_.options.indent);
+    const bool under_mark = plan_.layout == RuleLayout::BesideName && !style.indent;
+    if (!under_mark) indent_ = style.indent.value_or(style_.options.indent);
     if (plan_.layout == RuleLayout::Hanging) {
       lines_.push_back({indent_});
     } else {
-      cell().append(plan_.padding_before_mark, ' ') += spelling.gap_before(mark);
+      cell().append(plan_.padding_before_mark, ' ') += style.gap_before(mark);
     }
     cell() += mark;
     const size_t bar = under_mark || plan_.layout == RuleLayout::Hanging ? width(cell()) - 1 : width(indent_);
@@ -63,7 +63,7 @@ class LineWriter {
   bool begins_line(size_t index) const {
     const Piece& piece = pieces_[index];
     if (is(index - 1, Kind::Comment) && piece.breaks > 0) return true;
-    if (piece.kind == Kind::Terminator) return plan_.layout && style_.spelling.terminator_on_own_line;
+    if (piece.kind == Kind::Terminator) return plan_.layout && style_.file.terminator_on_own_line;
     const bool begins_alternative = pieces_[index - 1].is_separator() && !piece.is_separator();
     if (!begins_alternative || piece.kind == Kind::Comment || !file_.is_one_line(piece.span)) return piece.breaks > 0;
     return index == 1 && plan_.layout == RuleLayout::BelowName;
@@ -92,7 +92,7 @@ class LineWriter {
     std::string indent = indent_ + std::string(column - std::min(column, width(indent_)), ' ');
     // The inner lines of an action or a comment cannot move, so its first line stays with them.
     if (!file_.is_one_line(piece.span)) indent = file_.indent_at(piece.span.begin);
-    if (piece.kind == Kind::Terminator && style_.spelling.terminator_at_margin) indent.clear();
+    if (piece.kind == Kind::Terminator && style_.file.terminator_at_margin) indent.clear();
     lines_.push_back({indent});
     line_column_ = column;
     in_tail_ = in_comment_ = has_two_alternatives_ = false;
@@ -102,7 +102,7 @@ class LineWriter {
     const Piece& before = pieces_[index - 1];
     const Piece& piece = pieces_[index];
     if (before.is_separator() || before.kind == Kind::InnerBar) return true;
-    if (piece.kind == Kind::Terminator) return style_.spelling.space_before_terminator;
+    if (piece.kind == Kind::Terminator) return style_.file.space_before_terminator;
     if (piece.kind == Kind::Bar || piece.kind == Kind::InnerBar || piece.kind == Kind::Comment) return true;
     const char group = before.kind == Kind::Open   ? before.short_group
                        : piece.kind == Kind::Close ? piece.short_group

@@ -1,8 +1,8 @@
 // Lays out one rule's pieces on lines. The author's line breaks stay; indents and gaps are made regular.
 #pragma once
 
+#include "engine/edit/file_style.h"
 #include "engine/edit/pieces.h"
-#include "engine/edit/spelling.h"
 
 namespace earley::editing {
 
@@ -41,7 +41,7 @@ struct RulePlan {
 };
 
 struct LineStyle {
-  Spelling spelling;
+  FileStyle file;
   FormatOptions options;
   /// The opening brackets that have blanks inside: `( a | b )`.
   std::string padded_brackets;

@@ -58,7 +58,7 @@ void ExpressionParser::read_alternative(Alternative& alternative, char close) {
 
 void ExpressionParser::read_pieces(Alternative& alternative, char close) {
   alternative.where = cursor_.since(cursor_.offset());
-  while (!failed_ && reach_piece() && cursor_.peek() != '|' && (close == '\0' || cursor_.peek() != close)) {
+  while (!failed_ && reach_piece() && cursor_.peek() != bar_ && (close == '\0' || cursor_.peek() != close)) {
     const uint32_t begin = cursor_.offset();
     const size_t item_count = alternative.items.size();
     const size_t deepest_before = std::exchange(deepest_, depth_);
@@ -105,7 +105,7 @@ Expression ExpressionParser::read_group(uint32_t begin, char close) {
 std::optional<Expression> ExpressionParser::read_operand() {
   if (!enter()) return std::nullopt;
   Alternative operand;
-  if (reach_piece() && cursor_.peek() != '|') read_piece(operand);
+  if (reach_piece() && cursor_.peek() != bar_) read_piece(operand);
   leave();
   if (operand.items.size() != 1) fail_expecting("a symbol");
   if (failed_) return std::nullopt;

@@ -12,7 +12,7 @@ void wrap_in_repeat(Expression& item, uint32_t least, uint32_t most, uint32_t en
 
 class ExpressionParser {
  public:
-  explicit ExpressionParser(Cursor& cursor) : cursor_(cursor) {}
+  explicit ExpressionParser(Cursor& cursor) : cursor_(cursor), bar_(cursor.syntax().notation->style.bar) {}
   ExpressionParser(const ExpressionParser&) = delete;
   ExpressionParser& operator=(const ExpressionParser&) = delete;
   virtual ~ExpressionParser() = default;
@@ -30,7 +30,7 @@ class ExpressionParser {
   /// It may be called twice at one place.
   virtual bool reach_piece() = 0;
 
-  /// Reads the piece at the cursor, which is not `|`, and stops right after it. It may append an item, or set the
+  /// Reads the piece at the cursor, which is no bar, and stops right after it. It may append an item, or set the
   /// alternative's label, or only pass an action. Where it does not move, the piece is reported as unexpected.
   /// Inside a group only the alternative's items are kept.
   virtual void read_piece(Alternative& alternative) = 0;
@@ -68,7 +68,7 @@ class ExpressionParser {
   Cursor& cursor_;
 
  private:
-  bool accept_bar() { return !failed_ && reach_piece() && cursor_.accept("|"); }
+  bool accept_bar() { return !failed_ && reach_piece() && cursor_.accept({&bar_, 1}); }
   Expression read_choice(char close);
   Expression read_sequence(char close);
   void read_alternative(Alternative& alternative, char close);
@@ -76,6 +76,7 @@ class ExpressionParser {
   void read_suffixes(Alternative& alternative);
   bool within_nesting_limit();
 
+  char bar_;
   /// By depth. Items are large, so they are gathered where there is room already, and then get just what they need.
   std::vector<std::vector<Expression>> spare_items_;
   bool failed_ = false;

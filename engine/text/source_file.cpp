@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <filesystem>
 #include <mutex>
 
@@ -10,17 +11,28 @@
 namespace earley::inline text {
 namespace {
 
-/// The columns that a character takes, all charged to its first byte.
-uint32_t columns_for_byte(char byte, ColumnUnit unit) {
-  const auto value = static_cast<unsigned char>(byte);
-  if ((value & 0xC0) == 0x80) return 0;
-  return unit == ColumnUnit::Utf16 && value >= 0xF0 ? 2 : 1;
+/// The length of the UTF-8 character that starts at `offset`, or 0 if none does.
+size_t character_length(std::string_view text, size_t offset) {
+  const auto length = static_cast<size_t>(std::countl_one(static_cast<unsigned char>(text[offset])));
+  if (length == 0) return 1;
+  return valid_utf8_prefix(text.substr(offset, length)) == length ? length : 0;
 }
 
-uint32_t columns_in(std::string_view text, ColumnUnit unit) {
-  if (unit == ColumnUnit::Byte) return static_cast<uint32_t>(text.size());
-  auto columns = static_cast<uint32_t>(ascii_prefix(text));
-  for (const char byte : text.substr(columns)) columns += columns_for_byte(byte, unit);
+/// The columns that a character takes, all charged to its first byte.
+uint32_t columns_for_byte(std::string_view text, size_t offset, ColumnUnit unit) {
+  constexpr size_t kLongestCharacter = 4;
+  size_t first = offset;
+  while (first > 0 && offset - first < kLongestCharacter && is_continuation_byte(text[first])) --first;
+  const size_t length = character_length(text, first);
+  if (first < offset) return offset < first + length ? 0 : 1;
+  return unit == ColumnUnit::Utf16 && length == kLongestCharacter ? 2 : 1;
+}
+
+uint32_t columns_in(std::string_view text, Span span, ColumnUnit unit) {
+  const std::string_view part = span.in(text);
+  if (unit == ColumnUnit::Byte) return static_cast<uint32_t>(part.size());
+  auto columns = static_cast<uint32_t>(ascii_prefix(part));
+  for (size_t at = columns; at < part.size(); ++at) columns += columns_for_byte(text, span.begin + at, unit);
   return columns;
 }
 
@@ -32,8 +44,12 @@ struct SourceFile::BlockColumns {
   std::array<std::vector<uint32_t>, 3> before;
 };
 
-SourceFile::SourceFile(std::string path, std::string text)
-    : path_(std::move(path)), text_(std::move(text)), line_starts_{0}, blocks_(std::make_shared<BlockColumns>()) {
+SourceFile::SourceFile(std::string path, std::string text, Origin origin)
+    : path_(std::move(path)),
+      text_(std::move(text)),
+      origin_(origin),
+      line_starts_{0},
+      blocks_(std::make_shared<BlockColumns>()) {
   size_t feed = text_.find('\n');
   size_t carriage = text_.find('\r');
   while (std::min(feed, carriage) != std::string::npos) {
@@ -79,15 +95,15 @@ uint32_t SourceFile::columns_before(uint32_t offset, ColumnUnit unit) const {
   std::vector<uint32_t>& before = blocks_->before[static_cast<size_t>(unit)];
   std::call_once(blocks_->built[static_cast<size_t>(unit)], [&] {
     before.push_back(0);
-    for (size_t at = 0; at < text_.size(); at += kBlockSize) {
-      before.push_back(before.back() + columns_in(text().substr(at, kBlockSize), unit));
+    for (uint32_t at = 0; at < text_.size(); at += kBlockSize) {
+      before.push_back(before.back() + columns_in(text_, {at, at + kBlockSize}, unit));
     }
   });
-  return before[offset / kBlockSize] + columns_in(Span{offset - offset % kBlockSize, offset}.in(text_), unit);
+  return before[offset / kBlockSize] + columns_in(text_, {offset - offset % kBlockSize, offset}, unit);
 }
 
 uint32_t SourceFile::columns_between(Span span, ColumnUnit unit) const {
-  if (span.size() <= kBlockSize) return columns_in(span.in(text_), unit);
+  if (span.size() <= kBlockSize) return columns_in(text_, span, unit);
   return columns_before(span.end, unit) - columns_before(span.begin, unit);
 }
 

@@ -23,10 +23,14 @@ inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 /// A text, byte for byte as it was given, with its lines. A line ends in \n, \r\n or \r.
 class SourceFile {
  public:
-  SourceFile(std::string path, std::string text);
+  enum class Origin : uint8_t { User, BuiltIn };
+
+  SourceFile(std::string path, std::string text, Origin origin = Origin::User);
 
   const std::string& path() const { return path_; }
   std::string_view text() const { return text_; }
+  /// Whether the engine supplied it, so that no file on disk is behind it.
+  bool is_built_in() const { return origin_ == Origin::BuiltIn; }
   /// In lower case, with its dot.
   std::string extension() const;
 
@@ -37,7 +41,8 @@ class SourceFile {
   /// The file's first line end, for text that an edit adds.
   std::string_view line_end() const;
 
-  /// A byte order mark takes no column in `Character` units; editors that send one count it.
+  /// A byte order mark takes no column in `Character` units; editors that send one count it. A byte that is not UTF-8
+  /// takes one column.
   Position position_of(uint32_t offset, ColumnUnit unit) const;
   /// Clamps to the end of the line, or of the file.
   uint32_t offset_of(Position position, ColumnUnit unit) const;
@@ -54,6 +59,7 @@ class SourceFile {
 
   std::string path_;
   std::string text_;
+  Origin origin_;
   std::vector<uint32_t> line_starts_;
   /// The columns before each block. Built on first use.
   struct BlockColumns;

@@ -7,7 +7,8 @@
 #include <unordered_set>
 
 #include "engine/frontend/terminals.h"
-#include "engine/notations/bnf/spellings.h"
+#include "engine/notations/registry.h"
+#include "engine/text/characters.h"
 #include "engine/text/display.h"
 #include "engine/workbench/token_regex.h"
 
@@ -34,25 +35,25 @@ std::string bnf_regex(std::string_view pattern) {
   return spelled + "/";
 }
 
-bool is_bare_bnf_name(std::string_view name) {
-  return bnf::bare_name_length(name) == name.size() && !is_digit(name.front());
-}
-
 /// By symbol.
 std::vector<std::string> bnf_spellings(const Grammar& grammar, std::span<const std::string> terminals) {
+  const auto is_name = notation_named("bnf")->style.is_name;
+  const auto is_bare = [&](const std::string& name) {
+    return is_name(name) && !name.starts_with('<') && !name.starts_with("⟨");
+  };
   std::unordered_set<std::string> taken;
   for (const SymbolId id : grammar.nonterminals()) taken.insert(grammar.symbol(id).name);
   std::vector<std::string> spellings(terminals.begin(), terminals.end());
   for (const SymbolId id : grammar.nonterminals()) {
     std::string name = excerpt(grammar.symbol(id).name, kLongestBnfName);
-    if (!is_bare_bnf_name(name) && bnf::angled_name_length("<" + name + ">") != name.size() + 2) {
+    if (!is_bare(name) && !is_name("<" + name + ">")) {
       std::ranges::replace_if(
           name, [](char c) { return c == '<' || c == '>' || c == '"' || c == ' '; }, '_');
     }
     if (name != grammar.symbol(id).name) {
       while (!taken.insert(name).second) name += '_';
     }
-    spellings.push_back(is_bare_bnf_name(name) ? name : "<" + name + ">");
+    spellings.push_back(is_bare(name) ? name : "<" + name + ">");
   }
   return spellings;
 }

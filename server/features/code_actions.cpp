@@ -95,7 +95,7 @@ class OfferDesk {
   }
 
   std::shared_ptr<const SearchResult> findings_;
-  editing::Workpiece work_;
+  editing::EditContext work_;
   std::mutex mutex_;
   std::map<std::pair<Span, std::string>, editing::Change> made_;
 };

@@ -13,17 +13,17 @@ namespace {
 struct Analysed {
   explicit Analysed(const MarkedFiles& files)
       : samples(run_samples(files.language())),
-        work(files.names(), {samples, coverage_of(files.language(), samples),
-                             known_flaws(files.language(), decide(files.language(), {.budget = 0.1}))}) {}
+        context(files.names(), {samples, coverage_of(files.language(), samples),
+                                known_flaws(files.language(), decide(files.language(), {.budget = 0.1}))}) {}
 
   std::vector<SampleResult> samples;
-  Workpiece work;
+  EditContext context;
 };
 
 /// The outcome of the first offer whose title contains `title`.
 Change outcome_of(std::string_view title, const MarkedFiles& files) {
   const Analysed analysed(files);
-  for (const Offer& offer : offers_at(analysed.work, files.selection())) {
+  for (const Offer& offer : offers_at(analysed.context, files.selection())) {
     if (offer.title.find(title) != std::string::npos) return offer.make({});
   }
   return Change::refused("not offered");
@@ -41,8 +41,8 @@ std::string refusal_of(std::string_view title, std::string_view marked) {
 std::string objection_to(std::string text, std::string_view marked) {
   const MarkedFiles files(marked);
   const Analysed analysed(files);
-  const std::vector<KnownFlaw>& flaws = analysed.work.known.flaws;
-  return check_rewrite(analysed.work, {TextEdit::replace(files.selection(), std::move(text))},
+  const std::vector<KnownFlaw>& flaws = analysed.context.known.flaws;
+  return check_rewrite(analysed.context, {TextEdit::replace(files.selection(), std::move(text))},
                        {.rule = 0, .fixes = flaws.empty() ? nullptr : &flaws.front()}, {})
       .refusal;
 }
@@ -103,7 +103,6 @@ TEST_CASE("a refactoring leaves a grammar that its own tool reads as before") {
   const std::string antlr3 = "=== t.g\ngrammar t;\noptions { output=AST; }\n";
   CHECK(refusal_of("Extract", antlr3 + "s: «N M» -> ^(N M);\nN: 'n';\nM: 'm';\n") == "not offered");
   CHECK(refusal_of("Inline", antlr3 + "s: ‸p^ 'x';\np: 'a' 'b';\n") == "not offered");
-  CHECK(refusal_of("left recursion", antlr3 + "‸l: 'a' ',' l | 'a';\n") == "not offered");
   CHECK(refusal_of("repetition", antlr3 + "‸l: 'a' ',' l | 'a';\n") == "");
 }
 

@@ -73,11 +73,11 @@ void check_features_at(const Language& language, std::mt19937& random) {
   for (const Hint& hint : hints(names, {0, size})) REQUIRE(hint.offset <= size);
   for (const OutlineEntry& entry : outline(language.syntax())) REQUIRE(entry.whole.contains(entry.name));
   for (const Fold& fold : folds(names.written_file())) REQUIRE(fold.last_line < language.file().line_count());
-  const Workpiece work(names, {samples, coverage_of(language, samples)});
+  const EditContext context(names, {samples, coverage_of(language, samples)});
   for (int place = 0; place < 4; ++place) {
     const uint32_t offset = random() % (size + 1);
     REQUIRE(complete(names, offset).replaced.touches(offset));
-    for (const Offer& offer : offers_at(work, {offset, offset})) REQUIRE(offer.subject.end <= size);
+    for (const Offer& offer : offers_at(context, {offset, offset})) REQUIRE(offer.subject.end <= size);
   }
 }
 

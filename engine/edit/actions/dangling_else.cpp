@@ -29,12 +29,12 @@ struct IfStatement {
   const Expression* optional = nullptr;
 };
 
-std::optional<IfStatement> with_optional_else(const Workpiece& work, RuleId rule, const Alternative& alternative) {
+std::optional<IfStatement> with_optional_else(const EditContext& context, RuleId rule, const Alternative& alternative) {
   if (alternative.items.size() < 2) return std::nullopt;
   const Expression& last = alternative.items.back();
   IfStatement found{nullptr, &alternative, rule, &alternative.items.end()[-2], optional_items(last), &last};
-  if (const RuleId tail = rule_named_by(work, last); tail != kNone && !work.file.definitions_of(tail).empty()) {
-    const std::vector<Alternative>& both = work.syntax.rules[tail].alternatives;
+  if (const RuleId tail = rule_named_by(context, last); tail != kNone && !context.file.definitions_of(tail).empty()) {
+    const std::vector<Alternative>& both = context.syntax.rules[tail].alternatives;
     if (both.size() != 2 || both[0].items.empty() == both[1].items.empty()) return std::nullopt;
     found.without_else = &both[both[0].items.empty() ? 0 : 1];
     found.else_part = both[both[0].items.empty() ? 1 : 0].items;
@@ -42,45 +42,48 @@ std::optional<IfStatement> with_optional_else(const Workpiece& work, RuleId rule
   return found.else_part.empty() ? std::nullopt : std::optional(found);
 }
 
-std::optional<IfStatement> find_if_statement(const Workpiece& work, const KnownFlaw& flaw) {
+std::optional<IfStatement> find_if_statement(const EditContext& context, const KnownFlaw& flaw) {
   const auto alternative_of = [&](const Suspect& suspect) {
-    return &work.syntax.rules[suspect.rule].alternatives[suspect.alternative];
+    return &context.syntax.rules[suspect.rule].alternatives[suspect.alternative];
   };
   if (flaw.suspects.empty()) return std::nullopt;
   const Alternative* shorter = alternative_of(flaw.suspects.front());
   const Alternative* longer = alternative_of(flaw.suspects.back());
   const size_t shared = shorter->items.size();
   if (shared == 0 || shared >= longer->items.size())
-    return with_optional_else(work, flaw.suspects.back().rule, *longer);
+    return with_optional_else(context, flaw.suspects.back().rule, *longer);
   return IfStatement{shorter, longer, flaw.suspects.back().rule, &longer->items[shared - 1],
                      std::span(longer->items).subspan(shared)};
 }
 
-Edits declare_nearest(const Workpiece& work, const IfStatement& statement) {
+Edits declare_nearest(const EditContext& context, const IfStatement& statement) {
   const Expression& keyword = statement.else_part.front();
-  if (statement.without_else == nullptr || rule_named_by(work, keyword) != kNone) return {};
-  const std::string lower = fresh_name(work, "NO_ELSE");
-  Edits edits{give_precedence(work, *statement.without_else, lower)};
-  if (const PrecedenceLevel* level = level_of(work, keyword)) {
-    edits.push_back(declare_before(work, *level, "%nonassoc " + lower));
-  } else {
-    edits.push_back(declare_last(work, "%nonassoc " + lower));
-    edits.push_back(declare_last(work, "%nonassoc " + work.file.text_of(keyword.where.span)));
-  }
+  if (statement.without_else == nullptr || rule_named_by(context, keyword) != kNone) return {};
+  const std::string_view declare = context.style.declarations.non_associative;
+  const PrecedenceLevel* const level = level_of(context, keyword);
+  const TextEdit declare_else = declare_last(context, declare, context.file.text_of(keyword.where.span));
+  // An if that has a precedence of its own only needs the else to bind tighter.
+  const std::vector<Expression>& own = statement.without_else->precedence;
+  if (level == nullptr && !own.empty() && level_of(context, own.front()) != nullptr) return {declare_else};
+  const std::string lower = fresh_name(context, "NO_ELSE");
+  Edits edits{
+      give_precedence(context, *statement.without_else, lower),
+      level != nullptr ? declare_before(context, *level, declare, lower) : declare_last(context, declare, lower)};
+  if (level == nullptr) edits.push_back(declare_else);
   return edits;
 }
 
 class Closer {
  public:
-  Closer(const Workpiece& work, const IfStatement& statement) : work_(work), if_(statement) {}
+  Closer(const EditContext& context, const IfStatement& statement) : context_(context), if_(statement) {}
 
   Edits close() && {
-    const RuleId statement = rule_named_by(work_, *if_.then_part);
+    const RuleId statement = rule_named_by(context_, *if_.then_part);
     if (statement == kNone) return {};
     find_open_rules(statement);
     if (!open_.contains(statement) || !open_.contains(if_.rule) || !can_close(statement) ||
         open_.size() > kMostClosedRules ||
-        !std::ranges::all_of(open_, [&](RuleId rule) { return can_rearrange(work_, rule); })) {
+        !std::ranges::all_of(open_, [&](RuleId rule) { return can_rearrange(context_, rule); })) {
       return {};
     }
     for (const RuleId rule : open_) close_rule(rule);
@@ -89,7 +92,9 @@ class Closer {
   }
 
  private:
-  const std::vector<Alternative>& alternatives_of(RuleId rule) const { return work_.syntax.rules[rule].alternatives; }
+  const std::vector<Alternative>& alternatives_of(RuleId rule) const {
+    return context_.syntax.rules[rule].alternatives;
+  }
   bool is_open_if(const Alternative& alternative) const {
     return &alternative == (if_.optional == nullptr ? if_.without_else : if_.with_else);
   }
@@ -100,7 +105,7 @@ class Closer {
     return alternative.items.empty() ? nullptr : &alternative.items.back();
   }
   RuleId last_rule(const Alternative& alternative) const {
-    return last_item(alternative) == nullptr ? kNone : rule_named_by(work_, *last_item(alternative));
+    return last_item(alternative) == nullptr ? kNone : rule_named_by(context_, *last_item(alternative));
   }
 
   /// Of the rules that a statement can end in, those that can end in an if with no else.
@@ -129,10 +134,10 @@ class Closer {
     return if_.optional != nullptr || alternatives_of(rule).size() > 1 || !is_open_if(alternatives_of(rule).front());
   }
 
-  std::string closed_name(RuleId rule) const { return fresh_name(work_, rule, "closed"); }
+  std::string closed_name(RuleId rule) const { return fresh_name(context_, rule, "closed"); }
 
   TextEdit closing(const Expression& item) const {
-    return TextEdit::replace(item.where.span, work_.spelling.reference(closed_name(rule_named_by(work_, item))));
+    return TextEdit::replace(item.where.span, context_.style.reference(closed_name(rule_named_by(context_, item))));
   }
 
   /// The if with its else. `in_else` are edits to the else part.
@@ -140,10 +145,10 @@ class Closer {
     Edits edits = std::move(in_else);
     if (if_.optional != nullptr) {
       const Span else_part{if_.else_part.front().where.span.begin, if_.else_part.back().where.span.end};
-      edits = {TextEdit::replace(if_.optional->where.span, edited_text(work_, else_part, std::move(edits)))};
+      edits = {TextEdit::replace(if_.optional->where.span, edited_text(context_, else_part, std::move(edits)))};
     }
     edits.push_back(closing(*if_.then_part));
-    return edited_text(work_, if_.with_else->where.span, std::move(edits));
+    return edited_text(context_, if_.with_else->where.span, std::move(edits));
   }
 
   bool is_simple(const Alternative& alternative) const {
@@ -151,19 +156,19 @@ class Closer {
   }
 
   void close_rule(RuleId rule) {
-    const Branches branches = branches_of(work_, rule);
+    const Branches branches = branches_of(context_, rule);
     const auto simple_count =
         std::ranges::count_if(alternatives_of(rule), [&](const auto& one) { return is_simple(one); });
     Branches kept;
     NewRule closed{closed_name(rule)};
-    NewRule simple{fresh_name(work_, rule, "simple")};
+    NewRule simple{fresh_name(context_, rule, "simple")};
     for (size_t index = 0; index < branches.size(); ++index) {
       const Alternative& alternative = alternatives_of(rule)[index];
       Branch branch = branches[index];
       if (is_simple(alternative) && simple_count > kMostCopiedAlternatives) {
         simple.branches.push_back(branch);
         if (simple.branches.size() > 1) continue;
-        branch = {work_.spelling.reference(simple.name)};
+        branch = {context_.style.reference(simple.name)};
       }
       if (std::optional<std::string> text = closed_text(alternative, branch))
         closed.branches.push_back({std::move(*text)});
@@ -176,7 +181,7 @@ class Closer {
     if (closed.branches.empty()) return;
     std::vector<NewRule> more{std::move(closed)};
     if (!simple.branches.empty()) more.push_back(std::move(simple));
-    append(edits_, rewrite_rule(work_, rule, kept, more));
+    append(edits_, rewrite_rule(context_, rule, kept, more));
   }
 
   /// Nothing for an alternative that is always open.
@@ -186,22 +191,23 @@ class Closer {
     if (&alternative == if_.with_else)
       return full_if(open_.contains(last) ? Edits{closing(if_.else_part.back())} : Edits());
     if (is_open_if(alternative) || !can_close(last)) return std::nullopt;
-    return edited_text(work_, alternative.where.span, {closing(alternative.items.back())});
+    return edited_text(context_, alternative.where.span, {closing(alternative.items.back())});
   }
 
   std::string short_if() const {
     const Span tail{if_.then_part->where.span.end, if_.optional->where.span.end};
-    return edited_text(work_, if_.with_else->where.span, {TextEdit::remove(tail)});
+    return edited_text(context_, if_.with_else->where.span, {TextEdit::remove(tail)});
   }
 
   void remove_else_rule() {
-    const RuleId rule = if_.optional == nullptr ? kNone : rule_named_by(work_, *if_.optional);
-    if (rule == kNone || work_.index.names()[rule].occurrences.size() > work_.syntax.rules[rule].definitions.size() + 1)
+    const RuleId rule = if_.optional == nullptr ? kNone : rule_named_by(context_, *if_.optional);
+    if (rule == kNone ||
+        context_.index.names()[rule].occurrences.size() > context_.syntax.rules[rule].definitions.size() + 1)
       return;
-    append(edits_, remove_rule(work_, rule));
+    append(edits_, remove_rule(context_, rule));
   }
 
-  const Workpiece& work_;
+  const EditContext& context_;
   const IfStatement& if_;
   std::set<RuleId> open_;
   Edits edits_;
@@ -209,12 +215,13 @@ class Closer {
 
 }  // namespace
 
-void offer_else_binding(const Workpiece& work, const KnownFlaw& flaw, Offers& offers) {
-  const std::optional<IfStatement> statement = find_if_statement(work, flaw);
+void offer_else_binding(const EditContext& context, const KnownFlaw& flaw, Offers& offers) {
+  const std::optional<IfStatement> statement = find_if_statement(context, flaw);
   if (!statement) return;
-  Edits edits = work.spelling.has_declarations ? declare_nearest(work, *statement) : Closer(work, *statement).close();
+  Edits edits =
+      context.style.has_declarations() ? declare_nearest(context, *statement) : Closer(context, *statement).close();
   if (edits.empty()) return;
-  offers.push_back(fix_of(work, flaw, flaw.rule, "Bind each else to the nearest if", std::move(edits)));
+  offers.push_back(fix_of(context, flaw, flaw.rule, "Bind each else to the nearest if", std::move(edits)));
   offers.back().is_preferred = true;
 }
 

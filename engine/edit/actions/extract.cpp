@@ -48,15 +48,15 @@ Choices selected_in(std::span<const Expression> items, Span selection) {
 }
 
 /// The new rule's alternatives; none if the selection is no run of items or of alternatives.
-Choices selected_choices(const Workpiece& work, const WrittenRule& written, Span selection) {
+Choices selected_choices(const EditContext& context, const WrittenRule& written, Span selection) {
   const auto run = run_of(written.alternatives, selection, [](const WrittenAlternative& one) { return one.span; });
   Choices choices;
-  if (run.size() > 1 && can_rearrange(work, written.rule)) {
+  if (run.size() > 1 && can_rearrange(context, written.rule)) {
     for (const WrittenAlternative& alternative : run) choices.push_back(alternative.span);
   }
   for (const WrittenAlternative& place : written.alternatives) {
-    const Alternative& alternative = work.file.alternative(written, place);
-    if (place.span.contains(selection) && can_change_items(work, alternative))
+    const Alternative& alternative = context.file.alternative(written, place);
+    if (place.span.contains(selection) && can_change_items(context, alternative))
       choices = selected_in(alternative.items, selection);
   }
   return choices;
@@ -64,35 +64,35 @@ Choices selected_choices(const Workpiece& work, const WrittenRule& written, Span
 
 /// ANTLR 4 finds the operators of a left-recursive rule by its own name at either end of an alternative. With that in
 /// another rule they would lose their precedence, or be refused as indirect left recursion.
-bool takes_operand(const Workpiece& work, const Rule& rule, Span selection) {
+bool takes_operand(const EditContext& context, const Rule& rule, Span selection) {
   const auto is_left_recursive = [&](const Alternative& one) {
     return !one.items.empty() && is_name(one.items.front(), rule.name);
   };
   const auto is_taken = [&](const Expression& item) {
     return is_name(item, rule.name) && selection.contains(item.where.span);
   };
-  return work.syntax.conventions.order_is_precedence && std::ranges::any_of(rule.alternatives, is_left_recursive) &&
+  return context.syntax.conventions.order_is_precedence && std::ranges::any_of(rule.alternatives, is_left_recursive) &&
          std::ranges::any_of(rule.alternatives, [&](const Alternative& one) {
            return !one.items.empty() && (is_taken(one.items.front()) || is_taken(one.items.back()));
          });
 }
 
-bool uses_parameter(const Workpiece& work, Span selection) {
-  return std::ranges::any_of(work.index.within({kMainFile, selection}), [&](const Occurrence& one) {
-    return work.index.name_of(one).kind == Name::Kind::Parameter;
+bool uses_parameter(const EditContext& context, Span selection) {
+  return std::ranges::any_of(context.index.within({kMainFile, selection}), [&](const Occurrence& one) {
+    return context.index.name_of(one).kind == Name::Kind::Parameter;
   });
 }
 
-Branches branches_in(const Workpiece& work, const Choices& choices) {
+Branches branches_in(const EditContext& context, const Choices& choices) {
   Branches branches;
   uint32_t end = choices.front().begin;
   for (const Span choice : choices) {
-    Branch branch{work.file.text_of(choice)};
-    for (const Span comment : work.file.comments_in({end, choice.begin})) {
-      if (branches.back().comment_after.empty() && work.file.is_one_line({end, comment.begin})) {
-        branches.back().comment_after = work.file.text_of(comment);
+    Branch branch{context.file.text_of(choice)};
+    for (const Span comment : context.file.comments_in({end, choice.begin})) {
+      if (branches.back().comment_after.empty() && context.file.is_one_line({end, comment.begin})) {
+        branches.back().comment_after = context.file.text_of(comment);
       } else {
-        branch.comments_above.push_back(work.file.text_of(comment));
+        branch.comments_above.push_back(context.file.text_of(comment));
       }
     }
     branches.push_back(std::move(branch));
@@ -103,27 +103,29 @@ Branches branches_in(const Workpiece& work, const Choices& choices) {
 
 }  // namespace
 
-void offer_extraction(const Workpiece& work, Span selection, Offers& offers) {
-  selection = {work.file.skip_forward(selection.begin), work.file.skip_backward(selection.end)};
-  const WrittenRule* written = work.file.rule_at(selection.begin);
+void offer_extraction(const EditContext& context, Span selection, Offers& offers) {
+  selection = {context.file.skip_forward(selection.begin), context.file.skip_backward(selection.end)};
+  const WrittenRule* written = context.file.rule_at(selection.begin);
   if (selection.begin >= selection.end || written == nullptr) return;
-  const Rule& host = work.syntax.rules[written->rule];
-  if (host.kind != Rule::Kind::Rule || uses_parameter(work, selection) || takes_operand(work, host, selection) ||
-      has_label_before(work, selection.begin)) {
+  const Rule& host = context.syntax.rules[written->rule];
+  if (host.kind != Rule::Kind::Rule || uses_parameter(context, selection) || takes_operand(context, host, selection) ||
+      has_label_before(context, selection.begin)) {
     return;
   }
-  const Choices choices = selected_choices(work, *written, selection);
+  const Choices choices = selected_choices(context, *written, selection);
   if (choices.empty()) return;
 
-  const NewRule rule{fresh_name(work, written->rule, "part"), branches_in(work, choices)};
-  Edits edits{TextEdit::replace(selection, work.spelling.reference(rule.name)), add_rules(work, *written, {&rule, 1})};
+  const NewRule rule{fresh_name(context, written->rule, "part"), branches_in(context, choices)};
+  Edits edits{TextEdit::replace(selection, context.style.reference(rule.name)),
+              add_rules(context, *written, {&rule, 1})};
   // `a(b)` needs no blank, but two names do.
-  if (selection.begin > 0 && is_name_part(work.file.text()[selection.begin - 1])) edits[0].text.insert(0, " ");
-  if (selection.end < work.file.text().size() && is_name_part(work.file.text()[selection.end])) edits[0].text += " ";
+  if (selection.begin > 0 && is_name_part(context.file.text()[selection.begin - 1])) edits[0].text.insert(0, " ");
+  if (selection.end < context.file.text().size() && is_name_part(context.file.text()[selection.end]))
+    edits[0].text += " ";
   offers.push_back({.title = "Extract into a new rule",
                     .kind = Offer::Kind::Extract,
                     .subject = selection,
-                    .make = checked(work, std::move(edits), {.rule = written->rule, .keeps_counts = true}),
+                    .make = checked(context, std::move(edits), {.rule = written->rule, .keeps_counts = true}),
                     .can_wait = true});
 }
 

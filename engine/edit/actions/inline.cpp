@@ -15,15 +15,16 @@ constexpr size_t kMostInlinedCopies = 32;
 /// Puts a rule's alternatives in place of some of its uses.
 class Inliner {
  public:
-  Inliner(const Workpiece& work, RuleId rule, std::vector<Span> uses)
-      : work_(work), rule_(work.syntax.rules[rule]), uses_(std::move(uses)) {
-    for (const Alternative& alternative : rule_.alternatives) bodies_.push_back(text_of_items(work, alternative.items));
+  Inliner(const EditContext& context, RuleId rule, std::vector<Span> uses)
+      : context_(context), rule_(context.syntax.rules[rule]), uses_(std::move(uses)) {
+    for (const Alternative& alternative : rule_.alternatives)
+      bodies_.push_back(text_of_items(context, alternative.items));
   }
 
   /// Nothing if one of the uses cannot take them.
   std::optional<Edits> edits() && {
     for (size_t next = 0; next < uses_.size();) {
-      const WrittenRule* host = work_.file.rule_at(uses_[next].begin);
+      const WrittenRule* host = context_.file.rule_at(uses_[next].begin);
       if (host == nullptr) return std::nullopt;
       const auto place = std::ranges::lower_bound(host->alternatives, uses_[next].end, {},
                                                   [](const WrittenAlternative& one) { return one.span.end; });
@@ -40,11 +41,11 @@ class Inliner {
   }
 
   bool inline_into(const WrittenRule& host, const WrittenAlternative& place) {
-    const Alternative& alternative = work_.file.alternative(host, place);
-    if (!can_change_items(work_, alternative)) return false;
+    const Alternative& alternative = context_.file.alternative(host, place);
+    if (!can_change_items(context_, alternative)) return false;
     const bool is_whole =
-        alternative.items.size() == 1 && is_use(alternative.items[0]) && has_only_items(work_, alternative);
-    if (is_whole || !work_.spelling.has_groups()) return write_out(place, alternative);
+        alternative.items.size() == 1 && is_use(alternative.items[0]) && has_only_items(context_, alternative);
+    if (is_whole || !context_.style.has_groups()) return write_out(place, alternative);
     return put_in(alternative.items, false);
   }
 
@@ -64,20 +65,20 @@ class Inliner {
     }
     std::vector<std::string> texts;
     for (Edits& copy : copies) {
-      const std::string text = edited_text(work_, place.span, std::move(copy));
+      const std::string text = edited_text(context_, place.span, std::move(copy));
       const size_t begin = text.find_first_not_of(" \t");
-      texts.push_back(begin == std::string::npos ? work_.spelling.empty : text.substr(begin));
+      texts.push_back(begin == std::string::npos ? context_.style.empty : text.substr(begin));
     }
-    const bool on_lines = place.bar != kNone && work_.file.starts_line(place.bar);
-    const std::string gap = on_lines ? work_.spelling.line_end + std::string(work_.file.indent_at(place.bar)) : " ";
-    edits_.push_back(TextEdit::replace(place.span, joined(texts, gap + "| ")));
+    const bool on_lines = place.bar != kNone && context_.file.starts_line(place.bar);
+    const std::string gap = on_lines ? context_.style.line_end + std::string(context_.file.indent_at(place.bar)) : " ";
+    edits_.push_back(TextEdit::replace(place.span, joined(texts, gap + context_.style.bar + " ")));
     return true;
   }
 
   /// Where nothing is put in, the blanks before the use go too.
   TextEdit replacement(const Expression& use, const std::string& body, Span room) const {
     Span span = use.where.span;
-    while (body.empty() && span.begin > room.begin && is_blank(work_.file.text()[span.begin - 1])) --span.begin;
+    while (body.empty() && span.begin > room.begin && is_blank(context_.file.text()[span.begin - 1])) --span.begin;
     return TextEdit::replace(span, body);
   }
 
@@ -90,7 +91,7 @@ class Inliner {
       if (!is_use(item)) {
         return put_in(item.children, item.kind != Expression::Kind::Sequence && item.kind != Expression::Kind::Choice);
       }
-      if (has_label_before(work_, item.where.span.begin)) return false;
+      if (has_label_before(context_, item.where.span.begin)) return false;
       edits_.push_back(TextEdit::replace(item.where.span, as_group(is_operand)));
       return true;
     });
@@ -102,13 +103,13 @@ class Inliner {
     if (bodies_.size() == 1 && !first.empty() && (!is_operand || is_atom)) return bodies_[0];
     std::vector<std::string> texts = bodies_;
     const bool is_optional = !is_operand && texts.size() > 1 && std::ranges::count(texts, "") == 1 &&
-                             work_.spelling.repetition == RepetitionStyle::Postfix;
+                             context_.style.repetition == RepetitionStyle::Postfix;
     if (is_optional) std::erase(texts, "");
-    std::ranges::replace(texts, std::string(), work_.spelling.empty);
-    return "(" + joined(texts, " | ") + (is_optional ? ")?" : ")");
+    std::ranges::replace(texts, std::string(), context_.style.empty);
+    return "(" + context_.style.choice_of(texts) + (is_optional ? ")?" : ")");
   }
 
-  const Workpiece& work_;
+  const EditContext& context_;
   const Rule& rule_;
   /// Sorted.
   std::vector<Span> uses_;
@@ -116,39 +117,39 @@ class Inliner {
   Edits edits_;
 };
 
-bool can_be_inlined(const Workpiece& work, const Name& name) {
-  if (name.kind != Name::Kind::Rule || !can_take_apart(work, name.rule)) return false;
-  const Rule& rule = work.syntax.rules[name.rule];
+bool can_be_inlined(const EditContext& context, const Name& name) {
+  if (name.kind != Name::Kind::Rule || !can_take_apart(context, name.rule)) return false;
+  const Rule& rule = context.syntax.rules[name.rule];
   const auto is_recursive = [&](const Occurrence* one) {
     return one->role == Occurrence::Role::Use && one->owner == name.rule;
   };
   return !rule.priority && std::ranges::none_of(name.occurrences, is_recursive) &&
-         std::ranges::all_of(rule.alternatives, [&](const Alternative& one) { return has_only_items(work, one); });
+         std::ranges::all_of(rule.alternatives, [&](const Alternative& one) { return has_only_items(context, one); });
 }
 
 /// Whether nothing but other rules of this file refer to it.
-bool can_be_removed(const Workpiece& work, const Name& name) {
+bool can_be_removed(const EditContext& context, const Name& name) {
   const auto is_own = [](const Occurrence* one) {
     return one->where.file == kMainFile &&
            (one->role == Occurrence::Role::Use || one->role == Occurrence::Role::Definition);
   };
   return std::ranges::all_of(name.occurrences, is_own) &&
-         std::ranges::count(work.language.tags().all, name.rule, &Tag::touched) == 0 &&
-         work.language.grammar().symbol(work.language.grammar().start).rule != name.rule;
+         std::ranges::count(context.language.tags().all, name.rule, &Tag::touched) == 0 &&
+         context.language.grammar().symbol(context.language.grammar().start).rule != name.rule;
 }
 
 }  // namespace
 
-void offer_inlining(const Workpiece& work, Span selection, Offers& offers) {
-  const Occurrence* at = work.index.at(selection.begin);
-  if (at == nullptr || !work.index.with_brackets(*at).contains(selection)) return;
-  const Name& name = work.index.name_of(*at);
-  if (!can_be_inlined(work, name)) return;
+void offer_inlining(const EditContext& context, Span selection, Offers& offers) {
+  const Occurrence* at = context.index.at(selection.begin);
+  if (at == nullptr || !context.index.with_brackets(*at).contains(selection)) return;
+  const Name& name = context.index.name_of(*at);
+  if (!can_be_inlined(context, name)) return;
   std::vector<Span> uses;
   RuleId host = kNone;
   for (const Occurrence* use : name.occurrences) {
     if (use->role != Occurrence::Role::Use) continue;
-    uses.push_back(work.index.with_brackets(*use));
+    uses.push_back(context.index.with_brackets(*use));
     host = use->owner;
   }
 
@@ -159,16 +160,16 @@ void offer_inlining(const Workpiece& work, Span selection, Offers& offers) {
                       .make = std::move(make),
                       .can_wait = true});
   };
-  const bool is_removable = !uses.empty() && can_be_removed(work, name);
+  const bool is_removable = !uses.empty() && can_be_removed(context, name);
   if (at->role == Occurrence::Role::Use && (uses.size() > 1 || !is_removable)) {
-    if (std::optional<Edits> edits = Inliner(work, name.rule, {work.index.with_brackets(*at)}).edits()) {
-      offer("here", checked(work, std::move(*edits), {.rule = at->owner, .keeps_counts = true}));
+    if (std::optional<Edits> edits = Inliner(context, name.rule, {context.index.with_brackets(*at)}).edits()) {
+      offer("here", checked(context, std::move(*edits), {.rule = at->owner, .keeps_counts = true}));
     }
   }
-  if (std::optional<Edits> edits = is_removable ? Inliner(work, name.rule, uses).edits() : std::nullopt) {
-    append(*edits, remove_rule(work, name.rule));
+  if (std::optional<Edits> edits = is_removable ? Inliner(context, name.rule, uses).edits() : std::nullopt) {
+    append(*edits, remove_rule(context, name.rule));
     offer(uses.size() > 1 ? "everywhere and remove it" : "and remove it",
-          checked(work, std::move(*edits), {.rule = host, .keeps_counts = true}));
+          checked(context, std::move(*edits), {.rule = host, .keeps_counts = true}));
     offers.back().removes = name.rule;
   }
 }

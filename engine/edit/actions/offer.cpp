@@ -10,31 +10,31 @@ bool is_at(const KnownFlaw& flaw, Span selection) {
          std::ranges::any_of(flaw.suspects, [&](const Suspect& suspect) { return overlap(suspect.span, selection); });
 }
 
-void offer_flaw_fixes(const Workpiece& work, const KnownFlaw& flaw, Offers& offers) {
+void offer_flaw_fixes(const EditContext& context, const KnownFlaw& flaw, Offers& offers) {
   switch (flaw.kind) {
     case Cause::Kind::Precedence:
     case Cause::Kind::Coordination:
-    case Cause::Kind::Associativity: offer_precedence(work, flaw, offers); break;
-    case Cause::Kind::DanglingElse: offer_else_binding(work, flaw, offers); break;
-    case Cause::Kind::DuplicateAlternatives: offer_duplicate_removal(work, flaw, offers); break;
+    case Cause::Kind::Associativity: offer_precedence(context, flaw, offers); break;
+    case Cause::Kind::DanglingElse: offer_else_binding(context, flaw, offers); break;
+    case Cause::Kind::DuplicateAlternatives: offer_duplicate_removal(context, flaw, offers); break;
     default: break;
   }
-  offer_flaw_tags(work, flaw, offers);
+  offer_flaw_tags(context, flaw, offers);
 }
 
 }  // namespace
 
-Offers offers_at(const Workpiece& work, Span selection) {
+Offers offers_at(const EditContext& context, Span selection) {
   Offers offers;
-  offer_symbol_fixes(work, selection, offers);
-  for (const KnownFlaw& flaw : work.known.flaws) {
-    if (is_at(flaw, selection)) offer_flaw_fixes(work, flaw, offers);
+  offer_symbol_fixes(context, selection, offers);
+  for (const KnownFlaw& flaw : context.known.flaws) {
+    if (is_at(flaw, selection)) offer_flaw_fixes(context, flaw, offers);
   }
-  offer_sample_actions(work, selection, offers);
-  offer_covering_sample(work, selection, offers);
-  offer_extraction(work, selection, offers);
-  offer_inlining(work, selection, offers);
-  offer_recursion_rewrites(work, selection, offers);
+  offer_sample_actions(context, selection, offers);
+  offer_covering_sample(context, selection, offers);
+  offer_extraction(context, selection, offers);
+  offer_inlining(context, selection, offers);
+  offer_recursion_rewrites(context, selection, offers);
   return offers;
 }
 

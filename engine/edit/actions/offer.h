@@ -20,7 +20,7 @@ struct Offer {
   Span subject;
   /// Of the diagnostics in `subject` that it answers, or empty.
   std::string_view code;
-  /// It refers to the Workpiece.
+  /// It refers to the EditContext.
   std::function<Change(const std::stop_token&)> make;
   /// It seldom fails its check, so it may be shown before it is made.
   bool can_wait = false;
@@ -47,32 +47,32 @@ struct Knowledge {
 };
 
 /// One version of a file, ready to make offers on.
-struct Workpiece {
-  Workpiece(const NameIndex& names, Knowledge knowledge) : index(names), known(std::move(knowledge)) {}
+struct EditContext {
+  EditContext(const NameIndex& names, Knowledge knowledge) : index(names), known(std::move(knowledge)) {}
 
   const NameIndex& index;
   const Language& language = index.language();
   const Syntax& syntax = index.syntax();
   const WrittenFile& file = index.written_file();
-  const Spelling& spelling = index.spelling();
+  const FileStyle& style = index.style();
   const Knowledge known;
 };
 
 inline bool overlap(Span one, Span other) { return one.begin <= other.end && other.begin <= one.end; }
 
 /// All that can be done at a cursor or with a selection. The best fixes come first.
-Offers offers_at(const Workpiece& work, Span selection);
+Offers offers_at(const EditContext& context, Span selection);
 
 // Its parts.
-void offer_symbol_fixes(const Workpiece& work, Span selection, Offers& offers);
-void offer_sample_actions(const Workpiece& work, Span selection, Offers& offers);
-void offer_covering_sample(const Workpiece& work, Span selection, Offers& offers);
-void offer_recursion_rewrites(const Workpiece& work, Span selection, Offers& offers);
-void offer_extraction(const Workpiece& work, Span selection, Offers& offers);
-void offer_inlining(const Workpiece& work, Span selection, Offers& offers);
-void offer_duplicate_removal(const Workpiece& work, const KnownFlaw& flaw, Offers& offers);
-void offer_precedence(const Workpiece& work, const KnownFlaw& flaw, Offers& offers);
-void offer_else_binding(const Workpiece& work, const KnownFlaw& flaw, Offers& offers);
-void offer_flaw_tags(const Workpiece& work, const KnownFlaw& flaw, Offers& offers);
+void offer_symbol_fixes(const EditContext& context, Span selection, Offers& offers);
+void offer_sample_actions(const EditContext& context, Span selection, Offers& offers);
+void offer_covering_sample(const EditContext& context, Span selection, Offers& offers);
+void offer_recursion_rewrites(const EditContext& context, Span selection, Offers& offers);
+void offer_extraction(const EditContext& context, Span selection, Offers& offers);
+void offer_inlining(const EditContext& context, Span selection, Offers& offers);
+void offer_duplicate_removal(const EditContext& context, const KnownFlaw& flaw, Offers& offers);
+void offer_precedence(const EditContext& context, const KnownFlaw& flaw, Offers& offers);
+void offer_else_binding(const EditContext& context, const KnownFlaw& flaw, Offers& offers);
+void offer_flaw_tags(const EditContext& context, const KnownFlaw& flaw, Offers& offers);
 
 }  // namespace earley::editing

@@ -40,14 +40,14 @@ uint32_t rank_of_text(std::string text) {
 }
 
 /// Beside `&`, a `^` is exclusive or and not a power, and beside `==`, a `=` assigns.
-uint32_t rank_among(const Workpiece& work, const Expression& sign, std::span<const Operator> all) {
+uint32_t rank_among(const EditContext& context, const Expression& sign, std::span<const Operator> all) {
   const auto has_sign = [&](std::string_view text) {
     return std::ranges::any_of(
         all, [&](const Operator& other) { return other.form->items.size() == 3 && other.form->items[1].text == text; });
   };
   if (sign.text == "^" && has_sign("&")) return rank_of_text("xor");
   if (sign.text == "=" && has_sign("==")) return rank_of_text("assign");
-  return usual_rank(work, sign);
+  return usual_rank(context, sign);
 }
 
 std::optional<Fixity> fixity_of(const Alternative& alternative, const std::string& rule) {
@@ -57,11 +57,12 @@ std::optional<Fixity> fixity_of(const Alternative& alternative, const std::strin
   return has_left ? std::optional(Fixity::Postfix) : std::nullopt;
 }
 
-const Alternative& form_of(const Workpiece& work, const Alternative& alternative) {
-  const RuleId named = alternative.items.size() == 1 ? rule_named_by(work, alternative.items.front()) : kNone;
-  if (named == kNone || work.file.definitions_of(named).empty()) return alternative;
-  const std::vector<Alternative>& forms = work.syntax.rules[named].alternatives;
-  const auto uses = std::ranges::count(work.index.names()[named].occurrences, Occurrence::Role::Use, &Occurrence::role);
+const Alternative& form_of(const EditContext& context, const Alternative& alternative) {
+  const RuleId named = alternative.items.size() == 1 ? rule_named_by(context, alternative.items.front()) : kNone;
+  if (named == kNone || context.file.definitions_of(named).empty()) return alternative;
+  const std::vector<Alternative>& forms = context.syntax.rules[named].alternatives;
+  const auto uses =
+      std::ranges::count(context.index.names()[named].occurrences, Occurrence::Role::Use, &Occurrence::role);
   return forms.size() == 1 && uses == 1 ? forms.front() : alternative;
 }
 
@@ -74,14 +75,14 @@ std::string word_for(std::span<const Expression> signs, size_t number) {
 
 }  // namespace
 
-uint32_t usual_rank(const Workpiece& work, const Expression& sign) {
-  if (!sign.children.empty()) return usual_rank(work, sign.children.front());
-  const Name* name = sign.kind == Expression::Kind::Name ? work.index.find(sign.text) : nullptr;
+uint32_t usual_rank(const EditContext& context, const Expression& sign) {
+  if (!sign.children.empty()) return usual_rank(context, sign.children.front());
+  const Name* name = sign.kind == Expression::Kind::Name ? context.index.find(sign.text) : nullptr;
   if (name != nullptr && name->rule != kNone) {
-    const std::vector<Alternative>& spellings = work.syntax.rules[name->rule].alternatives;
+    const std::vector<Alternative>& forms = context.syntax.rules[name->rule].alternatives;
     const bool has_literal =
-        !spellings.empty() && spellings[0].items.size() == 1 && spellings[0].items[0].kind == Expression::Kind::Literal;
-    if (has_literal) return rank_of_text(spellings[0].items[0].text);
+        !forms.empty() && forms[0].items.size() == 1 && forms[0].items[0].kind == Expression::Kind::Literal;
+    if (has_literal) return rank_of_text(forms[0].items[0].text);
   }
   return rank_of_text(sign.text);
 }
@@ -91,11 +92,11 @@ std::span<const Expression> signs_of(const Alternative& alternative, Fixity fixi
   return items.subspan(fixity == Fixity::Prefix ? 0 : 1, items.size() - (fixity == Fixity::Infix ? 2 : 1));
 }
 
-std::vector<OperatorLevel> operator_levels(const Workpiece& work, RuleId id) {
-  const Rule& rule = work.syntax.rules[id];
+std::vector<OperatorLevel> operator_levels(const EditContext& context, RuleId id) {
+  const Rule& rule = context.syntax.rules[id];
   std::vector<Operator> all;
   for (uint32_t index = 0; index < rule.alternatives.size(); ++index) {
-    const Alternative& form = form_of(work, rule.alternatives[index]);
+    const Alternative& form = form_of(context, rule.alternatives[index]);
     if (fixity_of(form, rule.name)) all.push_back({index, &form});
   }
   std::vector<OperatorLevel> levels;
@@ -104,7 +105,7 @@ std::vector<OperatorLevel> operator_levels(const Workpiece& work, RuleId id) {
     OperatorLevel level{fixity, fixity == Fixity::Prefix ? "unary" : "postfix"};
     if (fixity == Fixity::Infix) {
       const std::span<const Expression> signs = signs_of(*one.form, fixity);
-      if (!signs.empty()) level.rank = rank_among(work, signs.front(), all);
+      if (!signs.empty()) level.rank = rank_among(context, signs.front(), all);
       level.word =
           level.rank == kNone ? word_for(signs, levels.size() + 1) : std::string(kUsualLevels[level.rank].word);
     }

@@ -25,12 +25,12 @@ struct OperatorLevel {
 };
 
 /// Loosest first: the infix operators that we know, the others as they are written, the prefix and the postfix ones.
-std::vector<OperatorLevel> operator_levels(const Workpiece& work, RuleId rule);
+std::vector<OperatorLevel> operator_levels(const EditContext& context, RuleId rule);
 
 /// An operator alternative's items without its outer operands.
 std::span<const Expression> signs_of(const Alternative& alternative, Fixity fixity);
 
 /// Higher binds tighter; kNone for a sign that we don't know.
-uint32_t usual_rank(const Workpiece& work, const Expression& sign);
+uint32_t usual_rank(const EditContext& context, const Expression& sign);
 
 }  // namespace earley::editing

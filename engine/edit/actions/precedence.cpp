@@ -23,23 +23,24 @@ Edits set_operands(const Alternative& alternative, Fixity fixity, Associativity 
   return edits;
 }
 
-Edits layers(const Workpiece& work, RuleId id, const std::vector<OperatorLevel>& levels, Associativity side) {
-  const Rule& rule = work.syntax.rules[id];
+Edits layers(const EditContext& context, RuleId id, const std::vector<OperatorLevel>& levels, Associativity side) {
+  const Rule& rule = context.syntax.rules[id];
   std::vector<NewRule> rules{{rule.name}};
-  for (const OperatorLevel& level : std::span(levels).subspan(1)) rules.push_back({fresh_name(work, id, level.word)});
+  for (const OperatorLevel& level : std::span(levels).subspan(1))
+    rules.push_back({fresh_name(context, id, level.word)});
   // The operands can share a rule with a prefix or postfix operator, but not with an infix one.
-  if (levels.back().fixity == Fixity::Infix) rules.push_back({fresh_name(work, id, "atom")});
+  if (levels.back().fixity == Fixity::Infix) rules.push_back({fresh_name(context, id, "atom")});
 
   Edits edits;
-  Branches branches = branches_of(work, id);
+  Branches branches = branches_of(context, id);
   std::vector<bool> is_operator(branches.size());
   for (size_t layer = 0; layer < levels.size(); ++layer) {
-    const std::string own = work.spelling.reference(rules[layer].name);
-    const std::string tighter = layer + 1 < rules.size() ? work.spelling.reference(rules[layer + 1].name) : "";
+    const std::string own = context.style.reference(rules[layer].name);
+    const std::string tighter = layer + 1 < rules.size() ? context.style.reference(rules[layer + 1].name) : "";
     for (const auto& [index, form] : levels[layer].operators) {
       const Edits operands = set_operands(*form, levels[layer].fixity, side, own, tighter);
       if (form == &rule.alternatives[index]) {
-        branches[index].text = edited_text(work, form->where.span, operands);
+        branches[index].text = edited_text(context, form->where.span, operands);
       } else {
         append(edits, operands);
       }
@@ -51,13 +52,13 @@ Edits layers(const Workpiece& work, RuleId id, const std::vector<OperatorLevel>&
   for (size_t index = 0; index < branches.size(); ++index) {
     if (!is_operator[index]) rules.back().branches.push_back(branches[index]);
   }
-  append(edits, rewrite_rule(work, id, rules.front().branches, std::span(rules).subspan(1)));
+  append(edits, rewrite_rule(context, id, rules.front().branches, std::span(rules).subspan(1)));
   return edits;
 }
 
 class Declarer {
  public:
-  Declarer(const Workpiece& work, Associativity side) : work_(work), side_(side) {}
+  Declarer(const EditContext& context, Associativity side) : context_(context), side_(side) {}
 
   Edits declare(const std::vector<OperatorLevel>& levels) && {
     for (const OperatorLevel& level : levels) {
@@ -72,22 +73,22 @@ class Declarer {
   void add_tokens(const Alternative& alternative, Fixity fixity, std::vector<std::string>& tokens) {
     std::vector<const Expression*> signs;
     for (const Expression& item : signs_of(alternative, fixity)) {
-      if (rule_named_by(work_, item) == kNone) signs.push_back(&item);
+      if (rule_named_by(context_, item) == kNone) signs.push_back(&item);
     }
     if (signs.empty() || !alternative.precedence.empty()) return;
     // The first token is the look-ahead that competes, and the last gives the alternative its precedence.
     if (fixity != Fixity::Prefix) add_token(*signs.front(), tokens);
     if (fixity == Fixity::Postfix || add_token(*signs.back(), tokens) || fixity == Fixity::Infix) return;
-    if (std::ranges::count(tokens, work_.file.text_of(signs.back()->where.span)) > 0) return;
+    if (std::ranges::count(tokens, context_.file.text_of(signs.back()->where.span)) > 0) return;
     // A sign that is infix too needs another precedence as a prefix.
-    const std::string stand_in = fresh_name(work_, "UNARY");
+    const std::string stand_in = fresh_name(context_, "UNARY");
     if (declared_.insert(stand_in).second) tokens.push_back(stand_in);
-    edits_.push_back(give_precedence(work_, alternative, stand_in));
+    edits_.push_back(give_precedence(context_, alternative, stand_in));
   }
 
   bool add_token(const Expression& sign, std::vector<std::string>& tokens) {
-    const std::string text = work_.file.text_of(sign.where.span);
-    if (level_of(work_, sign) != nullptr || !declared_.insert(text).second) return false;
+    const std::string text = context_.file.text_of(sign.where.span);
+    if (level_of(context_, sign) != nullptr || !declared_.insert(text).second) return false;
     tokens.push_back(text);
     return true;
   }
@@ -95,33 +96,33 @@ class Declarer {
   void add_line(const OperatorLevel& level, const std::string& tokens) {
     const bool is_left =
         level.fixity == Fixity::Postfix || (level.fixity == Fixity::Infix && side_ == Associativity::Left);
-    const std::string line = (is_left ? "%left " : "%right ") + tokens;
-    for (const PrecedenceLevel& existing : work_.syntax.precedence) {
-      const uint32_t rank = existing.terminals.empty() ? kNone : usual_rank(work_, existing.terminals.front());
+    const std::string_view keyword = is_left ? context_.style.declarations.left : context_.style.declarations.right;
+    for (const PrecedenceLevel& existing : context_.syntax.precedence) {
+      const uint32_t rank = existing.terminals.empty() ? kNone : usual_rank(context_, existing.terminals.front());
       if (rank == kNone || rank < level.rank) continue;
       const bool joins = rank == level.rank && existing.associativity == side_;
       edits_.push_back(joins ? TextEdit::insert(existing.terminals.back().where.span.end, " " + tokens)
-                             : declare_before(work_, existing, line));
+                             : declare_before(context_, existing, keyword, tokens));
       return;
     }
-    edits_.push_back(declare_last(work_, line));
+    edits_.push_back(declare_last(context_, keyword, tokens));
   }
 
-  const Workpiece& work_;
+  const EditContext& context_;
   Associativity side_;
   std::set<std::string> declared_;
   Edits edits_;
 };
 
 /// "+ -, then * /".
-std::string order_of(const Workpiece& work, const std::vector<OperatorLevel>& levels) {
+std::string order_of(const EditContext& context, const std::vector<OperatorLevel>& levels) {
   std::vector<std::string> shown;
   for (const OperatorLevel& level : levels) {
     std::vector<std::string> signs;
     for (const Operator& one : level.operators) {
       const std::span<const Expression> items = signs_of(*one.form, level.fixity);
       const bool is_literal = items.size() == 1 && items[0].kind == Expression::Kind::Literal;
-      signs.push_back(items.empty() ? "juxtaposition" : is_literal ? items[0].text : text_of_items(work, items));
+      signs.push_back(items.empty() ? "juxtaposition" : is_literal ? items[0].text : text_of_items(context, items));
     }
     shown.push_back(joined(signs, " "));
   }
@@ -129,35 +130,36 @@ std::string order_of(const Workpiece& work, const std::vector<OperatorLevel>& le
 }
 
 /// The source itself, or the rule of its operands if the source is one operator of that rule.
-RuleId expression_rule(const Workpiece& work, RuleId source) {
-  const std::vector<Alternative>& forms = work.syntax.rules[source].alternatives;
+RuleId expression_rule(const EditContext& context, RuleId source) {
+  const std::vector<Alternative>& forms = context.syntax.rules[source].alternatives;
   if (forms.size() != 1 || forms.front().items.empty()) return source;
-  const RuleId left = rule_named_by(work, forms.front().items.front());
-  return left != kNone ? left : rule_named_by(work, forms.front().items.back());
+  const RuleId left = rule_named_by(context, forms.front().items.front());
+  return left != kNone ? left : rule_named_by(context, forms.front().items.back());
 }
 
-bool can_layer(const Workpiece& work, RuleId rule, const std::vector<OperatorLevel>& levels) {
-  return can_rearrange(work, rule) && std::ranges::all_of(levels, [&](const OperatorLevel& level) {
-           return std::ranges::all_of(
-               level.operators, [&](const Operator& one) { return work.file.code_in(one.form->where.span).empty(); });
+bool can_layer(const EditContext& context, RuleId rule, const std::vector<OperatorLevel>& levels) {
+  return can_rearrange(context, rule) && std::ranges::all_of(levels, [&](const OperatorLevel& level) {
+           return std::ranges::all_of(level.operators, [&](const Operator& one) {
+             return context.file.code_in(one.form->where.span).empty();
+           });
          });
 }
 
 }  // namespace
 
-void offer_precedence(const Workpiece& work, const KnownFlaw& flaw, Offers& offers) {
-  const RuleId rule = expression_rule(work, flaw.rule);
-  if (rule == kNone || work.file.definitions_of(rule).empty()) return;
-  const std::vector<OperatorLevel> levels = operator_levels(work, rule);
+void offer_precedence(const EditContext& context, const KnownFlaw& flaw, Offers& offers) {
+  const RuleId rule = expression_rule(context, flaw.rule);
+  if (rule == kNone || context.file.definitions_of(rule).empty()) return;
+  const std::vector<OperatorLevel> levels = operator_levels(context, rule);
   if (levels.empty()) return;
   const bool has_infix = levels.front().fixity == Fixity::Infix;
   for (const Associativity side : {Associativity::Left, Associativity::Right}) {
-    Edits edits = work.spelling.has_declarations ? Declarer(work, side).declare(levels) : Edits();
+    Edits edits = context.style.has_declarations() ? Declarer(context, side).declare(levels) : Edits();
     std::string title = edits.empty() ? "Layer the operators by precedence" : "Declare the operators' precedence";
-    if (edits.empty() && can_layer(work, rule, levels)) edits = layers(work, rule, levels, side);
+    if (edits.empty() && can_layer(context, rule, levels)) edits = layers(context, rule, levels, side);
     if (edits.empty()) return;
     if (has_infix) title += side == Associativity::Left ? ", left-associative" : ", right-associative";
-    offers.push_back(fix_of(work, flaw, rule, title + ": " + order_of(work, levels), std::move(edits)));
+    offers.push_back(fix_of(context, flaw, rule, title + ": " + order_of(context, levels), std::move(edits)));
     offers.back().is_preferred = side == Associativity::Left;
     if (!has_infix) return;
   }

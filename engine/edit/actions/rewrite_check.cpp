@@ -64,12 +64,12 @@ std::multiset<std::array<std::string, 3>> outcomes(const Language& language, std
   return found;
 }
 
-std::string objection_to_samples(const Workpiece& work, const Language& after, const Promise& promise,
+std::string objection_to_samples(const EditContext& context, const Language& after, const Promise& promise,
                                  const std::stop_token& stop) {
-  SampleOptions options = work.known.sample_options;
+  SampleOptions options = context.known.sample_options;
   options.stop = stop;
   const auto kept = outcomes(after, run_samples(after, options), promise);
-  for (const auto& outcome : outcomes(work.language, work.known.samples, promise)) {
+  for (const auto& outcome : outcomes(context.language, context.known.samples, promise)) {
     if (!kept.contains(outcome)) return fmt::format("The sample `{}` would parse differently.", excerpt(outcome[0]));
   }
   return "";
@@ -96,29 +96,29 @@ std::string objection_to_sentences(const Language& before, const Language& after
 
 }  // namespace
 
-Change check_rewrite(const Workpiece& work, Edits edits, const Promise& promise, const std::stop_token& stop) {
-  std::unique_ptr<Language> after = reload(work.syntax, edits, work.known.preferred_lexer);
+Change check_rewrite(const EditContext& context, Edits edits, const Promise& promise, const std::stop_token& stop) {
+  std::unique_ptr<Language> after = reload(context.syntax, edits, context.known.preferred_lexer);
   // Lark's default lexer depends on the rules, and another lexer would accept other texts.
-  if (after->lexer_kind() != work.language.lexer_kind()) {
-    edits.insert(edits.begin(), set_lexer_tag(work, work.language.lexer_kind()));
-    after = reload(work.syntax, edits, work.known.preferred_lexer);
+  if (after->lexer_kind() != context.language.lexer_kind()) {
+    edits.insert(edits.begin(), set_lexer_tag(context, context.language.lexer_kind()));
+    after = reload(context.syntax, edits, context.known.preferred_lexer);
   }
-  const std::string& rule = work.syntax.rules[promise.rule].name;
-  std::string objection = objection_to_text(work.syntax, after->syntax());
+  const std::string& rule = context.syntax.rules[promise.rule].name;
+  std::string objection = objection_to_text(context.syntax, after->syntax());
   if (objection.empty() && promise.fixes != nullptr)
     objection = objection_to_witness(*after, rule, *promise.fixes, stop);
-  if (objection.empty()) objection = objection_to_samples(work, *after, promise, stop);
-  if (objection.empty()) objection = objection_to_sentences(work.language, *after, rule, stop);
-  if (objection.empty() && promise.keeps_counts && work.spelling.has_declarations)
-    objection = objection_to_conflicts(work.language, *after, stop);
+  if (objection.empty()) objection = objection_to_samples(context, *after, promise, stop);
+  if (objection.empty()) objection = objection_to_sentences(context.language, *after, rule, stop);
+  if (objection.empty() && promise.keeps_counts && context.style.has_declarations())
+    objection = objection_to_conflicts(context.language, *after, stop);
   // A search that was cut short has shown nothing.
   if (stop.stop_requested()) objection = "The check was stopped.";
   return objection.empty() ? Change{std::move(edits)} : Change::refused(objection);
 }
 
-Offer fix_of(const Workpiece& work, const KnownFlaw& flaw, RuleId rule, std::string title, Edits edits) {
+Offer fix_of(const EditContext& context, const KnownFlaw& flaw, RuleId rule, std::string title, Edits edits) {
   return {std::move(title), Offer::Kind::Fix, flaw.name, "ambiguous-rule",
-          checked(work, std::move(edits), {.rule = rule, .fixes = &flaw})};
+          checked(context, std::move(edits), {.rule = rule, .fixes = &flaw})};
 }
 
 }  // namespace earley::editing

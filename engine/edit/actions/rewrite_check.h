@@ -15,16 +15,16 @@ struct Promise {
 };
 
 /// The edits, if the file that they make keeps the promise.
-Change check_rewrite(const Workpiece& work, Edits edits, const Promise& promise, const std::stop_token& stop);
+Change check_rewrite(const EditContext& context, Edits edits, const Promise& promise, const std::stop_token& stop);
 
 /// The `make` of an offer that has its edits, and has yet to check them.
-inline auto checked(const Workpiece& work, Edits edits, Promise promise) {
-  return [&work, edits = std::move(edits), promise](const std::stop_token& stop) {
-    return check_rewrite(work, edits, promise, stop);
+inline auto checked(const EditContext& context, Edits edits, Promise promise) {
+  return [&context, edits = std::move(edits), promise](const std::stop_token& stop) {
+    return check_rewrite(context, edits, promise, stop);
   };
 }
 
 /// An offer to fix a flaw, as seen from `rule`: the source, or a rule above it that it is part of.
-Offer fix_of(const Workpiece& work, const KnownFlaw& flaw, RuleId rule, std::string title, Edits edits);
+Offer fix_of(const EditContext& context, const KnownFlaw& flaw, RuleId rule, std::string title, Edits edits);
 
 }  // namespace earley::editing

@@ -21,39 +21,40 @@ struct NewRule {
 
 /// Whether the rule is written out in the main file, with no syntax error, parameter, weight or action: nothing that
 /// would stop making sense if its alternatives changed or moved.
-bool can_take_apart(const Workpiece& work, RuleId rule);
+bool can_take_apart(const EditContext& context, RuleId rule);
 /// The same, if its alternatives may also be mixed with new ones, which have no label.
-bool can_rearrange(const Workpiece& work, RuleId rule);
+bool can_rearrange(const EditContext& context, RuleId rule);
 /// Whether nothing but white space stands beside its items.
-bool has_only_items(const Workpiece& work, const Alternative& alternative);
+bool has_only_items(const EditContext& context, const Alternative& alternative);
 
 /// Whether its items may be put in or taken out. An action or a rewrite counts or names them, and a weight rests on
 /// them.
-bool can_change_items(const Workpiece& work, const Alternative& alternative);
+bool can_change_items(const EditContext& context, const Alternative& alternative);
 /// ANTLR's `label=item`, whose type changes with the item.
-bool has_label_before(const Workpiece& work, uint32_t item);
+bool has_label_before(const EditContext& context, uint32_t item);
 
 /// By index in Rule::alternatives, of a rule that can be taken apart.
-Branches branches_of(const Workpiece& work, RuleId rule);
+Branches branches_of(const EditContext& context, RuleId rule);
 /// Gives such a rule other alternatives, and puts `more` rules below it.
-Edits rewrite_rule(const Workpiece& work, RuleId rule, const Branches& branches, std::span<const NewRule> more = {});
+Edits rewrite_rule(const EditContext& context, RuleId rule, const Branches& branches,
+                   std::span<const NewRule> more = {});
 /// Below `anchor`, and laid out like it.
-TextEdit add_rules(const Workpiece& work, const WrittenRule& anchor, std::span<const NewRule> rules);
+TextEdit add_rules(const EditContext& context, const WrittenRule& anchor, std::span<const NewRule> rules);
 /// Removes a rule's definitions, but not the comments in them.
-Edits remove_rule(const Workpiece& work, RuleId rule);
+Edits remove_rule(const EditContext& context, RuleId rule);
 
 /// `wanted`, with a number if it is taken.
-std::string fresh_name(const Workpiece& work, const std::string& wanted);
+std::string fresh_name(const EditContext& context, const std::string& wanted);
 /// From the rule's name and one more word.
-std::string fresh_name(const Workpiece& work, RuleId rule, std::string_view word);
+std::string fresh_name(const EditContext& context, RuleId rule, std::string_view word);
 /// The text of `span` after edits that lie inside it.
-std::string edited_text(const Workpiece& work, Span span, Edits edits);
+std::string edited_text(const EditContext& context, Span span, Edits edits);
 /// From the first to the last.
-std::string text_of_items(const Workpiece& work, std::span<const Expression> items);
+std::string text_of_items(const EditContext& context, std::span<const Expression> items);
 std::string joined(std::span<const std::string> texts, std::string_view separator);
 
 /// kNone unless the item is the name of a rule that is no token.
-RuleId rule_named_by(const Workpiece& work, const Expression& item);
+RuleId rule_named_by(const EditContext& context, const Expression& item);
 /// The items that an optional stands for; for any other item, none.
 std::span<const Expression> optional_items(const Expression& item);
 inline bool is_name(const Expression& item, const std::string& name) {

@@ -35,13 +35,13 @@ size_t typing_distance(std::string_view one, std::string_view other) {
   return row.back();
 }
 
-std::vector<const Name*> similar_names(const Workpiece& work, const Occurrence& at) {
-  const std::string& typed = work.index.name_of(at).text;
+std::vector<const Name*> similar_names(const EditContext& context, const Occurrence& at) {
+  const std::string& typed = context.index.name_of(at).text;
   if (typed.size() > kLongestMisspelling) return {};
   const size_t most = std::min<size_t>((typed.size() + 1) / 3, 3);
-  const bool in_token = at.owner != kNone && work.syntax.rules[at.owner].kind != Rule::Kind::Rule;
+  const bool in_token = at.owner != kNone && context.syntax.rules[at.owner].kind != Rule::Kind::Rule;
   std::multimap<size_t, const Name*> by_distance;
-  for (const Name& name : work.index.names()) {
+  for (const Name& name : context.index.names()) {
     const bool fits = name.kind == Name::Kind::Token ||
                       name.kind == (in_token ? Name::Kind::Fragment : Name::Kind::Rule) ||
                       (name.kind == Name::Kind::Parameter && name.rule == at.owner);
@@ -59,60 +59,61 @@ std::vector<const Name*> similar_names(const Workpiece& work, const Occurrence& 
 }
 
 /// The `make` of an offer that must define `name`.
-auto defining(const Workpiece& work, const std::string& name, TextEdit edit) {
-  return [&work, &name, edits = Edits{std::move(edit)}](const std::stop_token&) {
-    const Syntax after = reread(work.syntax, edits);
-    const bool is_good = after.notation == work.syntax.notation &&
-                         after.diagnostics.size() <= work.syntax.diagnostics.size() &&
+auto defining(const EditContext& context, const std::string& name, TextEdit edit) {
+  return [&context, &name, edits = Edits{std::move(edit)}](const std::stop_token&) {
+    const Syntax after = reread(context.syntax, edits);
+    const bool is_good = after.notation == context.syntax.notation &&
+                         after.diagnostics.size() <= context.syntax.diagnostics.size() &&
                          std::ranges::count(after.rules, name, &Rule::name) == 1;
     return is_good ? Change{edits} : Change::refused(fmt::format("`{}` cannot be defined there.", excerpt(name)));
   };
 }
 
 /// A rule goes below the one that uses it, and a token below the last token.
-const WrittenRule* place_for(const Workpiece& work, const Occurrence& at, bool is_token) {
+const WrittenRule* place_for(const EditContext& context, const Occurrence& at, bool is_token) {
   const WrittenRule* anchor = nullptr;
-  for (const WrittenRule& written : work.file.rules()) {
-    const Rule& rule = work.syntax.rules[written.rule];
+  for (const WrittenRule& written : context.file.rules()) {
+    const Rule& rule = context.syntax.rules[written.rule];
     const bool is_like = (rule.kind != Rule::Kind::Rule) == is_token && rule.mode.empty();
     if (anchor == nullptr || (is_like && (is_token || written.whole.begin <= at.where.span.begin))) anchor = &written;
   }
   return anchor;
 }
 
-void offer_definition(const Workpiece& work, const Occurrence& at, Offers& offers) {
-  const std::string& name = work.index.name_of(at).text;
-  const Spelling& spelling = work.spelling;
-  const bool is_token = looks_like_token(name) && (spelling.case_tells_tokens || spelling.has_declarations);
+void offer_definition(const EditContext& context, const Occurrence& at, Offers& offers) {
+  const std::string& name = context.index.name_of(at).text;
+  const FileStyle& style = context.style;
+  const bool is_token = looks_like_token(name) && (style.case_tells_tokens || style.has_declarations());
   const auto offer = [&](std::string_view title, TextEdit edit) {
     offers.push_back({fmt::format(fmt::runtime(title), excerpt(name)), Offer::Kind::Fix, at.where.span,
-                      "undefined-symbol", defining(work, name, std::move(edit))});
+                      "undefined-symbol", defining(context, name, std::move(edit))});
   };
-  const auto end = static_cast<uint32_t>(work.file.text().size());
-  if (is_token && spelling.has_common_tokens) {
-    const std::string line = "%import common." + name + spelling.line_end;
+  const auto end = static_cast<uint32_t>(context.file.text().size());
+  if (is_token && !style.library_import.empty()) {
+    const std::string line = fmt::format("{}{}{}", style.library_import, name, style.line_end);
     offer("Import `{}` from common",
-          TextEdit::insert(end, (work.file.line_at(end).empty() ? "" : spelling.line_end) + line));
+          TextEdit::insert(end, (context.file.line_at(end).empty() ? "" : style.line_end) + line));
   }
-  if (is_token && spelling.has_declarations) offer("Declare the token `{}`", declare_last(work, "%token " + name));
+  if (is_token && style.has_declarations())
+    offer("Declare the token `{}`", declare_last(context, style.declarations.token, name));
 
   // Until now the name was matched as its own spelling, so the samples stay as they are.
-  const bool makes_token = is_token && spelling.case_tells_tokens;
-  const NewRule rule{name, {{spelling.has_declarations ? spelling.empty : spelling.literal(name)}}};
-  if (const WrittenRule* anchor = place_for(work, at, makes_token)) {
-    offer(makes_token ? "Create the token `{}`" : "Create the rule `{}`", add_rules(work, *anchor, {&rule, 1}));
+  const bool makes_token = is_token && style.case_tells_tokens;
+  const NewRule rule{name, {{style.has_declarations() ? style.empty : style.literal(name)}}};
+  if (const WrittenRule* anchor = place_for(context, at, makes_token)) {
+    offer(makes_token ? "Create the token `{}`" : "Create the rule `{}`", add_rules(context, *anchor, {&rule, 1}));
   }
 }
 
 }  // namespace
 
-void offer_symbol_fixes(const Workpiece& work, Span selection, Offers& offers) {
-  const Occurrence* at = work.index.at(selection.begin);
-  if (at == nullptr || work.index.name_of(*at).kind != Name::Kind::Undefined) return;
-  const std::vector<const Name*> similar = similar_names(work, *at);
+void offer_symbol_fixes(const EditContext& context, Span selection, Offers& offers) {
+  const Occurrence* at = context.index.at(selection.begin);
+  if (at == nullptr || context.index.name_of(*at).kind != Name::Kind::Undefined) return;
+  const std::vector<const Name*> similar = similar_names(context, *at);
   for (const Name* name : similar) {
     Edits edits;
-    for (const Occurrence* use : work.index.name_of(*at).occurrences) {
+    for (const Occurrence* use : context.index.name_of(*at).occurrences) {
       if (use->where.file == kMainFile) edits.push_back(TextEdit::replace(use->where.span, name->text));
     }
     const std::string everywhere = edits.size() > 1 ? fmt::format(" in all {} places", edits.size()) : "";
@@ -122,7 +123,7 @@ void offer_symbol_fixes(const Workpiece& work, Span selection, Offers& offers) {
                       .make = ready(std::move(edits)),
                       .is_preferred = name == similar.front()});
   }
-  offer_definition(work, *at, offers);
+  offer_definition(context, *at, offers);
 }
 
 }  // namespace earley::editing

@@ -15,12 +15,12 @@ namespace earley::editing {
 namespace {
 
 template <typename ReadsBack>
-Change check_tag(const Workpiece& work, TextEdit edit, ReadsBack reads_back) {
+Change check_tag(const EditContext& context, TextEdit edit, ReadsBack reads_back) {
   const Edits edits{std::move(edit)};
-  const Syntax after = reread(work.syntax, edits);
+  const Syntax after = reread(context.syntax, edits);
   const Tags tags = read_tags(after);
   const bool is_good =
-      same_grammar(work.syntax, after) && tags.diagnostics.size() <= work.language.tags().diagnostics.size();
+      same_grammar(context.syntax, after) && tags.diagnostics.size() <= context.language.tags().diagnostics.size();
   return is_good && reads_back(tags) ? Change{edits} : Change::refused("The tag cannot be written in a comment there.");
 }
 
@@ -29,48 +29,48 @@ NewSample sample_of(const std::optional<std::string>& text, std::span<const std:
   return text ? NewSample{*text} : NewSample{joined(tokens, " "), {"lexer=tokens"}};
 }
 
-Change add_sample(const Workpiece& work, RuleId rule, const NewSample& sample) {
-  return check_tag(work, tag_above(work, rule, sample_tag(work, sample)), [&](const Tags& tags) {
+Change add_sample(const EditContext& context, RuleId rule, const NewSample& sample) {
+  return check_tag(context, tag_above(context, rule, sample_tag(context, sample)), [&](const Tags& tags) {
     return std::ranges::any_of(
         tags.samples, [&](const Sample& read) { return read.tag.touched == rule && read.text.text() == sample.text; });
   });
 }
 
-std::string name_in_option(const Workpiece& work, SymbolId rule) {
-  const std::string& name = work.language.grammar().symbol(rule).name;
-  return name.find(' ') == std::string::npos ? name : work.spelling.reference(name);
+std::string name_in_option(const EditContext& context, SymbolId rule) {
+  const std::string& name = context.language.grammar().symbol(rule).name;
+  return name.find(' ') == std::string::npos ? name : context.style.reference(name);
 }
 
-Change cover(const Workpiece& work, const UncoveredAlternative& unused, const std::stop_token& stop) {
-  const Grammar& grammar = work.language.grammar();
+Change cover(const EditContext& context, const UncoveredAlternative& unused, const std::stop_token& stop) {
+  const Grammar& grammar = context.language.grammar();
   // A template cannot start a sample.
-  const bool is_template = !work.syntax.rules[unused.rule].parameters.empty();
+  const bool is_template = !context.syntax.rules[unused.rule].parameters.empty();
   const SymbolId start = is_template ? grammar.start : grammar.production(unused.production).lhs;
-  const std::optional<Sentence> sentence = sentence_covering(work.language, unused.rule, unused.alternative, start);
+  const std::optional<Sentence> sentence = sentence_covering(context.language, unused.rule, unused.alternative, start);
   if (!sentence) return Change::refused("No sentence was found that uses this alternative.");
 
   std::vector<std::string> tokens;
   for (const SymbolId terminal : sentence->terminals) tokens.push_back(grammar.symbol(terminal).name);
   NewSample sample = sample_of(sentence->text, tokens);
-  if (is_template) sample.options.push_back("from=" + name_in_option(work, start));
-  TextParser parser(work.language);
+  if (is_template) sample.options.push_back("from=" + name_in_option(context, start));
+  TextParser parser(context.language);
   const std::optional<LexerKind> lexer = sentence->text ? std::nullopt : std::optional(kTokenNames);
   const Parse parse = parser.parse(sample.text, {start, lexer, {kMaxSampleSteps, stop}});
   if (!parse.accepted()) return Change::refused("No text was found that uses this alternative.");
   if (const Count count = count_trees(parse.forest); count.clamped > 1)
     sample.options.push_back("parses=" + count.text);
-  return add_sample(work, unused.rule, sample);
+  return add_sample(context, unused.rule, sample);
 }
 
-Change record_tree(const Workpiece& work, const SampleResult& result) {
+Change record_tree(const EditContext& context, const SampleResult& result) {
   const BracketTree tree =
-      bracket_tree_of(work.language.grammar(), Trees(result.parse.forest).at(0), words_in(result.text));
+      bracket_tree_of(context.language.grammar(), Trees(result.parse.forest).at(0), words_in(result.text));
   const std::string text = write_bracket_tree(tree);
   const Sample& sample = *result.sample;
-  const size_t position = &sample - work.language.tags().samples.data();
-  return check_tag(work,
+  const size_t position = &sample - context.language.tags().samples.data();
+  return check_tag(context,
                    sample.tree ? TextEdit::replace(sample.tree->tag.whole, "@tree " + text)
-                               : tag_below(work, sample.tag, "@tree " + text),
+                               : tag_below(context, sample.tag, "@tree " + text),
                    [&](const Tags& tags) {
                      const Sample* read = position < tags.samples.size() ? &tags.samples[position] : nullptr;
                      return read != nullptr && read->text.text() == sample.text.text() && read->tree &&
@@ -78,7 +78,7 @@ Change record_tree(const Workpiece& work, const SampleResult& result) {
                    });
 }
 
-void offer_acceptance(const Workpiece& work, const SampleResult& result, Offers& offers) {
+void offer_acceptance(const EditContext& context, const SampleResult& result, Offers& offers) {
   const Sample& sample = *result.sample;
   const auto offer = [&](std::string title, TextEdit edit) {
     if (std::ranges::count(offers, title, &Offer::title) > 0) return;
@@ -86,30 +86,30 @@ void offer_acceptance(const Workpiece& work, const SampleResult& result, Offers&
         {std::move(title), Offer::Kind::Fix, sample.tag.whole, "rejected-sample", ready({std::move(edit)})});
   };
   if (result.offered_rule != kNone) {
-    const std::string rule = name_in_option(work, result.offered_rule);
-    offer(fmt::format("Parse this sample from `{}`", excerpt(rule)), set_option(work, sample.tag, "from", rule));
+    const std::string rule = name_in_option(context, result.offered_rule);
+    offer(fmt::format("Parse this sample from `{}`", excerpt(rule)), set_option(context, sample.tag, "from", rule));
   }
   if (result.offered_lexer) {
     const std::string lexer(result.offered_lexer->name);
-    offer(fmt::format("Use the `{}` lexer", lexer),
-          sample.lexer ? set_option(work, sample.tag, "lexer", lexer) : set_lexer_tag(work, *result.offered_lexer));
+    offer(fmt::format("Use the `{}` lexer", lexer), sample.lexer ? set_option(context, sample.tag, "lexer", lexer)
+                                                                 : set_lexer_tag(context, *result.offered_lexer));
   }
 }
 
-void offer_count(const Workpiece& work, const SampleResult& result, Offers& offers) {
+void offer_count(const EditContext& context, const SampleResult& result, Offers& offers) {
   const Sample& sample = *result.sample;
   const bool is_ambiguous = std::ranges::count(result.diagnostics, "ambiguous-sample", &Diagnostic::code) > 0;
   if (!is_ambiguous || !sample.files.empty() || !result.obstacle.empty()) return;
   const std::string count =
       result.count.clamped == UINT64_MAX && !result.count.is_infinite() ? "any" : result.count.text;
   offers.push_back({"Expect this sample to have `parses=" + count + "`", Offer::Kind::Fix, sample.tag.whole,
-                    "ambiguous-sample", ready({set_option(work, sample.tag, "parses", count)})});
+                    "ambiguous-sample", ready({set_option(context, sample.tag, "parses", count)})});
 }
 
-void offer_tree(const Workpiece& work, const SampleResult& result, Offers& offers) {
+void offer_tree(const EditContext& context, const SampleResult& result, Offers& offers) {
   const Sample& sample = *result.sample;
   if (!sample.files.empty() || !result.parse.accepted() || result.count.clamped != 1) return;
-  const auto make = [&work, &result](const std::stop_token&) { return record_tree(work, result); };
+  const auto make = [&context, &result](const std::stop_token&) { return record_tree(context, result); };
   if (!sample.tree) {
     offers.push_back({"Record this sample's tree as its @tree", Offer::Kind::Sample, sample.tag.whole, "", make, true});
   } else if (std::ranges::count(result.diagnostics, "tree-mismatch", &Diagnostic::code) > 0) {
@@ -120,48 +120,48 @@ void offer_tree(const Workpiece& work, const SampleResult& result, Offers& offer
 
 }  // namespace
 
-void offer_sample_actions(const Workpiece& work, Span selection, Offers& offers) {
+void offer_sample_actions(const EditContext& context, Span selection, Offers& offers) {
   const Sample* chosen = nullptr;
-  for (const SampleResult& result : work.known.samples) {
+  for (const SampleResult& result : context.known.samples) {
     const Sample& sample = *result.sample;
-    const Span span{work.file.line_at(sample.tag.whole.begin).begin,
+    const Span span{context.file.line_at(sample.tag.whole.begin).begin,
                     (sample.tree ? sample.tree->tag : sample.tag).whole.end};
     if (!overlap(span, selection) || (chosen != nullptr && chosen != &sample)) continue;
     chosen = &sample;
-    offer_acceptance(work, result, offers);
-    offer_count(work, result, offers);
-    offer_tree(work, result, offers);
+    offer_acceptance(context, result, offers);
+    offer_count(context, result, offers);
+    offer_tree(context, result, offers);
   }
 }
 
-void offer_covering_sample(const Workpiece& work, Span selection, Offers& offers) {
-  const std::vector<UncoveredAlternative>& all = work.known.coverage.uncovered;
+void offer_covering_sample(const EditContext& context, Span selection, Offers& offers) {
+  const std::vector<UncoveredAlternative>& all = context.known.coverage.uncovered;
   const auto unused =
       std::ranges::find_if(all, [&](const auto& one) { return one.where.span.touches(selection.begin); });
-  if (unused == all.end() || work.syntax.rules[unused->rule].damaged) return;
-  if (work.syntax.rules[unused->rule].where().file != kMainFile) return;
-  const Grammar& grammar = work.language.grammar();
-  if (work.language.facts().shortest().length(grammar.rhs(unused->production)) == ShortestSentences::kUnproductive)
+  if (unused == all.end() || context.syntax.rules[unused->rule].damaged) return;
+  if (context.syntax.rules[unused->rule].where().file != kMainFile) return;
+  const Grammar& grammar = context.language.grammar();
+  if (context.language.facts().shortest().length(grammar.rhs(unused->production)) == ShortestSentences::kUnproductive)
     return;
   offers.push_back({"Write a sample for this alternative", Offer::Kind::Sample, unused->where.span,
                     "uncovered-alternative",
-                    [&work, unused](const std::stop_token& stop) { return cover(work, *unused, stop); }, true});
+                    [&context, unused](const std::stop_token& stop) { return cover(context, *unused, stop); }, true});
 }
 
-void offer_flaw_tags(const Workpiece& work, const KnownFlaw& flaw, Offers& offers) {
+void offer_flaw_tags(const EditContext& context, const KnownFlaw& flaw, Offers& offers) {
   const auto offer = [&](std::string title, auto make) {
     offers.push_back({std::move(title), Offer::Kind::Fix, flaw.name, "ambiguous-rule", make});
   };
   const NewSample sample = sample_of(flaw.text, flaw.tokens);
-  const bool is_kept = std::ranges::any_of(work.language.tags().samples, [&](const Sample& old) {
+  const bool is_kept = std::ranges::any_of(context.language.tags().samples, [&](const Sample& old) {
     return old.tag.touched == flaw.rule && old.text.text() == sample.text;
   });
-  if (!is_kept && work.syntax.rules[flaw.rule].parameters.empty()) {
+  if (!is_kept && context.syntax.rules[flaw.rule].parameters.empty()) {
     offer(fmt::format("Keep `{}` as a sample", sample.text.empty() ? "ε" : excerpt(sample.text)),
-          [&work, &flaw, sample](const std::stop_token&) { return add_sample(work, flaw.rule, sample); });
+          [&context, &flaw, sample](const std::stop_token&) { return add_sample(context, flaw.rule, sample); });
   }
-  offer("Mark the ambiguity as intended", [&work, &flaw](const std::stop_token&) {
-    return check_tag(work, tag_above(work, flaw.rule, "@ambiguous"),
+  offer("Mark the ambiguity as intended", [&context, &flaw](const std::stop_token&) {
+    return check_tag(context, tag_above(context, flaw.rule, "@ambiguous"),
                      [&](const Tags& tags) { return tags.is_ambiguous_on_purpose(flaw.rule); });
   });
 }

@@ -11,15 +11,15 @@ struct NewSample {
 };
 
 /// On one line, with `escaped` if the text needs it.
-std::string sample_tag(const Workpiece& work, NewSample sample);
+std::string sample_tag(const EditContext& context, NewSample sample);
 
 /// In a comment that touches the rule.
-TextEdit tag_above(const Workpiece& work, RuleId rule, const std::string& tag);
+TextEdit tag_above(const EditContext& context, RuleId rule, const std::string& tag);
 /// On the line after another tag: in the same comment if that goes on, and otherwise in one like it.
-TextEdit tag_below(const Workpiece& work, const Tag& above, const std::string& tag);
+TextEdit tag_below(const EditContext& context, const Tag& above, const std::string& tag);
 
-TextEdit set_option(const Workpiece& work, const Tag& tag, const std::string& name, const std::string& value);
+TextEdit set_option(const EditContext& context, const Tag& tag, const std::string& name, const std::string& value);
 /// Changes the file's `@lexer`, or adds one at the top.
-TextEdit set_lexer_tag(const Workpiece& work, LexerKind lexer);
+TextEdit set_lexer_tag(const EditContext& context, LexerKind lexer);
 
 }  // namespace earley::editing

@@ -4,6 +4,8 @@
 
 namespace earley::lark {
 
-inline constexpr Style kStyle{.case_tells_tokens = true, .has_common_tokens = true};
+inline constexpr Style kStyle{.shaping = {.hide = "_", .collapse = "?", .keep_tokens = "!"},
+                              .case_tells_tokens = true,
+                              .library_import = "%import common."};
 
 }  // namespace earley::lark

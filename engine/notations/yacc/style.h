@@ -5,7 +5,13 @@
 namespace earley::yacc {
 
 inline constexpr Style kStyle{.repetition = RepetitionStyle::None,
-                              .has_declarations = true,
+                              .declarations = {.section_end = "%%",
+                                               .token = "%token",
+                                               .left = "%left",
+                                               .right = "%right",
+                                               .non_associative = "%nonassoc",
+                                               .of_alternative = "%prec"},
+                              .has_word_for_empty = true,
                               .terminator = ";",
                               .comment_open = "/*",
                               .comment_close = "*/",

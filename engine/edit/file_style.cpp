@@ -1,55 +1,29 @@
-#include "engine/edit/spelling.h"
+#include "engine/edit/file_style.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
+#include <tuple>
 
 #include "engine/edit/votes.h"
 
 namespace earley::editing {
 namespace {
 
-using CommentMarks = std::pair<std::string_view, std::string_view>;
-constexpr std::array<CommentMarks, 5> kCommentMarks{{{"//", ""}, {"#", ""}, {";", ""}, {"/*", "*/"}, {"(*", "*)"}}};
-
-Spelling notation_defaults(const Syntax& syntax) {
-  const Style& style = syntax.notation->style;
-  return {.repetition = style.repetition,
-          .has_declarations = style.has_declarations,
-          .case_tells_tokens = style.case_tells_tokens,
-          .may_break_lines = style.may_break_lines,
-          .labels_all_or_none = style.labels_all_or_none,
-          .may_be_antlr3 = style.labels_all_or_none && syntax.files[kMainFile]->extension() != ".g4",
-          .has_common_tokens = style.has_common_tokens,
-          .mark = std::string(style.mark),
-          .terminator = std::string(style.terminator),
-          .comment_open = std::string(style.comment_open),
-          .comment_close = std::string(style.comment_close),
-          .empty = syntax.conventions.bare_names_are_terminals && !syntax.notation->has_own_tool ? "ε" : "",
-          .quote = style.quote,
-          .word_joint = std::string(style.word_joint),
-          .layout = style.layout,
-          .terminator_on_own_line = style.terminator_on_own_line};
-}
-
-void learn_comments(const WrittenFile& file, Spelling& spelling) {
-  Votes<CommentMarks> marks;
-  for (const Span comment : file.comments_in({0, kNone})) {
-    if (!file.is_one_line(comment)) continue;
-    for (const CommentMarks& known : kCommentMarks) {
-      if (comment.in(file.text()).starts_with(known.first)) marks.add(known);
-    }
+void learn_comments(const WrittenFile& file, FileStyle& style) {
+  Votes<std::pair<std::string_view, std::string_view>> marks;
+  for (const auto& [where, content] : file.syntax().comments) {
+    if (where.file != kMainFile || !file.is_one_line(where.span) || content.begin == where.span.begin) continue;
+    marks.add(
+        {Span{where.span.begin, content.begin}.in(file.text()), Span{content.end, where.span.end}.in(file.text())});
   }
-  const CommentMarks usual = marks.winner({spelling.comment_open, spelling.comment_close});
-  spelling.comment_open = std::string(usual.first);
-  spelling.comment_close = std::string(usual.second);
+  std::tie(style.comment_open, style.comment_close) = marks.winner({style.comment_open, style.comment_close});
 }
 
-void learn_names(const WrittenFile& file, Spelling& spelling) {
+void learn_names(const WrittenFile& file, FileStyle& style) {
   Votes<bool> angles;
-  Votes<std::string> joints;
+  Votes<std::string_view> joints;
   const auto is_hump = [](char one, char next) { return is_lower(one) && is_upper(next); };
   for (const WrittenRule& written : file.rules()) {
     const Rule& rule = file.syntax().rules[written.rule];
@@ -57,16 +31,16 @@ void learn_names(const WrittenFile& file, Spelling& spelling) {
     if (rule.kind != Rule::Kind::Rule) continue;
     const size_t joint = rule.name.find_first_of("_- ", 1);
     if (joint < rule.name.size() - 1) {
-      joints.add(rule.name.substr(joint, 1));
+      joints.add(std::string_view(rule.name).substr(joint, 1));
     } else if (std::ranges::adjacent_find(rule.name, is_hump) != rule.name.end()) {
       joints.add("");
     }
   }
-  spelling.angle_brackets = angles.winner();
-  spelling.word_joint = joints.winner(spelling.angle_brackets ? "-" : spelling.word_joint);
+  style.angle_brackets = angles.winner();
+  style.word_joint = joints.winner(style.angle_brackets ? "-" : style.word_joint);
 }
 
-void learn_expressions(const WrittenFile& file, Spelling& spelling) {
+void learn_expressions(const WrittenFile& file, FileStyle& style) {
   Votes<char> quotes;
   Votes<RepetitionStyle> repetitions;
   Votes<std::string> empties;
@@ -85,17 +59,21 @@ void learn_expressions(const WrittenFile& file, Spelling& spelling) {
       walk_expressions(alternative.items, learn);
       if (!alternative.items.empty() || !alternative.label.empty() || alternative.weight) continue;
       const std::string_view text = place.span.in(file.text());
-      empties.add(std::string(text.substr(0, text.find_first_of(" \t\r\n{"))));
+      const std::span<const Span> code = file.code_in(place.span);
+      const std::string_view word = text.substr(
+          0, code.empty() ? text.size()
+                          : std::max(file.skip_backward(code[0].begin), place.span.begin) - place.span.begin);
+      if (std::ranges::none_of(word, is_space)) empties.add(std::string(word));
     }
   }
-  spelling.quote = quotes.winner(spelling.quote);
-  spelling.repetition = repetitions.winner(spelling.repetition);
-  if (!spelling.labels_all_or_none) spelling.empty = empties.winner(spelling.empty);
+  style.quote = quotes.winner(style.quote);
+  style.repetition = repetitions.winner(style.repetition);
+  if (style.has_word_for_empty) style.empty = empties.winner(style.empty);
 }
 
-void learn_marks(const WrittenFile& file, Spelling& spelling) {
-  Votes<std::string> marks;
-  Votes<std::string> terminators;
+void learn_marks(const WrittenFile& file, FileStyle& style) {
+  Votes<std::string_view> marks;
+  Votes<std::string_view> terminators;
   Votes<bool> before_mark;
   Votes<bool> before_terminator;
   const auto add_gap = [&](Votes<bool>& votes, uint32_t offset) {
@@ -104,15 +82,15 @@ void learn_marks(const WrittenFile& file, Spelling& spelling) {
     if (gap <= 1 && !file.starts_line(offset)) votes.add(gap == 1);
   };
   for (const WrittenRule& rule : file.rules()) {
-    marks.add(file.text_of(rule.mark));
-    terminators.add(file.text_of(rule.terminator));
+    marks.add(rule.mark.in(file.text()));
+    terminators.add(rule.terminator.in(file.text()));
     add_gap(before_mark, rule.mark.begin);
     if (!rule.terminator.empty()) add_gap(before_terminator, rule.terminator.begin);
   }
-  spelling.mark = marks.winner(spelling.mark);
-  spelling.terminator = terminators.winner(spelling.terminator);
-  spelling.space_before_mark = before_mark.winner();
-  spelling.space_before_terminator = before_terminator.winner();
+  style.mark = marks.winner(style.mark);
+  style.terminator = terminators.winner(style.terminator);
+  style.space_before_mark = before_mark.winner();
+  style.space_before_terminator = before_terminator.winner();
 }
 
 /// The first mark or bar of a rule that starts a line, or kNone.
@@ -124,7 +102,7 @@ uint32_t first_leading_mark(const WrittenFile& file, const WrittenRule& rule) {
   return kNone;
 }
 
-void learn_layout(const WrittenFile& file, Spelling& spelling) {
+void learn_layout(const WrittenFile& file, FileStyle& style) {
   Votes<RuleLayout> layouts;
   Votes<bool> own_line;
   Votes<bool> at_margin;
@@ -144,15 +122,15 @@ void learn_layout(const WrittenFile& file, Spelling& spelling) {
     indents.add(std::string(file.indent_at(leading)));
     if (*layout == RuleLayout::BesideName && column_of(leading) + 1 == column_of(rule.mark.end)) ++under_mark;
   }
-  spelling.layout = layouts.winner(spelling.layout);
-  spelling.terminator_on_own_line = own_line.winner(spelling.terminator_on_own_line);
+  style.layout = layouts.winner(style.layout);
+  style.terminator_on_own_line = own_line.winner(style.terminator_on_own_line);
   // One rule makes no habit.
-  spelling.terminator_at_margin = at_margin.winner() && at_margin.count(true) > 1;
+  style.terminator_at_margin = at_margin.winner() && at_margin.count(true) > 1;
   const std::string indent = indents.winner("    ");
-  if (indents.count(indent) > std::max<size_t>(under_mark, 1)) spelling.indent = indent;
+  if (indents.count(indent) > std::max<size_t>(under_mark, 1)) style.indent = indent;
 }
 
-void learn_blank_lines(const WrittenFile& file, Spelling& spelling) {
+void learn_blank_lines(const WrittenFile& file, FileStyle& style) {
   Votes<bool> apart;
   for (size_t next = 1; next < file.rules().size(); ++next) {
     const WrittenRule& one = file.rules()[next - 1];
@@ -160,7 +138,7 @@ void learn_blank_lines(const WrittenFile& file, Spelling& spelling) {
       apart.add(file.has_blank_line({one.whole.end, file.rules()[next].whole.begin}));
     }
   }
-  spelling.blank_line_between_rules = apart.winner(spelling.layout != RuleLayout::BesideName);
+  style.blank_line_between_rules = apart.winner(style.layout != RuleLayout::BesideName);
 }
 
 }  // namespace
@@ -174,16 +152,17 @@ std::optional<RuleLayout> layout_of(const WrittenFile& file, const WrittenRule& 
   return file.starts_line(first.begin) ? RuleLayout::BelowName : RuleLayout::BesideName;
 }
 
-Spelling spelling_of(const WrittenFile& file) {
-  Spelling spelling = notation_defaults(file.syntax());
-  spelling.line_end = file.file().line_end();
-  learn_comments(file, spelling);
-  learn_names(file, spelling);
-  learn_expressions(file, spelling);
-  learn_marks(file, spelling);
-  learn_layout(file, spelling);
-  learn_blank_lines(file, spelling);
-  return spelling;
+FileStyle style_of(const WrittenFile& file) {
+  FileStyle style{file.syntax().notation->style};
+  if (file.syntax().conventions.bare_names_are_terminals) style.empty = style.empty_among_bare_terminals;
+  style.line_end = file.file().line_end();
+  learn_comments(file, style);
+  learn_names(file, style);
+  learn_expressions(file, style);
+  learn_marks(file, style);
+  learn_layout(file, style);
+  learn_blank_lines(file, style);
+  return style;
 }
 
 bool looks_like_token(std::string_view name) {
@@ -191,17 +170,21 @@ bool looks_like_token(std::string_view name) {
   return first != std::string_view::npos && is_upper(name[first]);
 }
 
-std::string Spelling::reference(std::string_view name) const {
+std::string FileStyle::reference(std::string_view name) const {
   return angle_brackets ? fmt::format("<{}>", name) : std::string(name);
 }
 
-std::string Spelling::literal(std::string_view text) const { return fmt::format("{0}{1}{0}", quote, text); }
+std::string FileStyle::literal(std::string_view text) const { return fmt::format("{0}{1}{0}", quote, text); }
 
-std::string Spelling::comment(std::string_view content) const {
+std::string FileStyle::choice_of(std::span<const std::string> texts) const {
+  return fmt::to_string(fmt::join(texts, fmt::format(" {} ", bar)));
+}
+
+std::string FileStyle::comment(std::string_view content) const {
   return fmt::format("{} {}{}{}", comment_open, content, comment_close.empty() ? "" : " ", comment_close);
 }
 
-std::string Spelling::longer_name(std::string_view base, std::string_view word) const {
+std::string FileStyle::longer_name(std::string_view base, std::string_view word) const {
   // A prime can only end a name.
   std::string name(base.substr(0, std::min(base.find('\''), base.find("′"))));
   const size_t word_begin = (name += word_joint).size();
@@ -210,12 +193,12 @@ std::string Spelling::longer_name(std::string_view base, std::string_view word) 
   return name;
 }
 
-std::string Spelling::any_number_of(const std::string& body, bool is_one_item) const {
+std::string FileStyle::any_number_of(const std::string& body, bool is_one_item) const {
   if (repetition == RepetitionStyle::Braces) return "{ " + body + " }";
   return is_one_item ? body + "*" : "(" + body + ")*";
 }
 
-std::string Spelling::at_least_one(const std::string& body, bool is_one_item) const {
+std::string FileStyle::at_least_one(const std::string& body, bool is_one_item) const {
   const std::string one = is_one_item ? body : "(" + body + ")";
   return repetition == RepetitionStyle::Braces ? one + " " + any_number_of(body, is_one_item) : one + "+";
 }
