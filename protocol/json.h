@@ -60,36 +60,25 @@ void read_field(const Json& object, const char* name, Value& value) {
   }
 }
 
-template <typename Value>
-void write_field(Json& object, const char* name, const Value& value) {
-  object[name] = value;
-}
-
-template <typename Value>
-void write_field(Json& object, const char* name, const std::optional<Value>& value) {
-  if (value) object[name] = *value;
-}
-
 }  // namespace earley::lsp
 
 #define EARLEY_JSON_READ(field) ::earley::lsp::read_field(json, #field, value.field);
-#define EARLEY_JSON_WRITE(field) ::earley::lsp::write_field(json, #field, value.field);
-#define EARLEY_JSON_WRITE_TEXT(name) writer.field("\"" #name "\":", value.name);
+#define EARLEY_JSON_WRITE(name) writer.field("\"" #name "\":", value.name);
 
-/// Goes after a struct, in its namespace. Templates, so that a file compiles only the conversions that it uses.
+/// Goes after a struct, in its namespace. JsonWriter does all the writing: a tree is made by reading its text.
+/// They are templates, so that a file compiles only the conversions that it uses.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define EARLEY_JSON(Type, ...)                                                     \
-  template <std::same_as<::earley::lsp::Json> AnyJson, std::same_as<Type> Value>   \
-  void from_json(const AnyJson& json, Value& value) {                              \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(EARLEY_JSON_READ, __VA_ARGS__))       \
-  }                                                                                \
-  template <std::same_as<::earley::lsp::Json> AnyJson, std::same_as<Type> Value>   \
-  void to_json(AnyJson& json, const Value& value) {                                \
-    json = AnyJson::object();                                                      \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(EARLEY_JSON_WRITE, __VA_ARGS__))      \
-  }                                                                                \
-  template <std::same_as<Type> Value>                                              \
-  void write_fields(::earley::lsp::JsonWriter& writer, const Value& value) {       \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(EARLEY_JSON_WRITE_TEXT, __VA_ARGS__)) \
+#define EARLEY_JSON(Type, ...)                                                   \
+  template <std::same_as<::earley::lsp::Json> AnyJson, std::same_as<Type> Value> \
+  void from_json(const AnyJson& json, Value& value) {                            \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(EARLEY_JSON_READ, __VA_ARGS__))     \
+  }                                                                              \
+  template <std::same_as<::earley::lsp::Json> AnyJson, std::same_as<Type> Value> \
+  void to_json(AnyJson& json, const Value& value) {                              \
+    json = ::earley::lsp::json_text(value);                                      \
+  }                                                                              \
+  template <std::same_as<Type> Value>                                            \
+  void write_fields(::earley::lsp::JsonWriter& writer, const Value& value) {     \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(EARLEY_JSON_WRITE, __VA_ARGS__))    \
   }
 // NOLINTEND(bugprone-macro-parentheses)

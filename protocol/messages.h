@@ -63,7 +63,6 @@ EARLEY_JSON(TextEdit, range, newText)
 
 struct Command {
   std::string title;
-  /// Empty for a lens that only informs.
   std::string command;
   std::optional<std::vector<JsonText>> arguments;
 };

@@ -59,7 +59,9 @@ Message classify_message(Json json) {
   if (is_nested_too_deeply(json))
     return invalid_message(id, ErrorCode::InvalidRequest, "the JSON is nested too deeply");
   if (!json.contains("method") && (json.contains("result") || json.contains("error"))) {
-    return {.kind = Message::Kind::Response, .id = std::move(id)};
+    Message response{.kind = Message::Kind::Response, .id = std::move(id)};
+    if (member(json, {"error"}).is_null()) response.result.emplace(std::move(json["result"]));
+    return response;
   }
   if (!member(json, {"method"}).is_string()) {
     return invalid_message(id, ErrorCode::InvalidRequest, "a message is an object with a method");

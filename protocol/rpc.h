@@ -20,6 +20,8 @@ struct Message {
   Json id;
   std::string method;
   Json params;
+  /// Of a response that is no error.
+  std::optional<Json> result;
   /// What to answer an invalid message with.
   std::optional<Error> problem;
 };

@@ -32,7 +32,11 @@ std::string path_of_uri(std::string_view uri) {
       return std::filesystem::path(percent_decoded(path)).lexically_normal();
     }
   }
-  return percent_decoded(uri);
+  const size_t query = std::min(uri.find_first_of("?#"), uri.size());
+  if (query == uri.size()) return percent_decoded(uri);
+  const size_t path = std::min(uri.find('/'), query);
+  return percent_decoded(
+      fmt::format("{}{} {}", uri.substr(0, path), uri.substr(query), uri.substr(path, query - path)));
 }
 
 std::string uri_of_path(std::string_view path) {

@@ -4,6 +4,7 @@
 
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
+#include "protocol/json_text.h"
 
 namespace earley::inline render {
 namespace {
@@ -24,9 +25,7 @@ std::string json_nodes_line(size_t count, NodeAt node_at) {
 
 }  // namespace
 
-std::string json_line(const nlohmann::json& value) {
-  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
+std::string json_line(const nlohmann::json& value) { return lsp::json_text(value).text; }
 
 void append_json_member(std::string& object, std::string_view key, std::string_view value) {
   object.pop_back();

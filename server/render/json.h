@@ -8,7 +8,7 @@
 
 namespace earley::inline render {
 
-/// On one line. Stray bytes in strings become U+FFFD.
+/// On one line, and safe for a terminal. Stray bytes in strings become U+FFFD.
 std::string json_line(const nlohmann::json& value);
 
 /// Adds a member, given as JSON text, to an object that is JSON text and has members.

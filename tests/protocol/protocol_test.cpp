@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+
 #include "protocol/framing.h"
 #include "protocol/messages.h"
 #include "protocol/rpc.h"
@@ -123,7 +125,7 @@ TEST_CASE("an optional field that is empty is left out") {
   CHECK(Json(Command{.title = "t"}) == Json{{"title", "t"}, {"command", ""}});
 }
 
-TEST_CASE("a struct is the same as text and as a tree") {
+TEST_CASE("a struct is read back as it was written") {
   std::string every_ascii;
   for (int byte = 0; byte < 0x80; ++byte) every_ascii += static_cast<char>(byte);
   std::vector<Diagnostic> diagnostics{
@@ -131,10 +133,25 @@ TEST_CASE("a struct is the same as text and as a tree") {
       {.relatedInformation = {{{{"file:///a"}, every_ascii}, {}}}}};
   diagnostics.emplace_back().tags.emplace();
   for (const char byte : every_ascii) diagnostics.push_back({.message = std::string(1, byte)});
-  CHECK(Json::parse(json_text(diagnostics).text) == Json(diagnostics));
+  const auto again = Json::parse(json_text(diagnostics).text).get<std::vector<Diagnostic>>();
+  CHECK(std::ranges::equal(again, diagnostics, {}, &Diagnostic::message, &Diagnostic::message));
+  CHECK(again[0].range == diagnostics[0].range);
+  CHECK(again[0].tags == diagnostics[0].tags);
+  CHECK(again[1].relatedInformation->front().message == every_ascii);
+  CHECK(again[2].tags->empty());
   CHECK(json_text(command_with(Position{1, 2}, "c", "t")).text ==
         R"({"title":"t","command":"c","arguments":[{"line":1,"character":2}]})");
   CHECK(json_text(std::optional<Position>()).text == "null");
+}
+
+TEST_CASE("JSON is safe to print in a terminal, and means the same") {
+  // DEL, CSI, NEL, an override, an isolate, a line separator and a byte order mark.
+  const std::string text =
+      "\x7F|\xC2\x9B|\xC2\x85|\xE2\x80\xAE\xE2\x80\xAC|\xE2\x81\xA6\xE2\x81\xA9|\xE2\x80\xA8|\xEF\xBB\xBF|é😀";
+  const std::string escaped = R"("\u007f|\u009b|\u0085|\u202e\u202c|\u2066\u2069|\u2028|\ufeff|é😀")";
+  CHECK(json_text(text).text == escaped);
+  CHECK(json_text(Json{{text, text}}).text == "{" + escaped + ":" + escaped + "}");
+  CHECK(Json::parse(escaped) == text);
 }
 
 TEST_CASE("both editors' spellings of a URI give one path") {
@@ -144,6 +161,7 @@ TEST_CASE("both editors' spellings of a URI give one path") {
   CHECK(path_of_uri("file://localhost/a.g") == "/a.g");
   CHECK(path_of_uri("file:///100%/%zz%00%4") == "/100%/%zz%00%4");
   CHECK(path_of_uri("file://server/a.g") == "file://server/a.g");
+  CHECK(path_of_uri("git:/x/a.g4?%7B%22ref%22%7D") == R"(git:?{"ref"} /x/a.g4)");
   CHECK(path_of_uri("untitled:Untitled-1") == "untitled:Untitled-1");
   CHECK(path_of_uri(uri_of_path("/x/a b#?%41é.g")) == "/x/a b#?%41é.g");
 }
