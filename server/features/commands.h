@@ -8,6 +8,8 @@
 namespace earley::inline features {
 
 inline constexpr std::string_view kShowForestCommand = "earley.showForest";
+inline constexpr std::string_view kShowRuleCommand = "earley.showRule";
+inline constexpr std::string_view kApplyEditCommand = "earley.applyEdit";
 inline constexpr std::string_view kSearchLongerCommand = "earley.searchLonger";
 inline constexpr std::string_view kStopSearchCommand = "earley.stopSearch";
 inline constexpr std::string_view kShowChartCommand = "earley.showChart";

@@ -10,6 +10,7 @@ namespace {
 /// LSP's CompletionItemKind by editing::Completion::Kind: Function, Constant, TypeParameter, Value, Keyword, Property
 /// and EnumMember.
 constexpr std::array<uint32_t, 7> kCompletionItemKinds{3, 21, 25, 12, 14, 10, 20};
+constexpr uint32_t kValueItemKind = 12;
 
 struct CompletionItem {
   std::string label;
@@ -48,10 +49,12 @@ CompletionList complete_at_cursor(const Context& context, const CompletionParams
   const lsp::Range range = context.range_of(document.file(), completions.replaced);
   CompletionList list{.isIncomplete = completions.is_narrowed};
   for (editing::Completion& item : completions.items) {
-    list.items.push_back({item.text,
-                          kCompletionItemKinds.at(static_cast<size_t>(item.kind)),
-                          std::move(item.detail),
-                          {range, item.text}});
+    list.items.push_back(
+        {item.text,
+         context.client.known_kind({"textDocument", "completion", "completionItemKind", "valueSet"},
+                                   kCompletionItemKinds.at(static_cast<size_t>(item.kind)), kValueItemKind),
+         std::move(item.detail),
+         {range, item.text}});
   }
   return list;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "engine/analysis/coverage.h"
@@ -11,6 +12,9 @@
 
 namespace earley::inline features {
 namespace {
+
+/// What an editor dims.
+constexpr std::array<std::string_view, 2> kUnnecessaryCodes{"unreachable-rule", "uncovered-alternative"};
 
 struct PublishDiagnosticsParams {
   std::string uri;
@@ -32,6 +36,7 @@ std::vector<Diagnostic> all_diagnostics(const Workspace& workspace, const Docume
                                         const std::vector<SampleResult>* samples) {
   std::vector<Diagnostic> all = document.state().snapshot->diagnostics();
   const auto add = [&](const std::vector<Diagnostic>& more) { all.insert(all.end(), more.begin(), more.end()); };
+  add(document.steady_build_diagnostics());
   const SearchResult* const findings = document.state().findings.get();
   // Carrying verdicts over an edit takes time, and most grammars have no warning to carry.
   if (findings != nullptr && !findings->verdicts.diagnostics.empty()) add(document.verdicts().diagnostics);
@@ -53,9 +58,12 @@ lsp::Diagnostic diagnostic_for_client(const Workspace& workspace, const Syntax& 
                             .code = std::string(diagnostic.code),
                             .source = "earley",
                             .message = diagnostic.message};
-  if (diagnostic.code == "unreachable-rule" || diagnostic.code == "uncovered-alternative") {
+  if (std::ranges::count(kUnnecessaryCodes, diagnostic.code) > 0 &&
+      workspace.client.lists({"textDocument", "publishDiagnostics", "tagSupport", "valueSet"},
+                             lsp::DiagnosticTag::Unnecessary)) {
     converted.tags = {lsp::DiagnosticTag::Unnecessary};
   }
+  if (!workspace.client.has({"textDocument", "publishDiagnostics", "relatedInformation"})) return converted;
   for (const RelatedLocation& related : diagnostic.related) {
     if (editing::is_built_in(*syntax.files[related.where.file])) continue;
     if (!converted.relatedInformation) converted.relatedInformation.emplace();
@@ -79,7 +87,9 @@ lsp::JsonText published_diagnostics(const Workspace& workspace, const Document& 
                   .message = fmt::format("{} not shown", counted(left_out, "more diagnostic"))};
   }
   std::ranges::stable_sort(all, {}, &Diagnostic::where);
-  PublishDiagnosticsParams params{document.uri(), document.state().version};
+  PublishDiagnosticsParams params{document.uri()};
+  if (workspace.client.has({"textDocument", "publishDiagnostics", "versionSupport"}))
+    params.version = document.state().version;
   for (const Diagnostic& diagnostic : all) {
     params.diagnostics.push_back(diagnostic_for_client(workspace, document.language().syntax(), diagnostic));
   }

@@ -19,6 +19,7 @@ Handlers all_features() {
   add_completion(handlers);
   add_formatting(handlers);
   add_code_actions(handlers);
+  add_plain_actions(handlers);
   add_workbench(handlers);
   return handlers;
 }

@@ -20,6 +20,8 @@ void add_inlay_hints(Handlers& handlers);
 void add_completion(Handlers& handlers);
 void add_formatting(Handlers& handlers);
 void add_code_actions(Handlers& handlers);
+/// After the code actions.
+void add_plain_actions(Handlers& handlers);
 void add_workbench(Handlers& handlers);
 
 Handlers all_features();

@@ -12,10 +12,14 @@ struct FoldingRange {
 EARLEY_JSON(FoldingRange, startLine, endLine, kind)
 
 std::vector<FoldingRange> folding_ranges(const Context& context, const lsp::TextDocumentParams& params) {
+  const lsp::Json& limit = context.client.at({"textDocument", "foldingRange", "rangeLimit"});
+  const std::initializer_list<const char*> kinds{"textDocument", "foldingRange", "foldingRangeKind", "valueSet"};
+  const bool knows_comments = context.client.at(kinds).is_null() || context.client.lists(kinds, "comment");
   std::vector<FoldingRange> ranges;
   for (const editing::Fold& fold : editing::folds(context.document(params.textDocument.uri).names().written_file())) {
+    if (limit == ranges.size()) break;
     ranges.push_back({fold.first_line, fold.last_line});
-    if (fold.is_comment) ranges.back().kind = "comment";
+    if (fold.is_comment && knows_comments) ranges.back().kind = "comment";
   }
   return ranges;
 }

@@ -1,5 +1,6 @@
 #include "server/features/hover.h"
 
+#include "server/features/commands.h"
 #include "server/features/features.h"
 #include "server/features/targets.h"
 #include "server/render/pictures.h"
@@ -37,12 +38,24 @@ std::optional<Span> describe_place(const Context& context, const Document& docum
 std::optional<Hover> hover_request(const Context& context, const lsp::TextDocumentPositionParams& params) {
   const Document& document = context.document(params.textDocument.uri);
   if (!document.is_grammar()) return std::nullopt;
-  const bool has_markdown = context.client.lists({"textDocument", "hover", "contentFormat"}, "markdown");
+  // The client lists its formats with the one that it prefers first.
+  const lsp::Json& formats = context.client.at({"textDocument", "hover", "contentFormat"});
+  const bool has_markdown = formats.is_array() && !formats.empty() && formats.front() == "markdown";
   Markup markup(has_markdown ? Markup::Kind::Markdown : Markup::Kind::PlainText);
   const std::optional<Span> place =
       describe_place(context, document, context.offset_of(document.file(), params.position), markup);
   if (!place) return std::nullopt;
   return Hover{markup.content(), context.range_of(document.file(), *place)};
+}
+
+void show_rule_command(const Context& context, const Target& target) {
+  const Document& document = context.document(target.uri);
+  const Grammar& grammar = document.language().grammar();
+  const SymbolId symbol = grammar.find_rule(target.rule.value_or(""));
+  if (symbol == kNone) throw lsp::Error(lsp::ErrorCode::RequestFailed, "The rule is gone.");
+  Markup markup(Markup::Kind::PlainText);
+  describe_rule(context, document, grammar.symbol(symbol).rule, HoveredPlace::Use, markup);
+  context.show_text("rule.txt", markup.content().value);
 }
 
 }  // namespace
@@ -55,6 +68,7 @@ void add_trees(const Context& context, std::span<const TreeView> views, Markup& 
 
 void add_hover(Handlers& handlers) {
   handlers.request("textDocument/hover", hover_request);
+  handlers.command(kShowRuleCommand, show_rule_command);
   handlers.announce("hoverProvider", true);
 }
 

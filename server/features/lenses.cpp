@@ -62,9 +62,13 @@ class LensWriter {
     return lsp::command_with(target, own.empty() ? kShowForestCommand : own, std::move(title));
   }
 
+  lsp::Command show_rule(std::string title, SymbolId rule) const {
+    const Target target{.uri = document_.uri(), .rule = language_.grammar().symbol(rule).name};
+    return title.empty() ? lsp::Command{} : lsp::command_with(target, kShowRuleCommand, std::move(title));
+  }
+
   lsp::Command sample_command(const std::string& title, const SampleResult& result, const Target& target) const {
-    if (result.parse.accepted()) return show_forest(title, target);
-    if (!result.obstacle.empty()) return {.title = title};
+    if (result.parse.accepted() || !result.obstacle.empty()) return show_forest(title, target);
     return lsp::command_with(target, kShowChartCommand, title);
   }
 
@@ -84,7 +88,7 @@ class LensWriter {
     std::erase(parts, "");
     std::string title = fmt::format("{}", fmt::join(parts, " · "));
     const SymbolId source = document_.verdicts().rules[rule].source;
-    return source == kNone ? lsp::Command{.title = title} : show_forest(title, witness_target(document_, source));
+    return source == kNone ? show_rule(title, rule) : show_forest(title, witness_target(document_, source));
   }
 
   lsp::Command grammar_command(SymbolId start) const {
@@ -97,7 +101,7 @@ class LensWriter {
     if (!verdicts.token_ambiguities.empty()) {
       return show_forest(title, token_ambiguity_target(document_, verdicts.token_ambiguities.front()));
     }
-    return verdicts.grammar.verdict == Verdict::Unknown ? search_command(title) : lsp::Command{.title = title};
+    return verdicts.grammar.verdict == Verdict::Unknown ? search_command(title) : show_rule(title, start);
   }
 
   lsp::Command search_command(const std::string& title) const {

@@ -17,14 +17,22 @@ EARLEY_JSON(SemanticTokens, data)
 
 SemanticTokens semantic_tokens(const Context& context, const lsp::TextDocumentParams& params) {
   const Document& document = context.document(params.textDocument.uri);
+  const auto knows = [&](const char* list, const char* name) {
+    const std::initializer_list<const char*> path{"textDocument", "semanticTokens", list};
+    return context.client.at(path).is_null() || context.client.lists(path, name);
+  };
+  std::vector<bool> knows_colour;
+  for (const char* type : kSemanticTokenTypes) knows_colour.push_back(knows("tokenTypes", type));
+  const uint32_t definition_bit = knows("tokenModifiers", "definition") ? 1 : 0;
   SemanticTokens tokens;
   lsp::Position last;
   for (const editing::ColouredSpan& coloured : editing::colours(document.names(), document.samples(context.stop))) {
+    if (!knows_colour[static_cast<size_t>(coloured.colour)]) continue;
     const auto [start, end] = context.range_of(document.file(), coloured.span);
-    tokens.data.insert(
-        tokens.data.end(),
-        {start.line - last.line, start.character - (start.line == last.line ? last.character : 0),
-         end.character - start.character, static_cast<uint32_t>(coloured.colour), coloured.is_definition ? 1U : 0U});
+    tokens.data.insert(tokens.data.end(),
+                       {start.line - last.line, start.character - (start.line == last.line ? last.character : 0),
+                        end.character - start.character, static_cast<uint32_t>(coloured.colour),
+                        coloured.is_definition ? definition_bit : 0});
     last = start;
   }
   return tokens;

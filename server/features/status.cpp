@@ -9,18 +9,40 @@
 namespace earley::inline features {
 namespace {
 
+struct ToolStatus {
+  std::string name;
+  std::string parser;
+  /// Null where it is unknown.
+  lsp::Json builds;
+  std::optional<uint32_t> shiftReduce;
+  std::optional<uint32_t> reduceReduce;
+};
+EARLEY_JSON(ToolStatus, name, parser, builds, shiftReduce, reduceReduce)
+
+ToolStatus tool_status(const BuildResult& result) {
+  const Tool& tool = result.language->tool();
+  ToolStatus status{std::string(tool.name()), std::string(name_of(tool.parser()))};
+  if (result.build.builds != Answer::Unknown) status.builds = result.build.builds == Answer::Yes;
+  if (const std::optional<ConflictCounts>& conflicts = result.build.conflicts) {
+    status.shiftReduce = conflicts->shift_reduce;
+    status.reduceReduce = conflicts->reduce_reduce;
+  }
+  return status;
+}
+
 struct DocumentStatus {
   std::string uri;
   std::optional<int64_t> version;
   std::string notation;
   std::optional<std::string> lexer;
   std::string verdict;
+  std::optional<ToolStatus> tool;
   bool searching = false;
   uint32_t samples = 0;
   uint32_t failedSamples = 0;
   std::string text;
 };
-EARLEY_JSON(DocumentStatus, uri, version, notation, lexer, verdict, searching, samples, failedSamples, text)
+EARLEY_JSON(DocumentStatus, uri, version, notation, lexer, verdict, tool, searching, samples, failedSamples, text)
 
 std::string status_line(const Document& document, size_t samples, size_t failures) {
   const Notation* const notation = document.language().syntax().notation;
@@ -29,6 +51,8 @@ std::string status_line(const Document& document, size_t samples, size_t failure
       document.state().is_searching && document.verdicts().grammar.verdict == Verdict::Unknown;
   std::string line = fmt::format("{} · {}", notation->name,
                                  is_open_question ? "searching" : grammar_verdict_title(document.verdicts()));
+  const std::string tool = document.state().build ? tool_summary(*document.state().build) : "";
+  if (!tool.empty()) line += " · " + tool;
   if (samples == 0) return line;
   if (failures == 0) return fmt::format("{} · {}", line, counted(samples, "sample"));
   return fmt::format("{} · {} of {} {}", line, failures, counted(samples, "sample"), failures == 1 ? "fails" : "fail");
@@ -44,6 +68,22 @@ std::string grammar_verdict_title(const Verdicts& verdicts) {
   return verdict == Verdict::Resolved ? "resolved by precedence" : "unambiguous";
 }
 
+std::string tool_summary(const BuildResult& result) {
+  const Language& language = *result.language;
+  const ToolBuild& build = result.build;
+  if (!language.notation().is_read() || language.tool().name() == Tool(language).name()) return "";
+  if (build.builds == Answer::Unknown) return fmt::format("{}: unknown", language.tool().name());
+  const std::string outcome =
+      fmt::format("{} {} it", language.tool().name(), build.builds == Answer::Yes ? "builds" : "refuses");
+  const ConflictCounts counts = build.conflicts.value_or(ConflictCounts{});
+  std::vector<std::string> kinds;
+  if (counts.shift_reduce > 0) kinds.push_back(fmt::format("{} shift/reduce", counts.shift_reduce));
+  if (counts.reduce_reduce > 0) kinds.push_back(fmt::format("{} reduce/reduce", counts.reduce_reduce));
+  if (kinds.empty()) return outcome;
+  return fmt::format("{}, with {} conflict{}", outcome, listed(kinds, "and"),
+                     counts.shift_reduce + counts.reduce_reduce == 1 ? "" : "s");
+}
+
 lsp::JsonText status_of(const Document& document, std::span<const SampleResult> samples) {
   const Language& language = document.language();
   const size_t failures = std::ranges::count(samples, SampleResult::Status::Failed, &SampleResult::status);
@@ -56,6 +96,7 @@ lsp::JsonText status_of(const Document& document, std::span<const SampleResult> 
                         .failedSamples = static_cast<uint32_t>(failures),
                         .text = status_line(document, samples.size(), failures)};
   if (document.is_grammar()) status.lexer = language.lexer_kind().name;
+  if (document.is_grammar() && document.state().build) status.tool = tool_status(*document.state().build);
   return lsp::json_text(status);
 }
 

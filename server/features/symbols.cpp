@@ -10,10 +10,11 @@ namespace {
 /// Editors ask again with each letter, so the rest are found as the query grows.
 constexpr size_t kMaxWorkspaceSymbols = 1'000;
 constexpr uint32_t kEnumMemberSymbol = 22;
+constexpr uint32_t kFieldSymbol = 8;
 
 struct LabelSymbol {
   std::string name;
-  uint32_t kind = kEnumMemberSymbol;
+  uint32_t kind = 0;
   lsp::Range range;
   lsp::Range selectionRange;
 };
@@ -53,7 +54,9 @@ DocumentSymbol nested_symbol(const Context& context, const Syntax& syntax, const
   for (const Alternative* labelled : entry.labelled) {
     const lsp::Range range = context.range_of(file, labelled->where.span);
     if (!symbol.children) symbol.children.emplace();
-    symbol.children->push_back({.name = printable(labelled->label), .range = range, .selectionRange = range});
+    const uint32_t kind = context.client.known_kind({"textDocument", "documentSymbol", "symbolKind", "valueSet"},
+                                                    kEnumMemberSymbol, kFieldSymbol);
+    symbol.children->push_back({printable(labelled->label), kind, range, range});
   }
   return symbol;
 }

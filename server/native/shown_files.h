@@ -1,22 +1,23 @@
 #pragma once
 
 #include <filesystem>
-#include <mutex>
+#include <map>
 
 namespace earley::inline native {
 
-/// The texts that a session has the editor open, in a temporary folder that only its owner can read. The folder is
-/// made on first use, and goes with the session.
+/// The texts that a session has the editor open: read-only files, in a temporary folder that only its owner can read.
+/// They go with the session. One that the user has written to all the same is kept.
 class ShownFiles {
  public:
   ~ShownFiles();
 
-  /// Writes a new file, so that no editor shows an old copy of it, and returns its path. From any thread.
+  /// Writes a new file, so that no editor shows an old copy of it, and returns its path.
   std::filesystem::path add(std::string_view name, std::string_view text);
 
  private:
-  std::mutex mutex_;
   std::filesystem::path folder_;
+  /// The hash of each file's text.
+  std::map<std::filesystem::path, size_t> written_;
 };
 
 }  // namespace earley::inline native

@@ -43,7 +43,7 @@ class Host {
   /// `threads` is a wish. No job waits for one that has not begun, so all of them may run on the loop.
   virtual std::unique_ptr<Workers> make_workers(size_t threads, Workers::Priority priority) = 0;
   virtual const Files& files() const = 0;
-  /// Puts a text where the editor can open it, and returns its path. From any thread.
+  /// Puts a text in a read-only file for the editor to open, and returns its path. Throws if it cannot.
   virtual std::string write_result(std::string_view name, std::string_view text) = 0;
   virtual bool has_process(int64_t id) const = 0;
   /// From any thread.

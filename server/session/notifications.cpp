@@ -1,5 +1,7 @@
 #include "server/session/notifications.h"
 
+#include <algorithm>
+
 #include "protocol/uri.h"
 #include "server/workspace/text_sync.h"
 
@@ -8,10 +10,11 @@ namespace {
 
 struct TextDocumentItem {
   std::string uri;
+  std::optional<std::string> languageId;
   int64_t version = 0;
   std::string text;
 };
-EARLEY_JSON(TextDocumentItem, uri, version, text)
+EARLEY_JSON(TextDocumentItem, uri, languageId, version, text)
 
 struct DidOpenParams {
   TextDocumentItem textDocument;
@@ -30,7 +33,7 @@ struct DidChangeParams {
 };
 EARLEY_JSON(DidChangeParams, textDocument, contentChanges)
 
-/// The paths in an array of workspace folders or of file events.
+/// The paths in an array of workspace folders.
 std::vector<std::string> paths_in(const lsp::Json& array) {
   std::vector<std::string> paths;
   for (const lsp::Json& item : array) paths.push_back(lsp::path_of_uri(item.get<lsp::TextDocumentIdentifier>().uri));
@@ -41,10 +44,23 @@ std::string document_path(const lsp::Json& params) {
   return lsp::path_of_uri(params.get<lsp::TextDocumentParams>().textDocument.uri);
 }
 
+/// An editor's name for a language is a notation's, as in "antlr" and "antlr4", or an extension, as in "ebnf". A file
+/// with a grammar's extension gets no hint, so that it is read as the command line reads it.
+const Notation* hinted_notation(const SourceFile& file, const std::string& language_id) {
+  if (std::ranges::count(grammar_extensions(), file.extension()) > 0) return nullptr;
+  for (const FrontEnd* front_end : front_ends()) {
+    const Notation& notation = front_end->notation;
+    if (language_id.starts_with(notation.name) || std::ranges::count(notation.extensions, "." + language_id) > 0) {
+      return &notation;
+    }
+  }
+  return nullptr;
+}
+
 void did_open(Scheduler& scheduler, const lsp::Json& params) {
   TextDocumentItem item = params.get<DidOpenParams>().textDocument;
-  scheduler.open(item.uri, item.version,
-                 std::make_shared<const SourceFile>(lsp::path_of_uri(item.uri), std::move(item.text)));
+  const auto file = std::make_shared<const SourceFile>(lsp::path_of_uri(item.uri), std::move(item.text));
+  scheduler.open(item.uri, item.version, file, hinted_notation(*file, item.languageId.value_or("")));
 }
 
 void did_change(Scheduler& scheduler, const lsp::Json& params) {
@@ -63,7 +79,13 @@ void did_change_configuration(Scheduler& scheduler, const lsp::Json& params) {
 }
 
 void did_change_watched_files(Scheduler& scheduler, const lsp::Json& params) {
-  for (const std::string& path : paths_in(lsp::member(params, {"changes"}))) scheduler.note_change_on_disk(path);
+  constexpr int kCreated = 1;
+  std::vector<DiskChange> changes;
+  for (const lsp::Json& event : lsp::member(params, {"changes"})) {
+    changes.push_back(
+        {lsp::path_of_uri(event.get<lsp::TextDocumentIdentifier>().uri), lsp::member(event, {"type"}) == kCreated});
+  }
+  scheduler.note_changes_on_disk(changes);
 }
 
 void did_change_folders(Scheduler& scheduler, const lsp::Json& params) {

@@ -33,7 +33,8 @@ void Scheduler::configure(const lsp::Json& settings) {
   if (now == before) return;
   for (const auto& [path, activity] : activities_) {
     analyse_again(path);
-    if (now.lexer != before.lexer || now.budget != before.budget) search(path, now.budget, *searchers_);
+    if (now.lexer != before.lexer || now.budget != before.budget || now.import_folders != before.import_folders)
+      search(path, now.budget, *searchers_);
   }
 }
 
@@ -45,12 +46,12 @@ void Scheduler::set_roots(std::vector<std::string> roots) {
   }
 }
 
-void Scheduler::open(const std::string& uri, int64_t version, const SharedFile& file) {
+void Scheduler::open(const std::string& uri, int64_t version, const SharedFile& file, const Notation* hint) {
   const std::string& path = file->path();
   close(path);
   activities_[path];
-  workspace_.open_documents[path] =
-      std::make_shared<const Document>(Document::State{.uri = uri, .snapshot = workspace_.snapshot_of(file)});
+  workspace_.open_documents[path] = std::make_shared<const Document>(
+      Document::State{.uri = uri, .hint = hint, .snapshot = workspace_.snapshot_of(file)});
   edit(version, file);
   search(path, workspace_.settings.budget, *searchers_);
 }
@@ -82,33 +83,28 @@ void Scheduler::close(const std::string& path) {
   analyse_importers(path);
 }
 
-void Scheduler::note_change_on_disk(const std::string& path) {
-  if (activities_.contains(path)) return;
-  for (const auto& [open_path, activity] : activities_) {
-    const bool is_sample = std::ranges::any_of(activity.sample_patterns,
-                                               [&](const SamplePattern& pattern) { return pattern.may_match(path); });
-    if (!is_sample && !activity.dependencies.contains(path)) continue;
-    analyse_again(open_path);
-    if (!is_sample) search(open_path, workspace_.settings.budget, *searchers_);
+void Scheduler::note_changes_on_disk(std::span<const DiskChange> changes) {
+  using Impact = Dependencies::Impact;
+  for (const auto& [path, activity] : activities_) {
+    Impact impact = Impact::None;
+    for (const DiskChange& change : changes) {
+      if (!activities_.contains(change.path)) impact = std::max(impact, activity.dependencies.impact_of(change));
+    }
+    if (impact != Impact::None) analyse_again(path);
+    if (impact == Impact::Grammar) search(path, workspace_.settings.budget, *searchers_);
   }
 }
 
-/// Only Lark and ANTLR files are ever imported.
-void Scheduler::watch_imports() { watch("**/*.{g,g4,lark}"); }
-
-/// Those can have any name, so a session hears of every file once it has such a sample.
-void Scheduler::watch_sample_files(const Language& language, Activity& activity) {
-  activity.sample_patterns.clear();
-  for (const Sample& sample : language.tags().samples) {
-    if (sample.files.empty()) continue;
-    activity.sample_patterns.emplace_back(std::filesystem::path(language.file().path()).parent_path(), sample.files);
-    watch("**/*");
+void Scheduler::watch_dependencies(const std::string& path) {
+  const Dependencies& dependencies = activity_of(path).dependencies;
+  // A sample's file can have any name.
+  if (dependencies.has_sample_patterns()) client_.watch_files("**/*", Client::Watch::Everything);
+  if (dependencies.paths.empty()) return;
+  // So can a folder, which takes its files with it unreported.
+  client_.watch_files("**/*", Client::Watch::CreationAndDeletion);
+  for (const std::string& folder : workspace_.import_folders_for(path)) {
+    client_.watch_files(importable_files(), Client::Watch::Everything, folder);
   }
-}
-
-void Scheduler::watch(const std::string& glob) {
-  const bool can_watch = workspace_.client.has({"workspace", "didChangeWatchedFiles", "dynamicRegistration"});
-  if (can_watch && watched_globs_.insert(glob).second) client_.watch_files(glob);
 }
 
 void Scheduler::stop_all() {
@@ -123,6 +119,7 @@ void Scheduler::when_idle(Job job) {
 
 /// `then` runs on the loop's thread, even if the work has failed.
 void Scheduler::run(Workers& workers, Job work, Job then) {
+  assert(on_loop());
   ++jobs_under_way_;
   workers.post([this, work = std::move(work), then = std::move(then)] {
     try {
@@ -144,14 +141,20 @@ void Scheduler::change_document(const std::string& path, const std::function<voi
   workspace_.open_documents[path] = std::make_shared<const Document>(std::move(state));
 }
 
+Scheduler::Activity& Scheduler::activity_of(const std::string& path) {
+  assert(on_loop());
+  return activities_.at(path);
+}
+
 const Document::State& Scheduler::state_of(const std::string& path) const {
+  assert(on_loop());
   return workspace_.open_documents.at(path)->state();
 }
 
 std::vector<std::string> Scheduler::importers_of(const std::string& path) const {
   std::vector<std::string> importers;
   for (const auto& [open_path, activity] : activities_) {
-    if (activity.dependencies.contains(path)) importers.push_back(open_path);
+    if (activity.dependencies.paths.contains(path)) importers.push_back(open_path);
   }
   return importers;
 }
@@ -161,7 +164,7 @@ void Scheduler::analyse(const SharedFile& file, Trigger trigger, const Notation*
   const SharedSnapshot snapshot = workspace_.snapshot_of(file, previous);
   older->retire();
   change_document(file->path(), [&](Document::State& state) { state.snapshot = snapshot; });
-  Activity& activity = activities_.at(file->path());
+  Activity& activity = activity_of(file->path());
   activity.trigger = trigger;
   activity.is_published = false;
   // Weak pointers, so that the texts of a burst of edits do not pile up in the queues.
@@ -198,9 +201,10 @@ Job Scheduler::if_present(const std::weak_ptr<const Snapshot>& snapshot,
 
 void Scheduler::after_reading(const SharedSnapshot& snapshot) {
   const std::string& path = snapshot->file()->path();
-  Activity& activity = activities_.at(path);
-  activity.dependencies.merge(snapshot->dependencies());
-  watch_sample_files(*snapshot->language(), activity);
+  Activity& activity = activity_of(path);
+  activity.dependencies.paths.merge(snapshot->dependencies());
+  activity.dependencies.take_sample_patterns(*snapshot->language());
+  watch_dependencies(path);
   run(
       *readers_,
       [wanted = std::weak_ptr(workspace_.open_documents.at(path))] {
@@ -210,7 +214,7 @@ void Scheduler::after_reading(const SharedSnapshot& snapshot) {
 }
 
 void Scheduler::read_without_samples(const SharedSnapshot& snapshot) {
-  if (activities_.at(snapshot->file()->path()).is_published) return;
+  if (activity_of(snapshot->file()->path()).is_published) return;
   const std::weak_ptr<const Snapshot> wanted = snapshot;
   run(
       *readers_,
@@ -223,13 +227,13 @@ void Scheduler::read_without_samples(const SharedSnapshot& snapshot) {
 
 void Scheduler::publish_if_first(const SharedSnapshot& snapshot) {
   const std::string& path = snapshot->file()->path();
-  if (!activities_.at(path).is_published) publish(path);
+  if (!activity_of(path).is_published) publish(path);
 }
 
 void Scheduler::after_sampling(const SharedSnapshot& snapshot) {
   const std::string& path = snapshot->file()->path();
-  Activity& activity = activities_.at(path);
-  activity.dependencies = snapshot->dependencies();
+  Activity& activity = activity_of(path);
+  activity.dependencies.paths = snapshot->dependencies();
   // An import changed before we knew that it was one.
   if (snapshot->has_read_other_than(workspace_.open_files())) return analyse_again(path);
   publish(path);
@@ -241,15 +245,50 @@ void Scheduler::after_sampling(const SharedSnapshot& snapshot) {
 }
 
 void Scheduler::publish(const std::string& path) {
-  activities_.at(path).is_published = true;
-  const std::vector<SampleResult>* const samples = state_of(path).snapshot->samples_if_ready();
+  const SharedSnapshot snapshot = state_of(path).snapshot;
+  const std::vector<SampleResult>* const samples = snapshot->samples_if_ready();
   notify_about(path, "textDocument/publishDiagnostics",
                [samples](const Workspace& workspace, const Document& document) {
                  return published_diagnostics(workspace, document, samples);
                });
+  publish_status(path);
+  if (std::exchange(activity_of(path).is_published, true)) return;
+  // The publisher keeps its order, so the build starts when these messages are out.
+  run(
+      *publisher_, [] {}, if_present(snapshot, &Scheduler::build));
+}
+
+void Scheduler::publish_status(const std::string& path) {
+  const std::vector<SampleResult>* const samples = state_of(path).snapshot->samples_if_ready();
   if (samples == nullptr) return;
   notify_about(path, "earley/status",
                [samples](const Workspace&, const Document& document) { return status_of(document, *samples); });
+}
+
+void Scheduler::build(const SharedSnapshot& snapshot) {
+  const std::string& path = snapshot->file()->path();
+  const bool is_typing = activity_of(path).trigger == Trigger::OwnText;
+  const auto result = std::make_shared<std::shared_ptr<const BuildResult>>();
+  const std::weak_ptr<const Snapshot> wanted = snapshot;
+  run(
+      *builders_,
+      [result, wanted, last = is_typing ? state_of(path).build : nullptr] {
+        if (const SharedSnapshot present = unless_retired(wanted)) *result = build_after(last.get(), *present);
+      },
+      [this, result, wanted, path] {
+        if (*result && unless_retired(wanted)) take_build(path, *result);
+      });
+}
+
+/// Most builds find nothing new, and then the editor hears nothing.
+void Scheduler::take_build(const std::string& path, const std::shared_ptr<const BuildResult>& result) {
+  const std::shared_ptr<const BuildResult> last = state_of(path).build;
+  change_document(path, [&](Document::State& state) { state.build = result; });
+  if (!result->build.diagnostics.empty() || (last && !last->build.diagnostics.empty())) {
+    publish(path);
+  } else if (!last || tool_summary(*last) != tool_summary(*result)) {
+    publish_status(path);
+  }
 }
 
 void Scheduler::notify_about(const std::string& path, std::string_view method, Parameters parameters) {
@@ -267,7 +306,7 @@ void Scheduler::notify_about(const std::string& path, std::string_view method, P
 }
 
 void Scheduler::refresh_in_editor(const char* capability, std::string_view method) {
-  if (workspace_.client.has({"workspace", capability, "refreshSupport"})) client_.request(method);
+  client_.request({"workspace", capability, "refreshSupport"}, method);
 }
 
 }  // namespace earley::inline session

@@ -1,23 +1,33 @@
 // Decides what runs where, and when its results reach the editor.
 //
-// The loop's thread owns the workspace and everything in this class, so none of it is locked. It never analyses. It
-// gives workers immutable values (a Snapshot, or a copy of the Workspace), and they post their results back to it. A
-// result for a snapshot that has been replaced meanwhile is dropped there.
+// The threading model
 //
-// Each kind of work has threads of its own, so that none waits behind a slower kind:
-//   samplers    after every edit, the text's syntax, facts and diagnostics, which are linear and not worth
-//               interrupting, and then its samples, which a newer edit stops. Most edits need no more than this.
-//   readers     what is linear and should not wait for the samples: the verdicts that outlast the edit, and, if the
-//               samplers are slow, the diagnostics that can go out first.
-//   publisher   results to messages. It is one thread, which keeps them in order.
-//   responders  requests. One that needs the language or the samples computes them itself unless another thread is
-//               already at it, and none ever waits for a verdict.
-//   searchers   the ambiguity search, after open and save, at a low priority. Only a newer search stops it: what it
-//               finds is carried over the edits made meanwhile. A longer search, on request, has its own thread.
+// One thread, the loop's, owns the workspace and everything in this class, so none of it is locked. That thread never
+// analyses. It hands a worker an immutable value: a Snapshot, or a copy of the Workspace. The worker posts its result
+// back, and the loop drops the result if the snapshot has been replaced meanwhile.
+//
+// The assertions `on_loop()` hold the code to this. They stand in the few functions through which all state is reached
+// and all work is started.
+//
+// Each kind of work has workers of its own, so that none waits behind a slower kind:
+//
+//   samplers    After every edit: the syntax, the facts and their diagnostics, and then the samples. A newer edit stops
+//               the samples. The rest is linear, and not worth interrupting.
+//   readers     What should not wait for slow samples: the verdicts that outlast the edit, and the first diagnostics.
+//   publisher   Turns results into messages. It is one thread, which keeps them in order.
+//   builders    The author's own tool: its tables and its conflicts. They start once the first diagnostics are out, at
+//               a low priority, and a newer edit stops them. Until they finish, the last build's findings stay in view.
+//   responders  Requests. One that needs the language or the samples computes them itself, unless another thread is
+//               already at it. None ever waits for a build or a verdict.
+//   searchers   The ambiguity search, at a low priority. scheduler_search.cpp has an example.
+//
+// No job waits for one that has not begun. So a host with a single thread may run them all on the loop.
 #pragma once
 
+#include <cassert>
+
 #include "server/session/client.h"
-#include "server/session/sample_pattern.h"
+#include "server/session/disk_watch.h"
 #include "server/session/search_progress.h"
 #include "server/workspace/context.h"
 
@@ -29,18 +39,20 @@ class Scheduler {
   Scheduler(const Scheduler&) = delete;
   ~Scheduler() { stop_all(); }
 
-  const Workspace& workspace() const { return workspace_; }
+  const Workspace& workspace() const {
+    assert(on_loop());
+    return workspace_;
+  }
   void start(Workspace workspace) { workspace_ = std::move(workspace); }
   void configure(const lsp::Json& settings);
-  void watch_imports();
   void set_roots(std::vector<std::string> roots);
 
   // A path that is not open is ignored.
-  void open(const std::string& uri, int64_t version, const SharedFile& file);
+  void open(const std::string& uri, int64_t version, const SharedFile& file, const Notation* hint);
   void edit(int64_t version, const SharedFile& file);
   void save(const std::string& path);
   void close(const std::string& path);
-  void note_change_on_disk(const std::string& path);
+  void note_changes_on_disk(std::span<const DiskChange> changes);
 
   void search_longer(const std::string& path, double budget);
   void stop_search(const std::string& path);
@@ -71,19 +83,19 @@ class Scheduler {
     /// Whether the present snapshot's diagnostics have been published, with its samples or before them.
     bool is_published = false;
     /// As of the last analysis.
-    std::set<std::string> dependencies;
-    std::vector<SamplePattern> sample_patterns;
+    Dependencies dependencies;
     std::shared_ptr<VerdictCache> cache = make_verdict_cache();
     std::optional<Search> search;
   };
 
+  bool on_loop() const { return loop_.is_current(); }
+  Activity& activity_of(const std::string& path);
   void run(Workers& workers, Job work, Job then);
   void change_document(const std::string& path, const std::function<void(Document::State&)>& change);
   const Document::State& state_of(const std::string& path) const;
   std::vector<std::string> importers_of(const std::string& path) const;
 
-  void watch(const std::string& glob);
-  void watch_sample_files(const Language& language, Activity& activity);
+  void watch_dependencies(const std::string& path);
 
   void analyse(const SharedFile& file, Trigger trigger, const Notation* previous);
   void analyse_again(const std::string& path);
@@ -94,6 +106,9 @@ class Scheduler {
   void publish_if_first(const SharedSnapshot& snapshot);
   void after_sampling(const SharedSnapshot& snapshot);
   void publish(const std::string& path);
+  void publish_status(const std::string& path);
+  void build(const SharedSnapshot& snapshot);
+  void take_build(const std::string& path, const std::shared_ptr<const BuildResult>& result);
   void notify_about(const std::string& path, std::string_view method, Parameters parameters);
   void refresh_in_editor(const char* capability, std::string_view method);
 
@@ -109,7 +124,6 @@ class Scheduler {
   Workspace workspace_;
   /// By path, for each open document.
   std::map<std::string, Activity> activities_;
-  std::set<std::string> watched_globs_;
   uint64_t searches_started_ = 0;
   size_t jobs_under_way_ = 0;
   std::vector<Job> waiting_for_idle_;
@@ -117,6 +131,7 @@ class Scheduler {
   std::unique_ptr<Workers> readers_ = host_.make_workers(2, Workers::Priority::Normal);
   std::unique_ptr<Workers> samplers_ = host_.make_workers(2, Workers::Priority::Normal);
   std::unique_ptr<Workers> publisher_ = host_.make_workers(1, Workers::Priority::Normal);
+  std::unique_ptr<Workers> builders_ = host_.make_workers(2, Workers::Priority::Background);
   /// More than there are cores, since an editor has several requests at a time that wait for the samples.
   std::unique_ptr<Workers> responders_ = host_.make_workers(8, Workers::Priority::Normal);
   std::unique_ptr<Workers> searchers_ = host_.make_workers(1, Workers::Priority::Background);

@@ -1,4 +1,21 @@
 // The scheduler's part that runs the ambiguity search.
+//
+// A search may take far longer than the pause between two keys. So an edit does not stop it: its findings are about
+// the text that it began with, and are carried over to the present text when they are shown. Only a newer search stops
+// it. Each search has a number, by which the loop knows whether a result is still wanted.
+//
+//   the author              the loop                          a searcher
+//   opens version 1         starts search 1                   works on version 1
+//   types version 2         analyses it; search 1 goes on     finds that `expr` is ambiguous, and posts that
+//                           keeps the finding with version 1
+//                           warns in version 2, where `expr`
+//                           is unchanged
+//   saves version 2         stops search 1, starts search 2   posts the rest of search 1, then works on version 2
+//                           drops that: its number is not 2   posts the result of search 2
+//                           publishes it
+//
+// Both searches share the document's VerdictCache, so the second decides only what the edit has changed. A longer
+// search, on request, has a thread of its own, and holds up no other document.
 #include <fmt/format.h>
 
 #include <filesystem>
@@ -52,7 +69,7 @@ void Scheduler::stop_all_searches() {
 }
 
 void Scheduler::search(const std::string& path, double budget, Workers& searchers) {
-  Activity& activity = activities_.at(path);
+  Activity& activity = activity_of(path);
   end_search(activity);
   const uint64_t number = ++searches_started_;
   activity.search = Search{.number = number};
@@ -76,12 +93,13 @@ void Scheduler::search(const std::string& path, double budget, Workers& searcher
       },
       [this, path, number, result] {
         if (search_numbered(path, number) == nullptr) return;
-        end_search(activities_.at(path));
+        end_search(activity_of(path));
         take_findings(path, *result ? *result : state_of(path).findings);
       });
 }
 
 Scheduler::Search* Scheduler::search_numbered(const std::string& path, uint64_t number) {
+  assert(on_loop());
   const auto found = activities_.find(path);
   if (found == activities_.end() || !found->second.search || found->second.search->number != number) return nullptr;
   return &*found->second.search;
@@ -89,13 +107,13 @@ Scheduler::Search* Scheduler::search_numbered(const std::string& path, uint64_t 
 
 void Scheduler::show_progress(const std::string& path, uint64_t number) {
   Search* const search = search_numbered(path, number);
-  if (search == nullptr || search->progress || !workspace_.client.has({"window", "workDoneProgress"})) return;
+  if (search == nullptr || search->progress) return;
   search->progress.emplace(client_, fmt::format("earley/search/{}", number),
                            std::filesystem::path(path).filename().string());
 }
 
 void Scheduler::take_findings(const std::string& path, const std::shared_ptr<const SearchResult>& findings) {
-  const Activity& activity = activities_.at(path);
+  const Activity& activity = activity_of(path);
   change_document(path, [&](Document::State& state) {
     state.findings = findings;
     state.is_searching = activity.search.has_value();

@@ -6,7 +6,7 @@
 #include <list>
 
 #include "protocol/rpc.h"
-#include "protocol/uri.h"
+#include "server/session/disk_watch.h"
 #include "server/session/notifications.h"
 
 namespace earley::inline session {
@@ -44,13 +44,12 @@ class Conversation : public Session, Transport::Listener, Effects {
   void on_client_gone() override { loop_.stop(); }
 
   void show_text(std::string_view name, std::string_view text, uint32_t line) override {
-    loop_.post([this, line, path = host_.write_result(name, text)] {
-      if (!scheduler_.workspace().client.has({"window", "showDocument", "support"})) {
-        return show_message(lsp::MessageType::Info, "Written to " + path);
-      }
-      const lsp::Range cursor{{line, 0}, {line, 0}};
-      client_.request("window/showDocument",
-                      {{"uri", lsp::uri_of_path(path)}, {"takeFocus", true}, {"selection", cursor}});
+    loop_.post(
+        [this, name = std::string(name), text = std::string(text), line] { client_.show_text(name, text, line); });
+  }
+  void apply_edit(const std::string& label, const lsp::Json& edit) override {
+    loop_.post([this, params = lsp::Json{{"label", label}, {"edit", edit}}] {
+      client_.request({"workspace", "applyEdit"}, "workspace/applyEdit", params);
     });
   }
   void show_message(lsp::MessageType type, std::string_view message) override { client_.show_message(type, message); }
@@ -72,7 +71,7 @@ class Conversation : public Session, Transport::Listener, Effects {
       case lsp::Message::Kind::Request: return on_request(std::move(message));
       case lsp::Message::Kind::Notification: return on_notification(message);
       case lsp::Message::Kind::Invalid: return refuse(message.id, *message.problem);
-      case lsp::Message::Kind::Response: return;
+      case lsp::Message::Kind::Response: return client_.take_answer(message);
     }
   }
 
@@ -129,7 +128,7 @@ class Conversation : public Session, Transport::Listener, Effects {
     if (message.method == "exit") return close();
     if (message.method == "$/cancelRequest") return cancel_request(lsp::member(message.params, {"id"}));
     if (phase_ != Phase::Running) return;
-    if (message.method == "initialized") return scheduler_.watch_imports();
+    if (message.method == "initialized") return client_.watch_files(importable_files(), Client::Watch::Everything);
     try {
       handle_notification(scheduler_, message.method, message.params);
     } catch (const std::exception& failure) {
@@ -140,15 +139,15 @@ class Conversation : public Session, Transport::Listener, Effects {
 
   lsp::Json initialize(const lsp::Json& params) {
     scheduler_.start(workspace_of(params, host_.files()));
+    client_.capabilities = scheduler_.workspace().client;
     scheduler_.configure(lsp::member(params, {"initializationOptions"}));
     const lsp::Json& process = lsp::member(params, {"processId"});
     if (process.is_number_integer()) watch_if_visible(process);
     phase_ = Phase::Running;
 
     constexpr int kIncrementalSync = 2;
-    lsp::Json capabilities = options_.handlers.capabilities();
-    capabilities["positionEncoding"] =
-        scheduler_.workspace().client.column_unit == ColumnUnit::Byte ? "utf-8" : "utf-16";
+    lsp::Json capabilities = options_.handlers.capabilities(client_.capabilities);
+    capabilities["positionEncoding"] = client_.capabilities.column_unit == ColumnUnit::Byte ? "utf-8" : "utf-16";
     capabilities["textDocumentSync"] = {{"openClose", true}, {"change", kIncrementalSync}, {"save", true}};
     capabilities["workspace"]["workspaceFolders"] = {{"supported", true}, {"changeNotifications", true}};
     return {{"capabilities", capabilities}, {"serverInfo", {{"name", "earley-ls"}, {"version", EARLEY_VERSION}}}};

@@ -12,6 +12,8 @@ class Effects {
   /// Opens `text` in the editor as a document called `name`, such as "chart.txt", with the cursor on `line`.
   virtual void show_text(std::string_view name, std::string_view text, uint32_t line) = 0;
   virtual void show_message(lsp::MessageType type, std::string_view message) = 0;
+  /// `edit` is a WorkspaceEdit.
+  virtual void apply_edit(const std::string& label, const lsp::Json& edit) = 0;
   virtual void search_longer(const std::string& path, double budget) = 0;
   virtual void stop_search(const std::string& path) = 0;
 };

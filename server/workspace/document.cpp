@@ -1,9 +1,26 @@
 #include "server/workspace/document.h"
 
+#include <algorithm>
+
 #include "engine/ambiguity/carried_verdicts.h"
+#include "engine/ambiguity/moved_diagnostics.h"
 #include "protocol/json.h"
+#include "protocol/uri.h"
 
 namespace earley::inline workspace {
+
+std::shared_ptr<const BuildResult> build_after(const BuildResult* last, const Snapshot& snapshot) {
+  BuildResult result{snapshot.language(), snapshot.build()};
+  const auto is_error = [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::Error; };
+  const bool got_nowhere =
+      result.build.builds != Answer::Yes && !result.build.conflicts && result.build.diagnostics.empty();
+  if (last != nullptr && got_nowhere && std::ranges::any_of(snapshot.diagnostics(), is_error)) {
+    result.build.diagnostics =
+        moved_diagnostics(last->language->syntax(), last->build.diagnostics, result.language->syntax(), Edited::Drop);
+    std::erase_if(result.build.diagnostics, is_error);
+  }
+  return std::make_shared<const BuildResult>(std::move(result));
+}
 
 bool Document::is_grammar() const { return language().notation().is_read(); }
 
@@ -17,13 +34,25 @@ const std::vector<SampleResult>& Document::samples(const std::stop_token& stop) 
   throw lsp::Error(lsp::ErrorCode::ContentModified, "the document has changed");
 }
 
+std::span<const Diagnostic> Document::build_diagnostics_if_ready() const {
+  if (!state_.build || state_.build->language.get() != &language()) return {};
+  return state_.build->build.diagnostics;
+}
+
+std::vector<Diagnostic> Document::steady_build_diagnostics() const {
+  if (!state_.build) return {};
+  return moved_diagnostics(state_.build->language->syntax(), state_.build->build.diagnostics, language().syntax(),
+                           Edited::Keep);
+}
+
 const Verdicts& Document::verdicts() const {
   const SearchResult* const findings = state_.findings.get();
   if (findings != nullptr && findings->language.get() == &language()) return findings->verdicts;
   return carried_verdicts_.get([&] {
-    const std::string reason = state_.is_searching   ? "the search is under way"
-                               : findings != nullptr ? "the grammar has changed; save to search again"
-                                                     : "there has been no search";
+    const std::string reason = state_.is_searching                 ? "the search is under way"
+                               : findings == nullptr               ? "there has been no search"
+                               : lsp::is_local_path(file().path()) ? "the grammar has changed; save to search again"
+                                                                   : "the grammar has changed since the last search";
     if (findings == nullptr) return undecided(language(), reason);
     return carry_verdicts(*findings->language, findings->verdicts, language(), reason);
   });

@@ -12,6 +12,16 @@ struct SearchResult {
   double budget = 0;
 };
 
+/// What comes after the first diagnostics, since it may need the tool's tables.
+struct BuildResult {
+  std::shared_ptr<const Language> language;
+  ToolBuild build;
+};
+
+/// Builds the snapshot's text. While a line is half typed the tool gets nowhere, and then the warnings of the `last`
+/// build stay, but for those that the edit touches. `last` may be null.
+std::shared_ptr<const BuildResult> build_after(const BuildResult* last, const Snapshot& snapshot);
+
 /// A grammar file at one moment. It is immutable, and threads share it.
 class Document {
  public:
@@ -20,7 +30,11 @@ class Document {
     std::string uri;
     /// Nothing for a file that is not open.
     std::optional<int64_t> version;
+    /// What the editor takes it for, where its name does not say.
+    const Notation* hint = nullptr;
     std::shared_ptr<const Snapshot> snapshot;
+    /// From the last build that was finished, which may have been of an older text. Null before it.
+    std::shared_ptr<const BuildResult> build;
     /// From the last search, which may have been of an older text. Null before it.
     std::shared_ptr<const SearchResult> findings;
     bool is_searching = false;
@@ -43,6 +57,11 @@ class Document {
   /// Never waits for a search. They are numbered and located as in language(): after an edit, they are what still
   /// holds of the last findings, and the rest is unknown.
   const Verdicts& verdicts() const;
+
+  /// These never wait for a build. The first is empty until this very text has been built. The second then has those of
+  /// the last build, moved along with the edits, so that they do not flicker.
+  std::span<const Diagnostic> build_diagnostics_if_ready() const;
+  std::vector<Diagnostic> steady_build_diagnostics() const;
 
  private:
   State state_;

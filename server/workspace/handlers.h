@@ -18,6 +18,9 @@ class Handlers {
     requests_[method] = untyped(handler);
   }
 
+  /// Passes each reply to a request through `fit`.
+  void adapt(const std::string& method, lsp::JsonText (*fit)(const Context&, lsp::JsonText reply));
+
   /// For workspace/executeCommand. The handler gets the first argument.
   template <typename Result, typename Argument>
   void command(std::string_view name, Result (*handler)(const Context&, const Argument&)) {
@@ -28,7 +31,8 @@ class Handlers {
   /// Adds to the ServerCapabilities: announce("hoverProvider", true).
   void announce(const std::string& capability, lsp::Json value) { capabilities_[capability] = std::move(value); }
 
-  const lsp::Json& capabilities() const { return capabilities_; }
+  /// Without the options that LSP allows only for a client that has asked for them.
+  lsp::Json capabilities(const ClientCapabilities& client) const;
   lsp::JsonText handle(const Context& context, const std::string& method, const lsp::Json& params) const;
 
  private:

@@ -11,7 +11,9 @@ std::vector<std::string> Settings::update(const lsp::Json& given) {
   const auto take = [&](const char* key, auto& value) {
     if (lsp::member(given, {key}).is_null()) return;
     try {
-      lsp::read_field(given, key, value);
+      auto taken = value;
+      lsp::read_field(given, key, taken);
+      value = std::move(taken);
     } catch (const lsp::Error&) {
       complaints.push_back(fmt::format("The setting {} has the wrong type.", key));
     }
@@ -20,6 +22,7 @@ std::vector<std::string> Settings::update(const lsp::Json& given) {
   budget = std::clamp(budget, 0.0, kMaxSearchBudget);
   take("sampleLenses", sample_lenses);
   take("ruleLenses", rule_lenses);
+  take("importFolders", import_folders);
   take("dimUncovered", dim_uncovered);
   take("pictures", pictures);
   take("forestCommand", forest_command);
@@ -38,13 +41,17 @@ ClientCapabilities::ClientCapabilities(lsp::Json capabilities)
   if (lists({"general", "positionEncodings"}, "utf-8")) column_unit = ColumnUnit::Byte;
 }
 
-bool ClientCapabilities::has(std::initializer_list<const char*> path) const {
-  return lsp::member(*json_, path) == true;
+bool ClientCapabilities::has(std::initializer_list<const char*> path) const { return at(path) == true; }
+
+bool ClientCapabilities::lists(std::initializer_list<const char*> path, const lsp::Json& value) const {
+  const lsp::Json& values = at(path);
+  return std::find(values.begin(), values.end(), value) != values.end();
 }
 
-bool ClientCapabilities::lists(std::initializer_list<const char*> path, std::string_view value) const {
-  const lsp::Json& values = lsp::member(*json_, path);
-  return std::find(values.begin(), values.end(), lsp::Json(value)) != values.end();
+uint32_t ClientCapabilities::known_kind(std::initializer_list<const char*> value_set, uint32_t kind,
+                                        uint32_t fallback) const {
+  constexpr uint32_t kKnownToEveryClient = 18;
+  return kind <= kKnownToEveryClient || lists(value_set, kind) ? kind : fallback;
 }
 
 }  // namespace earley::inline workspace

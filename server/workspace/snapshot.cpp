@@ -2,8 +2,40 @@
 
 #include <algorithm>
 
+#include "protocol/uri.h"
+
 namespace earley::inline workspace {
 namespace {
+
+/// An untitled document or an old revision has no folder, so we cannot tell whether the files that it names exist.
+constexpr std::string_view kHasNoFolder = "cannot be looked for, since this document is not a file on disk";
+
+bool is_about_missing_folder(const Diagnostic& diagnostic) {
+  return diagnostic.message.find(kHasNoFolder) != std::string::npos;
+}
+
+/// Of a grammar that lacks its imports, only the syntax can be judged.
+void keep_only_syntax_errors(std::vector<Diagnostic>& diagnostics) {
+  std::erase_if(diagnostics,
+                [](const Diagnostic& each) { return each.code != "syntax" && !is_about_missing_folder(each); });
+  for (Diagnostic& each : diagnostics) {
+    if (is_about_missing_folder(each)) each.severity = Severity::Information;
+  }
+}
+
+/// Makes a result unknown if its file, or a part of its grammar, could not be looked for.
+void void_if_incomplete(SampleResult& result, bool lacks_imports) {
+  if (!lacks_imports && std::ranges::none_of(result.diagnostics, is_about_missing_folder)) return;
+  keep_only_syntax_errors(result.diagnostics);
+  result = {.sample = result.sample,
+            .text = std::move(result.text),
+            .rule = result.rule,
+            .lexer = result.lexer,
+            .status = SampleResult::Status::Unknown,
+            .obstacle = "unknown",
+            .diagnostics = std::move(result.diagnostics)};
+  result.reservation.note = "this document is not a file on disk";
+}
 
 SharedFile open_file_at(const OpenFiles& open_files, const std::string& path) {
   const auto found = open_files.find(path);
@@ -13,25 +45,45 @@ SharedFile open_file_at(const OpenFiles& open_files, const std::string& path) {
 }  // namespace
 
 FileLoader Snapshot::loader() const {
-  return [this, from_disk = input_.files->loader(input_.roots)](const std::string& path) {
+  return [this, from_disk = input_.files->loader(input_.roots)](const std::string& path) -> LoadedFile {
     if (path != file()->path()) {
       const std::lock_guard lock(mutex_);
       dependencies_.insert(path);
     }
-    const SharedFile open = open_file_at(input_.open_files, path);
-    return open ? LoadedFile{.file = open} : from_disk(path);
+    if (const SharedFile open = open_file_at(input_.open_files, path)) return {open};
+    LoadedFile loaded = lsp::is_local_path(path) ? from_disk(path) : LoadedFile();
+    if (!loaded.file && !lsp::is_local_path(file()->path())) loaded.problem = kHasNoFolder;
+    return loaded;
   };
 }
 
+LoadOptions Snapshot::load_options() const {
+  LoadOptions options = input_.options;
+  options.read.loader = loader();
+  return options;
+}
+
 SampleOptions Snapshot::sample_options() const {
-  return {input_.files->finder(input_.roots), loader(), retirement_.get_token()};
+  const FileFinder nowhere = [](const std::string&, const std::string&) {
+    return FoundFiles{.problem = std::string(kHasNoFolder)};
+  };
+  return {lsp::is_local_path(file()->path()) ? input_.files->finder(input_.roots) : nowhere, loader(),
+          retirement_.get_token()};
+}
+
+bool Snapshot::lacks_imports() const {
+  return !lsp::is_local_path(file()->path()) &&
+         std::ranges::count(language()->syntax().imports, FileId{kNone}, &Import::file) > 0;
+}
+
+ToolBuild Snapshot::build() const {
+  if (!language()->notation().is_read() || lacks_imports()) return {.builds = Answer::Unknown};
+  return language()->tool().build(retirement_.get_token());
 }
 
 const std::shared_ptr<const Language>& Snapshot::language() const {
   return language_.get([this] {
-    const LoadOptions options{.read = {.loader = loader(), .previous = input_.previous_notation},
-                              .choices = {.preferred_lexer = input_.preferred_lexer}};
-    auto language = std::make_shared<const Language>(file(), options);
+    auto language = std::make_shared<const Language>(file(), load_options());
     const std::lock_guard lock(mutex_);
     notation_ = language->syntax().notation;
     return language;
@@ -39,7 +91,11 @@ const std::shared_ptr<const Language>& Snapshot::language() const {
 }
 
 const std::vector<Diagnostic>& Snapshot::diagnostics() const {
-  return diagnostics_.get([this] { return language()->diagnostics(); });
+  return diagnostics_.get([this] {
+    std::vector<Diagnostic> all = language()->diagnostics();
+    if (lacks_imports()) keep_only_syntax_errors(all);
+    return all;
+  });
 }
 
 const editing::NameIndex& Snapshot::names() const {
@@ -58,6 +114,7 @@ const std::vector<SampleResult>* Snapshot::samples(const std::stop_token& stop) 
   std::exception_ptr failure;
   try {
     results = run_samples(*language(), sample_options());
+    for (SampleResult& result : *results) void_if_incomplete(result, lacks_imports());
   } catch (const std::exception&) {
     failure = std::current_exception();
   }

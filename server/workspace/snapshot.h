@@ -24,14 +24,14 @@ struct SnapshotInput {
   OpenFiles open_files;
   /// The folders that it may read below.
   std::vector<std::string> roots;
-  std::optional<LexerKind> preferred_lexer;
-  const Notation* previous_notation = nullptr;
+  /// But for the loader.
+  LoadOptions options;
 };
 
 /// One text and its analysis. Making one costs nothing: each part is computed by the first thread that asks for it.
 class Snapshot {
  public:
-  explicit Snapshot(SnapshotInput input) : input_(std::move(input)), notation_(input_.previous_notation) {}
+  explicit Snapshot(SnapshotInput input) : input_(std::move(input)), notation_(input_.options.read.previous) {}
 
   const SharedFile& file() const { return input_.file; }
   const std::shared_ptr<const Language>& language() const;
@@ -41,8 +41,12 @@ class Snapshot {
   /// Null if it is retired before they are done, or if `stop` ends the wait for another thread.
   const std::vector<SampleResult>* samples(const std::stop_token& stop) const;
 
-  /// What the samples are run with. It refers to this snapshot.
+  /// What the text is read with, and what its samples are run with. Both refer to this snapshot.
+  LoadOptions load_options() const;
   SampleOptions sample_options() const;
+
+  /// What the tool makes of the file. It is cut short if the snapshot is retired.
+  ToolBuild build() const;
 
   /// A place for a feature to keep what it has worked out from this text. It starts as `Cache()`, and threads share it.
   template <typename Cache>
@@ -68,6 +72,8 @@ class Snapshot {
 
  private:
   FileLoader loader() const;
+  /// Whether it imports a file that cannot be looked for.
+  bool lacks_imports() const;
 
   SnapshotInput input_;
   mutable std::stop_source retirement_;

@@ -1,6 +1,7 @@
 #include "server/workspace/workspace.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "protocol/uri.h"
 
@@ -27,13 +28,36 @@ EARLEY_JSON(VersionedWorkspaceEdit, documentChanges)
 
 }  // namespace
 
-/// A file outside the workspace may read what the command line would let it.
+/// The innermost workspace folder that holds it. A file outside them all gets what the command line would give it.
+std::string Workspace::root_of(const std::string& path) const {
+  if (!lsp::is_local_path(path)) return roots.empty() ? "" : roots.front();
+  std::string innermost;
+  for (const std::string& root : roots) {
+    if (is_at_or_below(path, root) && root.size() > innermost.size()) innermost = root;
+  }
+  return innermost.empty() ? files->root_of(path) : innermost;
+}
+
+std::vector<std::string> Workspace::import_folders_for(const std::string& path) const {
+  std::vector<std::string> folders;
+  for (const std::string& folder : settings.import_folders) {
+    std::string whole = (std::filesystem::path(root_of(path)) / folder).lexically_normal();
+    if (!folder.empty() && lsp::is_local_path(whole)) folders.push_back(std::move(whole));
+  }
+  return folders;
+}
+
+/// The folders that a file may read below.
 std::vector<std::string> Workspace::roots_for(const std::string& path) const {
-  const auto holds_path = [&](const std::string& root) {
-    return path.starts_with(root.ends_with('/') ? root : root + '/');
-  };
-  if (!path.starts_with('/')) return {};
-  return std::ranges::any_of(roots, holds_path) ? roots : std::vector{files->root_of(path)};
+  std::vector<std::string> readable = import_folders_for(path);
+  if (!lsp::is_local_path(path)) return readable;
+  const std::string root = root_of(path);
+  if (std::ranges::count(roots, root) == 0) {
+    readable.push_back(root);
+  } else {
+    readable.insert(readable.end(), roots.begin(), roots.end());
+  }
+  return readable;
 }
 
 const Document& Workspace::document(const std::string& uri) const {
@@ -69,14 +93,25 @@ OpenFiles Workspace::open_files() const {
 }
 
 std::shared_ptr<const Snapshot> Workspace::snapshot_of(SharedFile file, const Notation* previous) const {
-  SnapshotInput input{.files = files,
-                      .file = std::move(file),
-                      .open_files = open_files(),
-                      .preferred_lexer = settings.lexer,
-                      .previous_notation = previous};
-  input.open_files[input.file->path()] = input.file;
-  input.roots = roots_for(input.file->path());
+  const std::string path = file->path();
+  const auto open = open_documents.find(path);
+  const ReadOptions read{.previous = previous,
+                         .hint = open == open_documents.end() ? nullptr : open->second->state().hint,
+                         .import_folders = import_folders_for(path)};
+  SnapshotInput input{
+      files, std::move(file), open_files(), roots_for(path), {read, {.preferred_lexer = settings.lexer}}};
+  input.open_files[path] = input.file;
   return std::make_shared<const Snapshot>(std::move(input));
+}
+
+std::shared_ptr<const Snapshot> Workspace::saved_snapshot_of(const std::string& path) const {
+  // The editor has the file open, so it may be read wherever a link to it leads.
+  const LoadedFile saved =
+      files->loader(open_documents.contains(path) ? std::vector<std::string>{"/"} : roots_for(path))(path);
+  if (!saved.file) throw lsp::Error(lsp::ErrorCode::RequestFailed, "The saved file " + saved.problem + ".");
+  Workspace on_disk = *this;
+  std::erase_if(on_disk.open_documents, [&](const auto& open) { return open.first != path; });
+  return on_disk.snapshot_of(saved.file);
 }
 
 std::shared_ptr<const Snapshot> Workspace::fresh_snapshot_of(const Document& document) const {

@@ -26,6 +26,8 @@ struct Workspace {
   OpenFiles open_files() const;
   /// What reads `file` as an open document is read: with its imports from the editor, else from the workspace.
   std::shared_ptr<const Snapshot> snapshot_of(SharedFile file, const Notation* previous = nullptr) const;
+  /// The file on disk, with what it imports from disk too. Throws lsp::Error if it cannot be read.
+  std::shared_ptr<const Snapshot> saved_snapshot_of(const std::string& path) const;
   /// The document with the files that it imports as they are now. Not every editor reports changes on disk.
   std::shared_ptr<const Snapshot> fresh_snapshot_of(const Document& document) const;
 
@@ -40,7 +42,11 @@ struct Workspace {
   /// LSP's WorkspaceEdit. Where the client can check them, it names the versions that the edits were made for.
   lsp::JsonText workspace_edit(std::map<std::string, std::vector<lsp::TextEdit>>&& edits_by_path) const;
 
+  /// The setting's folders for a file. A relative one starts at the file's workspace folder.
+  std::vector<std::string> import_folders_for(const std::string& path) const;
+
  private:
+  std::string root_of(const std::string& path) const;
   std::vector<std::string> roots_for(const std::string& path) const;
   uint32_t hidden_columns(const SourceFile& file, uint32_t line) const;
 };

@@ -13,15 +13,18 @@ Json full_capabilities() {
   return Json::parse(R"({
     "textDocument": {
       "hover": {"contentFormat": ["markdown", "plaintext"]},
-      "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+      "publishDiagnostics": {"versionSupport": true, "relatedInformation": true, "tagSupport": {"valueSet": [1, 2]}},
+      "documentSymbol": {"hierarchicalDocumentSymbolSupport": true, "symbolKind": {"valueSet": [12, 13, 14, 22]}},
+      "completion": {"completionItemKind": {"valueSet": [3, 10, 12, 14, 20, 21, 25]}},
       "rename": {"prepareSupport": true},
-      "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "refactor"]}}}
+      "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "refactor"]}},
+                     "isPreferredSupport": true, "dataSupport": true}
     },
     "window": {"workDoneProgress": true, "showDocument": {"support": true}},
     "workspace": {
       "applyEdit": true,
       "workspaceEdit": {"documentChanges": true},
-      "didChangeWatchedFiles": {"dynamicRegistration": true},
+      "didChangeWatchedFiles": {"dynamicRegistration": true, "relativePatternSupport": true},
       "codeLens": {"refreshSupport": true},
       "inlayHint": {"refreshSupport": true},
       "semanticTokens": {"refreshSupport": true}
@@ -45,11 +48,13 @@ std::string TestClient::path(const std::string& name) {
   return std::filesystem::path(folder_ / name).lexically_normal();
 }
 
-std::string TestClient::uri(const std::string& name) { return lsp::uri_of_path(path(name)); }
+std::string TestClient::uri(const std::string& name) {
+  return name.find(':') == std::string::npos ? lsp::uri_of_path(path(name)) : name;
+}
 
-void TestClient::open(const std::string& name, std::string text) {
+void TestClient::open(const std::string& name, std::string text, std::string_view language) {
   notify("textDocument/didOpen",
-         {{"textDocument", {{"uri", uri(name)}, {"languageId", "grammar"}, {"version", 1}, {"text", text}}}});
+         {{"textDocument", {{"uri", uri(name)}, {"languageId", language}, {"version", 1}, {"text", text}}}});
   documents_[name] = {std::move(text)};
 }
 

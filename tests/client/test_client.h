@@ -26,7 +26,7 @@ struct ClientOptions {
   std::string socket;
 };
 
-/// Files are named relative to the workspace folder.
+/// Files are named relative to the workspace folder. A name with a colon is a whole URI.
 class TestClient {
  public:
   explicit TestClient(ClientOptions options = {});
@@ -35,7 +35,7 @@ class TestClient {
   std::string uri(const std::string& name);
   void write_file(const std::string& name, std::string_view text) { folder_.write(name, text); }
 
-  void open(const std::string& name, std::string text);
+  void open(const std::string& name, std::string text, std::string_view language = "grammar");
   /// Replaces the first `old_text`, as an incremental change.
   void replace(const std::string& name, std::string_view old_text, std::string_view new_text);
   void edit(const std::string& name, Span span, std::string_view new_text);

@@ -6,14 +6,15 @@
 namespace earley::testing {
 namespace {
 
-/// "line title -> command" for each, with lines from 1.
+/// "line title -> command" for each, with lines from 1. earley.showRule is left out.
 std::string lenses_in(TestClient& client, const std::string& name) {
   client.wait_for_idle();
   std::string lines;
   for (const Json& lens : client.request("textDocument/codeLens", client.document(name))) {
     const std::string command = lens["command"]["command"];
-    lines += fmt::format("{} {}{}\n", lens["range"]["start"]["line"].get<int>() + 1,
-                         lens["command"]["title"].get<std::string>(), command.empty() ? "" : " -> " + command);
+    lines +=
+        fmt::format("{} {}{}\n", lens["range"]["start"]["line"].get<int>() + 1,
+                    lens["command"]["title"].get<std::string>(), command == "earley.showRule" ? "" : " -> " + command);
   }
   return lines;
 }
@@ -69,6 +70,22 @@ TEST_CASE("an heir stays ambiguous only while it reaches its source") {
   CHECK(lenses_in(client, "a.g").starts_with("1 ambiguous through E"));
   client.replace("a.g", "show E", "show n");
   CHECK(lenses_in(client, "a.g").starts_with("1 grammar: changed"));
+}
+
+TEST_CASE("every lens has a command that shows something") {
+  TestClient client({.settings = {{"budget", 0.1}}});
+  client.open("a.g",
+              "# @sample(from=X) a\n# @sample(file=none) \n# @sample b b\n# @sample a\n\nS -> a L\nL -> x L | ε\n");
+  client.wait_for_idle();
+  const Json lenses = client.request("textDocument/codeLens", client.document("a.g"));
+  REQUIRE(lenses.size() == 6);
+  std::string shown;
+  for (const Json& lens : lenses) {
+    client.request("workspace/executeCommand", lens["command"]);
+    shown = client.shown_text();
+    CHECK_FALSE(shown.empty());
+  }
+  CHECK(shown.starts_with("L · unambiguous"));
 }
 
 TEST_CASE("settings choose the lenses and their command") {

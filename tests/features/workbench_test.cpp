@@ -1,5 +1,11 @@
 #include <doctest/doctest.h>
 
+#include <filesystem>
+#include <fstream>
+#include <map>
+
+#include "protocol/uri.h"
+#include "server/native/disk.h"
 #include "tests/client/test_client.h"
 
 using namespace earley;
@@ -37,6 +43,66 @@ TEST_CASE("the edited text is compared with the saved file") {
   client.replace("sum.g", "| n", "| n | - n");
   client.command("earley.compareWithSaved", argument);
   CHECK(client.shown_text().starts_with("Only the edited text accepts:\n  - n\n"));
+}
+
+TEST_CASE("the comparison with the saved file covers all of a grammar's files, from any of them") {
+  const std::map<std::string, std::string> files{
+      {"P.g4", "parser grammar P;\noptions { tokenVocab = L; }\ns: N EOF;\n"},
+      {"L.g4", "lexer grammar L;\nimport Digits;\nN: D;\n"},
+      {"Digits.g4", "lexer grammar Digits;\nfragment D: [0-8];\n"}};
+  for (const std::string asked_from : {"P.g4", "L.g4", "Digits.g4"}) {
+    CAPTURE(asked_from);
+    TestClient client;
+    for (const auto& [name, saved] : files) client.write_file(name, saved);
+    client.open("Digits.g4", files.at("Digits.g4"));
+    client.open(asked_from, files.at(asked_from));
+    client.replace("Digits.g4", "0-8", "a-z");
+    client.command("earley.compareWithSaved", {{"uri", client.uri(asked_from)}});
+    const std::string shown = client.shown_text();
+    CAPTURE(shown);
+    CHECK(shown.find("Only the saved file accepts") != std::string::npos);
+    CHECK(shown.find("Proved") == std::string::npos);
+    CHECK(shown.starts_with("In P.g4:") == (asked_from != "P.g4"));
+  }
+}
+
+TEST_CASE("a module with rules is compared by itself and in each grammar that imports it") {
+  TestClient client;
+  client.write_file("main.lark", "%import .part.item\nstart: item \"!\"\n");
+  client.write_file("broken.lark", "%import .part.item\nstart: item (\n");
+  client.open("part.lark", "item: \"a\"\n");
+  client.save("part.lark");
+  client.replace("part.lark", "\"a\"", "\"a\" | \"b\"");
+  client.command("earley.compareWithSaved", {{"uri", client.uri("part.lark")}});
+  const std::string shown = client.shown_text();
+  CAPTURE(shown);
+  CHECK(shown.starts_with("In part.lark:\n\nOnly the edited text accepts:\n  b\n"));
+  CHECK(shown.find("In broken.lark:\n\nNot compared.") != std::string::npos);
+  CHECK(shown.find("In main.lark:\n\nOnly the edited text accepts:\n  b!\n") != std::string::npos);
+}
+
+TEST_CASE("a result's file is read-only, and outlasts the session if it is written to all the same") {
+  std::filesystem::path path;
+  {
+    TestClient client;
+    client.open("a.g", "S -> a b\n");
+    client.command("earley.showNormalForm", {{"uri", client.uri("a.g")}});
+    path = lsp::path_of_uri(client.next("window/showDocument")["uri"].get<std::string>());
+    CHECK(std::filesystem::status(path).permissions() == std::filesystem::perms::owner_read);
+    std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+    std::ofstream(path, std::ios::app) << "S -> mine\n";
+  }
+  REQUIRE(std::filesystem::exists(path));
+  CHECK(read_file(path).file->text().ends_with("mine\n"));
+  std::filesystem::remove_all(path.parent_path().parent_path());
+}
+
+TEST_CASE("a client that can show a text gets it, and no file is written") {
+  TestClient client({.capabilities = {{"experimental", {{"earleyShowText", true}}}}});
+  client.open("a.g", "S -> a\n");
+  client.command("earley.showNormalForm", {{"uri", client.uri("a.g")}});
+  CHECK(client.next("earley/showText") == Json{{"name", "normal-form.bnf"}, {"text", "S -> 'a'\n"}, {"line", 0}});
+  CHECK(client.take("window/showMessage").empty());
 }
 
 TEST_CASE("source actions open the normal form and sentences") {

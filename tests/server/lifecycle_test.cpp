@@ -78,8 +78,12 @@ TEST_CASE("the session ends when the client's process does") {
   REQUIRE(posix_spawnp(&editor, "cat", &actions, nullptr, arguments.data(), environ) == 0);
   posix_spawn_file_actions_destroy(&actions);
 
-  TestClient client({.initialize = false, .session = {.parent_watch_period = std::chrono::milliseconds(1)}});
-  client.request("initialize", {{"processId", editor}});
+  SessionOptions options{.parent_watch_period = std::chrono::milliseconds(1)};
+  Json params = Json::object();
+  SUBCASE("named in initialize") { params["processId"] = editor; }
+  SUBCASE("named by --clientProcessId") { options.client_process = editor; }
+  TestClient client({.initialize = false, .session = options});
+  client.request("initialize", params);
   client.wait_for_idle();
   close(ends[0]);
   close(ends[1]);

@@ -152,7 +152,7 @@ class Typist {
                                                    "earley/samples",
                                                    "earley/forest"};
     const Json position = client_.position(name_, some_offset());
-    const Json target{{"uri", client_.uri(name_)}, {"position", position}, {"budget", 0.01}};
+    const Json target{{"uri", client_.uri(name_)}, {"position", position}, {"budget", 0.01}, {"label", "an edit"}};
     const Json& commands = client_.server_capabilities()["executeCommandProvider"]["commands"];
     Json params = client_.document(name_);
     params.update(
