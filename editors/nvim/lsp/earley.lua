@@ -8,6 +8,8 @@ return {
 
   cmd = server.start,
 
+  capabilities = { experimental = { earleyShowText = true } },
+
   root_dir = function(bufnr, on_dir)
     -- A user's own `cmd` is theirs to get right.
     local problem = vim.lsp.config.earley.cmd == server.start and server.problem()
@@ -15,7 +17,10 @@ return {
       vim.notify_once('earley-ls: ' .. problem .. '. See :checkhealth earley', vim.log.levels.WARN)
       return
     end
-    on_dir(vim.fs.root(bufnr, '.git') or vim.fs.dirname(vim.api.nvim_buf_get_name(bufnr)))
+    -- An unnamed buffer, or an old revision, is in no folder.
+    local name = vim.api.nvim_buf_get_name(bufnr)
+    local folder = vim.startswith(name, '/') and vim.fs.dirname(name) or vim.fn.getcwd()
+    on_dir(vim.fs.root(folder, '.git') or folder)
   end,
 
   before_init = function(params)
@@ -30,6 +35,9 @@ return {
   },
 
   handlers = {
+    ['earley/showText'] = function(_, shown)
+      require('earley.results').show(shown)
+    end,
     ['earley/status'] = function(_, status, context)
       require('earley').on_status(context.client_id, status)
     end,

@@ -18,7 +18,17 @@ local function nltk_or_nothing(_, bufnr)
 end
 
 vim.filetype.add({
-  extension = { g = 'grammar', lark = 'lark', bnf = 'bnf', pcfg = 'bnf', ebnf = 'ebnf', ypp = 'yacc' },
+  extension = {
+    g = 'grammar',
+    lark = 'lark',
+    g4 = 'antlr4',
+    y = 'yacc',
+    yy = 'yacc',
+    ypp = 'yacc',
+    bnf = 'bnf',
+    pcfg = 'bnf',
+    ebnf = 'ebnf',
+  },
   pattern = { ['.*%.cfg'] = nltk_or_nothing },
 })
 

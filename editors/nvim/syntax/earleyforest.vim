@@ -4,7 +4,9 @@ endif
 
 syntax match earleyforestTitle /\%1l.*/
 syntax match earleyforestBranch /[─│├└┌┐┘┬┴┤┼]\+/
+syntax match earleyforestChosen /\<chosen by \S\+\%( \S\+\)*/
 
+highlight default link earleyforestChosen Special
 highlight default link earleyforestTitle Title
 highlight default link earleyforestBranch NonText
 

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
+import { contributes } from "../package.json";
 
-const LANGUAGES = ["grammar", "lark", "antlr", "yacc", "bnf", "ebnf"];
-const EXTENSIONS = "g,lark,g4,y,yy,ypp,bnf,ebnf,pcfg";
+const LANGUAGES = contributes.languages.map(({ id }) => id);
+const EXTENSIONS = contributes.languages.flatMap(({ extensions }) => extensions.map((name) => name.slice(1))).join(",");
 
 /** By name as well as by language, since other extensions give these files languages of their own. */
 export const GRAMMAR_SELECTOR = [
@@ -11,6 +12,11 @@ export const GRAMMAR_SELECTOR = [
 
 /** Every file that may be a grammar. */
 export const GRAMMAR_GLOB = `**/*.{${EXTENSIONS},cfg}`;
+
+/** The grammar language that a file's name stands for, if any. */
+export function languageOf(name: string): string | undefined {
+  return contributes.languages.find(({ extensions }) => extensions.some((extension) => name.endsWith(extension)))?.id;
+}
 
 export function isGrammar(document: vscode.TextDocument): boolean {
   return vscode.languages.match(GRAMMAR_SELECTOR, document) > 0;

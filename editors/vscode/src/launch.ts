@@ -22,9 +22,13 @@ export class LaunchError extends Error {
   }
 }
 
+export function expandHome(value: string): string {
+  return value.replace(/^~(?=\/)/, () => os.homedir());
+}
+
 /** A relative path starts at the workspace, so it counts only where that is trusted. */
 function resolvePath(value: string): string | undefined {
-  const expanded = value.replace(/^~(?=\/)/, () => os.homedir());
+  const expanded = expandHome(value);
   if (path.isAbsolute(expanded)) return expanded;
   const folder = vscode.workspace.workspaceFolders?.[0];
   return expanded && folder && vscode.workspace.isTrusted ? path.join(folder.uri.fsPath, expanded) : undefined;

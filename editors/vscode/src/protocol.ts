@@ -26,9 +26,16 @@ export interface Status {
   version: number;
   lexer?: string;
   verdict: "ambiguous" | "unambiguous" | "resolved" | "unknown";
+  tool?: { builds: boolean | null };
   searching: boolean;
   failedSamples: number;
   text: string;
+}
+
+export interface ShownText {
+  name: string;
+  text: string;
+  line: number;
 }
 
 export interface Sample {
@@ -64,6 +71,8 @@ export type ForestNode = NodeBase & { ambiguous: boolean; families: Family[]; tr
 export interface Tree {
   nodes: (TokenNode | TreeNode)[];
   reading?: string;
+  /** Such as "bison's reading", on the tree that the grammar's own tool builds. */
+  standing?: string;
 }
 
 export interface Forest {

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import { LanguageClient, State } from "vscode-languageclient/node";
 import { GRAMMAR_SELECTOR } from "./documents";
-import { LAUNCH_SETTINGS, LaunchError, serverOptions } from "./launch";
-import type { Requests, Status } from "./protocol";
+import { expandHome, LAUNCH_SETTINGS, LaunchError, serverOptions } from "./launch";
+import type { Requests, ShownText, Status } from "./protocol";
+import { Results, showTextFeature } from "./results";
 
 export const FOREST_COMMAND = "earley.openForest";
 const SERVER_SETTINGS = ["budget", "sampleLenses", "ruleLenses", "lexer", "dimUncovered", "pictures"];
@@ -11,6 +12,7 @@ function serverSettings() {
   const settings = vscode.workspace.getConfiguration("earley");
   return {
     ...Object.fromEntries(SERVER_SETTINGS.map((key) => [key, settings.get(key)])),
+    importFolders: settings.get<string[]>("importFolders", []).map(expandHome),
     forestCommand: FOREST_COMMAND,
   };
 }
@@ -23,10 +25,12 @@ export class Server implements vscode.Disposable {
   readonly onStatus = this.statusEmitter.event;
   readonly onState = this.stateEmitter.event;
 
+  private readonly results = new Results();
   private client?: LanguageClient;
   private lastRestart = Promise.resolve();
   private readonly subscriptions = vscode.Disposable.from(
     this.output,
+    this.results,
     this.statusEmitter,
     this.stateEmitter,
     vscode.workspace.onDidChangeConfiguration((change) => this.onSettingsChanged(change)),
@@ -71,6 +75,8 @@ export class Server implements vscode.Disposable {
         initializationOptions: serverSettings,
         outputChannel: this.output,
       });
+      this.client.registerFeature(showTextFeature);
+      this.client.onNotification("earley/showText", (shown: ShownText) => this.results.show(shown));
       this.client.onNotification("earley/status", (status: Status) => this.statusEmitter.fire(status));
       this.client.onDidChangeState(({ newState }) => this.stateEmitter.fire(newState));
       await this.client.start();

@@ -9,6 +9,7 @@ const VERDICT_ICONS = { ambiguous: "git-branch", unambiguous: "check", resolved:
 function iconOf(status: Status): string {
   if (status.searching) return "loading~spin";
   if (status.lexer === undefined) return "circle-slash";
+  if (status.tool?.builds === false) return "error";
   return status.failedSamples > 0 ? "warning" : VERDICT_ICONS[status.verdict];
 }
 

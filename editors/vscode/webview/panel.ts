@@ -96,7 +96,7 @@ function readingFinder(trees: GraphNode[][]): Context["readingOf"] {
 }
 
 function showPictures(result: ForestResult) {
-  const trees = (result.readings ?? []).map(({ nodes, reading }) => ({ nodes: graphOf(nodes), reading }));
+  const trees = (result.readings ?? []).map((tree) => ({ ...tree, nodes: graphOf(tree.nodes) }));
   const isAmbiguous = result.parses !== "1";
   const numbers = trees.map((_, index) => firstReading + index + 1);
   readingsTitle.textContent = isAmbiguous ? `Readings ${numbers.join(" and ")}` : "Tree";
@@ -104,8 +104,9 @@ function showPictures(result: ForestResult) {
   previous.disabled = firstReading === 0;
   next.disabled = firstReading + READINGS_SHOWN >= Number(result.parses) || trees.length < READINGS_SHOWN;
   readings.replaceChildren(
-    ...trees.map(({ nodes, reading }, index) => {
-      const caption = reading ? [html("figcaption", {}, reading)] : [];
+    ...trees.map(({ nodes, reading, standing }, index) => {
+      const badge = standing ? [html("span", { class: "standing" }, standing)] : [];
+      const caption = reading ? [html("figcaption", {}, reading, ...badge)] : [];
       return html("figure", { class: `reading-${index}` }, ...caption, canvasFor(nodes, { style: "tree", phrase }));
     }),
   );

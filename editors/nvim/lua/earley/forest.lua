@@ -1,4 +1,6 @@
 -- The forest as text in a split, which follows its sample or rule through edits.
+local results = require('earley.results')
+
 local M = {}
 
 --- What the split shows.
@@ -9,15 +11,6 @@ local function is_open()
   return view ~= nil and vim.api.nvim_buf_is_loaded(view.buffer)
 end
 
-local function new_buffer()
-  local buffer = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_name(buffer, 'earley://forest')
-  vim.bo[buffer].bufhidden = 'wipe'
-  vim.bo[buffer].filetype = 'earleyforest'
-  vim.keymap.set('n', 'q', '<Cmd>bwipeout<CR>', { buffer = buffer, desc = 'Close the forest' })
-  return buffer
-end
-
 local function reveal(buffer)
   if vim.fn.bufwinid(buffer) == -1 then
     local window = vim.api.nvim_open_win(buffer, false, { split = 'right' })
@@ -25,12 +18,6 @@ local function reveal(buffer)
       vim.wo[window][0][option] = value
     end
   end
-end
-
-local function write(buffer, text)
-  vim.bo[buffer].modifiable = true
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(text, '\n', { trimempty = true }))
-  vim.bo[buffer].modifiable = false
 end
 
 local function request(client, target, on_result)
@@ -50,8 +37,9 @@ function M.open(client, target)
       vim.notify('earley-ls: there is no sample or ambiguous rule here')
       return
     end
-    view = { client = client, target = result.target, buffer = is_open() and view.buffer or new_buffer() }
-    write(view.buffer, result.text or result.message)
+    local buffer = is_open() and view.buffer or results.new_buffer('forest', 'earleyforest')
+    view = { client = client, target = result.target, buffer = buffer }
+    results.write(view.buffer, result.text or result.message)
     reveal(view.buffer)
   end)
 end
@@ -67,7 +55,7 @@ function M.follow(client_id, uri)
       return
     end
     view.target = result and result.target or view.target
-    write(view.buffer, result and (result.text or result.message) or 'The sample or the witness is gone.')
+    results.write(view.buffer, result and (result.text or result.message) or 'The sample or the witness is gone.')
   end)
 end
 

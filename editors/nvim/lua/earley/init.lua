@@ -11,6 +11,7 @@ M.option_types = {
   sampleLenses = 'boolean',
   ruleLenses = 'boolean',
   lexer = 'string',
+  importFolders = 'table',
   dimUncovered = 'boolean',
 }
 
@@ -23,6 +24,9 @@ function M.server_settings()
   local options, settings = M.options(), {}
   for _, key in ipairs(SERVER_SETTINGS) do
     settings[key] = options[key]
+  end
+  if vim.islist(options.importFolders) then
+    settings.importFolders = vim.tbl_map(vim.fs.normalize, options.importFolders)
   end
   return settings
 end
@@ -46,7 +50,9 @@ function M.on_status(client_id, status)
   local bufnr = vim.uri_to_bufnr(status.uri)
   local previous = vim.b[bufnr].earley_status
   vim.b[bufnr].earley_status = status
-  if previous and previous.searching and not status.searching then
+  local search_has_ended = previous and previous.searching and not status.searching
+  local build_has_changed = previous and not vim.deep_equal(previous.tool, status.tool)
+  if search_has_ended or build_has_changed then
     reload_lenses(bufnr)
   end
   require('earley.forest').follow(client_id, status.uri)
