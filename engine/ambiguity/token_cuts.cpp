@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <map>
 
 #include "engine/ambiguity/candidate.h"
 #include "engine/ambiguity/idioms.h"
 #include "engine/ambiguity/trial_parse.h"
 #include "engine/analysis/caveats.h"
 #include "engine/analysis/text_parser.h"
+#include "engine/analysis/token_warnings.h"
 #include "engine/base/sequence_set.h"
 #include "engine/grammar/random_sentences.h"
+#include "engine/lexer/token_overlaps.h"
 
 namespace earley::inline ambiguity {
 namespace {
@@ -52,15 +56,34 @@ std::vector<Cut> cuts_in(const Forest& forest) {
   return cuts;
 }
 
+/// Offers several terminals for each token. Token i has the span [i, i + 1).
+class SwappingScanner final : public Scanner {
+ public:
+  explicit SwappingScanner(std::vector<std::vector<SymbolId>> offers) : offers_(std::move(offers)) {}
+
+  void scan(uint32_t offset, Expected expected, std::vector<Token>& found) override {
+    if (offset == offers_.size()) return found.push_back({kEndOfInput, {offset, offset}});
+    for (const SymbolId terminal : offers_[offset]) {
+      if (expected.contains(terminal)) found.push_back({terminal, {offset, offset + 1}});
+    }
+  }
+
+  Span unexpected_at(uint32_t offset) override { return {offset, offset}; }
+
+ private:
+  std::vector<std::vector<SymbolId>> offers_;
+};
+
 class CutSearch {
  public:
-  CutSearch(const Language& language, StepBudget& budget)
+  CutSearch(const Language& language, TokenOverlaps overlaps, StepBudget& budget)
       : language_(language),
         grammar_(language.grammar()),
+        overlaps_(std::move(overlaps)),
         budget_(budget),
         parser_(language),
         reservations_(language),
-        sentences_(grammar_, implicit_terminals(language.syntax(), grammar_)) {}
+        sentences_(grammar_, unusable_terminals(language)) {}
 
   std::vector<TokenAmbiguity> run() && {
     const ShortestContexts used(grammar_, sentences_.shortest(), grammar_.entries);
@@ -72,7 +95,14 @@ class CutSearch {
         const uint64_t least = sentences_.shortest().length(grammar_.rhs(id));
         if (used.start_of(lhs) == kNone || least > kLongestCutSentence) continue;
         const auto tokens = sentences_.derive(grammar_.rhs(id), least + std::min(pass, 2 + pass / 3), random_);
-        if (const auto sentence = lift(rules, {lhs, *tokens})) try_sentence(*sentence, pass / 2);
+        const std::optional<Candidate> sentence = lift(rules, {lhs, *tokens});
+        if (!sentence) continue;
+        try_sentence(*sentence, pass / 2);
+        try_overlaps(*sentence, pass);
+        // The other token may belong to a rule far away.
+        const std::optional<Candidate> whole = has_overlap(*sentence) ? lift(used, *sentence) : std::nullopt;
+        if (whole && whole->symbol != sentence->symbol && whole->tokens.size() <= kLongestCutSentence)
+          try_overlaps(*whole, pass);
       }
     }
     std::vector<TokenAmbiguity> all;
@@ -86,8 +116,60 @@ class CutSearch {
     std::vector<uint32_t> key(sentence.tokens.begin(), sentence.tokens.end());
     key.insert(key.end(), {sentence.symbol, static_cast<uint32_t>(seed)});
     if (sentence.tokens.empty() || !tried_.add(key).is_new) return;
+    try_spelled(sentence, {}, seed);
+  }
+
+  bool has_overlap(const Candidate& sentence) const {
+    return std::ranges::any_of(sentence.tokens, [&](SymbolId token) {
+      return overlaps_.shared.contains(token) || overlaps_.divisible.contains(token);
+    });
+  }
+
+  void try_overlaps(const Candidate& sentence, uint32_t pass) {
+    if (!has_overlap(sentence)) return;
+    try_shared_texts(sentence, pass);
+    for (size_t index = 0; index < sentence.tokens.size() && !budget_.exhausted(); ++index) {
+      const auto divisible = overlaps_.divisible.find(sentence.tokens[index]);
+      if (divisible == overlaps_.divisible.end() || pass >= divisible->second.size()) continue;
+      std::vector<std::string> texts(index + 1);
+      texts[index] = divisible->second[pass];
+      try_spelled(sentence, texts, 0);
+    }
+  }
+
+  void try_shared_texts(const Candidate& sentence, uint32_t pass) {
+    std::vector<std::vector<SymbolId>> offers;
+    size_t swap_count = 0;
+    for (const SymbolId token : sentence.tokens) {
+      offers.push_back({token});
+      const auto shared = overlaps_.shared.find(token);
+      if (shared == overlaps_.shared.end()) continue;
+      budget_.spend(shared->second.size());
+      for (const auto& [other, text] : shared->second) {
+        // One parse shows one swap, so later passes leave some out: a swap that no text bears out must not hide others.
+        if (found_.contains(std::minmax(token, other)) || (pass % 2 == 1 && random_below(random_, 2) == 0)) continue;
+        offers.back().push_back(other);
+        ++swap_count;
+      }
+    }
+    if (swap_count == 0) return;
+    const Parse parse = parser_.parse_input(std::make_unique<SwappingScanner>(std::move(offers)),
+                                            {.start = sentence.symbol, .parse = parse_options_within(budget_)});
+    budget_.spend(2 * steps_of(parse));
+    if (!parse.accepted() || has_huge_tree(parse.forest)) return;
+    for (const Cut& cut : cuts_in(parse.forest)) {
+      std::vector<std::string> texts(cut.size());
+      for (size_t index = 0; index < cut.size(); ++index) {
+        const SymbolId token = sentence.tokens[index];
+        if (cut[index].terminal != token) texts[index] = overlaps_.shared[token][cut[index].terminal];
+      }
+      if (!std::ranges::all_of(texts, &std::string::empty)) try_spelled(sentence, texts, 0);
+    }
+  }
+
+  void try_spelled(const Candidate& sentence, std::span<const std::string> texts, uint64_t seed) {
     budget_.spend(kStepsPerSpelledToken * sentence.tokens.size());
-    const auto text = language_.lexer().spell(sentence.tokens, sentence.symbol, seed);
+    const auto text = language_.lexer().spell_with(sentence.tokens, texts, sentence.symbol, seed);
     if (!text) return;
     std::string joined;
     for (const Token& token : try_text(*text, sentence.symbol)) joined += token.span.in(*text);
@@ -124,6 +206,7 @@ class CutSearch {
 
   const Language& language_;
   const Grammar& grammar_;
+  TokenOverlaps overlaps_;
   StepBudget& budget_;
   TextParser parser_;
   Reservations reservations_;
@@ -137,8 +220,17 @@ class CutSearch {
 
 std::vector<TokenAmbiguity> find_token_ambiguities(const Language& language, StepBudget& budget) {
   const LexerKind kind = language.lexer_kind();
-  if (kind.reads_words || kind.tokens_compete) return {};
-  return CutSearch(language, budget).run();
+  if (kind.reads_names || kind.tokens_compete) return {};
+  TokenOverlaps overlaps;
+  bool is_cut_short = false;
+  budget.lend(budget.left() / 2, [&](StepBudget& share) {
+    overlaps = find_overlaps(*language.lexer().automaton(), share);
+    is_cut_short = share.exhausted();
+  });
+  // No token is a part of a word there.
+  if (kind.reads_words) overlaps.divisible.clear();
+  if (!is_cut_short && (kind.reads_words ? overlaps.shared.empty() : !overlaps.are_possible)) return {};
+  return CutSearch(language, std::move(overlaps), budget).run();
 }
 
 }  // namespace earley::inline ambiguity

@@ -42,13 +42,6 @@ std::string with_thousands(std::string digits) {
   return digits;
 }
 
-std::string describe_terminal(const Grammar& grammar, SymbolId terminal) {
-  if (terminal == kEndOfInput) return "the end of the text";
-  const std::string& name = grammar.symbol(terminal).name;
-  const bool is_delimited = name.size() > 2 && name.find_first_of("\"'/[") == 0;
-  return is_delimited ? excerpt(name) : quoted_excerpt(name);
-}
-
 }  // namespace
 
 std::string spelling_at(const Syntax& syntax, Location where) {
@@ -77,6 +70,13 @@ std::string alternative_spelling(const Syntax& syntax, const Grammar& grammar, P
 std::string describe_alternative(const Syntax& syntax, const Grammar& grammar, ProductionId production) {
   return excerpt(grammar.symbol(grammar.production(production).lhs).name) + " → " +
          alternative_spelling(syntax, grammar, production);
+}
+
+std::string describe_terminal(const Grammar& grammar, SymbolId terminal) {
+  if (terminal == kEndOfInput) return "the end of the text";
+  const std::string& name = grammar.symbol(terminal).name;
+  const bool is_delimited = name.size() > 2 && name.find_first_of("\"'/[") == 0;
+  return is_delimited ? excerpt(name) : quoted_excerpt(name);
 }
 
 std::string describe_count(const Count& count) {

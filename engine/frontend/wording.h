@@ -16,6 +16,9 @@ std::string alternative_spelling(const Syntax& syntax, const Grammar& grammar, P
 /// With its rule: `expr → expr "+" expr`.
 std::string describe_alternative(const Syntax& syntax, const Grammar& grammar, ProductionId production);
 
+/// `NAME` in backticks, and '+' or /[a-z]+/ as it is spelled.
+std::string describe_terminal(const Grammar& grammar, SymbolId terminal);
+
 inline constexpr std::string_view kCountOverLimit =
     "Counting the parses, of which there are at least 2^64, goes over the limit.";
 

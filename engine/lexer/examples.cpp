@@ -2,208 +2,160 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
-#include "engine/lexer/pattern.h"
+#include "engine/lexer/alphabet.h"
 #include "engine/text/characters.h"
 
 namespace earley::inline lexer {
+
 namespace {
 
 // Variants 0 to 2 are as short as can be. 3 to 5 also fill each `*` once, and the rest are random.
 constexpr uint32_t kShortestVariants = 3;
 constexpr uint32_t kPlainVariants = 6;
 constexpr uint32_t kVariants = 16;
-
-constexpr size_t kLongestExample = 1000;
 constexpr size_t kDeepestExample = 400;
 constexpr size_t kExampleSteps = 20'000;
+/// Past either of these, a random walk takes the shortest way out.
+constexpr size_t kDeepestRandomWalk = 6;
+constexpr size_t kLongestRandomWalk = 60;
 
-constexpr std::array<std::string_view, 7> kCharacterGroups{"abcxyzdefghijklmnopqrstuvw",
-                                                           "1234567890",
-                                                           "ABCXYZDEFGHIJKLMNOPQRSTUVW",
-                                                           " ",
-                                                           "_+-*/=<>.,:;!?@#$%&^~|()[]{}\"'`\\",
-                                                           "\n",
-                                                           "\t\r"};
-
-size_t oddness_of(std::string_view text) {
-  size_t oddness = 0;
-  for (const char c : text)
-    oddness += is_lower(c) ? 4 : is_digit(c) ? 5 : is_upper(c) || c == ' ' ? 6 : c == '\r' ? 9 : 7;
-  return oddness;
-}
-
-/// For a set with no printable ASCII member: some letters, the characters that it names, and one of each Unicode block.
-std::u32string unusual_candidates(const Expression& set) {
-  std::u32string candidates = U"éàüÉλЖאع中あ가٣²€→«\u0301\u00A0\u2028\u200D😀";
-  for (std::string_view rest = set.text; !rest.empty();) {
-    const bool is_code = rest.starts_with("\\x{");
-    if (is_code) rest.remove_prefix(3);
-    const char32_t named = is_code ? take_digits(rest, 16, 1, 6).value_or(0) : take_character(rest);
-    if (is_code || named >= 0x80) candidates += {named, named + 1};
-  }
-  for (char32_t control = 0; control < ' '; ++control) candidates += control;
-  if (set.text.find("\\p") != std::string::npos) {
-    for (char32_t character = 0x7F; character < 0x20000; character += character < 0x3000 ? 3 : 61)
-      candidates += character;
-  }
-  return candidates;
-}
+/// By group of kPlainCharacters, and then for any other character.
+constexpr std::array<uint64_t, kPlainCharacters.size() + 1> kOddness{4, 5, 6, 6, 7, 7, 9, 14};
+constexpr uint64_t kNoWay = uint64_t{1} << 40;
 
 bool is_empty_string_literal(const std::string& text) { return text.ends_with("\"\"") || text.ends_with("''"); }
 
 }  // namespace
 
-ExampleMaker::ExampleMaker(const Syntax& syntax) {
-  for (const Rule& rule : syntax.rules) {
-    rule_named_.emplace(rule.name, &rule);
-    for (const Alternative& alternative : rule.alternatives) {
-      for (const LexerCommand& command : alternative.commands) {
-        if (command.kind == LexerCommand::Kind::SetType) retyped_to_.emplace(command.argument, &alternative);
-      }
-    }
-  }
-}
-
-std::vector<std::string> ExampleMaker::examples_of(const Expression& expression) {
+std::vector<std::string> ExampleMaker::examples_of(uint32_t node) {
   std::vector<std::string> examples;
-  for (variant_ = 0; variant_ < kVariants; ++variant_) {
-    random_.seed(variant_ * 7919 + 1);
-    random_.discard(2);
-    steps_ = 0;
-    made_rules_.clear();
-    const Text text = make(expression);
-    if (text && !text->empty() && std::ranges::count(examples, *text) == 0) examples.push_back(*text);
+  for (uint32_t variant = 0; variant < kVariants; ++variant) {
+    std::string text = example_of(node, variant);
+    if (!text.empty() && std::ranges::count(examples, text) == 0) examples.push_back(std::move(text));
   }
   std::ranges::stable_sort(examples, {}, is_empty_string_literal);
   return examples;
 }
 
-bool ExampleMaker::is_plain() const { return variant_ < kPlainVariants; }
+std::string ExampleMaker::example_of(uint32_t node, uint32_t variant) {
+  variant_ = variant;
+  random_.seed(variant * 7919 + 1);
+  random_.discard(2);
+  steps_ = 0;
+  text_.clear();
+  return walk(node, kReturnNode, 0) ? text_ : "";
+}
 
-ExampleMaker::Text ExampleMaker::make(const Expression& expression) {
-  if (depth_ >= kDeepestExample || ++steps_ > kExampleSteps) return std::nullopt;
-  ++depth_;
-  Text text = "";
-  std::vector<Text> options;
-  switch (expression.kind) {
-    case Expression::Kind::Sequence: text = make_sequence(expression.children); break;
-    case Expression::Kind::Choice:
-      for (const Expression& child : expression.children) options.push_back(make(child));
-      text = choose(std::move(options));
-      break;
-    case Expression::Kind::Repeat: text = make_repeat(expression); break;
-    case Expression::Kind::Name: text = make_rule(expression.text); break;
-    case Expression::Kind::Literal: text = expression.text; break;
-    case Expression::Kind::Regex:
-      if (!shapes_.contains(&expression)) shapes_[&expression] = read_pattern(expression.text, expression.flags).shape;
-      text = make(shapes_[&expression]);
-      break;
-    case Expression::Kind::CharacterSet:
-    case Expression::Kind::Any:
-    case Expression::Kind::Not: text = make_character(expression); break;
-    case Expression::Kind::Difference: text = make(expression.children[0]); break;
-    case Expression::Kind::EndOfInput:
-    case Expression::Kind::Predicate: break;
+bool ExampleMaker::is_random(size_t depth) const {
+  return variant_ >= kPlainVariants && depth <= kDeepestRandomWalk && text_.size() <= kLongestRandomWalk;
+}
+
+/// False where a definition is too deep or too long, or matches no text.
+bool ExampleMaker::walk(uint32_t from, uint32_t until, size_t depth) {
+  using Node = TokenNode::Kind;
+  for (uint32_t at = from, next = kNone; at != until; at = next) {
+    const TokenNode& node = automaton_.nodes[at];
+    if (node.next == kNone || depth > kDeepestExample || ++steps_ > kExampleSteps) return false;
+    next = node.next;
+    if (node.kind == Node::Read && !add_character(node.value, depth)) return false;
+    if ((node.kind == Node::Call || node.kind == Node::Except) &&
+        !walk(automaton_.routines[node.value], kReturnNode, depth + 1)) {
+      return false;
+    }
+    if (node.kind == Node::Fork) {
+      next = choose_way(at, depth);
+    } else if (node.branches() && is_random(depth)) {
+      if (random_() % 2 == 0 && oddness_from(node.value) < kNoWay) next = node.value;
+    } else if (node.is_star && variant_ >= kShortestVariants && variant_ < kPlainVariants &&
+               depth <= kDeepestRandomWalk) {
+      fill_once(at, depth);
+    }
   }
-  --depth_;
-  return text;
+  return true;
 }
 
-ExampleMaker::Text ExampleMaker::make_sequence(const std::vector<Expression>& items) {
-  std::string text;
-  for (const Expression& item : items) {
-    const Text part = make(item);
-    if (!part || text.size() > kLongestExample) return std::nullopt;
-    text += *part;
+uint32_t ExampleMaker::choose_way(uint32_t fork, size_t depth) {
+  const TokenNode& node = automaton_.nodes[fork];
+  if (!is_random(depth)) return oddness_from(node.value) <= oddness_from(node.next) ? node.value : node.next;
+  // A choice of many is a chain of forks.
+  std::vector<uint32_t> ways;
+  for (; automaton_.nodes[fork].kind == TokenNode::Kind::Fork; fork = automaton_.nodes[fork].next) {
+    ways.push_back(automaton_.nodes[fork].value);
   }
-  return text;
+  ways.push_back(fork);
+  std::erase_if(ways, [&](uint32_t way) { return oddness_from(way) >= kNoWay; });
+  return ways.empty() ? kFailNode : ways[random_() % ways.size()];
 }
 
-ExampleMaker::Text ExampleMaker::make_repeat(const Expression& repeat) {
-  uint64_t count = repeat.least;
-  if (!is_plain()) {
-    count = std::min<uint64_t>(count + random_() % 3, repeat.most);
-  } else if (count == 0 && repeat.most == kUnbounded && variant_ >= kShortestVariants) {
-    const Text filling = make(repeat.children[0]);
-    return filling && std::ranges::all_of(*filling, is_name_part) ? filling : "";
+/// Only with letters and digits: `"a"` is a better example than `""`, but `1,` is no better than `1`.
+void ExampleMaker::fill_once(uint32_t star, size_t depth) {
+  const size_t length = text_.size();
+  const bool is_filled = walk(automaton_.nodes[star].value, star, depth + 1);
+  if (!is_filled || !std::ranges::all_of(std::string_view(text_).substr(length), is_name_part)) text_.resize(length);
+}
+
+bool ExampleMaker::add_character(CharacterTest test, size_t depth) {
+  char32_t character = test & ~kEitherCase;
+  if (test >= kFirstSetTest) {
+    const Members& groups = members_of(test);
+    if (groups.empty()) return false;
+    const bool is_other_group = is_random(depth) && random_() % 4 == 0;
+    const std::u32string& group = groups[is_other_group ? random_() % std::min<size_t>(groups.size(), 3) : 0];
+    character = group[(is_random(depth) ? random_() : variant_ % kShortestVariants) % group.size()];
   }
-  std::string text;
-  for (uint64_t copy = 0; copy < count; ++copy) {
-    const Text part = make(repeat.children[0]);
-    if (!part || text.size() > kLongestExample) return copy < repeat.least ? Text() : text;
-    text += *part;
-  }
-  return text;
+  text_ += to_utf8(character);
+  return true;
 }
 
-ExampleMaker::Text ExampleMaker::make_rule(const std::string& name) {
-  const auto rule = rule_named_.find(name);
-  if (rule == rule_named_.end()) return name;
-  // While a rule is being made its entry is nothing, so that recursion takes another alternative.
-  const auto [entry, is_new] = made_rules_.try_emplace(rule->first);
-  if (!is_new) return entry->second;
-  std::vector<Text> options;
-  for (const Alternative& alternative : rule->second->alternatives) options.push_back(make_sequence(alternative.items));
-  for (auto [retyped, end] = retyped_to_.equal_range(name); depth_ == 1 && retyped != end; ++retyped) {
-    options.push_back(make_sequence(retyped->second->items));
-  }
-  return entry->second = choose(std::move(options));
-}
-
-ExampleMaker::Text ExampleMaker::choose(std::vector<Text> options) {
-  std::erase(options, std::nullopt);
-  if (options.empty()) return std::nullopt;
-  if (!is_plain()) return options[random_() % options.size()];
-  return *std::ranges::min_element(options, {}, [](const Text& text) { return oddness_of(*text); });
-}
-
-ExampleMaker::Text ExampleMaker::make_character(const Expression& set) {
-  const Members& groups = members_of(set);
-  if (groups.empty()) return std::nullopt;
-  if (is_plain()) return groups[0][variant_ % kShortestVariants % groups[0].size()];
-  const auto& group = groups[random_() % 4 == 0 ? random_() % std::min<size_t>(groups.size(), 3) : 0];
-  return group[random_() % group.size()];
-}
-
-const ExampleMaker::Members& ExampleMaker::members_of(const Expression& set) {
-  const auto [entry, is_new] = members_.try_emplace(&set);
+const ExampleMaker::Members& ExampleMaker::members_of(CharacterTest test) {
+  const auto [entry, is_new] = members_.try_emplace(test);
   Members& groups = entry->second;
   if (!is_new) return groups;
-  const auto add_if_member = [&](char32_t character) {
-    if (is_scalar_value(character) && contains(set, to_utf8(character), 0)) groups.back().push_back(to_utf8(character));
+  const auto add_group = [&](const auto& characters, size_t most) {
+    std::u32string group;
+    for (const char32_t character : characters) {
+      if (group.size() < most && tester_.passes(test, character)) group += character;
+    }
+    if (!group.empty()) groups.push_back(std::move(group));
   };
-  for (const std::string_view characters : kCharacterGroups) {
-    groups.emplace_back();
-    std::ranges::for_each(characters, add_if_member);
-    if (groups.back().empty()) groups.pop_back();
-  }
-  if (!groups.empty()) return groups;
-  groups.emplace_back();
-  for (const char32_t character : unusual_candidates(set)) {
-    if (groups[0].size() < kShortestVariants) add_if_member(character);
-  }
-  if (groups[0].empty()) groups.clear();
+  for (const std::string_view characters : kPlainCharacters) add_group(characters, characters.size());
+  if (groups.empty()) add_group(unusual_characters_for(automaton_, test), kShortestVariants);
   return groups;
 }
 
-bool ExampleMaker::contains(const Expression& set, const std::string& character, size_t depth) {
-  const auto any_of = [&](const std::vector<Expression>& sets) {
-    return std::ranges::any_of(sets, [&](const Expression& inner) { return contains(inner, character, depth + 1); });
+uint64_t ExampleMaker::oddness_of(CharacterTest test) {
+  const auto has_member = [&](std::string_view group) {
+    if (test < kFirstSetTest)
+      return (test & ~kEitherCase) < 0x80 && group.find(static_cast<char>(test)) != std::string_view::npos;
+    return std::ranges::any_of(group, [&](char c) { return tester_.passes(test, c); });
   };
-  switch (set.kind) {
-    case Expression::Kind::Any: return true;
-    case Expression::Kind::Not: return !any_of(set.children);
-    case Expression::Kind::Literal: return set.text == character;
-    case Expression::Kind::CharacterSet:
-      return matcher_.match(classes_.try_emplace(&set, set.text).first->second, character) != kNone;
-    case Expression::Kind::Name: {
-      const auto rule = rule_named_.find(set.text);
-      return rule != rule_named_.end() && depth < kDeepestExample && ++steps_ < kExampleSteps &&
-             std::ranges::any_of(rule->second->alternatives, [&](const Alternative& way) { return any_of(way.items); });
+  return kOddness[std::ranges::find_if(kPlainCharacters, has_member) - kPlainCharacters.begin()];
+}
+
+/// Nodes lead to earlier nodes, so one pass in order settles all but the calls. Each further pass settles one more
+/// level of those.
+uint64_t ExampleMaker::oddness_from(uint32_t node) {
+  using Node = TokenNode::Kind;
+  if (!oddness_.empty()) return oddness_[node];
+  const std::vector<TokenNode>& nodes = automaton_.nodes;
+  std::vector<uint8_t> own(nodes.size());
+  for (size_t at = 0; at < nodes.size(); ++at) own[at] = nodes[at].kind == Node::Read ? oddness_of(nodes[at].value) : 0;
+  oddness_.assign(nodes.size(), kNoWay);
+  oddness_[kReturnNode] = 0;
+  bool has_changed = true;
+  for (size_t pass = 0; std::exchange(has_changed, false) && pass <= kDeepestExample; ++pass) {
+    for (size_t at = 0; at < nodes.size(); ++at) {
+      const TokenNode& here = nodes[at];
+      uint64_t least = here.next == kNone ? kNoWay : own[at] + oddness_[here.next];
+      if (here.kind == Node::Fork) least = std::min(least, oddness_[here.value]);
+      if (here.kind == Node::Call || here.kind == Node::Except) least += oddness_[automaton_.routines[here.value]];
+      has_changed |= least < oddness_[at];
+      oddness_[at] = std::min(oddness_[at], least);
     }
-    default: return any_of(set.children);
   }
+  return oddness_[node];
 }
 
 }  // namespace earley::inline lexer

@@ -2,53 +2,50 @@
 
 #include <map>
 #include <random>
-#include <unordered_map>
+#include <string>
+#include <vector>
 
-#include "engine/syntax/syntax.h"
-#include "engine/text/regex.h"
+#include "engine/lexer/token_automaton.h"
 
 namespace earley::inline lexer {
 
-/// Makes up short texts from the definitions of tokens. It ignores look-around and other tokens' claims, so each text
-/// is only a candidate.
+/// Makes up short texts by walking through the automaton. It ignores guards and other tokens' claims, so each text is
+/// only a candidate. For one thread.
 class ExampleMaker {
  public:
-  /// Refers to `syntax`.
-  explicit ExampleMaker(const Syntax& syntax);
+  /// Refers to `automaton`.
+  explicit ExampleMaker(const TokenAutomaton& automaton) : automaton_(automaton), tester_(automaton.sets) {}
 
-  /// All different, and the plainest first: `a`, `b`, `c`, or `1`, `2`, `3`.
-  std::vector<std::string> examples_of(const Expression& expression);
+  /// For the token that starts at `node`. All different, and the plainest first: `a`, `b`, `c`, or `1`, `2`, `3`.
+  std::vector<std::string> examples_of(uint32_t node);
+  /// Empty if none was found.
+  std::string plainest_of(uint32_t node) { return example_of(node, 0); }
 
  private:
-  /// Nothing where a definition is too deep or too long, or matches no text.
-  using Text = std::optional<std::string>;
   /// A set's characters, in groups such as the digits, the plainest group first.
-  using Members = std::vector<std::vector<std::string>>;
+  using Members = std::vector<std::u32string>;
 
-  bool is_plain() const;
-  Text make(const Expression& expression);
-  Text make_sequence(const std::vector<Expression>& items);
-  Text make_repeat(const Expression& repeat);
-  Text make_rule(const std::string& name);
-  Text make_character(const Expression& set);
-  Text choose(std::vector<Text> options);
+  std::string example_of(uint32_t node, uint32_t variant);
+  bool walk(uint32_t from, uint32_t until, size_t depth);
+  bool is_random(size_t depth) const;
+  uint32_t choose_way(uint32_t fork, size_t depth);
+  void fill_once(uint32_t star, size_t depth);
+  bool add_character(CharacterTest test, size_t depth);
+  const Members& members_of(CharacterTest test);
+  uint64_t oddness_of(CharacterTest test);
+  uint64_t oddness_from(uint32_t node);
 
-  const Members& members_of(const Expression& set);
-  bool contains(const Expression& set, const std::string& character, size_t depth);
+  const TokenAutomaton& automaton_;
+  CharacterTester tester_;
+  std::map<CharacterTest, Members> members_;
+  /// By node: how odd the plainest way from there to its Return is.
+  std::vector<uint64_t> oddness_;
 
-  std::unordered_map<std::string_view, const Rule*> rule_named_;
-  /// ANTLR's `-> type(X)` makes an alternative a way to spell X.
-  std::multimap<std::string_view, const Alternative*> retyped_to_;
-  std::map<const Expression*, Expression> shapes_;
-  std::map<const Expression*, Members> members_;
-  std::map<const Expression*, Regex> classes_;
-  RegexMatcher matcher_;
-
+  // Of the text in hand.
+  std::string text_;
   uint32_t variant_ = 0;
   std::minstd_rand random_;
-  size_t depth_ = 0;
   size_t steps_ = 0;
-  std::map<std::string_view, Text> made_rules_;
 };
 
 }  // namespace earley::inline lexer

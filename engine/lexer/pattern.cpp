@@ -26,11 +26,23 @@ class PatternReader {
  private:
   using Kind = Expression::Kind;
 
-  /// The flags that PCRE2 lacks or reads otherwise.
   struct Flags {
     bool verbose = false;
     bool ascii = false;
+    bool ignores_case = false;
+    bool dot_takes_all = false;
   };
+
+  Expression character(Kind kind, std::string text) const {
+    return {.kind = kind, .text = std::move(text), .flags = flags_.ignores_case ? "i" : ""};
+  }
+
+  static Expression any_character() { return {.kind = Kind::CharacterSet, .text = "(?s:.)"}; }
+
+  Expression predicate() {
+    pattern_.is_regular = false;
+    return {.kind = Kind::Predicate};
+  }
 
   void fail(std::string message) {
     if (pattern_.error.empty()) pattern_.error = std::move(message);
@@ -64,6 +76,9 @@ class PatternReader {
     for (const char letter : letters) {
       on &= letter != '-';
       if (letter == 'x') flags_.verbose = on;
+      if (letter == 'i') flags_.ignores_case = on;
+      if (letter == 's') flags_.dot_takes_all = on;
+      pattern_.is_regular &= std::string_view("-imsxaulL").find(letter) != std::string_view::npos;
       if (letter == 'a' || letter == 'u') flags_.ascii = letter == 'a';
       if (std::string_view("xaulL").find(letter) == std::string_view::npos) kept += letter;
     }
@@ -123,7 +138,9 @@ class PatternReader {
       return;
     }
     Expression repeat{.kind = Kind::Repeat, .lazy = pass("?"), .least = least, .most = most};
-    if (!repeat.lazy) pass("+");
+    if (!repeat.lazy && pass("+")) pattern_.is_regular = false;
+    // A backtracking matcher leaves a loop after a round that read nothing, by rules of its own.
+    if (most > 1 && width_of(atom).least == 0) pattern_.is_regular = false;
     repeat.children.push_back(std::move(atom));
     atom = std::move(repeat);
   }
@@ -132,19 +149,21 @@ class PatternReader {
     const size_t begin = pattern_.pcre.size();
     switch (rest_[0]) {
       case '(': return read_group();
-      case '[': read_class(); return {.kind = Kind::CharacterSet, .text = pattern_.pcre.substr(begin)};
+      case '[': read_class(); return character(Kind::CharacterSet, pattern_.pcre.substr(begin));
       case '\\': return read_escape();
-      case '.': pass("."); return {.kind = Kind::CharacterSet, .text = "[^\\n]"};
+      case '.':
+        pass(".");
+        return flags_.dot_takes_all ? any_character() : Expression{.kind = Kind::CharacterSet, .text = "[^\\n]"};
       case '^':
-      case '$': pattern_.pcre += take(1); return {.kind = Kind::Predicate};
+      case '$': pattern_.pcre += take(1); return predicate();
       case '*':
       case '+':
       case '?': fail("nothing to repeat"); return {};
       default: break;
     }
-    const std::string_view character = take(character_end(rest_, 0));
-    pattern_.pcre += character == "{" ? "\\{" : character;
-    return {.kind = Kind::Literal, .text = std::string(character)};
+    const std::string_view plain = take(character_end(rest_, 0));
+    pattern_.pcre += plain == "{" ? "\\{" : plain;
+    return character(Kind::Literal, std::string(plain));
   }
 
   Expression read_group() {
@@ -155,12 +174,14 @@ class PatternReader {
     if (pass("(?P=")) return repeat_of_group(std::string(pass_through(')')));
     const Flags outer = flags_;
     std::vector<std::string> names;
+    bool is_conditional = false;
     const bool looks_around = pass("(?=") || pass("(?!") || pass("(?<=") || pass("(?<!");
     if (looks_around || pass("(?>")) {
-      // These capture nothing.
+      pattern_.is_regular = false;
     } else if (pass("(?P<") || pass("(?<")) {
       names = {std::to_string(++group_count_), std::string(pass_through('>'))};
     } else if (pass("(?(")) {
+      is_conditional = true;
       pass_through(')');
     } else if (pass("(?")) {
       pattern_.pcre += apply_flags(take(rest_.find_first_of(":)")));
@@ -177,7 +198,9 @@ class PatternReader {
     if (!pass(")")) fail("missing closing parenthesis");
     flags_ = outer;
     for (const std::string& name : names) group_widths_[name] = width_of(inside);
-    if (looks_around) return {.kind = Kind::Predicate};
+    if (looks_around) return predicate();
+    if (is_conditional && inside.kind != Kind::Choice) return {.kind = Kind::Choice, .children = {inside, predicate()}};
+    pattern_.is_regular &= !is_conditional;
     if (!names.empty() && inside.children.empty()) {
       for (const std::string& name : names) simple_groups_[name] = inside;
     }
@@ -186,13 +209,13 @@ class PatternReader {
 
   /// A back reference is as wide as its group. Most are to one quote character, and then it has that shape too.
   Expression repeat_of_group(const std::string& name) {
-    if (const auto found = simple_groups_.find(name); found != simple_groups_.end()) return found->second;
+    pattern_.is_regular = false;
+    const auto found = simple_groups_.find(name);
+    if (found != simple_groups_.end() && !flags_.ignores_case) return found->second;
     const Width width = group_widths_[name];
     const auto count = [](uint64_t value) { return static_cast<uint32_t>(std::min<uint64_t>(value, kUnbounded)); };
-    return {.kind = Kind::Repeat,
-            .least = count(width.least),
-            .most = count(width.most),
-            .children = {{.kind = Kind::CharacterSet, .text = "[^\\n]"}}};
+    return {
+        .kind = Kind::Repeat, .least = count(width.least), .most = count(width.most), .children = {any_character()}};
   }
 
   void read_class() {
@@ -226,7 +249,7 @@ class PatternReader {
     if (std::string_view("AbBZz").find(letter) != std::string_view::npos) {
       pattern_.pcre += letter == 'Z' ? "\\z" : rest_.substr(0, 2);
       take(2);
-      return {.kind = Kind::Predicate};
+      return predicate();
     }
     std::string_view digits = rest_.substr(1);
     if (std::string_view octal = digits; is_digit(letter) && letter != '0' && !take_digits(octal, 8, 3, 3)) {
@@ -236,9 +259,12 @@ class PatternReader {
       return repeat_of_group(number);
     }
     const size_t begin = pattern_.pcre.size();
-    if (const auto character = read_escaped_member(false)) return {.kind = Kind::Literal, .text = to_utf8(*character)};
+    // UTF-8 cannot hold a lone surrogate, but a set can.
+    if (const auto member = read_escaped_member(false); member && is_scalar_value(*member)) {
+      return character(Kind::Literal, to_utf8(*member));
+    }
     const std::string set = pattern_.pcre.substr(begin);
-    return {.kind = Kind::CharacterSet, .text = set.starts_with('[') ? set : "[" + set + "]"};
+    return character(Kind::CharacterSet, set.starts_with('[') ? set : "[" + set + "]");
   }
 
   /// An escape that stands for one character, which it returns, or for any of a set.
@@ -249,11 +275,11 @@ class PatternReader {
       return std::nullopt;
     }
     const char letter = rest_[0];
-    std::optional<char32_t> character = take_escape(rest_);
-    if (!character && !is_lower(letter) && !is_upper(letter)) character = take_character(rest_);
-    if (character) {
-      pattern_.pcre += fmt::format("\\x{{{:x}}}", static_cast<uint32_t>(*character));
-      return character;
+    std::optional<char32_t> member = take_escape(rest_);
+    if (!member && !is_lower(letter) && !is_upper(letter)) member = take_character(rest_);
+    if (member) {
+      pattern_.pcre += fmt::format("\\x{{{:x}}}", static_cast<uint32_t>(*member));
+      return member;
     }
     take(1);
     pattern_.pcre += category(letter, in_class);

@@ -1,5 +1,5 @@
-// Regular expressions in Python's syntax, which Lark and bnf grammars use. PCRE2 runs them and finds most mistakes;
-// this reads them only as far as is needed to respell them, measure them and make examples.
+// Regular expressions in Python's syntax, which Lark and bnf grammars use. Each is read into a shape for the automaton,
+// and respelled for PCRE2. That finds most mistakes, and runs the patterns that are not regular.
 #pragma once
 
 #include "engine/syntax/syntax.h"
@@ -9,8 +9,11 @@ namespace earley::inline lexer {
 struct Pattern {
   /// For Regex.
   std::string pcre;
-  /// What it matches, in Literals and CharacterSets. An anchor or a look-around is a Predicate, and case is left out.
+  /// What it matches, in Literals and CharacterSets, with the flag "i" where case is ignored. An anchor or a
+  /// look-around is a Predicate.
   Expression shape;
+  /// Whether the shape says all, the order of its ways too. Otherwise it matches more than the pattern does.
+  bool is_regular = true;
   /// Empty if nothing was found wrong.
   std::string error;
 };

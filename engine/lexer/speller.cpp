@@ -1,9 +1,12 @@
 #include "engine/lexer/speller.h"
 
 #include <algorithm>
+#include <deque>
+#include <iterator>
+#include <map>
 #include <random>
 
-#include "engine/lexer/examples.h"
+#include "engine/lexer/token_search.h"
 #include "engine/text/characters.h"
 
 namespace earley::inline lexer {
@@ -13,6 +16,7 @@ namespace {
 constexpr size_t kSpellingWork = 200'000;
 /// With seed 0, a terminal takes turns among this many of its examples, so that `1 + 2 * 3` shows which is which.
 constexpr size_t kPlainExamples = 3;
+constexpr size_t kMostSeparators = 6;
 
 /// One attempt to spell a sentence, which is mended from left to right.
 class SpellingDraft {
@@ -32,8 +36,9 @@ class SpellingDraft {
     bool has_more_ways() const { return retries + 1 < 4 * examples->size(); }
   };
 
-  SpellingDraft(std::vector<Word> words, std::string_view separator, IndentationTokens indentation)
-      : words_(std::move(words)), separator_(separator), indentation_(indentation) {}
+  SpellingDraft(std::vector<Word> words, std::string_view separator, IndentationTokens indentation,
+                Speller::Expecting expecting)
+      : words_(std::move(words)), separator_(separator), indentation_(indentation), expecting_(expecting) {}
 
   /// Whether the text now lexes back, after at most `repairs` changes.
   bool settle(const Lexer& lexer, SymbolId start, size_t repairs) {
@@ -87,10 +92,10 @@ class SpellingDraft {
     std::vector<Token> found;
     for (size_t index = 0; index <= words_.size(); ++index) {
       const SymbolId terminal = index < words_.size() ? words_[index].terminal : kEndOfInput;
+      std::ranges::fill(bits, expecting_ == Speller::Expecting::AnyToken ? ~uint64_t{0} : 0);
       set_bit(bits, terminal);
       found.clear();
       scanner->scan(index == 0 ? 0 : words_[index - 1].end, {bits}, found);
-      clear_bit(bits, terminal);
       const auto is_meant = [&](const Token& token) {
         return token.terminal == terminal && (terminal == kEndOfInput || token.span.end == words_[index].end);
       };
@@ -102,65 +107,141 @@ class SpellingDraft {
   std::vector<Word> words_;
   std::string_view separator_;
   IndentationTokens indentation_;
+  Speller::Expecting expecting_;
   size_t level_ = 0;
   std::string text_;
 };
 
 }  // namespace
 
-Speller::Speller(const Syntax& syntax, const Grammar& grammar, IndentationTokens indentation)
-    : syntax_(&syntax), grammar_(&grammar), indentation_(indentation) {}
+/// Each terminal's texts, made on first use. The lists never change after that.
+class Speller::Examples {
+ public:
+  using Texts = std::vector<std::string>;
+
+  Examples(const TokenAutomaton& automaton, IndentationTokens indentation) : automaton_(automaton), maker_(automaton) {
+    for (const EntryId id : automaton.entry_ids()) entries_.emplace_back(automaton.entries[id].terminal, id);
+    std::ranges::sort(entries_);
+    made_[indentation.newline] = {"\n"};
+    made_[indentation.indent] = made_[indentation.dedent] = {" "};
+    for (const TokenEntry& entry : automaton.entries) {
+      if (entry.is_ignored) add_separator(entry.node);
+    }
+    for (const TokenAutomaton::Retyped& way : automaton.retyped) {
+      if (way.terminal == kNone) add_separator(way.node);
+    }
+  }
+
+  const Texts& separators() const { return separators_; }
+
+  const Texts& of(SymbolId terminal) {
+    const std::lock_guard lock(mutex_);
+    const auto [known, is_new] = made_.try_emplace(terminal);
+    if (!is_new) return known->second;
+    Texts& texts = known->second;
+    if (const EntryId entry = entry_of(terminal); entry != kNone) {
+      const auto literal = automaton_.literal_of(entry);
+      texts =
+          literal && !literal->text.empty() ? Texts{literal->text} : maker_.examples_of(automaton_.entries[entry].node);
+    }
+    for (const TokenAutomaton::Retyped& way : automaton_.retyped) {
+      if (way.terminal == terminal) std::ranges::copy(maker_.examples_of(way.node), std::back_inserter(texts));
+    }
+    return texts;
+  }
+
+  /// With a text in front that the token is sure to win, if that is not among them. It takes a search.
+  const Texts& surely_of(SymbolId terminal) {
+    const Texts& texts = of(terminal);
+    const EntryId entry = entry_of(terminal);
+    if (entry == kNone || automaton_.literal_of(entry)) return texts;
+    const std::lock_guard lock(mutex_);
+    const auto [known, is_new] = searched_.try_emplace(terminal);
+    if (is_new) {
+      if (!search_) search_.emplace(automaton_, budget_);
+      const bool is_alone = automaton_.contest == TokenAutomaton::Contest::None;
+      const TextFinding won = is_alone ? search_->shared_text(entry, entry) : search_->standing_of(entry).won;
+      if (won.text && !won.text->empty() && std::ranges::count(texts, *won.text) == 0) {
+        known->second = {*won.text};
+        known->second.insert(known->second.end(), texts.begin(), texts.end());
+      }
+    }
+    return known->second.empty() ? texts : known->second;
+  }
+
+ private:
+  EntryId entry_of(SymbolId terminal) const {
+    const auto found = std::ranges::lower_bound(entries_, std::pair<uint32_t, uint32_t>(terminal, 0));
+    return found != entries_.end() && found->first == terminal ? found->second : kNone;
+  }
+
+  void add_separator(uint32_t node) {
+    const std::string text = separators_.size() < kMostSeparators ? maker_.plainest_of(node) : "";
+    if (std::ranges::count(separators_, text) == 0) separators_.push_back(text);
+  }
+
+  const TokenAutomaton& automaton_;
+  /// Terminals with their entries, sorted.
+  std::vector<std::pair<uint32_t, uint32_t>> entries_;
+  Texts separators_{" ", "", "\n"};
+  std::mutex mutex_;
+  ExampleMaker maker_;
+  StepBudget budget_{kMaxTokenSearchSteps};
+  std::optional<TokenSearch> search_;
+  std::map<SymbolId, Texts> made_;
+  std::map<SymbolId, Texts> searched_;
+};
+
+Speller::Speller(const TokenAutomaton& automaton, IndentationTokens indentation, Expecting expecting)
+    : automaton_(automaton), indentation_(indentation), expecting_(expecting) {}
 
 Speller::~Speller() = default;
 
-std::optional<std::string> Speller::spell(const Lexer& lexer, std::span<const SymbolId> terminals, SymbolId start,
-                                          uint64_t seed) const {
+Speller::Examples& Speller::examples() const {
+  std::call_once(examples_once_, [&] { examples_ = std::make_unique<Examples>(automaton_, indentation_); });
+  return *examples_;
+}
+
+std::optional<std::string> Speller::spell(const Lexer& lexer, std::span<const SymbolId> terminals,
+                                          std::span<const std::string> texts, SymbolId start, uint64_t seed) const {
   std::minstd_rand random(static_cast<uint32_t>((seed * 0x9E3779B97F4A7C15) >> 33));
   std::map<SymbolId, size_t> uses;
+  std::deque<Examples::Texts> given;
   std::vector<SpellingDraft::Word> words;
-  for (const SymbolId terminal : terminals) {
+  for (size_t index = 0; index < terminals.size(); ++index) {
+    const SymbolId terminal = terminals[index];
     if (terminal == kEndOfInput) continue;
-    const std::vector<std::string>& choices = examples(terminal);
-    if (choices.empty()) return std::nullopt;
-    size_t choice = seed == 0 ? uses[terminal]++ % kPlainExamples : random() % choices.size();
-    const bool is_layout = is_space(choices[0][0]);
-    if (is_layout || (seed == 0 && choices[choice % choices.size()].size() != choices[0].size())) choice = 0;
-    words.push_back({terminal, &choices, choice});
+    const bool is_given = index < texts.size() && !texts[index].empty();
+    const Examples::Texts* choices = is_given ? &given.emplace_back(1, texts[index]) : &examples().of(terminal);
+    if (choices->empty()) choices = &examples().surely_of(terminal);
+    if (choices->empty()) return std::nullopt;
+    const std::string& plainest = choices->front();
+    size_t choice = seed == 0 ? uses[terminal]++ % kPlainExamples : random() % choices->size();
+    if (is_space(plainest[0]) || (seed == 0 && (*choices)[choice % choices->size()].size() != plainest.size()))
+      choice = 0;
+    words.push_back({terminal, choices, choice});
   }
-  // Each separator gets a few repairs first, so that one that the lexer does not skip is soon given up.
-  for (const size_t repairs : {size_t{3}, std::clamp<size_t>(kSpellingWork / (words.size() + 1), 4, 400)}) {
-    for (const std::string& separator : examples(kEndOfInput)) {
-      SpellingDraft draft(words, separator, indentation_);
-      if (draft.settle(lexer, start, repairs)) return draft.text();
+
+  const auto settle = [&]() -> std::optional<std::string> {
+    // Each separator gets a few repairs first, so that one that the lexer does not skip is soon given up.
+    for (const size_t repairs : {size_t{3}, std::clamp<size_t>(kSpellingWork / (words.size() + 1), 4, 400)}) {
+      for (const std::string& separator : examples().separators()) {
+        SpellingDraft draft(words, separator, indentation_, expecting_);
+        if (draft.settle(lexer, start, repairs)) return draft.text();
+      }
     }
-  }
-  return std::nullopt;
-}
+    return std::nullopt;
+  };
+  if (std::optional<std::string> text = settle()) return text;
 
-const std::vector<std::string>& Speller::examples(SymbolId terminal) const {
-  const std::lock_guard lock(mutex_);
-  const auto [entry, is_new] = examples_.try_emplace(terminal);
-  if (is_new) entry->second = make_examples(terminal);
-  return entry->second;
-}
-
-std::vector<std::string> Speller::make_examples(SymbolId terminal) const {
-  const Symbol& symbol = grammar_->symbol(terminal);
-  if (terminal == indentation_.newline) return {"\n"};
-  if (terminal == indentation_.indent || terminal == indentation_.dedent) return {" "};
-  if (!maker_) maker_ = std::make_unique<ExampleMaker>(*syntax_);
-  if (symbol.expression != nullptr) return maker_->examples_of(*symbol.expression);
-  if (symbol.rule != kNone) {
-    return maker_->examples_of({.kind = Expression::Kind::Name, .text = syntax_->rules[symbol.rule].name});
+  bool has_new_text = false;
+  for (SpellingDraft::Word& word : words) {
+    if (word.examples != &examples().of(word.terminal) || word.examples == &examples().surely_of(word.terminal))
+      continue;
+    word = {word.terminal, &examples().surely_of(word.terminal)};
+    has_new_text = true;
   }
-  if (terminal != kEndOfInput) return {};
-
-  std::vector<std::string> separators{" ", "", "\n"};
-  for (const Expression& ignored : syntax_->ignored) {
-    const std::vector<std::string> texts = maker_->examples_of(ignored);
-    if (!texts.empty() && std::ranges::count(separators, texts[0]) == 0) separators.push_back(texts[0]);
-  }
-  return separators;
+  return has_new_text ? settle() : std::nullopt;
 }
 
 }  // namespace earley::inline lexer

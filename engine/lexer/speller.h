@@ -2,14 +2,12 @@
 // another example or separator wherever the wrong token came back.
 #pragma once
 
-#include <map>
+#include <memory>
 #include <mutex>
 
 #include "engine/lexer/lexer.h"
 
 namespace earley::inline lexer {
-
-class ExampleMaker;
 
 /// The terminals that stand for a text's indentation, in a grammar that has them.
 struct IndentationTokens {
@@ -21,25 +19,29 @@ struct IndentationTokens {
 /// Threads may share it. It costs nothing until it is used.
 class Speller {
  public:
-  /// Refers to `syntax` and `grammar`.
-  Speller(const Syntax& syntax, const Grammar& grammar, IndentationTokens indentation = {});
+  /// What a scanner is told to expect while a text is checked.
+  enum class Expecting : uint8_t { TheToken, AnyToken };
+
+  /// Refers to `automaton`.
+  explicit Speller(const TokenAutomaton& automaton, IndentationTokens indentation = {},
+                   Expecting expecting = Expecting::TheToken);
   ~Speller();
 
-  /// As Lexer::spell, with `lexer.read` as the judge. The end of the input, among `terminals`, is spelled as nothing.
-  std::optional<std::string> spell(const Lexer& lexer, std::span<const SymbolId> terminals, SymbolId start,
-                                   uint64_t seed) const;
+  /// As Lexer::spell_with, with `lexer.read` as the judge. The end of the input, among `terminals`, is spelled as
+  /// nothing.
+  std::optional<std::string> spell(const Lexer& lexer, std::span<const SymbolId> terminals,
+                                   std::span<const std::string> texts, SymbolId start, uint64_t seed) const;
 
  private:
-  const std::vector<std::string>& examples(SymbolId terminal) const;
-  std::vector<std::string> make_examples(SymbolId terminal) const;
+  class Examples;
 
-  const Syntax* syntax_;
-  const Grammar* grammar_;
+  Examples& examples() const;
+
+  const TokenAutomaton& automaton_;
   IndentationTokens indentation_;
-  mutable std::mutex mutex_;
-  mutable std::unique_ptr<ExampleMaker> maker_;
-  /// Those of kEndOfInput are the separators.
-  mutable std::map<SymbolId, std::vector<std::string>> examples_;
+  Expecting expecting_;
+  mutable std::once_flag examples_once_;
+  mutable std::unique_ptr<Examples> examples_;
 };
 
 }  // namespace earley::inline lexer

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+#include <tuple>
 #include <unordered_set>
 
 #include "engine/syntax/walk.h"
@@ -33,6 +35,29 @@ void report_undefined_in_tokens(const Syntax& syntax, const Grammar& grammar, st
     if (rule.kind != Rule::Kind::Rule) walk_rule(rule, check);
   }
   walk_expressions(syntax.ignored, check);
+}
+
+std::vector<std::optional<Location>> first_uses_in_rules(const Syntax& syntax, const Grammar& grammar) {
+  using Spelling = std::tuple<Expression::Kind, std::string_view, std::string_view>;
+  const auto spelling_of = [](const Expression& part) { return Spelling(part.kind, part.text, part.flags); };
+  std::map<Spelling, SymbolId> terminals;
+  for (const SymbolId terminal : grammar.terminals()) {
+    const Symbol& symbol = grammar.symbol(terminal);
+    if (symbol.rule != kNone) terminals.emplace(Spelling(Expression::Kind::Name, symbol.name, ""), terminal);
+    const Expression* spelled = symbol.rule == kNone ? symbol.expression : sole_spelling(syntax.rules[symbol.rule]);
+    if (spelled != nullptr) terminals.emplace(spelling_of(*spelled), terminal);
+  }
+  std::vector<std::optional<Location>> uses(grammar.terminal_count());
+  for (const Rule& rule : syntax.rules) {
+    if (rule.kind != Rule::Kind::Rule) continue;
+    Span left_out;
+    walk_rule(rule, [&](const Expression& part) {
+      if (part.kind == Expression::Kind::Not) left_out = part.where.span;
+      const auto found = left_out.contains(part.where.span) ? terminals.end() : terminals.find(spelling_of(part));
+      if (found != terminals.end() && !uses[found->second]) uses[found->second] = part.where;
+    });
+  }
+  return uses;
 }
 
 }  // namespace earley::inline lexer

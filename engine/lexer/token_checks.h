@@ -1,6 +1,9 @@
 // Mistakes inside tokens, which lowering does not look into.
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "engine/grammar/grammar.h"
 #include "engine/lexer/pattern.h"
 #include "engine/text/regex.h"
@@ -12,5 +15,8 @@ Regex compile_pattern(const Pattern& pattern, Location where, std::vector<Diagno
 
 /// `undefined-symbol` for names in tokens and in what is ignored, once each, unless a rule uses the name too.
 void report_undefined_in_tokens(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics);
+
+/// By terminal: the first place where a rule names or spells it. A wildcard is no use, and nor is what `~` leaves out.
+std::vector<std::optional<Location>> first_uses_in_rules(const Syntax& syntax, const Grammar& grammar);
 
 }  // namespace earley::inline lexer

@@ -36,7 +36,8 @@ class TokenNameLexer final : public Utf8Lexer {
     claim(grammar.symbol(kEndOfInput).name, kEndOfInput);
   }
 
-  std::optional<std::string> spell(std::span<const SymbolId> terminals, SymbolId start, uint64_t) const override {
+  std::optional<std::string> spell_with(std::span<const SymbolId> terminals, std::span<const std::string>,
+                                        SymbolId start, uint64_t) const override {
     std::string text;
     std::vector<SymbolId> meant;
     for (const SymbolId terminal : terminals) {
@@ -45,7 +46,7 @@ class TokenNameLexer final : public Utf8Lexer {
       text += plainest_[terminal];
       meant.push_back(terminal);
     }
-    const auto stream = std::get<TokenStream>(read(text, start, {}));
+    const auto stream = std::get<TokenStream>(read(text, start, {}, nullptr));
     if (stream.error || !std::ranges::equal(meant, stream.tokens, {}, {}, &Token::terminal)) return std::nullopt;
     return text;
   }

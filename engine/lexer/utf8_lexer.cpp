@@ -8,13 +8,13 @@
 
 namespace earley::inline lexer {
 
-Input Utf8Lexer::read(std::string_view text, SymbolId start, const std::stop_token& stop) const {
+Input Utf8Lexer::read(std::string_view text, SymbolId start, const std::stop_token& stop, Inquiry* inquiry) const {
   if (const auto stray = static_cast<uint32_t>(valid_utf8_prefix(text)); stray < text.size()) {
     const auto byte = static_cast<unsigned char>(text[stray]);
     return TokenStream{.error = LexError{{stray, stray + 1}, fmt::format("Byte 0x{:02X} is not UTF-8.", byte)}};
   }
   const auto begin = static_cast<uint32_t>(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-  return cut({text, begin, start, stop});
+  return cut({text, begin, start, stop, inquiry});
 }
 
 TokenStream empty_stream_for(const Utf8Lexer::Source& source) {

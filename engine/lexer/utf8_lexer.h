@@ -19,9 +19,10 @@ class Utf8Lexer : public Lexer {
     /// The rule that it is parsed from.
     SymbolId start;
     std::stop_token stop;
+    Inquiry* inquiry;
   };
 
-  Input read(std::string_view text, SymbolId start, const std::stop_token& stop) const final;
+  Input read(std::string_view text, SymbolId start, const std::stop_token& stop, Inquiry* inquiry) const final;
 
  private:
   virtual Input cut(const Source& source) const = 0;

@@ -7,10 +7,10 @@
 #include <unordered_set>
 
 #include "engine/frontend/terminals.h"
+#include "engine/lexer/token_patterns.h"
 #include "engine/notations/registry.h"
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
-#include "engine/workbench/token_regex.h"
 
 namespace earley::inline workbench {
 namespace {
@@ -18,6 +18,8 @@ namespace {
 /// A longer rule goes on with its name again, which NLTK can read.
 constexpr size_t kBnfLineWidth = 100;
 constexpr size_t kLongestBnfName = 1'000;
+/// The reader takes no longer one.
+constexpr size_t kLongestBnfRegex = 3'000;
 constexpr int kWeightDigits = 12;
 
 std::string bnf_regex(std::string_view pattern) {
@@ -85,7 +87,7 @@ std::string bnf_literal(std::string_view text) {
 
 BnfTerminals bnf_terminals(const Language& language) {
   const Grammar& grammar = language.grammar();
-  TokenRegexes regexes(language.syntax());
+  TokenPatterns patterns(language.syntax(), TokenPatterns::Spelling::Short);
   BnfTerminals terminals{{""}, std::vector<bool>(grammar.terminal_count())};
   for (SymbolId id = kEndOfInput + 1; id < grammar.terminal_count(); ++id) {
     const Symbol& symbol = grammar.symbol(id);
@@ -98,7 +100,10 @@ BnfTerminals bnf_terminals(const Language& language) {
       if (token != nullptr || !text) text = symbol.name;
     } else if (!text || ignores_case) {
       const Expression* const pattern = pattern_of(language, id);
-      regex = pattern != nullptr ? regexes.of(*pattern) : token != nullptr ? regexes.of(*token) : std::nullopt;
+      const TokenPattern whole = pattern != nullptr ? patterns.of(*pattern)
+                                 : token != nullptr ? patterns.of(*token)
+                                                    : TokenPattern{};
+      if (whole.is_usable() && !whole.value.empty() && whole.value.size() <= kLongestBnfRegex) regex = whole.as_regex();
       if (regex && ignores_case) regex = "(?i:" + *regex + ")";
     }
     terminals.spellings.push_back(regex ? bnf_regex(*regex) : bnf_literal(text.value_or(symbol.name)));

@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <unordered_map>
+
+#include "engine/lexer/token_automaton.h"
 
 namespace earley::inline workbench {
 namespace {
 
 /// Terminals with equal keys are paired. An empty key pairs with none.
-using PairingKey = std::string (*)(const Language&, SymbolId);
+using PairingKey = std::function<std::string(const Language&, SymbolId)>;
 
 std::string spelling_key(const Language& language, SymbolId terminal) {
   if (const auto text = fixed_text_of(language, terminal)) return "'" + *text;
@@ -25,7 +28,18 @@ std::string name_and_spelling_key(const Language& language, SymbolId terminal) {
   return name_key(language, terminal) + '\n' + spelling_key(language, terminal);
 }
 
-void pair_by(PairingKey key_of, const Language& old_language, const Language& new_language, TerminalPairing& pairing) {
+/// By terminal.
+std::vector<EntryId> entries_of(const Language& language) {
+  std::vector<EntryId> entries(language.grammar().terminal_count(), kNone);
+  const TokenAutomaton* const automaton = language.lexer().automaton();
+  for (const EntryId id : automaton == nullptr ? IdRange<EntryId>() : automaton->entry_ids()) {
+    if (automaton->entries[id].terminal != kNone) entries[automaton->entries[id].terminal] = id;
+  }
+  return entries;
+}
+
+void pair_by(const PairingKey& key_of, const Language& old_language, const Language& new_language,
+             TerminalPairing& pairing) {
   std::unordered_map<std::string, SymbolId> unpaired;
   for (const SymbolId id : new_language.grammar().terminals()) {
     if (pairing.new_to_old[id] == kNone) unpaired.try_emplace(key_of(new_language, id), id);
@@ -46,9 +60,17 @@ TerminalPairing pair_terminals(const Language& old_language, const Language& new
   TerminalPairing pairing{std::vector<SymbolId>(old_language.grammar().terminal_count(), kNone),
                           std::vector<SymbolId>(new_language.grammar().terminal_count(), kNone)};
   pairing.old_to_new[kEndOfInput] = pairing.new_to_old[kEndOfInput] = kEndOfInput;
-  for (const PairingKey key : {name_and_spelling_key, spelling_key, name_key}) {
+  for (const auto key : {name_and_spelling_key, spelling_key, name_key}) {
     pair_by(key, old_language, new_language, pairing);
   }
+  // What is left has another name in each, and is no single literal or pattern.
+  const std::vector<EntryId> old_entries = entries_of(old_language);
+  const std::vector<EntryId> new_entries = entries_of(new_language);
+  const auto definition_key = [&](const Language& language, SymbolId terminal) {
+    const EntryId entry = (&language == &old_language ? old_entries : new_entries)[terminal];
+    return entry == kNone ? "" : language.lexer().automaton()->definition_key(entry, [](SymbolId) { return 0; });
+  };
+  pair_by(definition_key, old_language, new_language, pairing);
   return pairing;
 }
 

@@ -5,8 +5,8 @@
 
 namespace earley::inline workbench {
 
-/// For each terminal of one grammar, the terminal of another that is spelled the same, or else named the same; or
-/// kNone.
+/// For each terminal of one grammar, the terminal of another that is spelled the same, or else named or defined the
+/// same; or kNone.
 struct TerminalPairing {
   std::vector<SymbolId> old_to_new;
   std::vector<SymbolId> new_to_old;

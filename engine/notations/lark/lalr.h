@@ -18,6 +18,8 @@ class LalrTables {
   /// priorities. Where those are equal it refuses the grammar.
   bool has_unsettled_conflict() const;
 
+  const LrAutomaton& automaton() const { return automaton_; }
+
  private:
   friend class LalrRun;
 

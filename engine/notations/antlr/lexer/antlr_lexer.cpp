@@ -3,33 +3,33 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <mutex>
 
+#include "engine/frontend/token_wording.h"
+#include "engine/lexer/automaton_builder.h"
+#include "engine/lexer/inquiry.h"
 #include "engine/lexer/speller.h"
 #include "engine/lexer/token_checks.h"
+#include "engine/lexer/token_matcher.h"
 #include "engine/lexer/token_name_lexer.h"
 #include "engine/lexer/utf8_lexer.h"
-#include "engine/notations/antlr/lexer/token_dfa.h"
+#include "engine/notations/antlr/lexer/dead_tokens.h"
 #include "engine/text/characters.h"
 
 namespace earley::antlr {
 namespace {
 
-/// What one text may spend on building DFA states and on long backtracking.
-constexpr uint64_t kMaxLexerSteps = 100'000'000;
 /// Tokens that match nothing may change the mode, but this many in a row, beyond the modes that they pop, are a loop.
 constexpr size_t kMaxEmptyMatches = 1000;
 
 /// Cuts one text.
 class TextCutter {
  public:
-  TextCutter(const TokenNetwork& network, const Grammar& grammar, TokenDfa& dfa, const Utf8Lexer::Source& source,
-             StepBudget& budget)
-      : network_(network),
-        grammar_(grammar),
-        dfa_(dfa),
+  TextCutter(const TokenMachine& machine, const TokenWording& wording, const Utf8Lexer::Source& source)
+      : automaton_(machine.automaton()),
+        wording_(wording),
+        matcher_(machine, source.stop),
         text_(source.text),
-        budget_(budget),
+        inquiry_(source.inquiry),
         stream_(empty_stream_for(source)),
         offset_(source.begin) {}
 
@@ -51,20 +51,54 @@ class TextCutter {
     is_hidden_ = false;
     Outcome outcome = Outcome::More;
     while (outcome == Outcome::More) {
-      const TokenMatch match = dfa_.match(text_, offset_, mode_, budget_);
-      if (budget_.exhausted())
-        return fail({offset_, offset_}, fmt::format("The lexer gave up after {} steps.", kMaxLexerSteps), true);
+      TokenMatch match = matcher_.match_in_mode(mode_, text_, offset_);
+      const bool is_kept = inquiry_ != nullptr && answer_inquiry(match);
+      if (!matcher_.has_steps_left()) {
+        stream_.error = matcher_.limit_at(offset_);
+        return false;
+      }
       // ANTLR drops the text of a `more` that the end of the input cuts short.
-      if (match.terminal == kNone) return offset_ < text_.size() && fail_unmatched(match.end);
-      if (!makes_progress(match)) return fail_looping(match.terminal);
-      token.terminal = match.terminal;
+      if (match.entry == kNone) return offset_ < text_.size() && fail_unmatched(match.end);
+      if (!makes_progress(match)) return fail_looping(match.entry);
+      token.terminal = automaton_.entries[match.entry].terminal;
       token.span.end = offset_ = match.end;
-      outcome = match.commands == 0 ? Outcome::Emit : run_commands(match, token);
+      outcome = match.commands == 0 ? Outcome::Emit : run_commands(match, token, is_kept);
       if (stream_.error) return false;
     }
     if (outcome == Outcome::Skip) return true;
     if (token.terminal != kEndOfInput && !is_hidden_) stream_.tokens.push_back(token);
     return token.terminal != kEndOfInput;
+  }
+
+  /// Returns whether the match is to reach the parser whatever its commands say.
+  bool answer_inquiry(TokenMatch& match) {
+    if (offset_ == inquiry_->overruled_at) {
+      const EntryId winner = match.entry;
+      match = matcher_.match_alone(inquiry_->overruling, text_, offset_);
+      return match.entry == winner;
+    }
+    LexerChoice* const choice = inquiry_->record(match.entry, {offset_, match.end});
+    if (choice == nullptr) return false;
+    for (uint32_t mode = 0; mode < automaton_.modes.size(); ++mode) {
+      if (!is_real_mode(automaton_.modes[mode])) continue;
+      for (const TokenMatch& other : matcher_.all_matches_in_mode(mode, text_, offset_)) {
+        if (other.entry != match.entry && other.end > offset_)
+          choice->losers.push_back({other.entry, other.end, why_lost(other, match)});
+      }
+    }
+    for (const uint32_t command : matcher_.commands(match)) {
+      if (auto fate = fate_by(automaton_.commands[command], wording_.grammar)) choice->fate = std::move(fate);
+    }
+    return false;
+  }
+
+  std::string why_lost(const TokenMatch& loser, const TokenMatch& winner) const {
+    const uint32_t mode = automaton_.entries[loser.entry].mode;
+    if (mode != mode_) {
+      return fmt::format("{} belongs to the mode `{}`, and the lexer is in `{}` here", wording_.name_of(loser.entry),
+                         automaton_.modes[mode].name, automaton_.modes[mode_].name);
+    }
+    return loser.end < winner.end ? "the longest match wins" : why_first(wording_, winner.entry);
   }
 
   bool makes_progress(const TokenMatch& match) {
@@ -75,10 +109,11 @@ class TextCutter {
     return empty_matches_left_-- > 0;
   }
 
-  Outcome run_commands(const TokenMatch& match, Token& token) {
+  Outcome run_commands(const TokenMatch& match, Token& token, bool is_kept) {
     Outcome outcome = Outcome::Emit;
-    for (const uint32_t number : dfa_.commands(match)) {
-      const TokenNetwork::Command command = network_.commands[number];
+    for (const uint32_t number : matcher_.commands(match)) {
+      const TokenAutomaton::Command& command = automaton_.commands[number];
+      if (is_kept && fate_by(command, wording_.grammar)) continue;
       switch (command.kind) {
         case LexerCommand::Kind::Skip: outcome = Outcome::Skip; break;
         case LexerCommand::Kind::More: outcome = Outcome::More; break;
@@ -89,15 +124,15 @@ class TextCutter {
           break;
         case LexerCommand::Kind::PushMode: modes_below_.push_back(mode_); [[fallthrough]];
         case LexerCommand::Kind::SetMode: mode_ = command.argument; break;
-        case LexerCommand::Kind::PopMode: pop_mode(match.terminal, token.span); break;
+        case LexerCommand::Kind::PopMode: pop_mode(match.entry, token.span); break;
       }
     }
     return outcome;
   }
 
-  void pop_mode(SymbolId terminal, Span span) {
+  void pop_mode(EntryId entry, Span span) {
     if (modes_below_.empty()) {
-      fail(span, fmt::format("`{}` pops a mode, but none was pushed.", grammar_.symbol(terminal).name));
+      fail(span, fmt::format("{} pops a mode, but none was pushed.", wording_.name_of(entry)));
       return;
     }
     mode_ = modes_below_.back();
@@ -109,23 +144,22 @@ class TextCutter {
     return fail({offset_, static_cast<uint32_t>(character_end(text_, reached))}, {});
   }
 
-  bool fail_looping(SymbolId terminal) {
+  bool fail_looping(EntryId entry) {
     while (!stream_.tokens.empty() && stream_.tokens.back().span.begin == offset_) stream_.tokens.pop_back();
     return fail({offset_, static_cast<uint32_t>(character_end(text_, offset_))},
-                fmt::format("Only `{}` matches here, and it matches no text.", grammar_.symbol(terminal).name));
+                fmt::format("Only {} matches here, and it matches no text.", wording_.name_of(entry)));
   }
 
-  bool fail(Span span, std::string message, bool over_limit = false) {
-    stream_.error = LexError{span, std::move(message), over_limit};
+  bool fail(Span span, std::string message) {
+    stream_.error = LexError{span, std::move(message)};
     return false;
   }
 
-  const TokenNetwork& network_;
-  const Grammar& grammar_;
-  TokenDfa& dfa_;
+  const TokenAutomaton& automaton_;
+  const TokenWording& wording_;
+  TokenMatcher matcher_;
   std::string_view text_;
-  StepBudget& budget_;
-
+  Inquiry* inquiry_;
   TokenStream stream_;
   uint32_t offset_;
   uint32_t mode_ = 0;
@@ -134,8 +168,36 @@ class TextCutter {
   size_t empty_matches_left_ = kMaxEmptyMatches;
 };
 
+TokenAutomaton build_automaton(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics) {
+  AutomatonBuilder builder(syntax, grammar, {.contest = TokenAutomaton::Contest::Longest, .has_lazy_loops = true},
+                           diagnostics);
+  // The literals of parser rules come before all the rules.
+  for (const SymbolId terminal : grammar.terminals()) {
+    const Expression* literal = grammar.symbol(terminal).expression;
+    if (literal == nullptr || literal->kind != Expression::Kind::Literal || !literal->flags.empty()) continue;
+    builder.add_expression({terminal, literal->where}, *literal);
+  }
+  for (const SymbolId terminal : grammar.terminals()) {
+    const RuleId id = grammar.symbol(terminal).rule;
+    if (id == kNone || syntax.rules[id].alternatives.empty()) continue;
+    const Rule& rule = syntax.rules[id];
+    builder.add_rule({terminal, rule.where(), rule.mode.empty() ? 0 : builder.mode_number(rule.mode)}, id);
+  }
+  for (RuleId id = 0; id < syntax.rules.size(); ++id) {
+    if (syntax.rules[id].kind == Rule::Kind::Fragment) builder.check_rule(id);
+  }
+  std::vector<RuleId> left_recursive;
+  TokenAutomaton automaton = std::move(builder).build(left_recursive);
+  for (const RuleId id : left_recursive) {
+    const Rule& rule = syntax.rules[id];
+    diagnostics.push_back({rule.where(), Severity::Error, "syntax",
+                           fmt::format("`{}` is left-recursive, which a token cannot be.", rule.name)});
+  }
+  return automaton;
+}
+
 /// A token that the rules use and that nothing makes must come from code, as INDENT does.
-std::string caveat_of_declared_tokens(const TokenNetwork& network, const Grammar& grammar) {
+std::string caveat_of_declared_tokens(const TokenAutomaton& automaton, const Grammar& grammar) {
   std::vector<bool> is_missing(grammar.terminal_count());
   for (const ProductionId id : grammar.productions()) {
     const Expression* group = grammar.symbol(grammar.production(id).lhs).expression;
@@ -144,10 +206,8 @@ std::string caveat_of_declared_tokens(const TokenNetwork& network, const Grammar
       if (grammar.is_terminal(symbol)) is_missing[symbol] = grammar.symbol(symbol).rule != kNone;
     }
   }
-  for (const auto& mode : network.modes) {
-    for (const TokenNetwork::Entry& entry : mode) is_missing[entry.terminal] = false;
-  }
-  for (const TokenNetwork::Command& command : network.commands) {
+  for (const TokenEntry& entry : automaton.entries) is_missing[entry.terminal] = false;
+  for (const TokenAutomaton::Command& command : automaton.commands) {
     if (command.kind == LexerCommand::Kind::SetType) is_missing[command.argument] = false;
   }
   const auto missing = std::find(is_missing.begin(), is_missing.end(), true);
@@ -155,47 +215,31 @@ std::string caveat_of_declared_tokens(const TokenNetwork& network, const Grammar
   return fmt::format("the code that makes `{}`", grammar.symbol(missing - is_missing.begin()).name);
 }
 
-class NetworkLexer final : public Utf8Lexer {
+class AntlrLexer final : public Utf8Lexer {
  public:
-  NetworkLexer(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics)
-      : grammar_(grammar),
-        network_(build_token_network(syntax, grammar, diagnostics)),
-        speller_(syntax, grammar),
-        caveat_(syntax.lexer_caveat.empty() ? caveat_of_declared_tokens(network_, grammar) : syntax.lexer_caveat) {}
+  AntlrLexer(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics)
+      : machine_(build_automaton(syntax, grammar, diagnostics)),
+        wording_{syntax, grammar, machine_.automaton()},
+        speller_(machine_.automaton()),
+        caveat_(syntax.lexer_caveat.empty() ? caveat_of_declared_tokens(machine_.automaton(), grammar)
+                                            : syntax.lexer_caveat) {}
 
-  std::optional<std::string> spell(std::span<const SymbolId> terminals, SymbolId start, uint64_t seed) const override {
-    return speller_.spell(*this, terminals, start, seed);
+  std::optional<std::string> spell_with(std::span<const SymbolId> terminals, std::span<const std::string> texts,
+                                        SymbolId start, uint64_t seed) const override {
+    return speller_.spell(*this, terminals, texts, start, seed);
   }
 
   std::string caveat() const override { return caveat_; }
+  const TokenAutomaton* automaton() const override { return &machine_.automaton(); }
 
  private:
-  Input cut(const Source& source) const override {
-    std::unique_ptr<TokenDfa> dfa = borrow_dfa();
-    StepBudget budget(kMaxLexerSteps, source.stop);
-    TokenStream stream = TextCutter(network_, grammar_, *dfa, source, budget).cut();
-    if (!budget.exhausted()) {
-      const std::lock_guard lock(mutex_);
-      idle_dfas_.push_back(std::move(dfa));
-    }
-    return stream;
-  }
+  Input cut(const Source& source) const override { return TextCutter(machine_, wording_, source).cut(); }
+  std::vector<DeadToken> find_dead_tokens() const override { return dead_tokens_of(wording_); }
 
-  std::unique_ptr<TokenDfa> borrow_dfa() const {
-    const std::lock_guard lock(mutex_);
-    if (idle_dfas_.empty()) return std::make_unique<TokenDfa>(network_);
-    std::unique_ptr<TokenDfa> dfa = std::move(idle_dfas_.back());
-    idle_dfas_.pop_back();
-    return dfa;
-  }
-
-  const Grammar& grammar_;
-  TokenNetwork network_;
+  TokenMachine machine_;
+  TokenWording wording_;
   Speller speller_;
   std::string caveat_;
-  /// A thread has a DFA to itself while it reads, so that a long text keeps no other waiting.
-  mutable std::vector<std::unique_ptr<TokenDfa>> idle_dfas_;
-  mutable std::mutex mutex_;
 };
 
 LexerKind default_lexer(const Syntax& syntax, const Grammar& grammar) {
@@ -221,7 +265,7 @@ ChosenLexer make_lexer(std::optional<LexerKind> kind, const Syntax& syntax, cons
   if (!kind && default_lexer(syntax, grammar) == kTokenNames)
     return {kTokenNames, make_token_name_lexer(syntax, grammar)};
   if (!syntax.conventions.bare_names_are_terminals) report_undefined_in_tokens(syntax, grammar, diagnostics);
-  return {kLexer, std::make_unique<NetworkLexer>(syntax, grammar, diagnostics)};
+  return {kLexer, std::make_unique<AntlrLexer>(syntax, grammar, diagnostics)};
 }
 
 }  // namespace earley::antlr

@@ -14,7 +14,7 @@ class ExpectingScanner final : public Scanner {
   /// `last_allowed` is what the LALR state after `taken` has actions for.
   ExpectingScanner(const Terminals& terminals, const Utf8Lexer::Source& source, std::vector<Token> taken,
                    std::vector<uint64_t> last_allowed)
-      : cutter_(terminals, source.text),
+      : cutter_(terminals, source),
         text_(source.text),
         begin_(source.begin),
         taken_(std::move(taken)),

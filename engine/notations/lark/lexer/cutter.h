@@ -1,7 +1,7 @@
 // How `basic` and `contextual` find one token: the first terminal by rank that matches, which need not be the longest.
 #pragma once
 
-#include "engine/lexer/input.h"
+#include "engine/lexer/utf8_lexer.h"
 #include "engine/notations/lark/lexer/terminals.h"
 
 namespace earley::lark {
@@ -16,8 +16,9 @@ class Cutter {
     Token token;
   };
 
-  /// Refers to both.
-  Cutter(const Terminals& terminals, std::string_view text) : terminals_(terminals), text_(text) {}
+  /// Refers to the terminals and the text.
+  Cutter(const Terminals& terminals, const Utf8Lexer::Source& source)
+      : terminals_(terminals), text_(source.text), inquiry_(source.inquiry), matcher_(terminals.machine()) {}
 
   /// The token after `offset` and any ignored text, among the allowed terminals.
   Cut next(uint32_t offset, Expected allowed);
@@ -39,15 +40,21 @@ class Cutter {
   }
   Match first_match(uint32_t offset, Expected allowed);
   Rank retyped(Match match) const;
+  void record_choice(uint32_t offset, Match match, Expected allowed);
+  std::string why_lost(Match loser, Match match) const;
 
   const Terminals& terminals_;
   std::string_view text_;
-  RegexMatcher matcher_;
+  Inquiry* inquiry_;
+  TokenMatcher matcher_;
   /// The allowed literals at the present place that some regex covers.
   std::vector<Match> covered_;
   bool watches_rivals_ = false;
   bool has_met_rivals_ = false;
 };
+
+inline constexpr std::string_view kWhyStringWins =
+    "a string wins over a pattern of the same priority that matches just its text";
 
 /// Room for a set of the grammar's terminals, in the form that Expected takes.
 std::vector<uint64_t> no_terminals(const Grammar& grammar);

@@ -10,7 +10,11 @@ namespace {
 class DynamicScanner final : public Scanner {
  public:
   DynamicScanner(LexerKind kind, const Terminals& terminals, const Utf8Lexer::Source& source)
-      : tries_prefixes_(kind == kDynamicComplete), terminals_(terminals), text_(source.text), begin_(source.begin) {}
+      : tries_prefixes_(kind == kDynamicComplete),
+        terminals_(terminals),
+        text_(source.text),
+        begin_(source.begin),
+        matcher_(terminals.machine()) {}
 
   void scan(uint32_t offset, Expected expected, std::vector<Token>& found) override {
     places_.assign(1, std::max(offset, begin_));
@@ -21,7 +25,7 @@ class DynamicScanner final : public Scanner {
       } else {
         scan_at(place, expected, found);
       }
-      if (matcher_.over_limit() || prefix_work_ > kMaxPrefixWork) error = regex_limit_at(place);
+      if (matcher_.is_over_limit() || prefix_work_ > kMaxPrefixWork) error = regex_limit_at(place);
     }
   }
 
@@ -44,22 +48,22 @@ class DynamicScanner final : public Scanner {
       if (later == places_.end() || *later != end) places_.insert(later, end);
     };
     terminals_.for_each_literal(text_, place, matcher_, add);
-    for (const auto& [regex, rank] : terminals_.regexes_starting_with(text_[place])) {
+    for (const Rank rank : terminals_.regexes_starting_with(text_[place])) {
       if (!is_expected(rank) && !terminals_[rank].is_ignored) continue;
-      const uint32_t end = matcher_.match(*regex, text_, place);
+      const uint32_t end = matcher_.end_of(rank, text_, place);
       if (end == kNone || end == place) continue;
       add(end, rank);
-      if (tries_prefixes_ && is_expected(rank)) add_prefixes(*regex, {terminals_[rank].symbol, {place, end}}, found);
+      if (tries_prefixes_ && is_expected(rank)) add_prefixes(rank, {terminals_[rank].symbol, {place, end}}, found);
     }
   }
 
-  void add_prefixes(const Regex& regex, Token whole, std::vector<Token>& found) {
+  void add_prefixes(Rank rank, Token whole, std::vector<Token>& found) {
     const auto first = static_cast<ptrdiff_t>(found.size());
     const std::string_view text = whole.span.in(text_);
     prefix_work_ += uint64_t{text.size()} * text.size() / 2;
-    for (size_t length = text.size() - 1; length > 0 && prefix_work_ <= kMaxPrefixWork && !matcher_.over_limit();
+    for (size_t length = text.size() - 1; length > 0 && prefix_work_ <= kMaxPrefixWork && !matcher_.is_over_limit();
          --length) {
-      const uint32_t end = is_continuation_byte(text[length]) ? kNone : matcher_.match(regex, text.substr(0, length));
+      const uint32_t end = is_continuation_byte(text[length]) ? kNone : matcher_.end_of(rank, text.substr(0, length));
       if (end != kNone && end > 0) found.push_back({whole.terminal, {whole.span.begin, whole.span.begin + end}});
     }
     std::ranges::sort(found.begin() + first, found.end(), {}, &Token::span);
@@ -70,7 +74,7 @@ class DynamicScanner final : public Scanner {
   const Terminals& terminals_;
   std::string_view text_;
   uint32_t begin_;
-  RegexMatcher matcher_;
+  TokenMatcher matcher_;
   /// Sorted: where a token may start, before or after each piece of ignored text.
   std::vector<uint32_t> places_;
   uint64_t prefix_work_ = 0;

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "engine/notations/lark/lexer/contextual.h"
+#include "engine/notations/lark/lexer/dead_tokens.h"
 #include "engine/notations/lark/lexer/dynamic_scanner.h"
 #include "engine/notations/lark/lexer/stream_maker.h"
 
@@ -72,15 +74,18 @@ class LarkLexer final : public Utf8Lexer {
         syntax_(syntax),
         grammar_(grammar),
         indentation_(is_dynamic() ? Indentation() : indentation_of(syntax, grammar)),
-        terminals_(syntax, grammar, indentation_.tokens.newline, diagnostics),
+        terminals_(syntax, grammar, indentation_, diagnostics),
         lalr_(std::move(lalr)),
-        speller_(syntax, grammar, indentation_.tokens),
+        speller_(terminals_.automaton(), indentation_.tokens),
         caveat_(find_caveat()) {}
 
-  std::optional<std::string> spell(std::span<const SymbolId> terminals, SymbolId start, uint64_t seed) const override {
-    return speller_.spell(*this, terminals, start, seed);
+  std::optional<std::string> spell_with(std::span<const SymbolId> terminals, std::span<const std::string> texts,
+                                        SymbolId start, uint64_t seed) const override {
+    return speller_.spell(*this, terminals, texts, start, seed);
   }
 
+  const TokenAutomaton* automaton() const override { return &terminals_.automaton(); }
+  bool tries(SymbolId terminal, SymbolId start) const override { return kept_for(start).contains(terminal); }
   std::string caveat() const override { return caveat_; }
 
  private:
@@ -107,11 +112,47 @@ class LarkLexer final : public Utf8Lexer {
     StreamMaker maker(terminals_, indentation_, source);
     if (kind_ == kBasic) {
       maker.add_rest(kept_for(source.start));
-    } else if (!maker.add_rest_unless_contested()) {
+    } else if (source.inquiry != nullptr || !maker.add_rest_unless_contested()) {
       // Only where two terminals compete does the parser's state make a difference.
       return cut_in_context(terminals_, indentation_, lalr_->tables_for(source.start), grammar_, source);
     }
     return std::move(maker.stream());
+  }
+
+  std::vector<DeadToken> find_dead_tokens() const override {
+    // A rule that was not read may be the very one in which a terminal has no rival.
+    if (is_dynamic() || std::ranges::count(syntax_.diagnostics, Severity::Error, &Diagnostic::severity) > 0) return {};
+    return dead_tokens_of(terminals_, {syntax_, grammar_, terminals_.automaton()}, [&] { return contexts(); });
+  }
+
+  /// For `contextual`, those of the states that a token leads to. None if the tables are over the limit.
+  LexerContexts contexts() const {
+    std::set<std::vector<uint64_t>> contexts;
+    for (const SymbolId start : grammar_.entries) {
+      if (kind_ == kBasic) {
+        contexts.emplace(kept_for(start).bits.begin(), kept_for(start).bits.end());
+        continue;
+      }
+      const auto* const tables = lalr_->tables_for(start);
+      if (tables == nullptr) return {};
+      const LrAutomaton& states = tables->automaton();
+      std::set<LrState> lexing{0};
+      for (const LrState state : states.states()) {
+        for (const LrAutomaton::Transition& transition : states.transitions(state)) {
+          if (grammar_.is_terminal(transition.symbol)) lexing.insert(transition.target);
+        }
+      }
+      for (const LrState state : lexing) {
+        std::vector<uint64_t> allowed = no_terminals(grammar_);
+        std::ranges::copy(states.shifts(state), allowed.begin());
+        for (const uint32_t reduction : states.reductions(state)) {
+          unite(std::span(allowed).first(states.shifts(state).size()), states.look_ahead(reduction));
+        }
+        if (indentation_.exists()) set_bit(allowed, indentation_.tokens.newline);
+        contexts.insert(std::move(allowed));
+      }
+    }
+    return {contexts.begin(), contexts.end()};
   }
 
   Expected kept_for(SymbolId start) const {

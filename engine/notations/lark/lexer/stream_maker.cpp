@@ -6,7 +6,7 @@ StreamMaker::StreamMaker(const Terminals& terminals, const Indentation& indentat
     : source_(source),
       has_indentation_(indentation.exists()),
       stream_(empty_stream_for(source)),
-      cutter_(terminals, source.text),
+      cutter_(terminals, source),
       indenter_(indentation, source.text, stream_),
       offset_(source.begin) {}
 

@@ -7,8 +7,8 @@
 #include <map>
 
 #include "engine/lexer/token_checks.h"
+#include "engine/lexer/token_patterns.h"
 #include "engine/lexer/utf8_lexer.h"
-#include "engine/notations/lark/lexer/token_patterns.h"
 #include "engine/syntax/walk.h"
 #include "engine/text/characters.h"
 #include "engine/text/limits.h"
@@ -24,10 +24,10 @@ struct TerminalDraft {
   SymbolId symbol = kNone;
   bool is_ignored = false;
   // Set by `compile`.
+  Pattern read;
   std::optional<Regex> regex;
   Width width;
   size_t length = 0;
-  bool is_run = false;
 
   int priority() const { return rule == nullptr ? 0 : rule->priority.value_or(0); }
 };
@@ -103,15 +103,14 @@ void blame(const TerminalDraft& draft, std::vector<Diagnostic> of_whole, std::ve
   if (diagnostics.size() == known && (!has_names || known == 0)) diagnostics.push_back(std::move(of_whole[0]));
 }
 
-bool is_run_of_one_set(const Expression& shape) {
-  if (shape.kind != Expression::Kind::Repeat || shape.least != 1 || shape.most != kUnbounded || shape.lazy)
-    return false;
-  bool is_set = true;
-  walk_expressions(shape.children, [&](const Expression& part) {
-    is_set &= part.kind == Expression::Kind::CharacterSet || part.kind == Expression::Kind::Literal ||
-              part.kind == Expression::Kind::Choice;
-  });
-  return is_set;
+/// Equal for terminals that the lexer treats alike, apart from their rank.
+uint32_t traits_of(const TerminalDraft& draft, const Indentation& indentation) {
+  uint32_t traits = draft.regex ? 0 : 1;
+  for (const char flag : std::string_view("imslux"))
+    traits = 2 * traits + (draft.pattern.flags.find(flag) == std::string::npos ? 0 : 1);
+  if (!indentation.exists() || draft.symbol == kNone) return 4 * traits;
+  const int step = indentation.bracket_steps[draft.symbol];
+  return 4 * traits + (draft.symbol == indentation.tokens.newline ? 1 : step > 0 ? 2 : step < 0 ? 3 : 0);
 }
 
 /// Returns whether it can be matched.
@@ -127,11 +126,10 @@ bool compile(TerminalDraft& draft, std::vector<Diagnostic>& diagnostics) {
   }
   if (pattern.kind != TokenPattern::Kind::Regex) return pattern.is_usable() && draft.length > 0;
 
-  const Pattern read = read_pattern(pattern.value, pattern.flags);
+  draft.read = read_pattern(pattern.value, pattern.flags);
   std::vector<Diagnostic> mistakes;
-  draft.regex = compile_pattern(read, draft.where, mistakes);
-  draft.width = width_of(read.shape);
-  draft.is_run = is_run_of_one_set(read.shape);
+  draft.regex = compile_pattern(draft.read, draft.where, mistakes);
+  draft.width = width_of(draft.read.shape);
   if (mistakes.empty()) return true;
   blame(draft, std::move(mistakes), diagnostics);
   return false;
@@ -139,13 +137,13 @@ bool compile(TerminalDraft& draft, std::vector<Diagnostic>& diagnostics) {
 
 }  // namespace
 
-Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, SymbolId also_used,
+Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, const Indentation& indentation,
                      std::vector<Diagnostic>& diagnostics) {
   const std::vector<bool> used = used_terminals(grammar);
   std::vector<TerminalDraft> drafts = draft_terminals(syntax, grammar);
   std::vector<TerminalDraft*> ranked;
   for (TerminalDraft& draft : drafts) {
-    const bool is_used = draft.is_ignored || used[draft.symbol] || draft.symbol == also_used;
+    const bool is_used = draft.is_ignored || used[draft.symbol] || draft.symbol == indentation.tokens.newline;
     is_over_limit_ |= is_used && draft.pattern.kind == TokenPattern::Kind::TooLarge;
     if (!compile(draft, diagnostics) || !is_used) continue;
     ranked.push_back(&draft);
@@ -155,37 +153,61 @@ Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, SymbolId also
   }
   std::ranges::sort(ranked, goes_before);
   report_undefined_in_tokens(syntax, grammar, diagnostics);
-  file_by_spelling(ranked);
+  AutomatonBuilder builder(syntax, grammar, {.contest = TokenAutomaton::Contest::First}, diagnostics);
+  for (TerminalDraft* draft : ranked) add(*draft, indentation, builder);
+  std::vector<RuleId> left_recursive;
+  machine_.emplace(std::move(builder).build(left_recursive));
   find_covers(ranked);
   find_openings(ranked);
 }
 
-void Terminals::file_by_spelling(std::span<TerminalDraft* const> ranked) {
-  for (Rank rank = 0; rank < ranked.size(); ++rank) {
-    TerminalDraft& draft = *ranked[rank];
-    const std::string& value = draft.pattern.value;
-    terminals_.push_back({draft.symbol, draft.is_ignored});
-    has_caseless_literals_ |= !draft.regex && !draft.pattern.flags.empty();
-    if (draft.regex) {
-      regexes_.add(std::move(*draft.regex), rank);
-    } else if (draft.pattern.flags.empty()) {
-      literals_.add(value, rank);
-    } else if (std::ranges::all_of(value, is_ascii)) {
-      caseless_literals_.add(value, rank);
-    } else {
-      wide_caseless_literals_.add(Regex("(?i)" + regex_escape(value)), rank);
-    }
+void Terminals::add(TerminalDraft& draft, const Indentation& indentation, AutomatonBuilder& builder) {
+  terminals_.push_back({draft.symbol, draft.is_ignored, !draft.regex, {}, draft.width.most, draft.length});
+  TokenEntry entry{.terminal = draft.symbol,
+                   .where = draft.where,
+                   .traits = traits_of(draft, indentation),
+                   .priority = draft.priority(),
+                   .is_ignored = draft.is_ignored};
+  if (draft.regex) {
+    const std::bitset<256> first_bytes = draft.regex->first_bytes();
+    entry.takes_first_way = true;
+    return regexes_.add(builder.add_pattern(entry, draft.read, std::move(*draft.regex)), first_bytes);
+  }
+  const std::string& value = draft.pattern.value;
+  const bool ignores_case = !draft.pattern.flags.empty();
+  const Rank rank = builder.add_literal(entry, value, ignores_case);
+  has_caseless_literals_ |= ignores_case;
+  if (!ignores_case) {
+    literals_.add(value, rank);
+  } else if (std::ranges::all_of(value, is_ascii)) {
+    caseless_literals_.add(value, rank);
+  } else {
+    wide_caseless_literals_.add(rank);
   }
 }
 
+std::string Terminals::why_before(Rank first, Rank later) const {
+  const int priority = automaton().entries[first].priority;
+  const int lower = automaton().entries[later].priority;
+  if (priority != lower)
+    return fmt::format("Lark tries the higher priority first, here {} against {}", priority, lower);
+  if (terminals_[first].greatest_width != terminals_[later].greatest_width) {
+    return "at equal priority, Lark first tries the terminal that can match the longer text";
+  }
+  if (terminals_[first].length != terminals_[later].length) {
+    return "at equal priority and width, Lark first tries the terminal whose pattern is written longer";
+  }
+  return "at equal priority, width and pattern length, Lark tries terminals in the order of their names";
+}
+
 void Terminals::find_covers(std::span<TerminalDraft* const> ranked) {
-  RegexMatcher matcher;
-  for (Rank rank = 0; rank < ranked.size() && !matcher.over_limit(); ++rank) {
+  TokenMatcher matcher(*machine_);
+  for (Rank rank = 0; rank < ranked.size() && !matcher.is_over_limit(); ++rank) {
     const TerminalDraft& literal = *ranked[rank];
     if (literal.regex) continue;
     const std::string& value = literal.pattern.value;
-    for (const auto& [regex, other] : regexes_.starting_with(value[0])) {
-      if (ranked[other]->priority() != literal.priority() || matcher.match(*regex, value) != value.size()) continue;
+    for (const Rank other : regexes_.starting_with(value[0])) {
+      if (ranked[other]->priority() != literal.priority() || matcher.end_of(other, value) != value.size()) continue;
       terminals_[rank].covers.push_back(
           {other, std::ranges::includes(ranked[other]->pattern.flags, literal.pattern.flags)});
     }
@@ -201,25 +223,13 @@ void Terminals::find_openings(std::span<TerminalDraft* const> ranked) {
     if (!ranked[rank]->pattern.flags.empty() && (is_lower(first) || is_upper(first)))
       literals[first ^ 0x20].push_back(rank);
   }
-  RegexMatcher matcher;
-  std::map<Rank, std::bitset<128>> runs;
   for (char byte = 0; byte < 0x7F; ++byte) {
     const auto regexes = regexes_.starting_with(byte);
     if (regexes.size() + literals[byte].size() != 1) continue;
-    const Rank rank = regexes.empty() ? literals[byte][0] : regexes[0].value;
-    Opening& opening = openings_[byte] = {Opening::Kind::OneByte, terminals_[rank].is_ignored, terminals_[rank].symbol};
-    if (regexes.empty()) {
-      if (ranked[rank]->pattern.value.size() > 1) opening.kind = Opening::Kind::Contested;
-      continue;
-    }
-    opening.regex = regexes[0].regex;
-    opening.kind = ranked[rank]->is_run ? Opening::Kind::Run : Opening::Kind::Regex;
-    if (!ranked[rank]->is_run) continue;
-    const auto [run, is_new] = runs.try_emplace(rank);
-    for (size_t member = 0; is_new && member < run->second.size(); ++member) {
-      run->second[member] = matcher.match(*opening.regex, std::string(1, static_cast<char>(member))) == 1;
-    }
-    opening.run = run->second;
+    const Rank rank = regexes.empty() ? literals[byte][0] : regexes[0];
+    if (regexes.empty() && ranked[rank]->pattern.value.size() > 1) continue;
+    openings_[byte] = {regexes.empty() ? Opening::Kind::OneByte : Opening::Kind::Regex, terminals_[rank].is_ignored,
+                       terminals_[rank].symbol, rank};
   }
 }
 

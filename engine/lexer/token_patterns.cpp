@@ -1,4 +1,4 @@
-#include "engine/notations/lark/lexer/token_patterns.h"
+#include "engine/lexer/token_patterns.h"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "engine/text/characters.h"
 #include "engine/text/limits.h"
 
-namespace earley::lark {
+namespace earley::inline lexer {
 namespace {
 
 using PatternKind = TokenPattern::Kind;
@@ -44,15 +44,6 @@ TokenPattern any_of_patterns(std::vector<TokenPattern> choices) {
   return joined;
 }
 
-TokenPattern repeated_pattern(const TokenPattern& body, uint32_t least, uint32_t most) {
-  if (!body.is_usable()) return body;
-  const std::string times = most == kUnbounded        ? (least == 0 ? "*" : "+")
-                            : least == 0 && most == 1 ? "?"
-                            : least == most           ? fmt::format("{{{}}}", least)
-                                                      : fmt::format("{{{},{}}}", least, most);
-  return {PatternKind::Regex, "(?:" + body.as_regex() + ")" + times, body.flags};
-}
-
 }  // namespace
 
 std::string TokenPattern::as_regex() const {
@@ -61,7 +52,7 @@ std::string TokenPattern::as_regex() const {
   return regex;
 }
 
-TokenPatterns::TokenPatterns(const Syntax& syntax) {
+TokenPatterns::TokenPatterns(const Syntax& syntax, Spelling spelling) : spelling_(spelling) {
   for (const Rule& rule : syntax.rules) rule_named_.emplace(rule.name, &rule);
 }
 
@@ -88,9 +79,18 @@ TokenPattern TokenPatterns::of(const Expression& expression) {
 TokenPattern TokenPatterns::of_parts(const Expression& expression) {
   switch (expression.kind) {
     case Expression::Kind::Literal: return {PatternKind::Literal, expression.text, expression.flags};
-    case Expression::Kind::Regex: return {PatternKind::Regex, expression.text, expression.flags};
-    case Expression::Kind::Repeat:
-      return repeated_pattern(of(expression.children[0]), expression.least, expression.most);
+    case Expression::Kind::Regex:
+    case Expression::Kind::CharacterSet: return {PatternKind::Regex, expression.text, expression.flags};
+    case Expression::Kind::Any: return {PatternKind::Regex, "(?s:.)"};
+    case Expression::Kind::EndOfInput: return {PatternKind::Regex, "\\Z"};
+    case Expression::Kind::Not: {
+      const TokenPattern left_out = of(expression.children[0]);
+      return left_out.is_usable() ? TokenPattern{PatternKind::Regex, "(?!" + left_out.as_regex() + ")(?s:.)"}
+                                  : left_out;
+    }
+    case Expression::Kind::Difference:
+    case Expression::Kind::Predicate: return {PatternKind::Damaged};
+    case Expression::Kind::Repeat: return of_repeat(expression);
     case Expression::Kind::Name: {
       const auto rule = rule_named_.find(expression.text);
       return rule == rule_named_.end() ? TokenPattern{PatternKind::Literal, expression.text} : of(*rule->second);
@@ -105,16 +105,36 @@ TokenPattern TokenPatterns::of_parts(const Expression& expression) {
   }
 }
 
+TokenPattern TokenPatterns::of_repeat(const Expression& repeat) {
+  TokenPattern body = of(repeat.children[0]);
+  if (!body.is_usable()) return body;
+  const uint32_t least = repeat.least;
+  const uint32_t most = repeat.most;
+  const std::string times = most == kUnbounded        ? (least == 0   ? "*"
+                                                         : least == 1 ? "+"
+                                                                      : fmt::format("{{{},}}", least))
+                            : least == 0 && most == 1 ? "?"
+                            : least == most           ? fmt::format("{{{}}}", least)
+                                                      : fmt::format("{{{},{}}}", least, most);
+  const bool is_one_character = repeat.children[0].kind == Expression::Kind::CharacterSet ||
+                                (body.kind == PatternKind::Literal && body.value.size() == 1);
+  const std::string atom =
+      spelling_ == Spelling::Short && is_one_character ? body.as_regex() : "(?:" + body.as_regex() + ")";
+  return {PatternKind::Regex, atom + times + (repeat.lazy ? "?" : ""), body.flags};
+}
+
 TokenPattern TokenPatterns::of_sequence(const std::vector<Expression>& items) {
   if (items.size() == 1) return of(items[0]);
   TokenPattern joined{items.empty() ? PatternKind::Literal : PatternKind::Regex};
   for (const Expression& item : items) {
     TokenPattern part = of(item);
     if (!part.is_usable()) return part;
-    joined.value += part.as_regex();
+    // Lark does not bracket a regex, so that its `|` reaches over the neighbours. No other notation does that.
+    joined.value += spelling_ == Spelling::Short && item.kind == Expression::Kind::Regex ? "(?:" + part.as_regex() + ")"
+                                                                                         : part.as_regex();
     if (joined.value.size() > kMaxPatternBytes) return {PatternKind::TooLarge};
   }
   return joined;
 }
 
-}  // namespace earley::lark
+}  // namespace earley::inline lexer
