@@ -11,7 +11,7 @@ TEST_CASE("all that ANTLR 4 allows around a rule is passed over, with exact plac
 grammar T;
 options { language = Java; superClass = a.b.C; }
 @parser::members { String s = "}"; }
-list[int n] returns [List<X> xs] throws A, b.C locals [int[] i] options { k = 1; } @init { f(); }
+list[int n] returns [List<X> all] throws A, b.C locals [int[] i] options { } @init { f(); }
   : xs+=item[$n] (',' item[0])*? EOF { g($item.text, $xs); } # Many  // note
   | {ready}?<fail='no'> ~(',' | N) . # Odd
   ;
@@ -40,11 +40,11 @@ TEST_CASE("ANTLR 3's trees, rewrites, scopes and predicates are passed over, but
 options { output = AST; k = *; }
 tokens { CALL; N; }
 scope Names { Set names; }
-public call! scope Names; scope { int depth; }
-  : (N '(')=> N '('! (a+=arg -> $a)* ')'<Node>^ -> {$call::depth > 0}? ^(CALL<Node>["|)"] N arg*) -> $call
-  | {on}?=> mode -> template(x={$mode.st}) <<;|>>
+public call! scope { int depth; } scope Names;
+  : (N '(')=> N '(' (a+=arg -> $a)* ')'<Node> -> {$call::depth > 0}? ^(CALL<Node>["|)"] N arg*) -> $call
+  | {on}?=> mode -> {f($mode.tree)}
   ;
-mode: 'm';
+mode: 'm'! 'n'^?;
 arg: N;
 N: DIGIT[true]+;
 fragment DIGIT[boolean b]: '0'..'9';)g",
@@ -53,6 +53,8 @@ fragment DIGIT[boolean b]: '0'..'9';)g",
   CHECK(mentioned(language->syntax()) == Strings{"N", "N", "call", "CALL", "N", "arg", "call", "mode"});
   CHECK(parses(*language, "12(3)") == "1");
   CHECK(parses(*language, "m") == "1");
+  CHECK(complaints(*load("grammar T;\noptions { output = template; }\ns: 's' -> template(x={$text}) <<;|>>;", "T.g"))
+            .empty());
 }
 
 TEST_CASE("the content tells the version, whatever the extension") {
@@ -73,7 +75,7 @@ TEST_CASE("a tree grammar reads the brackets of its patterns as tokens") {
 TEST_CASE("a parser grammar takes its tokens from its vocabulary") {
   const std::string parser = "parser grammar P;\noptions { tokenVocab = L; }\ns: ID '=' ID ';'?;";
   const auto split = load(parser, "g/P.g4", {{"g/L.g4", "lexer grammar L;\nID: [a-z]+;\nIS: '=' {on}?;"}});
-  CHECK(complaints(*split) == Strings{"3:14 undefined-symbol"});
+  CHECK(complaints(*split) == Strings{"3:14 tool-error"});
   CHECK(split->syntax().imports[0].file == 1);
   CHECK(parses(*split, "a=b") == "1");
   CHECK(parses(*split, "ID IS ID", kTokenNames) == "1");

@@ -8,6 +8,10 @@
 namespace earley::antlr {
 namespace {
 
+// In the order of LexerCommand::Kind.
+constexpr auto kCommandNames =
+    std::to_array<std::string_view>({"skip", "channel", "more", "type", "mode", "pushMode", "popMode"});
+
 class ActionReader {
  public:
   ActionReader(std::string_view text, Location where) : text_(text.substr(0, where.span.end - 1)), where_(where) {
@@ -103,14 +107,13 @@ class ActionReader {
 LexerAction read_lexer_action(std::string_view text, Location where) { return ActionReader(text, where).read(); }
 
 std::optional<LexerCommand::Kind> lexer_command_named(std::string_view name) {
-  // In the order of LexerCommand::Kind.
-  constexpr auto kNames =
-      std::to_array<std::string_view>({"skip", "channel", "more", "type", "mode", "pushmode", "popmode"});
   const auto found = std::ranges::find_if(
-      kNames, [&](std::string_view known) { return std::ranges::equal(known, name, {}, {}, to_lower); });
-  if (found == kNames.end()) return std::nullopt;
-  return static_cast<LexerCommand::Kind>(found - kNames.begin());
+      kCommandNames, [&](std::string_view known) { return std::ranges::equal(known, name, {}, to_lower, to_lower); });
+  if (found == kCommandNames.end()) return std::nullopt;
+  return static_cast<LexerCommand::Kind>(found - kCommandNames.begin());
 }
+
+std::string_view name_of(LexerCommand::Kind kind) { return kCommandNames[static_cast<size_t>(kind)]; }
 
 bool takes_argument(LexerCommand::Kind kind) {
   using Kind = LexerCommand::Kind;

@@ -20,6 +20,7 @@ LexerAction read_lexer_action(std::string_view text, Location where);
 
 /// By its name in ANTLR 4, in either case: `skip`, `channel`, `pushMode`.
 std::optional<LexerCommand::Kind> lexer_command_named(std::string_view name);
+std::string_view name_of(LexerCommand::Kind kind);
 bool takes_argument(LexerCommand::Kind kind);
 /// Whether the parser sees the tokens on this channel.
 bool is_default_channel(std::string_view channel);

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "engine/text/characters.h"
+#include "engine/text/display.h"
 #include "engine/text/regex.h"
 
 namespace earley::antlr {
@@ -13,36 +16,6 @@ constexpr char32_t kFirstLowSurrogate = 0xDC00;
 constexpr char32_t kLastSurrogate = 0xDFFF;
 constexpr char32_t kFirstSupplementary = 0x10000;
 constexpr char32_t kLastCodePoint = 0x10FFFF;
-
-/// PCRE2 knows only the short names of the general categories.
-constexpr std::string_view kLongCategoryNames =
-    " letter:L casedletter:L& lc:L& uppercaseletter:Lu lowercaseletter:Ll titlecaseletter:Lt modifierletter:Lm"
-    " otherletter:Lo mark:M combiningmark:M nonspacingmark:Mn spacingmark:Mc enclosingmark:Me number:N decimalnumber:Nd"
-    " digit:Nd letternumber:Nl othernumber:No punctuation:P punct:P connectorpunctuation:Pc dashpunctuation:Pd"
-    " openpunctuation:Ps closepunctuation:Pe initialpunctuation:Pi finalpunctuation:Pf otherpunctuation:Po symbol:S"
-    " mathsymbol:Sm currencysymbol:Sc modifiersymbol:Sk othersymbol:So separator:Z spaceseparator:Zs lineseparator:Zl"
-    " paragraphseparator:Zp other:C control:Cc cntrl:Cc format:Cf surrogate:Cs privateuse:Co unassigned:Cn ";
-
-/// PCRE2's name for a property, or nothing.
-std::optional<std::string> pcre_property(std::string_view written) {
-  std::string name;
-  for (const char c : written) {
-    if (c != '_' && c != '-' && c != ' ') name += to_lower(c);
-  }
-  for (const std::string_view prefix : {"generalcategory=", "gc="}) {
-    if (name.starts_with(prefix)) name.erase(0, prefix.size());
-  }
-  if (const size_t entry = kLongCategoryNames.find(' ' + name + ':'); entry != std::string_view::npos) {
-    const std::string_view rest = kLongCategoryNames.substr(entry + name.size() + 2);
-    return std::string(rest.substr(0, rest.find(' ')));
-  }
-  // To PCRE2 a script's bare name also takes in the characters that it shares with other scripts.
-  for (const std::string& candidate : {"sc=" + name, name}) {
-    if (name.size() <= 2 && candidate != name && name != "yi") continue;
-    if (Regex(fmt::format("\\p{{{}}}", candidate)).error().empty()) return candidate;
-  }
-  return std::nullopt;
-}
 
 /// Takes a character or an escape off `text`.
 char32_t take_written(std::string_view& text, Version version, std::string& problem) {
@@ -58,6 +31,18 @@ char32_t take_written(std::string_view& text, Version version, std::string& prob
     problem = fmt::format("ANTLR has no escape `\\{}`.", text[0]);
   }
   return take_character(text);
+}
+
+constexpr size_t kManyRanges = 500;
+
+CharacterRanges merged(CharacterRanges ranges) {
+  std::ranges::sort(ranges);
+  CharacterRanges apart;
+  for (const auto& range : ranges) {
+    if (apart.empty() || range.first > apart.back().second + 1) apart.push_back(range);
+    apart.back().second = std::max(apart.back().second, range.second);
+  }
+  return apart;
 }
 
 bool sees_property(std::string_view text) { return text.starts_with("\\p{") || text.starts_with("\\P{"); }
@@ -87,56 +72,89 @@ DecodedLiteral decode_literal(std::string_view content, Version version) {
   return literal;
 }
 
+std::vector<size_t> needless_backslashes(std::string_view content, std::string_view escaped_marks) {
+  std::vector<size_t> offsets;
+  for (size_t at = content.find('\\'); at < content.size() - 1; at = content.find('\\', at + 2)) {
+    const char next = content[at + 1];
+    const bool is_letter = is_ascii(next) && is_name_part(next);
+    if (!is_letter && escaped_marks.find(next) == std::string_view::npos) offsets.push_back(at);
+  }
+  return offsets;
+}
+
+bool is_one_unit(std::string_view content) {
+  if (content.starts_with("\\u{")) return content.find('}') + 1 == content.size();
+  if (content.starts_with('\\')) return content.size() == (content.starts_with("\\u") ? 6 : 2);
+  return !content.empty() && take_character(content) < kFirstSupplementary && content.empty();
+}
+
 void ClassBuilder::add_range(char32_t first, char32_t last) {
   if (first > last) {
-    problem = "This range is empty: its first character comes after its last.";
+    if (version_ == Version::Four) problem = "This range is empty: its first character comes after its last.";
     return;
   }
-  append(first, last);
+  ranges_.emplace_back(first, last);
   const bool one_case = (first >= 'a' && last <= 'z') || (first >= 'A' && last <= 'Z');
-  if (ignore_case_ && one_case) append(first ^ ('a' - 'A'), last ^ ('a' - 'A'));
+  if (ignore_case_ && one_case) ranges_.emplace_back(first ^ ('a' - 'A'), last ^ ('a' - 'A'));
   // ANTLR 3 reads UTF-16, so a range over all the surrogates takes every character that needs them.
   if (version_ == Version::Three && first <= kFirstHighSurrogate && last >= kLastSurrogate) {
-    append(kFirstSupplementary, kLastCodePoint);
+    ranges_.emplace_back(kFirstSupplementary, kLastCodePoint);
   }
 }
 
-void ClassBuilder::add_set(std::string_view content) {
+void ClassBuilder::add_set(std::string_view content, size_t& properties_left) {
   if (content.empty()) problem = "A set cannot be empty.";
-  while (!content.empty()) {
-    if (sees_property(content)) {
-      add_property(content);
-      continue;
-    }
-    const char32_t first = take_written(content, version_, problem);
+  while (!content.empty() && problem.empty()) {
+    const bool is_property = sees_property(content);
+    if (is_property) add_property(content, properties_left);
+    const char32_t first = is_property ? 0 : take_written(content, version_, problem);
     const bool is_range = content.size() > 1 && content[0] == '-';
     if (is_range) content.remove_prefix(1);
-    add_range(first, is_range ? take_written(content, version_, problem) : first);
+    if (is_range && (is_property || sees_property(content))) {
+      problem = "A range cannot start or end with a property. For a hyphen, write `\\-`.";
+    } else if (!is_property) {
+      add_range(first, is_range ? take_written(content, version_, problem) : first);
+    }
   }
 }
 
-void ClassBuilder::add_property(std::string_view& text) {
+void ClassBuilder::add_property(std::string_view& text, size_t& properties_left) {
   const size_t close = text.find('}');
   if (close == std::string_view::npos) {
     problem = "This property has no closing `}`.";
-    text = {};
     return;
   }
-  if (const auto name = pcre_property(text.substr(3, close - 3))) {
-    members_ += fmt::format("\\{}{{{}}}", text[1], *name);
+  if (properties_left == 0) {
+    problem = fmt::format("This is past the limit of {} Unicode properties in a file.", kMaxProperties);
+    return;
+  }
+  --properties_left;
+  const CharacterRanges members = property_ranges(text.substr(3, close - 3));
+  if (members.empty()) problem = fmt::format("ANTLR has no property {}.", quoted_excerpt(text.substr(0, close + 1)));
+  if (text[1] == 'p') {
+    ranges_.insert(ranges_.end(), members.begin(), members.end());
   } else {
-    unknown_property = text.substr(0, close + 1);
+    char32_t gap = 0;
+    for (const auto& [first, last] : members) {
+      if (first > gap) ranges_.emplace_back(gap, first - 1);
+      gap = last + 1;
+    }
+    if (gap <= kLastCodePoint) ranges_.emplace_back(gap, kLastCodePoint);
   }
   text.remove_prefix(close + 1);
 }
 
-void ClassBuilder::append(char32_t first, char32_t last) {
+std::string ClassBuilder::pattern() const {
+  if (ranges_.empty()) return "[^\\x00-\\x{10ffff}]";
   const auto spelled = [](char32_t c) {
     return c < 0x80 ? regex_escape(to_utf8(c)) : fmt::format("\\x{{{:x}}}", static_cast<uint32_t>(c));
   };
-  members_ += first == last ? spelled(first) : spelled(first) + '-' + spelled(last);
+  std::string members;
+  // As written, so that the first member stays the plainest example. Only properties make enough to need merging.
+  for (const auto& [first, last] : ranges_.size() > kManyRanges ? merged(ranges_) : ranges_) {
+    members += first == last ? spelled(first) : spelled(first) + '-' + spelled(last);
+  }
+  return '[' + members + ']';
 }
-
-std::string ClassBuilder::pattern() const { return members_.empty() ? "[^\\x00-\\x{10ffff}]" : '[' + members_ + ']'; }
 
 }  // namespace earley::antlr

@@ -5,11 +5,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 #include <unordered_map>
 
 #include "engine/notations/antlr/actions.h"
 #include "engine/notations/antlr/file.h"
+#include "engine/notations/antlr/import_places.h"
+#include "engine/notations/antlr/literals.h"
 #include "engine/notations/antlr/references.h"
 #include "engine/syntax/import_paths.h"
 #include "engine/syntax/rule_order.h"
@@ -24,13 +27,18 @@ constexpr std::string_view kNoMode = "fragment";
 
 class Linker {
  public:
-  Linker(Syntax& syntax, const FileLoader& loader) : syntax_(syntax), loader_(loader) {}
+  Linker(Syntax& syntax, const Imports& imports) : syntax_(syntax), imports_(imports) {}
 
   void link() {
     imported_at_.push_back({kNone});
-    GrammarFile main = read_file(syntax_, kMainFile, false);
-    const GrammarFile::Kind kind = main.kind;
-    const Version version = main.version;
+    // ANTLR 3 takes no other extension.
+    const std::string extension = syntax_.files[kMainFile]->extension();
+    const bool is_old = extension == ".g" || extension == ".g3";
+    GrammarFile main = read_file(syntax_, kMainFile, is_old ? Version::Three : Version::Four, std::nullopt);
+    const GrammarKind kind = main.outline.kind;
+    const Version version = main.outline.version;
+    const bool names_vocabulary = main.vocabulary.has_value();
+    outline_.version = extension == ".g4" ? Version::Four : version;
     syntax_.conventions.ignore_case = main.ignore_case;
     add(std::move(main), {});
     while (!pending_.empty()) {
@@ -38,11 +46,13 @@ class Linker {
       pending_.pop_back();
       follow(reference);
     }
+    match_literals(syntax_, outline_, vocabulary_literals_);
     add_declared_tokens();
     if (version == Version::Three) make_used_fragments_tokens();
-    if (kind == GrammarFile::Kind::Parser && has_lexer_grammar_) report_unknown_literals();
+    if (kind == GrammarKind::Parser && !names_vocabulary) suggest_vocabulary();
     check_commands();
     sort_as_written(syntax_.rules);
+    syntax_.details = std::move(outline_);
   }
 
  private:
@@ -53,6 +63,8 @@ class Linker {
     /// The grammar that names it has tokens of its own, so these only lend their names.
     bool lends_names = false;
     bool ignore_case = false;
+    /// As FileOutline::root.
+    FileId root = kMainFile;
   };
 
   struct Reference {
@@ -70,7 +82,10 @@ class Linker {
     }
     for (auto import = file.imports.rbegin(); import != file.imports.rend(); ++import)
       pending_.push_back({*import, role});
-    modes_.insert(file.modes.begin(), file.modes.end());
+    const std::string_view text = syntax_.files[outline_.files.size()]->text();
+    for (const ModeStatement& mode : file.outline.modes) modes_.emplace(mode.name.in(text));
+    file.outline.root = role.root;
+    outline_.files.push_back(std::move(file.outline));
     for (Rule& token : file.declared) {
       if (token.alternatives.empty()) {
         declared_.push_back(std::move(token));
@@ -85,11 +100,12 @@ class Linker {
       if (known != rule_ids_.end() && known->second >= first_rule) report_repeated(rule, syntax_.rules[known->second]);
       add_rule(std::move(rule), role);
     }
-    if (role.is_vocabulary && file.kind == GrammarFile::Kind::Lexer) has_lexer_grammar_ = true;
   }
 
   void add_rule(Rule&& rule, const Role& role) {
-    const bool is_left_out = role.is_vocabulary && rule.kind == Rule::Kind::Rule;
+    // In a lexer grammar a parser rule is a mistake, which the checks must see.
+    const bool is_left_out =
+        role.is_vocabulary && rule.kind == Rule::Kind::Rule && outline_.files[role.root].kind != GrammarKind::Lexer;
     if (is_left_out || !rule_ids_.try_emplace(rule.name, syntax_.rules.size()).second) return leave_out(rule, role);
     if (role.lends_names) rule.mode = kNoMode;
     if (rule.kind != Rule::Kind::Rule && role.ignore_case != syntax_.conventions.ignore_case && !rule.ignore_case) {
@@ -105,6 +121,10 @@ class Linker {
     };
     mention(rule.where(), rule.name);
     for_each_name(rule, [&](const Expression& name) { mention(name.where, name.text); });
+    if (!role.is_vocabulary || rule.kind != Rule::Kind::Rule) return;
+    walk_rule(rule, [&](const Expression& part) {
+      if (part.kind == Expression::Kind::Literal) vocabulary_literals_.push_back(syntax_.text_at(part.where));
+    });
   }
 
   void report_repeated(const Rule& rule, const Rule& first) {
@@ -115,31 +135,16 @@ class Linker {
                                    {{first.where(), "The first definition."}}});
   }
 
-  std::vector<std::string> file_names_for(const Reference& reference) const {
-    const std::string& name = reference.name.name;
-    const bool is_old = syntax_.files[reference.name.where.file]->extension() == ".g";
-    std::vector<std::string> names{name + (is_old ? ".g" : ".g4"), name + (is_old ? ".g4" : ".g")};
-    if (reference.names_vocabulary) {
-      // A combined grammar X makes the vocabulary XLexer too.
-      constexpr std::string_view kSuffix = "Lexer";
-      if (name.ends_with(kSuffix))
-        names.push_back(name.substr(0, name.size() - kSuffix.size()) + (is_old ? ".g" : ".g4"));
-      names.push_back(name + ".tokens");
-    }
-    return names;
-  }
-
   void follow(const Reference& reference) {
-    const Location where = reference.name.where;
     std::string problem;
-    for (const std::string& name : file_names_for(reference)) {
-      const std::string path = path_beside(syntax_, where.file, name);
+    for (const std::string& path : import_candidates(syntax_, imports_, reference.name, reference.names_vocabulary)) {
       if (const FileId known = file_at(syntax_, path); known != kNone) return follow_again(reference, known);
-      const LoadedFile loaded = load_import(loader_, path);
+      const LoadedFile loaded = load_import(imports_.loader, path);
       if (loaded.file) return read(reference, loaded.file);
-      if (problem.empty()) problem = fmt::format("`{}` {}.", name, loaded.problem);
+      if (problem.empty())
+        problem = fmt::format("`{}` {}.", std::filesystem::path(path).filename().string(), loaded.problem);
     }
-    give_up(where, Severity::Error, "import", std::move(problem));
+    give_up(reference.name.where, Severity::Error, "import", std::move(problem));
   }
 
   void follow_again(const Reference& reference, FileId known) {
@@ -149,8 +154,8 @@ class Linker {
     Location first = where;
     while (first.file != kNone && first.file != known) first = imported_at_[first.file];
     if (first.file == kNone) return;
-    // ANTLR builds a grammar whose imports import each other, and real ones do.
-    const Severity severity = known == kMainFile ? Severity::Error : Severity::Information;
+    // ANTLR 4 builds a grammar whose imports import each other, and real ones do.
+    const Severity severity = outline_.version == Version::Three ? Severity::Error : Severity::Information;
     syntax_.diagnostics.push_back(
         {first, severity, "import", "This import leads back to this file.", {{where, "It comes back here."}}});
   }
@@ -163,10 +168,15 @@ class Linker {
     syntax_.files.push_back(file);
     syntax_.imports.push_back({reference.name.where, id});
     imported_at_.push_back(reference.name.where);
-    if (!file->path().ends_with(".tokens"))
-      return add(read_file(syntax_, id, reference.role.ignore_case), reference.role);
-    syntax_.lexer_caveat = "a lexer that is no grammar";
-    add(read_tokens_file(syntax_, id), reference.role);
+    Role role = reference.role;
+    if (reference.names_vocabulary) role.root = id;
+    if (file->path().ends_with(".tokens")) {
+      syntax_.lexer_caveat = "a lexer that is no grammar";
+      return add(read_tokens_file(syntax_, id), role);
+    }
+    const Version expected = file->extension() == ".g4" ? Version::Four : outline_.version;
+    const auto inherited = reference.names_vocabulary ? std::nullopt : std::optional(Inheritance{role.ignore_case});
+    add(read_file(syntax_, id, expected, inherited), role);
   }
 
   void give_up(Location where, Severity severity, std::string_view code, std::string message) {
@@ -209,22 +219,45 @@ class Linker {
     }
   }
 
-  /// A parser grammar cannot make tokens for its literals.
-  void report_unknown_literals() {
-    std::set<std::string_view> known;
+  /// For a parser grammar with no `tokenVocab`: looks whether the lexer of its name has the tokens that it lacks.
+  void suggest_vocabulary() {
+    const FileOutline& main = outline_.files[kMainFile];
+    const SourceFile& file = *syntax_.files[kMainFile];
+    std::string_view stem = main.name.in(file.text());
+    if (stem.ends_with("Parser")) stem.remove_suffix(std::string_view("Parser").size());
+    const std::string lexer = fmt::format("{}Lexer", stem);
+    const std::string file_name = lexer + file.extension();
+    const LoadedFile loaded = load_import(imports_.loader, path_beside(syntax_, kMainFile, file_name));
+    if (!loaded.file || stem.empty()) return;
+    Syntax beside{.notation = syntax_.notation, .files = {loaded.file}};
+    std::set<std::string_view> tokens;
+    const GrammarFile read = read_file(beside, kMainFile, outline_.version, std::nullopt);
+    for (const Rule& token : read.rules) tokens.insert(token.name);
+    const Expression* lacking = nullptr;
     for (const Rule& rule : syntax_.rules) {
-      if (const Expression* spelling = rule.kind == Rule::Kind::Token ? sole_spelling(rule) : nullptr)
-        known.insert(spelling->text);
-    }
-    for (const Rule& rule : syntax_.rules) {
-      if (rule.kind != Rule::Kind::Rule || syntax_.conventions.bare_names_are_terminals) continue;
-      walk_rule(rule, [&](const Expression& literal) {
-        if (literal.kind != Expression::Kind::Literal || !known.insert(literal.text).second) return;
-        syntax_.diagnostics.push_back(
-            {literal.where, Severity::Warning, "undefined-symbol",
-             fmt::format("No token of the lexer grammar is just {}.", syntax_.text_at(literal.where))});
+      for_each_name(rule, [&](const Expression& name) {
+        if (lacking == nullptr && find(name.text) == nullptr && tokens.contains(name.text)) lacking = &name;
       });
     }
+    if (lacking == nullptr && outline_.unmatched_literals.empty()) return;
+    const std::string option = fmt::format("tokenVocab = {};", lexer);
+    const auto after = [&](char mark, uint32_t from) {
+      return static_cast<uint32_t>(file.text().find(mark, from) + 1);
+    };
+    const TextEdit edit = main.option_lists.empty()
+                              ? TextEdit::insert(after(';', main.name.end),
+                                                 fmt::format("{0}{0}options {{ {1} }}", file.line_end(), option))
+                              : TextEdit::insert(after('{', main.option_lists[0].whole.begin), ' ' + option);
+    syntax_.diagnostics.push_back(
+        {.where = {kMainFile, main.name},
+         .severity = Severity::Warning,
+         .code = "import",
+         .message = fmt::format(
+             "This parser grammar has no `tokenVocab`, so it knows no tokens of `{}`{}. Add `options {{ {} }}`.",
+             file_name, lacking == nullptr ? "" : fmt::format(", such as `{}`", lacking->text), option),
+         .fixes = {{fmt::format("Take the tokens from `{}`", lexer), {edit}}}});
+    // Each of those tokens would be one more complaint.
+    syntax_.conventions.bare_names_are_terminals = true;
   }
 
   /// Drops the commands that name a token or a mode that there is not.
@@ -254,7 +287,8 @@ class Linker {
   }
 
   Syntax& syntax_;
-  const FileLoader& loader_;
+  const Imports& imports_;
+  Outline outline_;
   /// Depth first, the next one last.
   std::vector<Reference> pending_;
   /// By file.
@@ -262,7 +296,8 @@ class Linker {
   std::unordered_map<std::string, size_t> rule_ids_;
   std::vector<Rule> declared_;
   std::set<std::string> modes_{std::string(kDefaultMode)};
-  bool has_lexer_grammar_ = false;
+  /// Those in the parser rules of a combined grammar that serves as a vocabulary, as written.
+  std::vector<std::string_view> vocabulary_literals_;
   size_t imported_bytes_ = 0;
 };
 
@@ -270,7 +305,7 @@ class Linker {
 
 void read(Syntax& syntax, const Imports& imports) {
   syntax.conventions = {.order_is_precedence = true, .first_reading_wins = true};
-  Linker(syntax, imports.loader).link();
+  Linker(syntax, imports).link();
 }
 
 }  // namespace earley::antlr

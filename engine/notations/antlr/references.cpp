@@ -9,11 +9,19 @@ bool skip_rewrite_piece(Source& source, std::vector<Span>& names) {
   Cursor& cursor = source.cursor;
   const uint32_t begin = cursor.offset();
   const char first = cursor.peek();
+  if (first == '[' && (names.empty() || !is_token_name(names.back().in(cursor.text())))) {
+    source.refuse(kSyntaxErrorInThree, {begin, begin + 1}, "In a rewrite, only a token takes arguments");
+  }
   if (first == '{' || first == '[') return source.skip_code(first);
   if (cursor.sees("<<") && source.code.skip("<<", ">>")) return true;
-  if (first == '<') return source.read_options().has_value();
-  if ((first == '\'' || first == '"') && cursor.take_quoted(first)) return true;
-  if (cursor.take_name().empty()) {
+  if (first == '<') return source.read_options(begin, OptionList::Holder::Element).has_value();
+  if ((first == '\'' || first == '"') && cursor.take_quoted(first)) {
+    if (first == '\'') names.push_back(cursor.since(begin).span);
+  } else if (cursor.take_name().empty()) {
+    const bool fits = std::string_view("()?*+,=.").find(first) != std::string_view::npos || cursor.sees("^(") ||
+                      (first == '$' && is_name_start(cursor.peek(1)));
+    if (cursor.accept("->")) return true;
+    if (!fits) source.refuse(kSyntaxErrorInThree, cursor.next_word(), "This cannot stand in a rewrite");
     cursor.advance();
   } else if (cursor.peek() != '=') {
     names.push_back(cursor.since(begin).span);
@@ -41,9 +49,9 @@ bool skip_rewrite(Source& source, std::vector<Span>& names) {
   }
 }
 
-void mention_references(Source& source, const Rule& rule, std::span<const Span> rewritten, size_t first_code) {
+void mention_references(Source& source, const Rule& rule, std::span<const Rewrite> rewrites, size_t first_code) {
   Syntax& syntax = source.syntax;
-  if (rewritten.empty() && first_code == syntax.code.size()) return;
+  if (rewrites.empty() && first_code == syntax.code.size()) return;
   const std::string_view text = source.cursor.text();
   std::unordered_set<std::string_view> symbols{rule.name};
   for_each_name(rule, [&](const Expression& name) { symbols.insert(name.text); });
@@ -51,9 +59,11 @@ void mention_references(Source& source, const Rule& rule, std::span<const Span> 
     syntax.mentions.push_back({source.cursor.at(name), std::string(name.in(text))});
   };
 
-  for (const Span name : rewritten) {
-    const bool may_be_label = text[name.begin - 1] == '$';
-    if (symbols.contains(name.in(text)) || (!may_be_label && is_token_name(name.in(text)))) mention(name);
+  for (const Rewrite& rewrite : rewrites) {
+    for (const Span name : rewrite.names) {
+      const bool may_be_label = text[name.begin - 1] == '$';
+      if (symbols.contains(name.in(text)) || (!may_be_label && is_token_name(name.in(text)))) mention(name);
+    }
   }
   for (const Location& code : std::span(syntax.code).subspan(first_code)) {
     for (const Span name : sigil_names(text, code.span, "$")) {

@@ -17,7 +17,7 @@ void for_each_name(const Rule& rule, const Visit& visit) {
 /// After an error, which it reports, it returns false.
 bool skip_rewrite(Source& source, std::vector<Span>& names);
 
-/// Files as mentions those of `rewritten`, and of the `$names` in the code from `first_code` on, that are symbols.
-void mention_references(Source& source, const Rule& rule, std::span<const Span> rewritten, size_t first_code);
+/// Files as mentions the symbols that `rewrites` name, and those after `$` in the code from `first_code` on.
+void mention_references(Source& source, const Rule& rule, std::span<const Rewrite> rewrites, size_t first_code);
 
 }  // namespace earley::antlr

@@ -1,20 +1,13 @@
 // What the parts of the reader share while they read one ANTLR file.
 #pragma once
 
-#include "engine/notations/antlr/characters.h"
+#include "engine/notations/antlr/outline.h"
+#include "engine/notations/antlr/refusal.h"
 #include "engine/syntax/target_code.h"
 
 namespace earley::antlr {
 
 inline constexpr std::string_view kDefaultMode = "DEFAULT_MODE";
-
-/// `name = value`, in `options { }` or in angle brackets.
-struct Option {
-  std::string_view name;
-  /// Without quotes.
-  std::string_view value;
-  Span value_span;
-};
 
 /// Syntax that only one version of ANTLR has.
 struct VersionSign {
@@ -24,18 +17,28 @@ struct VersionSign {
   bool is_strict;
 };
 
-/// Whether a rule of this name belongs to the lexer.
-bool is_token_name(std::string_view name);
-
 class Source {
  public:
   Source(Syntax& read, FileId file, Version assumed)
-      : syntax(read), cursor(read, file, kCStyleComments), code(cursor), version(assumed) {}
+      : syntax(read),
+        cursor(read, file, kCStyleComments),
+        code(cursor),
+        version(assumed),
+        objections_(assumed, outline.objections) {
+    outline.version = assumed;
+  }
 
   void note(Version only, uint32_t begin) { signs.push_back({only, cursor.since(begin).span, true}); }
   void hint(Version likely) { signs.push_back({likely, {}, false}); }
   /// Keeps the first.
   void add_caveat(std::string phrase);
+
+  /// For what we can read and ANTLR cannot. Reading goes on.
+  Diagnostic& refuse(ErrorNumber number, Span span, std::string_view cause, std::string_view advice = {}) {
+    return objections_.refuse(number, cursor.at(span), cause, advice);
+  }
+  /// Refuses a keyword, or a name with a character that ANTLR does not take.
+  void check_name(Span name);
 
   /// Passes `word` if `mark` comes next, and stops at that mark.
   bool accept_before(std::string_view word, char mark);
@@ -54,16 +57,20 @@ class Source {
   std::optional<Span> expect_name(std::string_view what);
   /// Passes any space and then the code in `{ }` or `[ ]`.
   bool skip_code(char open);
+  /// The code that was passed last, with its brackets.
+  Span last_code() const { return syntax.code.back().span; }
   /// From `@` to the end of its code.
-  bool skip_named_action();
-  /// From the `{` of `options {`, or from `<`.
-  std::optional<std::vector<Option>> read_options();
+  std::optional<NamedCode> read_named_action();
+  /// From the `{` of `options {`, or from `<`. The list began at `begin`.
+  std::optional<OptionList> read_options(uint32_t begin, OptionList::Holder holder, uint32_t holder_begin = 0);
 
   Syntax& syntax;
   Cursor cursor;
   TargetCode code;
   Version version;
   std::vector<VersionSign> signs;
+  FileOutline outline;
+  size_t properties_left = kMaxProperties;
   /// Whether brackets after a name in a lexer rule were taken for arguments, and whether a lexer rule has parameters.
   bool passes_lexer_arguments = false;
   bool takes_lexer_arguments = false;
@@ -72,6 +79,11 @@ class Source {
   bool accept_rule_clause();
   void error_expecting(std::string_view what);
   bool read_option_value(Option& option);
+  bool read_option_separator();
+  void check_option(const Option& option, bool in_braces);
+  void check_action_end(Span action);
+
+  Objections objections_;
 };
 
 }  // namespace earley::antlr

@@ -1,0 +1,72 @@
+import java.io.*;
+import java.lang.reflect.InvocationTargetException;
+import java.net.*;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.*;
+import java.util.*;
+import javax.tools.ToolProvider;
+import org.antlr.Tool;
+import org.antlr.runtime.*;
+import org.antlr.tool.*;
+
+/** Runs ANTLR 3, and the parsers that it generates, for antlr_tool_peer.py. */
+class Antlr3Generator {
+  static ClassLoader generated;
+  static final ByteArrayOutputStream complaints = new ByteArrayOutputStream();
+
+  public static void main(String[] arguments) throws Exception {
+    BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    PrintStream out = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+    System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+    System.setErr(new PrintStream(complaints));
+    for (String line; (line = in.readLine()) != null; ) {
+      String[] fields = line.split("\t", -1);
+      List<String> rest = Arrays.asList(fields).subList(2, fields.length);
+      complaints.reset();
+      out.println(switch (fields[0]) {
+        case "build" -> build(fields[1], rest);
+        case "compile" -> compile(Path.of(fields[1]));
+        default -> parse(fields[1], fields[2], new String(Base64.getDecoder().decode(fields[3]), StandardCharsets.UTF_8));
+      });
+    }
+  }
+
+  /** Generates code into the folder, and returns the numbers of the errors. A crash is ANTLR's internal error. */
+  static Set<Integer> build(String folder, List<String> grammars) {
+    List<String> arguments = new ArrayList<>(List.of("-fo", folder));
+    arguments.addAll(grammars);
+    ErrorManager.resetErrorState();
+    Set<Integer> errors = new TreeSet<>();
+    try {
+      new Tool(arguments.toArray(String[]::new)).process();
+    } catch (RuntimeException | Error crash) {
+      errors.add(ErrorManager.MSG_INTERNAL_ERROR);
+    }
+    for (int number : ErrorManager.getErrorState().errorMsgIDs.toArray()) errors.add(number);
+    return errors;
+  }
+
+  static boolean compile(Path folder) throws IOException {
+    List<String> arguments = new ArrayList<>(List.of("-proc:none", "-g:none"));
+    for (File file : folder.toFile().listFiles()) {
+      if (file.getName().endsWith(".java")) arguments.add(file.getPath());
+    }
+    generated = new URLClassLoader(new URL[] {folder.toUri().toURL()});
+    return ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)) == 0;
+  }
+
+  /** "rejects", "stops early" or "accepts". The lexer and the parser only print their complaints. */
+  static String parse(String grammar, String start, String text) throws Exception {
+    Lexer lexer = (Lexer) generated.loadClass(grammar + "Lexer").getConstructor(CharStream.class)
+        .newInstance(new ANTLRStringStream(text));
+    CommonTokenStream tokens = new CommonTokenStream(lexer);
+    Parser parser = (Parser) generated.loadClass(grammar + "Parser").getConstructor(TokenStream.class).newInstance(tokens);
+    try {
+      parser.getClass().getMethod(start).invoke(parser);
+    } catch (InvocationTargetException crash) {
+      return "\"rejects\"";
+    }
+    boolean hasReadAll = tokens.LA(1) == Token.EOF;
+    return complaints.size() > 0 ? "\"rejects\"" : hasReadAll ? "\"accepts\"" : "\"stops early\"";
+  }
+}
