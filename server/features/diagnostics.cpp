@@ -14,7 +14,8 @@ namespace earley::inline features {
 namespace {
 
 /// What an editor dims.
-constexpr std::array<std::string_view, 2> kUnnecessaryCodes{"unreachable-rule", "uncovered-alternative"};
+constexpr std::array<std::string_view, 4> kUnnecessaryCodes{"unreachable-rule", "uncovered-alternative", "dead-token",
+                                                            "dead-alternative"};
 
 struct PublishDiagnosticsParams {
   std::string uri;

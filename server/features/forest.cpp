@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/analysis/text_parser.h"
+#include "engine/analysis/token_notes.h"
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "protocol/uri.h"
@@ -32,6 +33,11 @@ struct ForestSubject {
   Count count;
   /// As in SampleResult, with the reason in full.
   std::string obstacle;
+  LexerKind lexer = kTokenNames;
+
+  ToolChoice tool_choice(const Language& language) const {
+    return count.clamped > 1 ? ToolChoice(language, parse->forest, lexer) : ToolChoice();
+  }
 };
 
 ForestSubject subject_of_sample(const Document& document, std::span<const SampleResult> results,
@@ -45,7 +51,8 @@ ForestSubject subject_of_sample(const Document& document, std::span<const Sample
           .text = result.text,
           .parse = &result.parse,
           .count = result.count,
-          .obstacle = std::move(obstacle)};
+          .obstacle = std::move(obstacle),
+          .lexer = result.lexer};
 }
 
 /// Tokens that no text lexes to stand for themselves, by their names.
@@ -92,7 +99,8 @@ std::optional<ForestSubject> subject_of_witness(const Context& context, const Do
   ForestSubject subject{.target = has_witness ? witness_target(document, rule) : target,
                         .where = where.file == kMainFile ? where.span : Span{},
                         .rule = rule,
-                        .text = has_witness ? verdict.witness->shown(language.grammar()) : *target.text};
+                        .text = has_witness ? verdict.witness->shown(language.grammar()) : *target.text,
+                        .lexer = language.lexer_kind()};
   TextParser parser(language);
   const TextOptions options{.start = rule, .parse = {.step_limit = kMaxSampleSteps, .stop = context.stop}};
   subject.own_parse = std::make_unique<Parse>(
@@ -116,7 +124,10 @@ std::optional<ForestSubject> find_subject(const Context& context, const Document
 /// Empty where there is a forest to show.
 std::string why_no_forest(const Language& language, const ForestSubject& subject) {
   if (!subject.obstacle.empty() || subject.parse->accepted()) return subject.obstacle;
-  return describe_rejection(language.grammar(), subject.text, subject.parse->rejection);
+  const std::string rejection = describe_rejection(language.grammar(), subject.text, subject.parse->rejection);
+  const TokenNotes notes =
+      explain_tokens(language, subject.text, {subject.rule, subject.lexer}, subject.parse->rejection);
+  return notes.sentences.empty() ? rejection : rejection + ". " + notes.sentences;
 }
 
 std::string title_of_subject(const Language& language, const ForestSubject& subject) {
@@ -127,7 +138,8 @@ std::string title_of_subject(const Language& language, const ForestSubject& subj
 
 std::string report_on(const Language& language, const ForestSubject& subject) {
   const std::string problem = why_no_forest(language, subject);
-  if (problem.empty()) return forest_report(language, subject.parse->forest, subject.text);
+  if (problem.empty())
+    return forest_report(language, subject.parse->forest, subject.text, subject.tool_choice(language));
   return fmt::format("{}: {}\n", title_of_subject(language, subject), problem);
 }
 
@@ -142,21 +154,23 @@ EARLEY_JSON(ForestParams, target, format, first, count)
 lsp::Json readings_json(const Language& language, const ForestSubject& subject, const ForestParams& params,
                         JsonExporter& exporter) {
   const Trees numbered(subject.parse->forest);
+  const ToolChoice choice = subject.tool_choice(language);
   const uint64_t first = params.first.value_or(0);
   const uint64_t limit =
       std::min(first + std::min(params.count.value_or(2), kMaxReadingsPerRequest), subject.count.clamped);
   std::vector<Tree> trees;
   for (uint64_t index = first; index < limit; ++index) {
-    trees.push_back(numbered.at(index));
+    trees.push_back(choice.tree_at(numbered, index));
     if (trees.back().nodes.size() > kMaxReadingNodes) return lsp::Json::array();
   }
   const size_t wanted = trees.size();
   // A reading is told by how it differs, so a lone one borrows a neighbour.
-  if (wanted == 1 && subject.count.clamped > 1) trees.push_back(numbered.at(first == 0 ? 1 : first - 1));
+  if (wanted == 1 && subject.count.clamped > 1) trees.push_back(choice.tree_at(numbered, first == 0 ? 1 : first - 1));
   const WordOf word_of = words_in(subject.text);
   std::vector<TreeView> views;
   if (trees.size() == 1) views.push_back(view_of(language, trees.front(), word_of));
   if (trees.size() > 1) views = competing_views(language, trees, word_of);
+  if (first == 0 && wanted > 0) views.front().standing = choice.standing();
   lsp::Json readings = lsp::Json::array();
   for (size_t index = 0; index < wanted; ++index) readings.push_back(exporter.tree(views[index]));
   return readings;

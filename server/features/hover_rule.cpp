@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/analysis/text_parser.h"
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "server/features/hover.h"
@@ -118,7 +119,14 @@ class RuleHover {
     const WordOf word_of = [&](const TreeNode& token) -> std::string_view {
       return token.span.empty() ? std::string_view() : flaw.words[token.span.begin];
     };
-    return folded_competing_views(language_, flaw.trees, word_of);
+    return tool_choice().views(language_, {flaw.trees.begin(), flaw.trees.end()}, word_of);
+  }
+
+  ToolChoice tool_choice() const {
+    if (!verdict_.witness) return {};
+    const TextOptions options{.start = symbol_, .parse = {.step_limit = kMaxSampleSteps, .stop = context_.stop}};
+    const Parse parse = TextParser(language_).parse_tokens(verdict_.witness->tokens, options);
+    return parse.accepted() ? ToolChoice(language_, parse.forest, language_.lexer_kind()) : ToolChoice();
   }
 
   void add_grammar_verdict() {

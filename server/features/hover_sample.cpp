@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "engine/analysis/token_notes.h"
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "server/features/hover.h"
@@ -15,6 +16,7 @@ namespace {
 
 constexpr size_t kHoverTreeNodes = 24;
 constexpr size_t kHoverRulesAbove = 6;
+constexpr size_t kHoverPrintedLines = 16;
 constexpr size_t kHoverFiles = 10;
 
 class SampleHover {
@@ -34,6 +36,7 @@ class SampleHover {
     const Tree tree = best.trees.empty() ? Trees(result_.parse.forest).at(0) : best.trees.front();
     const std::optional<Span> word = cursor ? add_word(tree, *cursor) : std::nullopt;
     if (result_.ambiguities.empty()) {
+      add_printed_tree();
       const TreeView view = folded_view_of(language_, tree, words_in(result_.text), kHoverTreeNodes);
       add_trees(context_, {&view, 1}, markup_);
     } else if (best.trees.size() > 1) {
@@ -62,6 +65,9 @@ class SampleHover {
     if (result_.ok() && !result_.parse.accepted()) {
       markup_.add_paragraph(
           markup_.prose(as_sentence(describe_rejection(grammar_, result_.text, result_.parse.rejection))));
+      const TextOptions options{result_.rule, result_.lexer, {.stop = context_.stop}};
+      const TokenNotes notes = explain_tokens(language_, result_.text, options, result_.parse.rejection);
+      if (!notes.sentences.empty()) markup_.add_paragraph(markup_.prose(notes.sentences));
     }
     for (const Diagnostic& diagnostic : result_.diagnostics) {
       const bool is_shown_below = diagnostic.code == "ambiguous-sample" && result_.sample->parses == "1";
@@ -92,9 +98,19 @@ class SampleHover {
     return result_.locate(word->span).span;
   }
 
+  void add_printed_tree() {
+    const ToolText text{result_.text, result_.rule, result_.lexer, result_.parse.forest, context_.stop};
+    const std::string printed = printed_tree_text(language_, text, kHoverPrintedLines);
+    if (printed.empty()) return;
+    markup_.add_paragraph(markup_.prose(fmt::format("The tree that {} builds:", language_.tool().name())));
+    markup_.add_block(printed);
+    markup_.add_paragraph("By the grammar's rules:");
+  }
+
   void add_ranked(const BestReadings& best) {
     const std::vector<TreeView> views = ranked_views(language_, best, words_in(result_.text));
     markup_.add_block(readings_text(views) + (result_.count.clamped > views.size() ? "   and more\n" : ""));
+    add_printed_tree();
     add_trees(context_, views, markup_);
   }
 

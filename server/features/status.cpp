@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/text/display.h"
+#include "server/render/tool_view.h"
 
 namespace earley::inline features {
 namespace {
@@ -71,7 +72,7 @@ std::string grammar_verdict_title(const Verdicts& verdicts) {
 std::string tool_summary(const BuildResult& result) {
   const Language& language = *result.language;
   const ToolBuild& build = result.build;
-  if (!language.notation().is_read() || language.tool().name() == Tool(language).name()) return "";
+  if (!language.notation().is_read() || !is_for_a_tool(language)) return "";
   if (build.builds == Answer::Unknown) return fmt::format("{}: unknown", language.tool().name());
   const std::string outcome =
       fmt::format("{} {} it", language.tool().name(), build.builds == Answer::Yes ? "builds" : "refuses");

@@ -6,6 +6,7 @@
 #include "engine/base/sequence_set.h"
 #include "engine/base/step_budget.h"
 #include "server/render/shown_tree.h"
+#include "server/render/tool_view.h"
 #include "server/render/tree_folder.h"
 
 namespace earley::inline render {
@@ -219,6 +220,7 @@ std::vector<TreeView> ranked_views(const Language& language, const BestReadings&
   std::vector<TreeView> views = folded_competing_views(language, best.trees, word_of);
   for (size_t index = 0; index < views.size(); ++index) {
     views[index].standing = describe_standing(best.standings[index]);
+    if (!best.standings[index].preferred_by.empty()) views[index].standing += ' ' + tool_mark(language);
   }
   return views;
 }

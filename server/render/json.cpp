@@ -44,6 +44,7 @@ JsonExporter::JsonExporter(const Language& language, std::string_view text, Loca
 nlohmann::json JsonExporter::tree(const TreeView& view) {
   nlohmann::json tree{{"nodes", json_array_of(view.nodes.size(), [&](uint32_t id) { return tree_node(view, id); })}};
   if (!view.reading.empty()) tree["reading"] = view.reading;
+  if (!view.standing.empty()) tree["standing"] = view.standing;
   return tree;
 }
 

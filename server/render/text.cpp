@@ -149,10 +149,11 @@ std::string forest_text(const Language& language, const ForestView& forest, std:
   return forest.truncated ? out + "… and more than fits here\n" : out;
 }
 
-std::string ambiguities_text(const Language& language, std::span<const AmbiguousSpan> places, const WordOf& word_of) {
+std::string ambiguities_text(const Language& language, std::span<const AmbiguousSpan> places, const WordOf& word_of,
+                             const ToolChoice& choice) {
   std::string text;
   for (const AmbiguousSpan& place : places) {
-    const std::vector<TreeView> views = folded_competing_views(language, place.readings, word_of);
+    const std::vector<TreeView> views = choice.views(language, place.readings, word_of);
     text += (text.empty() ? "" : "\n") + readings_text(views);
     if (place.choices > views.size()) text += fmt::format("… and {} more here\n", place.choices - views.size());
     text += '\n' + trees_text(views);
@@ -160,7 +161,8 @@ std::string ambiguities_text(const Language& language, std::span<const Ambiguous
   return text;
 }
 
-std::string forest_report(const Language& language, const Forest& forest, std::string_view text) {
+std::string forest_report(const Language& language, const Forest& forest, std::string_view text,
+                          const ToolChoice& choice) {
   const Count count = count_trees(forest);
   const WordOf word_of = words_in(text);
   std::string report = fmt::format("{}\n{} from {}\n", excerpt(text, 200), describe_count(count),
@@ -169,16 +171,17 @@ std::string forest_report(const Language& language, const Forest& forest, std::s
     return report + '\n' + tree_text(folded_view_of(language, forest, text, kReportTrees * kReportTreeNodes));
   }
 
-  report += "\nWhere the readings differ\n\n" +
-            ambiguities_text(language, smallest_ambiguous_spans(forest, kReportPlaces, kReportReadings), word_of);
+  report +=
+      "\nWhere the readings differ\n\n" +
+      ambiguities_text(language, smallest_ambiguous_spans(forest, kReportPlaces, kReportReadings), word_of, choice);
   const Trees trees(forest);
   std::vector<TreeView> views;
   for (uint64_t index = 0; index < std::min<uint64_t>(count.clamped, kReportTrees); ++index) {
-    views.push_back(folded_view_of(language, trees.at(index), word_of, kReportTreeNodes));
+    views.push_back(folded_view_of(language, choice.tree_at(trees, index), word_of, kReportTreeNodes));
   }
-  report += fmt::format("\n{}\n\n{}",
-                        views.size() < count.clamped ? fmt::format("The first {} trees", views.size()) : "The trees",
-                        trees_text(views));
+  report += views.size() < count.clamped ? fmt::format("\nThe first {} trees", views.size()) : "\nThe trees";
+  if (choice.is_known()) report += ", of which 1 is " + choice.standing();
+  report += "\n\n" + trees_text(views);
   return report + "\nThe shared forest\n\n" + forest_text(language, view_of(forest), text);
 }
 

@@ -3,11 +3,12 @@
 
 #include "engine/analysis/samples.h"
 #include "server/render/forest_view.h"
+#include "server/render/tool_view.h"
 #include "server/render/tree_view.h"
 
 namespace earley::inline render {
 
-/// One line: "2 parses · 1 + (2 * 3) | (1 + 2) * 3 · from expr".
+/// One line: "2 parses · 1 + (2 * 3) ← Lark | (1 + 2) * 3 · from expr".
 std::string sample_title(const Language& language, const SampleResult& result);
 /// One line for the results of one `file=` tag, one or more: "3 files · 1 fails: b.json · from value".
 std::string files_title(const Language& language, std::span<const SampleResult> results);
@@ -24,10 +25,12 @@ std::string trees_text(std::span<const TreeView> views, size_t columns = 88);
 std::string forest_text(const Language& language, const ForestView& forest, std::string_view text);
 
 /// For each place: its readings and their folded trees.
-std::string ambiguities_text(const Language& language, std::span<const AmbiguousSpan> places, const WordOf& word_of);
+std::string ambiguities_text(const Language& language, std::span<const AmbiguousSpan> places, const WordOf& word_of,
+                             const ToolChoice& choice = {});
 
 /// All about an accepted text, for a window of its own: the count, where its readings differ, its first trees and its
 /// forest.
-std::string forest_report(const Language& language, const Forest& forest, std::string_view text);
+std::string forest_report(const Language& language, const Forest& forest, std::string_view text,
+                          const ToolChoice& choice = {});
 
 }  // namespace earley::inline render

@@ -25,6 +25,20 @@ std::string expectation_phrase(const SampleResult& result) {
   return result.parse.accepted() ? ", expected " + excerpt(expected) : "";
 }
 
+/// Two readings of the smallest ambiguous place. If the tool builds none of those, two of the whole text.
+std::string readings_phrase(const Language& language, const SampleResult& result) {
+  const ToolChoice choice(language, result.parse.forest, result.lexer);
+  std::vector<Tree> trees = result.ambiguities.front().readings;
+  if (choice.is_known() && !choice.move_to_front(trees)) {
+    const Trees all(result.parse.forest);
+    trees = {choice.tree_at(all, 0), choice.tree_at(all, 1)};
+  }
+  std::vector<Reading> readings =
+      contrast(language.syntax(), language.grammar(), std::span(trees).first(2), words_in(result.text));
+  if (choice.is_known()) readings.front().text += ' ' + tool_mark(language);
+  return side_by_side(readings) + (result.count.clamped > 2 ? " | …" : "");
+}
+
 std::string rule_phrase(const Language& language, const SampleResult& result) {
   return "from " + excerpt(language.grammar().symbol(result.rule).name);
 }
@@ -35,12 +49,7 @@ std::string sample_title(const Language& language, const SampleResult& result) {
   const Grammar& grammar = language.grammar();
   std::vector<std::string> parts{outcome_phrase(result) + expectation_phrase(result)};
   if (result.added_newline) parts.emplace_back("with a final newline");
-  if (!result.ambiguities.empty() && result.sample->parses != "0") {
-    const AmbiguousSpan& place = result.ambiguities.front();
-    const auto readings =
-        contrast(language.syntax(), grammar, std::span(place.readings).first(2), words_in(result.text));
-    parts.push_back(side_by_side(readings) + (result.count.clamped > 2 ? " | …" : ""));
-  }
+  if (!result.ambiguities.empty() && result.sample->parses != "0") parts.push_back(readings_phrase(language, result));
   if (result.rule != kNone) parts.push_back(rule_phrase(language, result));
   if (result.offered_rule != kNone) {
     parts.push_back(fmt::format("accepted with from={}", excerpt(grammar.symbol(result.offered_rule).name)));

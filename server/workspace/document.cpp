@@ -1,25 +1,33 @@
 #include "server/workspace/document.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "engine/ambiguity/carried_verdicts.h"
 #include "engine/ambiguity/moved_diagnostics.h"
+#include "engine/analysis/token_warnings.h"
 #include "protocol/json.h"
 #include "protocol/uri.h"
 
 namespace earley::inline workspace {
 
 std::shared_ptr<const BuildResult> build_after(const BuildResult* last, const Snapshot& snapshot) {
-  BuildResult result{snapshot.language(), snapshot.build()};
+  const Language& language = *snapshot.language();
+  const auto result = std::make_shared<BuildResult>(BuildResult{snapshot.language(), {.builds = Answer::Unknown}});
+  if (!language.notation().is_read() || snapshot.lacks_imports()) return result;
+
+  ToolBuild& build = result->build = language.tool().build(snapshot.retirement());
   const auto is_error = [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::Error; };
-  const bool got_nowhere =
-      result.build.builds != Answer::Yes && !result.build.conflicts && result.build.diagnostics.empty();
+  const bool got_nowhere = build.builds != Answer::Yes && !build.conflicts && build.diagnostics.empty();
   if (last != nullptr && got_nowhere && std::ranges::any_of(snapshot.diagnostics(), is_error)) {
-    result.build.diagnostics =
-        moved_diagnostics(last->language->syntax(), last->build.diagnostics, result.language->syntax(), Edited::Drop);
-    std::erase_if(result.build.diagnostics, is_error);
+    build.diagnostics =
+        moved_diagnostics(last->language->syntax(), last->build.diagnostics, language.syntax(), Edited::Drop);
+    // Dead tokens need no tables, and are found anew.
+    std::erase_if(build.diagnostics,
+                  [&](const Diagnostic& each) { return is_error(each) || each.code == "dead-token"; });
   }
-  return std::make_shared<const BuildResult>(std::move(result));
+  if (!snapshot.is_retired()) std::ranges::move(dead_token_warnings(language), std::back_inserter(build.diagnostics));
+  return result;
 }
 
 bool Document::is_grammar() const { return language().notation().is_read(); }

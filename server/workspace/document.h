@@ -15,11 +15,13 @@ struct SearchResult {
 /// What comes after the first diagnostics, since it may need the tool's tables.
 struct BuildResult {
   std::shared_ptr<const Language> language;
+  /// With the dead tokens among its diagnostics.
   ToolBuild build;
 };
 
 /// Builds the snapshot's text. While a line is half typed the tool gets nowhere, and then the warnings of the `last`
-/// build stay, but for those that the edit touches. `last` may be null.
+/// build stay, but for those that the edit touches. `last` may be null. The result is cut short if the snapshot is
+/// retired.
 std::shared_ptr<const BuildResult> build_after(const BuildResult* last, const Snapshot& snapshot);
 
 /// A grammar file at one moment. It is immutable, and threads share it.

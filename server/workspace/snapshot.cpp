@@ -76,11 +76,6 @@ bool Snapshot::lacks_imports() const {
          std::ranges::count(language()->syntax().imports, FileId{kNone}, &Import::file) > 0;
 }
 
-ToolBuild Snapshot::build() const {
-  if (!language()->notation().is_read() || lacks_imports()) return {.builds = Answer::Unknown};
-  return language()->tool().build(retirement_.get_token());
-}
-
 const std::shared_ptr<const Language>& Snapshot::language() const {
   return language_.get([this] {
     auto language = std::make_shared<const Language>(file(), load_options());

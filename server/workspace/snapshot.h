@@ -38,15 +38,14 @@ class Snapshot {
   /// The language's own, which need no sample and no verdict.
   const std::vector<Diagnostic>& diagnostics() const;
   const editing::NameIndex& names() const;
+  /// Whether it imports a file that cannot be looked for.
+  bool lacks_imports() const;
   /// Null if it is retired before they are done, or if `stop` ends the wait for another thread.
   const std::vector<SampleResult>* samples(const std::stop_token& stop) const;
 
   /// What the text is read with, and what its samples are run with. Both refer to this snapshot.
   LoadOptions load_options() const;
   SampleOptions sample_options() const;
-
-  /// What the tool makes of the file. It is cut short if the snapshot is retired.
-  ToolBuild build() const;
 
   /// A place for a feature to keep what it has worked out from this text. It starts as `Cache()`, and threads share it.
   template <typename Cache>
@@ -68,12 +67,11 @@ class Snapshot {
 
   /// A newer snapshot has taken its place, so its samples need not be finished.
   void retire() const { retirement_.request_stop(); }
+  std::stop_token retirement() const { return retirement_.get_token(); }
   bool is_retired() const { return retirement_.stop_requested(); }
 
  private:
   FileLoader loader() const;
-  /// Whether it imports a file that cannot be looked for.
-  bool lacks_imports() const;
 
   SnapshotInput input_;
   mutable std::stop_source retirement_;

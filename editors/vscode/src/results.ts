@@ -21,7 +21,8 @@ export class Results implements vscode.Disposable {
   private count = 0;
   private readonly subscriptions = vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-      provideTextDocumentContent: (uri) => this.texts.get(uri.toString()) ?? "This result is gone. Run its command again.",
+      provideTextDocumentContent: (uri) =>
+        this.texts.get(uri.toString()) ?? "This result is gone. Run its command again.",
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => this.texts.delete(uri.toString())),
   );

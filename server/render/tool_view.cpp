@@ -1,0 +1,86 @@
+#include "server/render/tool_view.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/analysis/best_readings.h"
+#include "engine/text/display.h"
+#include "server/render/folded_view.h"
+
+namespace earley::inline render {
+
+namespace {
+
+/// ANTLR prints a whole tree on one line, so a line may be as long as all the lines of another tool.
+constexpr size_t kPrintedColumns = 80;
+
+bool has_subtree(const Tree& whole, const Tree& part) {
+  const auto is_same = [](const TreeNode& one, const TreeNode& other) {
+    return one.symbol == other.symbol && one.production == other.production &&
+           (one.span == other.span || (one.span.empty() && other.span.empty()));
+  };
+  for (size_t root = 0; root < whole.nodes.size(); ++root) {
+    const std::span<const TreeNode> subtree = std::span(whole.nodes).subspan(root, whole.nodes[root].end - root);
+    if (std::ranges::equal(subtree, part.nodes, is_same)) return true;
+  }
+  return false;
+}
+
+/// Lark puts a tab between a rule and its only token.
+std::string printed_line(std::string_view line, size_t most) {
+  std::string spaced;
+  for (const char character : line) spaced += character == '\t' ? "  " : std::string_view(&character, 1);
+  return excerpt(spaced, most) + '\n';
+}
+
+}  // namespace
+
+bool is_for_a_tool(const Language& language) { return language.tool().name() != Tool(language).name(); }
+
+std::string tool_mark(const Language& language) { return fmt::format("← {}", language.tool().name()); }
+
+ToolChoice::ToolChoice(const Language& language, const Forest& forest, LexerKind lexer)
+    : mark_(tool_mark(language)), reading_(language.tool().reading(forest, lexer)) {}
+
+std::string ToolChoice::standing() const {
+  return is_known() ? describe_standing({.preferred_by = reading_->reason}) + ' ' + mark_ : "";
+}
+
+/// The tool's tree and the forest's first change places, so there is no need to know the former's number.
+Tree ToolChoice::tree_at(const Trees& trees, uint64_t number) const {
+  if (is_known() && number == 0) return reading_->tree;
+  Tree tree = trees.at(number);
+  return is_known() && tree == reading_->tree ? trees.at(0) : tree;
+}
+
+bool ToolChoice::move_to_front(std::span<Tree> trees) const {
+  if (!is_known()) return false;
+  const auto chosen = std::ranges::find_if(trees, [&](const Tree& tree) { return has_subtree(reading_->tree, tree); });
+  if (chosen == trees.end()) return false;
+  std::rotate(trees.begin(), chosen, chosen + 1);
+  return true;
+}
+
+std::vector<TreeView> ToolChoice::views(const Language& language, std::vector<Tree> trees,
+                                        const WordOf& word_of) const {
+  const bool has_choice = move_to_front(trees);
+  std::vector<TreeView> folded = folded_competing_views(language, trees, word_of);
+  if (has_choice) folded.front().standing = standing();
+  return folded;
+}
+
+std::string printed_tree_text(const Language& language, const ToolText& text, size_t most_lines) {
+  const std::string printed = is_for_a_tool(language) ? language.tool().printed_tree(text).value_or("") : "";
+  const size_t most_columns = printed.find('\n') >= printed.size() - 1 ? most_lines * kPrintedColumns : kPrintedColumns;
+  std::string shown;
+  std::string_view rest = printed;
+  for (size_t count = 0; count < most_lines && !rest.empty(); ++count) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    shown += printed_line(line, most_columns);
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+  }
+  return rest.empty() ? shown : shown + "…\n";
+}
+
+}  // namespace earley::inline render

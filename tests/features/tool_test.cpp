@@ -1,0 +1,93 @@
+// The author's own tool, in the editor.
+#include <doctest/doctest.h>
+
+#include "tests/client/test_client.h"
+
+namespace earley::testing {
+namespace {
+
+constexpr std::string_view kPreferredLast = "// @sample x\nstart: a | b | c\na: \"x\"\nb: \"x\"\nc.2: \"x\"\n";
+
+bool shows(const Json& value, std::string_view part) {
+  return value.get<std::string>().find(part) != std::string::npos;
+}
+
+Json hover_on(TestClient& client, const std::string& name, std::string_view needle) {
+  client.wait_for_idle();
+  return client.request("textDocument/hover", client.at(name, needle))["contents"]["value"];
+}
+
+std::vector<std::string> lens_titles(TestClient& client, const std::string& name) {
+  client.wait_for_idle();
+  std::vector<std::string> titles;
+  for (const Json& lens : client.request("textDocument/codeLens", client.document(name)))
+    titles.push_back(lens["command"]["title"]);
+  return titles;
+}
+
+Json forest_at(TestClient& client, const std::string& name, std::string_view needle, Json params = Json::object()) {
+  params["target"] = {{"uri", client.uri(name)}, {"position", client.at(name, needle)["position"]}};
+  return client.request("earley/forest", params);
+}
+
+/// The ranges of the diagnostics with that code, in each list that has been published since the last call.
+std::vector<std::vector<Json>> published_ranges(TestClient& client, std::string_view code) {
+  client.wait_for_idle();
+  std::vector<std::vector<Json>> lists;
+  for (const Json& published : client.take("textDocument/publishDiagnostics")) {
+    lists.emplace_back();
+    for (const Json& diagnostic : published["diagnostics"]) {
+      if (diagnostic["code"] == code) lists.back().push_back(diagnostic["range"]);
+    }
+  }
+  return lists;
+}
+
+TEST_CASE("every view has the tool's reading first, and marks it") {
+  TestClient client;
+  client.open("a.lark", std::string(kPreferredLast));
+  CHECK(lens_titles(client, "a.lark").at(0).starts_with("3 parses · [c x] ← Lark | [a x] | …"));
+  CHECK(shows(hover_on(client, "a.lark", "@sample"), "1. [c x]    chosen by priority ← Lark"));
+  const Json text = forest_at(client, "a.lark", "@sample", {{"format", "text"}})["text"];
+  CHECK(shows(text, "1. [c x]    chosen by priority ← Lark"));
+  CHECK(shows(text, "The trees, of which 1 is chosen by priority ← Lark\n\n1. start"));
+}
+
+TEST_CASE("paging through the readings gives each once, with the tool's first") {
+  TestClient client;
+  client.open("a.lark", std::string(kPreferredLast));
+  std::string order;
+  for (const int first : {0, 1, 2}) {
+    const Json reading = forest_at(client, "a.lark", "@sample", {{"first", first}, {"count", 1}})["readings"].at(0);
+    order += reading["nodes"][1]["symbol"].get<std::string>();
+    CHECK(reading.contains("standing") == (first == 0));
+  }
+  CHECK(order == "cba");
+}
+
+TEST_CASE("a rule's hover has the tool's reading of its witness first") {
+  TestClient client({.settings = {{"budget", 0.1}}});
+  client.open("a.lark", "start: a | b\na: \"x\"\nb.2: \"x\"\n");
+  CHECK(shows(hover_on(client, "a.lark", "start"), "1. [b x]    chosen by priority ← Lark"));
+}
+
+TEST_CASE("what comes after the first diagnostics stays in view, and moves, while the author types") {
+  TestClient client;
+  client.open("G.g4", "grammar G;\ns: (ID | IF) EOF;\nID: [a-z]+;\nIF: 'if';\n");
+  const auto opened = published_ranges(client, "dead-token");
+  CHECK(opened.front().empty());
+  REQUIRE(opened.back().size() == 1);
+  const std::string marked = client.text_in("G.g4", opened.back().front());
+  for (const std::string_view typed : {"s: ", "ID: "}) {
+    client.replace("G.g4", typed, "\n\n" + std::string(typed));
+    for (const std::vector<Json>& ranges : published_ranges(client, "dead-token")) {
+      REQUIRE(ranges.size() == 1);
+      CHECK(client.text_in("G.g4", ranges.front()) == marked);
+    }
+  }
+  client.replace("G.g4", "a-z", "A-Z");
+  CHECK(published_ranges(client, "dead-token").back().empty());
+}
+
+}  // namespace
+}  // namespace earley::testing
