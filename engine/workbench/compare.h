@@ -1,15 +1,14 @@
-// Looks for a sentence on which two grammars disagree.
+// Looks for sentences on which two grammars disagree.
 //
 // Equivalence is undecidable, so this is a search: every sentence of each grammar, shortest first, then one for each
-// alternative, then random ones. Terminals are paired by spelling or name, and where both grammars have a lexer a
+// alternative, then random ones. Terminals are paired by their text or name, and where both grammars have a lexer a
 // difference is confirmed on text. The result depends on the step limit alone.
 #pragma once
 
 #include <array>
+#include <functional>
 
-#include "engine/earley/count.h"
-#include "engine/earley/tree.h"
-#include "engine/generate/sentences.h"
+#include "engine/workbench/difference.h"
 
 namespace earley::inline workbench {
 
@@ -17,65 +16,62 @@ namespace earley::inline workbench {
 inline constexpr uint64_t kQuickCompareSteps = 5'000'000;
 inline constexpr uint64_t kThoroughCompareSteps = 200'000'000;
 
+/// A sentence that both grammars accept.
+struct CommonSentence {
+  std::string_view text;
+  /// Where no text lexes to its tokens, `text` has their names.
+  bool is_token_names = false;
+  /// By side.
+  std::array<SymbolId, 2> starts;
+};
+
 struct CompareOptions {
   uint64_t steps = kThoroughCompareSteps;
   std::stop_token stop;
-  /// kNone for the start symbol.
+  /// kNone for the start symbol. With both unset, each entry of either grammar is compared too.
   SymbolId old_start = kNone;
   SymbolId new_start = kNone;
-  /// Whether to look for a sentence with other trees, where none is found that only one accepts.
+  /// Whether to look for a sentence with other trees.
   bool trees = true;
+  /// In each of Comparison's lists. With 0, the search ends at the first sentence that only one accepts.
+  size_t most_listed = 5;
+  /// More rules to compare the sentences of, while the steps last.
+  std::vector<std::string> more_rules;
+  /// Texts to try besides. They cost no steps, and each that differs is listed.
+  std::span<const SharedFile> corpus;
+  /// For a caller with tests of its own. It charges them to the budget, and ends the search by returning false.
+  std::function<bool(const CommonSentence&, StepBudget&)> inspect;
 
   /// For checking that a rewrite keeps the language.
   static CompareOptions quick(std::stop_token stop = {}) {
-    return {.steps = kQuickCompareSteps, .stop = std::move(stop), .trees = false};
+    return {.steps = kQuickCompareSteps, .stop = std::move(stop), .trees = false, .most_listed = 0};
   }
 };
 
-enum class Side : uint8_t { Old, New };
+/// As a Difference, it is the weightiest that was found.
+struct Comparison : Difference {
+  /// What only the new grammar accepts, what only the old one does, and what both accept with other trees.
+  std::vector<Difference> gained;
+  std::vector<Difference> lost;
+  std::vector<Difference> regrouped;
 
-struct Comparison {
-  /// The weightiest first.
-  enum class Outcome : uint8_t {
-    /// Only `side` accepts the witness.
-    SentenceDiffers,
-    /// Both accept the witness's tokens, but only `side` reads its text as a sentence.
-    TextDiffers,
-    /// Both accept the witness, and group it differently or in a different number of ways.
-    TreesDiffer,
-    /// Its trees differ only in the names of rules, or in rules that group nothing.
-    LabelsDiffer,
-    NoDifferenceFound,
-  };
-  /// How one grammar reads the witness.
-  struct Readings {
-    Count count;
-    /// One that the other grammar lacks, if there is one. Its spans are in the witness's text, or else count tokens.
-    Tree tree;
-  };
-
-  Outcome outcome = Outcome::NoDifferenceFound;
-  /// Whose terminals the witness has.
-  Side side = Side::Old;
-  Sentence witness;
-  /// By side, where trees or labels differ.
-  std::array<Readings, 2> readings;
-  bool readings_span_text = false;
-
-  /// Why both have the same token sequences, as a clause. Empty where that is not proved.
+  /// Why the start symbols have the same token sequences, as a clause. Empty where that is not proved.
   std::string proof;
-  /// That is proved, and no lexer can tell them apart.
+  /// What that proof does not cover, as a sentence. Empty where it covers everything.
+  std::string gap_in_proof;
+  /// There is a proof with no gap.
   bool is_equivalent = false;
 
-  /// By side: what the result rests on that we cannot run, as a sentence, or nothing.
+  /// By side: what the result rests on that we cannot run or read, as a sentence, or nothing.
   std::array<std::string, 2> assumptions;
 
-  /// Every token sequence shorter than this was tried.
+  /// Every token sequence of the start symbols that is shorter than this was tried.
   size_t exhausted_below = 0;
   size_t sentences_tried = 0;
   size_t longest_tried = 0;
-
-  bool languages_differ() const { return outcome <= Outcome::TextDiffers; }
+  /// The corpus files that neither accepts, and those that one could not finish within the parser's limit.
+  size_t files_rejected = 0;
+  size_t files_over_limit = 0;
 };
 
 /// Both must have a rule. Declared precedence is applied.

@@ -2,18 +2,13 @@
 
 #include <array>
 
-#include "engine/workbench/compare.h"
+#include "engine/workbench/difference.h"
 
 namespace earley::inline workbench {
 
-struct TreeDifference {
-  /// TreesDiffer, LabelsDiffer or NoDifferenceFound.
-  Comparison::Outcome outcome = Comparison::Outcome::NoDifferenceFound;
-  std::array<Comparison::Readings, 2> readings;
-};
-
-/// Of one sentence's forests under two grammars, given as written. Past a few trees, only their number is compared.
-TreeDifference compare_trees(const std::array<const Grammar*, 2>& grammars, const std::array<const Forest*, 2>& forests,
-                             StepBudget& budget);
+/// Of one sentence's forests under two grammars. The result has an outcome and readings, and no witness. Past a few
+/// trees, only their number and the tools' choices are compared.
+Difference compare_trees(const std::array<const Language*, 2>& languages, const std::array<const Forest*, 2>& forests,
+                         StepBudget& budget);
 
 }  // namespace earley::inline workbench

@@ -2,9 +2,11 @@
 
 #include <array>
 
+#include "engine/text/limits.h"
 #include "server/cli/arguments.h"
 #include "server/cli/check_report.h"
 #include "server/cli/workbench/commands.h"
+#include "server/native/disk.h"
 #include "server/render/json.h"
 #include "server/render/workbench/grammar_text.h"
 
@@ -18,18 +20,50 @@ struct CompareArguments {
   std::optional<std::string> start;
   std::optional<std::string> new_start;
   std::optional<std::string> lexer;
+  std::vector<std::string> corpus;
   double budget = 1;
   bool json = false;
 };
 
+constexpr std::array kSides{"old", "new"};
+
+nlohmann::json sentence_json(const std::array<ComparedFile, 2>& files, const Difference& difference) {
+  const Grammar& owner = files[static_cast<size_t>(difference.side)].language.grammar();
+  nlohmann::json json = witness_json(owner, difference.witness.terminals, difference.witness.text);
+  if (!difference.rule.empty()) json["rule"] = difference.rule;
+  if (!difference.file.empty()) json["file"] = difference.file;
+  return json;
+}
+
+/// Adds each side's count and tree.
+nlohmann::json with_readings(nlohmann::json json, const std::array<ComparedFile, 2>& files,
+                             const Difference& difference) {
+  const std::array<std::string, 2> trees = compared_trees(files, difference);
+  for (const size_t side : {0, 1}) {
+    json[kSides.at(side)] = {{"parses", difference.readings.at(side).count.text}, {"tree", trees.at(side)}};
+  }
+  return json;
+}
+
+nlohmann::json list_json(const std::array<ComparedFile, 2>& files, std::span<const Difference> list) {
+  nlohmann::json json = nlohmann::json::array();
+  for (const Difference& difference : list) {
+    const nlohmann::json sentence = sentence_json(files, difference);
+    json.push_back(difference.languages_differ() ? sentence : with_readings(sentence, files, difference));
+  }
+  return json;
+}
+
 nlohmann::json comparison_json(const std::array<ComparedFile, 2>& files, const Comparison& comparison) {
-  constexpr std::array kSides{"old", "new"};
   constexpr std::array kDifferences{"sentence", "text", "trees", "labels", "none found"};
   nlohmann::json json{{"old", files[0].name},
                       {"new", files[1].name},
                       {"difference", kDifferences.at(static_cast<size_t>(comparison.outcome))},
                       {"witness", nullptr},
                       {"trees", nullptr},
+                      {"gained", list_json(files, comparison.gained)},
+                      {"lost", list_json(files, comparison.lost)},
+                      {"regrouped", list_json(files, comparison.regrouped)},
                       {"equivalent", nullptr},
                       {"searched",
                        {{"sentences", comparison.sentences_tried},
@@ -39,23 +73,33 @@ nlohmann::json comparison_json(const std::array<ComparedFile, 2>& files, const C
   for (const size_t side : {0, 1}) {
     if (!comparison.assumptions.at(side).empty()) json["caveats"][kSides.at(side)] = comparison.assumptions.at(side);
   }
-  if (!comparison.proof.empty()) json["proof"] = comparison.proof;
-  if (comparison.outcome == Comparison::Outcome::NoDifferenceFound) return json;
-
-  const auto owner = static_cast<size_t>(comparison.side);
-  const nlohmann::json witness =
-      witness_json(files[owner].language.grammar(), comparison.witness.terminals, comparison.witness.text);
+  if (comparison.is_equivalent) json["proof"] = comparison.proof;
   if (comparison.languages_differ()) {
-    json["witness"] = witness;
-    json["acceptedBy"] = kSides.at(owner);
-    return json;
-  }
-  json["trees"] = {{"sentence", witness}};
-  const std::array<std::string, 2> trees = compared_trees(files, comparison);
-  for (const size_t side : {0, 1}) {
-    json["trees"][kSides.at(side)] = {{"parses", comparison.readings.at(side).count.text}, {"tree", trees.at(side)}};
+    json["witness"] = sentence_json(files, comparison);
+    json["acceptedBy"] = kSides.at(static_cast<size_t>(comparison.side));
+  } else if (comparison.outcome != Difference::Outcome::NoDifferenceFound) {
+    json["trees"] = with_readings({{"sentence", sentence_json(files, comparison)}}, files, comparison);
   }
   return json;
+}
+
+std::vector<SharedFile> read_corpus(std::span<const std::string> patterns, const Console& console) {
+  const FileFinder find = confined_finder({"/"});
+  std::vector<SharedFile> files;
+  size_t bytes = 0;
+  for (const std::string& pattern : patterns) {
+    const FoundFiles found = find("", pattern);
+    if (found.paths.empty())
+      throw CommandError(pattern + " " + (found.problem.empty() ? "matches no file" : found.problem));
+    for (const std::string& path : found.paths) {
+      bytes += files.emplace_back(read_argument(path, console, kMaxInputBytes))->text().size();
+      if (files.size() > kMaxSampleFiles || bytes > kMaxInputBytes) {
+        throw CommandError(
+            fmt::format("limit: --corpus takes at most {} files and {} MiB", kMaxSampleFiles, kMaxInputBytes >> 20));
+      }
+    }
+  }
+  return files;
 }
 
 int run_compare(const CompareArguments& arguments, const Console& console) {
@@ -66,14 +110,25 @@ int run_compare(const CompareArguments& arguments, const Console& console) {
                                      arguments.lexer};
   const std::shared_ptr<const Language> old_language = old_grammar.load(console);
   const std::shared_ptr<const Language> new_language = new_grammar.load(console);
+  const std::vector<SharedFile> corpus = read_corpus(arguments.corpus, console);
   const Comparison comparison =
       compare_languages(*old_language, *new_language,
                         {.steps = static_cast<uint64_t>(arguments.budget * kThoroughCompareSteps),
-                         .old_start = old_grammar.start_in(*old_language),
-                         .new_start = new_grammar.start_in(*new_language)});
+                         .old_start = old_grammar.start ? old_grammar.start_in(*old_language) : SymbolId(kNone),
+                         .new_start = new_grammar.start ? new_grammar.start_in(*new_language) : SymbolId(kNone),
+                         .corpus = corpus});
   const std::array<ComparedFile, 2> files{{{*old_language, old_grammar.path}, {*new_language, new_grammar.path}}};
-  console.out << (arguments.json ? json_line(comparison_json(files, comparison)) + '\n'
-                                 : comparison_text(files, comparison));
+  if (arguments.json) {
+    nlohmann::json json = comparison_json(files, comparison);
+    if (!corpus.empty()) {
+      json["corpus"] = {{"files", corpus.size()},
+                        {"rejectedByBoth", comparison.files_rejected},
+                        {"overLimit", comparison.files_over_limit}};
+    }
+    console.out << json_line(json) << '\n';
+  } else {
+    console.out << comparison_text(files, comparison);
+  }
   return comparison.outcome <= Comparison::Outcome::TreesDiffer ? kExitFindings : kExitClean;
 }
 
@@ -82,12 +137,13 @@ int run_compare(const CompareArguments& arguments, const Console& console) {
 Command compare_command() {
   const auto arguments = std::make_shared<CompareArguments>();
   return {"compare",
-          "Look for a sentence on which two grammars disagree.",
+          "Look for sentences on which two grammars disagree.",
           {{"OLD", &arguments->paths[0], "One grammar's file."},
            {"NEW", &arguments->paths[1], "The other's, in any notation."},
            {"--start", &arguments->start, "The rule to start from, in place of the start symbols.", "RULE"},
            {"--new-start", &arguments->new_start, "The same for NEW alone.", "RULE"},
            lexer_option(arguments->lexer),
+           {"--corpus", &arguments->corpus, "Also try the files that match.", "GLOB"},
            {"--budget", &arguments->budget, "Search for steps worth about N seconds. The default is 1.", "N"},
            json_option(arguments->json)},
           [arguments](const Console& console) { return run_compare(*arguments, console); }};

@@ -60,12 +60,20 @@ std::string rules_text(const Grammar& grammar, const BnfTerminals& terminals) {
                                         : "# There is no sentence.\nS -> A A\nA -> A A\n";
 }
 
-std::string witness_text(const Grammar& grammar, const Sentence& witness) {
-  if (witness.terminals.empty()) return "the empty sentence";
-  if (witness.text) return printable(*witness.text);
-  std::vector<std::string> names;
-  for (const SymbolId terminal : witness.terminals) names.push_back(printable(grammar.symbol(terminal).name));
-  return fmt::format("{}    (as tokens: no text lexes to them)", fmt::join(names, " "));
+/// On a line of its own.
+std::string witness_line(const std::array<ComparedFile, 2>& files, const Difference& difference) {
+  const Sentence& witness = difference.witness;
+  if (!difference.file.empty()) return fmt::format("  the file {}\n", printable(difference.file));
+  std::string text = witness.terminals.empty() && witness.text.value_or("").empty()
+                         ? "the empty sentence"
+                         : printable(witness.text.value_or(""));
+  if (text.empty()) {
+    const Grammar& grammar = files[static_cast<size_t>(difference.side)].language.grammar();
+    for (const SymbolId terminal : witness.terminals) text += printable(grammar.symbol(terminal).name) + " ";
+    text += "   (as tokens: no text lexes to them)";
+  }
+  if (!difference.rule.empty()) text += fmt::format("    (from {})", quoted_excerpt(difference.rule));
+  return fmt::format("  {}\n", text);
 }
 
 std::string search_extent_text(const Comparison& comparison) {
@@ -83,35 +91,42 @@ std::string agreement_text(const Comparison& comparison) {
     return "No sentence was found that only one accepts, which does not prove that there is none.\n" +
            search_extent_text(comparison);
   }
-  return fmt::format("Proved to have the same token sequences: {}.\n", comparison.proof) +
-         "Their lexers may differ. No text was found that only one accepts, which does not prove that there is none.\n";
+  return fmt::format(
+      "The start symbols have the same token sequences: {}.\n{} No text was found that only one accepts, which does "
+      "not prove that there is none.\n",
+      comparison.proof, comparison.gap_in_proof);
 }
 
-std::string finding_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison) {
-  using Outcome = Comparison::Outcome;
-  if (comparison.outcome == Outcome::NoDifferenceFound) return agreement_text(comparison);
-  const ComparedFile& owner = files[static_cast<size_t>(comparison.side)];
-  const std::string witness = witness_text(owner.language.grammar(), comparison.witness);
-  if (comparison.languages_differ()) {
-    const bool is_shortest = comparison.witness.terminals.size() <= comparison.exhausted_below;
-    return fmt::format("Only {} accepts:\n  {}\n{}", printable(owner.name), witness,
-                       comparison.outcome == Outcome::TextDiffers
-                           ? "Both have its tokens in this order: the lexers differ.\n"
-                       : is_shortest ? "No shorter sentence tells them apart.\n"
-                                     : search_extent_text(comparison));
-  }
-  std::string text =
-      fmt::format("{}:\n  {}\n",
-                  comparison.outcome == Outcome::TreesDiffer ? "The trees differ for"
-                                                             : "Only the names in the trees differ, as for",
-                  witness);
-  const std::array<std::string, 2> trees = compared_trees(files, comparison);
+std::string only_one_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison, Side side) {
+  const std::vector<Difference>& list = side == Side::Old ? comparison.lost : comparison.gained;
+  if (list.empty()) return "";
+  std::string text = fmt::format("Only {} accepts:\n", printable(files[static_cast<size_t>(side)].name));
+  for (const Difference& difference : list) text += witness_line(files, difference);
+  if (list.front().outcome == Difference::Outcome::TextDiffers)
+    return text + "Both have its tokens in this order: the lexers differ.\n";
+  if (side != comparison.side || !comparison.rule.empty() || !comparison.file.empty()) return text;
+  const bool is_shortest = comparison.witness.terminals.size() <= comparison.exhausted_below;
+  return text + (is_shortest ? "No shorter sentence tells them apart.\n" : search_extent_text(comparison));
+}
+
+std::string other_trees_text(const std::array<ComparedFile, 2>& files, const Difference& difference) {
+  const std::string_view headline = difference.outcome == Difference::Outcome::LabelsDiffer
+                                        ? "Only the names in the trees differ, as for"
+                                    : difference.choices_differ ? "Another reading is chosen for"
+                                                                : "The trees differ for";
+  std::string text = fmt::format("{}:\n{}", headline, witness_line(files, difference));
+  // A file's whole trees would bury the rest.
+  if (!difference.file.empty()) return text;
+  const std::array<std::string, 2> trees = compared_trees(files, difference);
   for (const size_t side : {0, 1}) {
-    const Count& count = comparison.readings[side].count;
-    text += fmt::format("{} has {}{}:\n  {}\n", printable(files[side].name), describe_count(count),
-                        count.clamped > 1 ? ", such as" : "", trees[side]);
+    const Count& count = difference.readings[side].count;
+    const std::string which = difference.choices_differ
+                                  ? fmt::format(", and {} takes", files[side].language.tool().name())
+                              : count.clamped > 1 ? ", such as"
+                                                  : "";
+    text += fmt::format("{} has {}{}:\n  {}\n", printable(files[side].name), describe_count(count), which, trees[side]);
   }
-  return text + agreement_text(comparison);
+  return text;
 }
 
 }  // namespace
@@ -145,20 +160,30 @@ std::string normal_steps_text(const Language& language, const NormalForm& form) 
 
 std::string normal_form_limit() { return fmt::format("The normal form has more than {} symbols.", kMaxNormalFormSize); }
 
-std::array<std::string, 2> compared_trees(const std::array<ComparedFile, 2>& files, const Comparison& comparison) {
-  const Grammar& owner = files[static_cast<size_t>(comparison.side)].language.grammar();
+std::array<std::string, 2> compared_trees(const std::array<ComparedFile, 2>& files, const Difference& difference) {
+  const Grammar& owner = files[static_cast<size_t>(difference.side)].language.grammar();
   const WordOf word_of = [&](const TreeNode& token) -> std::string_view {
-    if (comparison.readings_span_text) return token.span.in(*comparison.witness.text);
-    return owner.symbol(comparison.witness.terminals[token.span.begin]).name;
+    if (token.symbol == kEndOfInput) return "";
+    if (difference.readings_span_text) return token.span.in(*difference.witness.text);
+    return owner.symbol(difference.witness.terminals[token.span.begin]).name;
   };
   const auto tree_of = [&](size_t side) {
-    return write_bracket_tree(bracket_tree_of(files[side].language.grammar(), comparison.readings[side].tree, word_of));
+    return write_bracket_tree(bracket_tree_of(files[side].language.grammar(), difference.readings[side].tree, word_of));
   };
   return {tree_of(0), tree_of(1)};
 }
 
 std::string comparison_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison) {
-  std::string text = finding_text(files, comparison);
+  std::string text = only_one_text(files, comparison, comparison.side) +
+                     only_one_text(files, comparison, comparison.side == Side::Old ? Side::New : Side::Old);
+  for (const Difference& difference : comparison.regrouped) text += other_trees_text(files, difference);
+  if (comparison.outcome == Difference::Outcome::LabelsDiffer) text += other_trees_text(files, comparison);
+  if (!comparison.languages_differ()) text += agreement_text(comparison);
+  if (comparison.files_rejected > 0)
+    text += fmt::format("Both reject {} of the corpus.\n", counted(comparison.files_rejected, "file"));
+  if (comparison.files_over_limit > 0)
+    text +=
+        fmt::format("Parsing went over its limit on {} of the corpus.\n", counted(comparison.files_over_limit, "file"));
   for (const size_t side : {0, 1}) {
     const std::string& assumptions = comparison.assumptions.at(side);
     if (!assumptions.empty()) text += fmt::format("{}: {}\n", printable(files.at(side).name), assumptions);

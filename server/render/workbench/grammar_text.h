@@ -25,8 +25,8 @@ struct ComparedFile {
   std::string name;
 };
 
-/// By side: the tree of Comparison::readings in labelled brackets.
-std::array<std::string, 2> compared_trees(const std::array<ComparedFile, 2>& files, const Comparison& comparison);
+/// By side: the tree of Difference::readings in labelled brackets.
+std::array<std::string, 2> compared_trees(const std::array<ComparedFile, 2>& files, const Difference& difference);
 std::string comparison_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison);
 
 }  // namespace earley::inline render
