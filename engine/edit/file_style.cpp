@@ -44,6 +44,7 @@ void learn_expressions(const WrittenFile& file, FileStyle& style) {
   Votes<char> quotes;
   Votes<RepetitionStyle> repetitions;
   Votes<std::string> empties;
+  Votes<bool> commas;
   const auto learn = [&](const Expression& expression) {
     const std::string_view text = expression.where.span.in(file.text());
     if (expression.kind == Expression::Kind::Literal && (text.starts_with('"') || text.starts_with('\''))) {
@@ -57,6 +58,10 @@ void learn_expressions(const WrittenFile& file, FileStyle& style) {
     for (const WrittenAlternative& place : written.alternatives) {
       const Alternative& alternative = file.alternative(written, place);
       walk_expressions(alternative.items, learn);
+      if (alternative.items.size() > 1) {
+        const uint32_t after_first = file.skip_forward(alternative.items[0].where.span.end);
+        commas.add(after_first < alternative.items[1].where.span.begin && file.text()[after_first] == ',');
+      }
       if (!alternative.items.empty() || !alternative.label.empty() || alternative.weight) continue;
       const std::string_view text = place.span.in(file.text());
       const std::span<const Span> code = file.code_in(place.span);
@@ -66,6 +71,7 @@ void learn_expressions(const WrittenFile& file, FileStyle& style) {
       if (std::ranges::none_of(word, is_space)) empties.add(std::string(word));
     }
   }
+  if (commas.winner()) style.item_joint = ", ";
   style.quote = quotes.winner(style.quote);
   style.repetition = repetitions.winner(style.repetition);
   if (style.has_word_for_empty) style.empty = empties.winner(style.empty);
@@ -200,7 +206,7 @@ std::string FileStyle::any_number_of(const std::string& body, bool is_one_item) 
 
 std::string FileStyle::at_least_one(const std::string& body, bool is_one_item) const {
   const std::string one = is_one_item ? body : "(" + body + ")";
-  return repetition == RepetitionStyle::Braces ? one + " " + any_number_of(body, is_one_item) : one + "+";
+  return repetition == RepetitionStyle::Braces ? one + item_joint + any_number_of(body, is_one_item) : one + "+";
 }
 
 }  // namespace earley::editing

@@ -11,6 +11,8 @@ struct FileStyle : Style {
   std::string line_end;
   /// The empty alternative.
   std::string empty;
+  /// Between two items: a blank, or ISO EBNF's comma and a blank.
+  std::string item_joint = " ";
   bool angle_brackets = false;
   /// Before a bar that starts a line. With none, bars stand under a mark that is beside its name.
   std::optional<std::string> indent;

@@ -5,12 +5,16 @@
 #include <algorithm>
 
 #include "engine/edit/reread.h"
+#include "engine/edit/tool_check.h"
 #include "engine/text/display.h"
+#include "engine/workbench/lexer_comparison.h"
 
 namespace earley::editing {
 namespace {
 
-/// Whether it is spelled like none of its definitions, because an import named it.
+constexpr uint64_t kLexerComparisonSteps = 100'000'000;
+
+/// Whether it is written like none of its definitions, because an import named it.
 bool is_alias(const NameIndex& index, const Occurrence& occurrence) {
   return std::ranges::none_of(index.definitions(index.name_of(occurrence)), [&](Location definition) {
     return index.syntax().text_at(definition) == index.syntax().text_at(occurrence.where);
@@ -25,7 +29,8 @@ bool could_be_name(std::string_view text, const FileStyle& style) {
   });
 }
 
-std::string objection_to_name(const NameIndex& index, const Name& name, const std::string& text) {
+std::string objection_to_name(const NameIndex& index, const Name& name, std::string_view old_name,
+                              const std::string& text) {
   const FileStyle& style = index.style();
   if (!could_be_name(text, style)) return fmt::format("`{}` is not a valid name.", excerpt(text));
   if (style.case_tells_tokens && name.kind != Name::Kind::Parameter &&
@@ -34,6 +39,11 @@ std::string objection_to_name(const NameIndex& index, const Name& name, const st
         fmt::runtime(name.kind == Name::Kind::Rule ? "`{}` would make the rule a token. Start it with a small letter."
                                                    : "`{}` would make the token a rule. Start it with a capital."),
         text);
+  }
+  const std::string_view hide = style.shaping.hide;
+  if (!hide.empty() && name.kind != Name::Kind::Parameter && text.starts_with(hide) != old_name.starts_with(hide)) {
+    return fmt::format("{} leaves a name that starts with `{}` out of its trees, so they would change.",
+                       index.syntax().notation->title, hide);
   }
   return "";
 }
@@ -47,13 +57,36 @@ Edits edits_in(const NameIndex& index, const Renaming& renaming) {
   return edits;
 }
 
-std::string objection_in(const NameIndex& index, const Renaming& renaming) {
+/// A lexer can settle a tie by the tokens' names, or know a token by its name.
+std::string objection_of_lexer(const Language& before, const Language& after, const std::stop_token& stop) {
+  const auto has_same_name = [&](SymbolId id) {
+    return before.grammar().symbol(id).name == after.grammar().symbol(id).name;
+  };
+  TerminalPairing pairing;
+  for (const SymbolId id : before.grammar().terminals()) pairing.old_to_new.push_back(id);
+  pairing.new_to_old = pairing.old_to_new;
+  if (before.grammar().terminal_count() != after.grammar().terminal_count())
+    return "The lexer would have other tokens.";
+  if (std::ranges::all_of(pairing.old_to_new, has_same_name)) return "";
+  StepBudget budget(kLexerComparisonSteps, stop);
+  const LexerComparison lexers =
+      compare_lexers({before, before.grammar().start}, {after, after.grammar().start}, pairing, budget);
+  if (lexers.are_alike) return "";
+  if (lexers.texts.empty()) return "The lexer goes by this token's name, so it might cut some text into other tokens.";
+  return fmt::format("The lexer goes by this token's name, so {} could become another token.",
+                     quoted_excerpt(lexers.texts.front().text));
+}
+
+std::string objection_in(const NameIndex& index, const Renaming& renaming, const std::stop_token& stop) {
   const Edits edits = edits_in(index, renaming);
   if (edits.empty()) return "";
+  const std::unique_ptr<Language> renamed = reload(index.language(), edits);
   const Syntax& before = index.syntax();
-  const Syntax after = reread(before, edits);
-  if (same_grammar(before, after) && same_tags(before, after)) return "";
-
+  const Syntax& after = renamed->syntax();
+  if (same_grammar(before, after) && same_tags(before, after)) {
+    const std::string refusal = check_with_tool(index.language(), *renamed, edits, stop).refusal;
+    return refusal.empty() ? objection_of_lexer(index.language(), *renamed, stop) : refusal;
+  }
   const std::string& path = index.language().file().path();
   const std::string file = printable(path.substr(path.rfind('/') + 1));
   if (index.find(renaming.text) != nullptr) return fmt::format("`{}` is already a name in {}.", renaming.text, file);
@@ -80,13 +113,13 @@ std::string rename_obstacle(const NameIndex& index, const Occurrence& occurrence
   return "";
 }
 
-Renaming rename(const NameIndex& index, const Occurrence& occurrence, std::string_view new_name,
-                Neighbours neighbours) {
+Renaming rename(const NameIndex& index, const Occurrence& occurrence, std::string_view new_name, Neighbours neighbours,
+                const std::stop_token& stop) {
   new_name = without_angle_brackets(new_name);
   const Name& name = index.name_of(occurrence);
   const std::string_view old_name = index.syntax().text_at(occurrence.where);
   Renaming renaming{.text = std::string(new_name), .refusal = rename_obstacle(index, occurrence)};
-  if (renaming.refusal.empty()) renaming.refusal = objection_to_name(index, name, renaming.text);
+  if (renaming.refusal.empty()) renaming.refusal = objection_to_name(index, name, old_name, renaming.text);
   if (!renaming.refusal.empty() || new_name == old_name) return renaming;
 
   const bool alias = is_alias(index, occurrence);
@@ -94,9 +127,9 @@ Renaming rename(const NameIndex& index, const Occurrence& occurrence, std::strin
   std::erase_if(renaming.places, [&](const Reference& place) {
     return place.text() != old_name || (alias && place.index->file_at(index.language().file().path()) == kNone);
   });
-  renaming.refusal = objection_in(index, renaming);
+  renaming.refusal = objection_in(index, renaming, stop);
   for (const NameIndex* neighbour : neighbours) {
-    if (renaming.refusal.empty()) renaming.refusal = objection_in(*neighbour, renaming);
+    if (renaming.refusal.empty()) renaming.refusal = objection_in(*neighbour, renaming, stop);
   }
   if (!renaming.refusal.empty()) renaming.places.clear();
   return renaming;

@@ -16,9 +16,9 @@ struct Renaming {
 };
 
 /// Renames in rules, declarations, tags and actions, here and in the neighbours. Each grammar that is touched is read
-/// again, and must be the same but for the name. Where an import gives a rule another name, only the one at
-/// `occurrence` changes.
+/// again, and must be the same but for the name: for its lexer and its tool too. Where an import gives a rule another
+/// name, only the one at `occurrence` changes.
 Renaming rename(const NameIndex& index, const Occurrence& occurrence, std::string_view new_name,
-                Neighbours neighbours = {});
+                Neighbours neighbours = {}, const std::stop_token& stop = {});
 
 }  // namespace earley::editing

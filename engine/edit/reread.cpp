@@ -26,6 +26,8 @@ EditedSource edited_source(const Syntax& syntax, const Edits& edits) {
     const auto found = files.find(path);
     return found == files.end() ? LoadedFile{nullptr, "does not exist"} : LoadedFile{found->second};
   };
+  source.options.hint = syntax.hint;
+  source.options.import_folders = syntax.import_folders;
   // A sound file must still be told as the same notation when it is next opened.
   if (count_errors(syntax) > 0) source.options.previous = syntax.notation;
   return source;
@@ -157,10 +159,10 @@ Syntax reread(const Syntax& syntax, const Edits& edits) {
   return read_grammar(source.file, source.options);
 }
 
-std::unique_ptr<Language> reload(const Syntax& syntax, const Edits& edits, std::optional<LexerKind> preferred_lexer) {
-  const EditedSource source = edited_source(syntax, edits);
+std::unique_ptr<Language> reload(const Language& language, const Edits& edits) {
+  const EditedSource source = edited_source(language.syntax(), edits);
   return std::make_unique<Language>(
-      source.file, LoadOptions{.read = source.options, .choices = {.preferred_lexer = preferred_lexer}});
+      source.file, LoadOptions{.read = source.options, .choices = {.preferred_lexer = language.named_lexer()}});
 }
 
 size_t count_errors(const Syntax& syntax) {
@@ -171,8 +173,15 @@ bool same_grammar(const Syntax& before, const Syntax& after) { return Likeness(b
 
 bool same_tags(const Syntax& before, const Syntax& after) { return Likeness(before, after).of_tags(); }
 
-bool keeps_comments_and_code(const Syntax& before, const Syntax& after) {
-  return std::ranges::includes(comment_texts(after), comment_texts(before)) &&
+bool is_doc_comment(std::string_view comment) {
+  return (comment.starts_with("/**") && !comment.starts_with("/***")) ||
+         (comment.starts_with("///") && !comment.starts_with("////"));
+}
+
+bool keeps_comments_and_code(const Syntax& before, const Syntax& after, DocComments docs) {
+  std::multiset<std::string_view> comments = comment_texts(before);
+  if (docs == DocComments::MayGo) std::erase_if(comments, is_doc_comment);
+  return std::ranges::includes(comment_texts(after), comments) &&
          std::ranges::includes(code_texts(after), code_texts(before));
 }
 

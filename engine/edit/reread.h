@@ -8,7 +8,7 @@ namespace earley::editing {
 
 /// Both take imports from the files that were read before.
 Syntax reread(const Syntax& syntax, const Edits& edits);
-std::unique_ptr<Language> reload(const Syntax& syntax, const Edits& edits, std::optional<LexerKind> preferred_lexer);
+std::unique_ptr<Language> reload(const Language& language, const Edits& edits);
 
 size_t count_errors(const Syntax& syntax);
 
@@ -16,7 +16,10 @@ size_t count_errors(const Syntax& syntax);
 bool same_grammar(const Syntax& before, const Syntax& after);
 /// The same tags, on the same rules.
 bool same_tags(const Syntax& before, const Syntax& after);
+/// A `/** */` or `///` comment, which can only be about the rule below it.
+bool is_doc_comment(std::string_view comment);
+enum class DocComments : uint8_t { Stay, MayGo };
 /// In the main file: every comment is still there, and so is a copy of every action.
-bool keeps_comments_and_code(const Syntax& before, const Syntax& after);
+bool keeps_comments_and_code(const Syntax& before, const Syntax& after, DocComments docs = DocComments::Stay);
 
 }  // namespace earley::editing

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,15 @@ struct Change {
 
 inline void append(Edits& edits, const Edits& more) { edits.insert(edits.end(), more.begin(), more.end()); }
 void sort_edits(Edits& edits);
+/// Whether no two overlap.
+bool are_apart(Edits edits);
+/// Where a piece of the old text begins after the edits. Nothing if they remove it, or change it other than as a whole.
+std::optional<uint32_t> offset_after(const Edits& edits, Location where);
+/// Where the edits' own texts stand after them.
+std::vector<Location> written_places(Edits edits);
+/// Edits of the old text that do what `first` and then `second` do. Nothing if one of `second` is partly in a text that
+/// `first` writes.
+std::optional<Edits> one_after_the_other(Edits first, Edits second);
 
 /// `text` after those of the edits that are in `file`.
 std::string apply_edits(std::string_view text, Edits edits, FileId file = kMainFile);

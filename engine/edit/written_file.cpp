@@ -1,13 +1,9 @@
 #include "engine/edit/written_file.h"
 
 #include <algorithm>
-#include <array>
 
 namespace earley::editing {
 namespace {
-
-/// A mark comes before those that it ends in.
-constexpr std::array<std::string_view, 6> kDefiningMarks{"::=", ":=", "->", "→", ":", "="};
 
 std::span<const Span> beginning_in(const std::vector<Span>& sorted, Span span) {
   return {std::ranges::lower_bound(sorted, span.begin, {}, &Span::begin),
@@ -33,51 +29,35 @@ void WrittenFile::add_definitions(RuleId id) {
   const Rule& rule = syntax_->rules[id];
   std::vector<WrittenAlternative> alternatives;
   for (uint32_t index = 0; index < rule.alternatives.size(); ++index) {
-    const Location& where = rule.alternatives[index].where;
-    if (where.file == kMainFile) alternatives.push_back({index, where.span});
+    const Alternative& alternative = rule.alternatives[index];
+    if (alternative.where.file == kMainFile) alternatives.push_back({index, alternative.where.span, alternative.bar});
   }
   std::ranges::stable_sort(alternatives, {}, &WrittenAlternative::span);
   const auto begin_of = [](const WrittenAlternative& alternative) { return alternative.span.begin; };
 
   for (const Definition& definition : rule.definitions) {
-    if (definition.name.file != kMainFile) continue;
-    const std::optional<Span> mark = mark_before(definition.body.begin);
-    if (!mark || mark->begin < definition.name.span.end) continue;
-    WrittenRule written{id, definition.whole, definition.name.span, *mark};
-    written.alternatives.assign(std::ranges::lower_bound(alternatives, mark->end, {}, begin_of),
+    if (definition.name.file != kMainFile || definition.mark.empty()) continue;
+    WrittenRule written{id, definition.whole, definition.name.span, definition.mark, definition.terminator};
+    written.alternatives.assign(std::ranges::lower_bound(alternatives, definition.mark.end, {}, begin_of),
                                 std::ranges::upper_bound(alternatives, definition.body.end, {}, begin_of));
-    if (!written.alternatives.empty() && find_bars_and_terminator(written)) rules_.push_back(std::move(written));
+    if (!written.alternatives.empty() && place_empty_parts(written)) rules_.push_back(std::move(written));
   }
 }
 
-std::optional<Span> WrittenFile::mark_before(uint32_t body) const {
-  const uint32_t end = skip_backward(body);
-  for (const std::string_view mark : kDefiningMarks) {
-    // Elsewhere `=` only gives a declared token its spelling.
-    if (mark != ":" && syntax_->notation->has_own_tool) continue;
-    if (text().substr(0, end).ends_with(mark)) return Span{end - static_cast<uint32_t>(mark.size()), end};
-  }
-  return std::nullopt;
-}
-
-bool WrittenFile::find_bars_and_terminator(WrittenRule& written) const {
+bool WrittenFile::place_empty_parts(WrittenRule& written) const {
   uint32_t end = written.mark.end;
   for (WrittenAlternative& alternative : written.alternatives) {
-    const bool is_first = &alternative == &written.alternatives.front();
-    const uint32_t next = skip_forward(end);
-    if (text().substr(next).starts_with('|') && (!is_first || next < alternative.span.begin)) {
-      alternative.bar = next;
-      end = next + 1;
-    } else if (!is_first) {
+    if (alternative.bar == skip_forward(end)) {
+      end = alternative.bar + 1;
+    } else if (&alternative != &written.alternatives.front()) {
       return false;
     }
     if (alternative.span.empty()) alternative.span = {end, end};
     end = alternative.span.end;
   }
-  const uint32_t next = skip_forward(end);
-  const bool is_closed = next < written.whole.end && (text()[next] == ';' || text()[next] == '.');
-  written.terminator = is_closed ? Span{next, next + 1} : Span{end, end};
-  return is_closed || next >= written.whole.end;
+  if (!written.terminator.empty()) return skip_forward(end) == written.terminator.begin;
+  written.terminator = {end, end};
+  return skip_forward(end) >= written.whole.end;
 }
 
 const WrittenRule* WrittenFile::rule_at(uint32_t offset) const {

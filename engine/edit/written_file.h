@@ -1,4 +1,4 @@
-// The main file as it stands on the page: the marks, bars and blanks that the syntax model leaves out.
+// The main file as it stands on the page: its rules in text order, and the blanks and comments around them.
 #pragma once
 
 #include <span>
@@ -12,7 +12,7 @@ struct WrittenAlternative {
   /// Into Rule::alternatives.
   uint32_t index = 0;
   Span span;
-  /// The offset of the `|` before it, or kNone.
+  /// The offset of the bar before it, or kNone.
   uint32_t bar = kNone;
 };
 
@@ -69,8 +69,8 @@ class WrittenFile {
 
  private:
   void add_definitions(RuleId rule);
-  std::optional<Span> mark_before(uint32_t body) const;
-  bool find_bars_and_terminator(WrittenRule& written) const;
+  /// Returns whether only bars, blanks and comments stand between the parts.
+  bool place_empty_parts(WrittenRule& written) const;
 
   const Syntax* syntax_;
   std::vector<Span> comments_;

@@ -38,7 +38,8 @@ class CoverSearch {
       : budget_(kMaxGenerateSteps, options.stop),
         judge_(language, options.start, budget_),
         grammar_(language.grammar()),
-        deriver_(grammar_, judge_.banned()),
+        // An alternative with a token that no text makes is to be named, so such tokens are not banned.
+        deriver_(grammar_, implicit_terminals(judge_.language().syntax(), grammar_)),
         contexts_(grammar_, deriver_.shortest(), judge_.start()),
         longest_(std::min(options.longest.value_or(kMaxSentenceTokens), kMaxSentenceTokens)),
         seed_(options.seed),

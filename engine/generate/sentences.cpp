@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/analysis/token_warnings.h"
 #include "engine/base/sequence_set.h"
 #include "engine/generate/enumeration.h"
 #include "engine/grammar/random_sentences.h"
@@ -37,8 +38,9 @@ SentenceJudge::SentenceJudge(const Language& language, SymbolId start, StepBudge
       budget_(&budget),
       parser_(language),
       options_{.start = start == kNone ? language.grammar().start : start,
-               .parse = {.stop = budget.stop(), .explain_rejection = false}},
-      banned_(implicit_terminals(language.syntax(), language.grammar())) {}
+               .parse = {.stop = budget.stop(), .explain_rejection = false}} {}
+
+std::vector<SymbolId> SentenceJudge::banned() const { return unusable_terminals(*language_); }
 
 Parse SentenceJudge::parse(std::span<const SymbolId> terminals) {
   return charged(parser_.parse_tokens(terminals, options_), terminals.size());

@@ -27,7 +27,7 @@ class SentenceJudge {
   const Grammar& grammar() const { return language_->grammar(); }
   SymbolId start() const { return options_.start; }
   /// The terminals that no sentence shown to a user has.
-  std::span<const SymbolId> banned() const { return banned_; }
+  std::vector<SymbolId> banned() const;
 
   Parse parse(std::span<const SymbolId> terminals);
   Parse parse(std::string_view text);
@@ -41,7 +41,6 @@ class SentenceJudge {
   StepBudget* budget_;
   TextParser parser_;
   TextOptions options_;
-  std::vector<SymbolId> banned_;
 };
 
 struct GenerateOptions {

@@ -20,9 +20,11 @@ Span ExpressionParser::read_body(Rule& rule) {
   depth_ = 0;
   deepest_ = 0;
   const uint32_t begin = cursor_.offset();
-  do {
-    read_alternative(rule.alternatives.emplace_back(), '\0');
-  } while (accept_bar());
+  read_alternative(rule.alternatives.emplace_back(), '\0');
+  while (accept_bar()) {
+    rule.alternatives.emplace_back().bar = cursor_.offset() - 1;
+    read_alternative(rule.alternatives.back(), '\0');
+  }
   rule.damaged |= failed_;
   return {begin, rule.alternatives.back().where.span.end};
 }

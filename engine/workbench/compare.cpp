@@ -45,6 +45,10 @@ class Comparer {
       search_from(rules[index], std::min(rules.size() - index, kSmallestShareOfRule));
     if (!options_.corpus.empty()) try_corpus();
     for (const size_t side : {0, 1}) note_assumptions(side);
+    const bool is_one_notation = pair_.languages[0]->syntax().notation == pair_.languages[1]->syntax().notation;
+    result_.lexers_may_differ = !pair_.lexers.are_alike || (is_one_notation && pair_.languages[0]->lexer_kind() !=
+                                                                                   pair_.languages[1]->lexer_kind());
+    if (result_.lexers_may_differ) note_gap("Their lexers may differ.");
     if (result_.languages_differ()) result_.proof.clear();
     result_.is_equivalent = !result_.proof.empty() && result_.gap_in_proof.empty();
     return std::move(result_);
@@ -129,9 +133,7 @@ class Comparer {
     Difference found =
         accepted == 2 ? compare_trees(pair_.languages, {&parses[0].forest, &parses[1].forest}, unlimited)
                       : Difference{Difference::Outcome::SentenceDiffers, parses[0].accepted() ? Side::Old : Side::New};
-    for (const TreeNode& node : Trees(parses[static_cast<size_t>(found.side)].forest).at(0).nodes) {
-      if (node.is_token() && node.symbol != kEndOfInput) found.witness.terminals.push_back(node.symbol);
-    }
+    found.witness.terminals = terminals_of(parses[static_cast<size_t>(found.side)].forest);
     return found;
   }
 

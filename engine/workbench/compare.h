@@ -59,6 +59,8 @@ struct Comparison : Difference {
   std::string proof;
   /// What that proof does not cover, as a sentence. Empty where it covers everything.
   std::string gap_in_proof;
+  /// Their tokens, or the order in which those compete, are not proved to be the same.
+  bool lexers_may_differ = false;
   /// There is a proof with no gap.
   bool is_equivalent = false;
 

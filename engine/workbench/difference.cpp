@@ -4,6 +4,15 @@
 
 namespace earley::inline workbench {
 
+std::vector<SymbolId> terminals_of(const Forest& forest) {
+  const Tree tree = Trees(forest).at(0);
+  std::vector<SymbolId> terminals;
+  for (const TreeNode& node : tree.nodes) {
+    if (node.is_token() && node.symbol != kEndOfInput) terminals.push_back(node.symbol);
+  }
+  return terminals;
+}
+
 bool DifferenceList::Entry::covers(const Difference& other, const Cause& its_cause) const {
   return difference.outcome == other.outcome && !other.beats(difference) && std::ranges::includes(its_cause, cause);
 }

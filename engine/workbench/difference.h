@@ -53,6 +53,9 @@ struct Difference {
   }
 };
 
+/// The tokens of a forest's first tree.
+std::vector<SymbolId> terminals_of(const Forest& forest);
+
 /// A few differences, each with a cause of its own.
 ///
 /// A cause is a sorted set of numbers, such as the new alternatives that a sentence uses. After `^` and `%` are added,

@@ -10,6 +10,7 @@
 #include "engine/generate/enumeration.h"
 #include "engine/grammar/contexts.h"
 #include "engine/grammar/random_sentences.h"
+#include "engine/grammar/relations.h"
 #include "engine/workbench/equivalence.h"
 #include "engine/workbench/tree_difference.h"
 
@@ -25,6 +26,8 @@ constexpr uint64_t kStepsPerExpansion = 3;
 constexpr uint64_t kStepsPerNodeOfCause = 10;
 constexpr size_t kLongestEnumerated = 200;
 constexpr size_t kTriesPerChangedProduction = 12;
+constexpr size_t kSentencesPerTellingText = 4;
+constexpr uint64_t kStepsPerPlantedToken = 200;
 constexpr size_t kMostRandomSpare = 64;
 /// Around a changed production, short sentences show most.
 constexpr size_t kMostSpareAtChange = 16;
@@ -104,13 +107,14 @@ class DifferenceSearch {
     const bool can_prove = old_.is_exact(options_.stop) && new_.is_exact(options_.stop);
     const bool same_rules = likeness_ != RuleLikeness::Unlike;
     if (same_rules && can_prove) result_.proof = "they have the same rules, but for names and order";
-    if (pair_.lexers_differ || contexts_differ_) result_.gap_in_proof = "Their lexers may differ.";
+    if (contexts_differ_) result_.gap_in_proof = "Their lexers may differ.";
     const uint64_t steps = search_steps();
     const uint64_t first_step = budget_.spent();
     try_shortest_first(first_step + steps / 3);
     if (!same_rules && can_prove && old_.is_all_tried() && new_.is_all_tried() && tokens_always_agreed_) {
       result_.proof = "both are finite, and all their sentences were tried";
     }
+    for (const TellingText& telling : pair_.lexers.texts) try_telling_text(telling);
     const uint64_t two_thirds = first_step + steps * 2 / 3;
     try_each_production(old_, (budget_.spent() + two_thirds) / 2);
     try_each_production(new_, two_thirds);
@@ -137,7 +141,7 @@ class DifferenceSearch {
   /// Where rules and tokens are alike, only a renamed rule, another choice of reading or another context is left to
   /// find, and the first sentences show those.
   uint64_t search_steps() const {
-    if (likeness_ == RuleLikeness::Unlike || pair_.lexers_differ || options_.inspect)
+    if (likeness_ == RuleLikeness::Unlike || !pair_.lexers.are_alike || options_.inspect)
       return budget_.left() - budget_.left() / kShrinkingShare;
     const bool trees_may_differ =
         likeness_ != RuleLikeness::Same || result_.proof.empty() || new_.judge.language().tool().picks_a_reading();
@@ -163,6 +167,59 @@ class DifferenceSearch {
       advance(behind);
     }
     result_.exhausted_below = std::min<uint64_t>({old_.walk.length(), new_.walk.length(), kLongestEnumerated + 1});
+  }
+
+  /// By itself, and as a token of some sentences; or if it is skipped, around the tokens of a short one.
+  void try_telling_text(const TellingText& telling) {
+    ComparedGrammar& own = telling.is_old ? old_ : new_;
+    const Lexer& lexer = own.judge.language().lexer();
+    const Grammar& grammar = own.judge.grammar();
+    const Cause cause{telling.terminal};
+    if (!is_before(UINT64_MAX)) return;
+    try_text(telling.text, cause);
+    size_t tries = 0;
+    for (const ProductionId id : grammar.productions()) {
+      const bool fits = telling.terminal == kNone || std::ranges::count(grammar.rhs(id), telling.terminal) > 0;
+      if (!fits || own.contexts().length(id) > kLongestEnumerated) continue;
+      if (++tries > kSentencesPerTellingText || !budget_.spend(own.contexts().length(id) * kStepsPerPlantedToken))
+        break;
+      const auto sentence = own.deriver.derive(own.contexts().form_with(id), own.contexts().length(id), random_);
+      if (!sentence) continue;
+      std::vector<std::string> texts;
+      for (const SymbolId terminal : *sentence) texts.push_back(terminal == telling.terminal ? telling.text : "");
+      const std::optional<std::string> text = lexer.spell_with(*sentence, texts, own.judge.start());
+      if (!text) continue;
+      try_text(*text, cause);
+      if (telling.terminal != kNone) continue;
+      for (const std::string& around : {*text + telling.text, telling.text + *text, *text + " " + telling.text})
+        try_text(around, cause);
+    }
+  }
+
+  /// Records a text that just one accepts.
+  void try_text(const std::string& text, const Cause& cause) {
+    const std::array parses{old_.judge.parse(text), new_.judge.parse(text)};
+    ComparedGrammar& own = parses[0].accepted() ? old_ : new_;
+    const Parse& other_parse = parses[other_than(own).index()];
+    if (!parses[own.index()].accepted()) return;
+    const Sentence sentence{terminals_of(parses[own.index()].forest), text};
+    if (other_parse.accepted()) return check_trees(own, sentence, parses[own.index()], other_parse);
+    if (other_parse.outcome != Parse::Outcome::Rejected) return;
+    if (parse_paired(own, sentence.terminals).accepted())
+      return record({Outcome::TextDiffers, own.side, sentence}, cause);
+    record({Outcome::SentenceDiffers, own.side, sentence}, cause_in(own, parses[own.index()]));
+  }
+
+  /// In the other grammar's terminals, with kNone for one that has no partner.
+  static std::vector<SymbolId> paired_terminals(const ComparedGrammar& own, std::vector<SymbolId> terminals) {
+    for (SymbolId& terminal : terminals) terminal = own.partners[terminal];
+    return terminals;
+  }
+
+  /// By the other grammar.
+  Parse parse_paired(const ComparedGrammar& own, const std::vector<SymbolId>& terminals) {
+    const std::vector<SymbolId> paired = paired_terminals(own, terminals);
+    return std::ranges::count(paired, kNone) == 0 ? other_than(own).judge.parse(paired) : Parse{};
   }
 
   /// The changed ones come first: an edit's effect is likeliest there.
@@ -261,15 +318,14 @@ class DifferenceSearch {
     result_.longest_tried = std::max(result_.longest_tried, terminals.size());
 
     ComparedGrammar& other = other_than(own);
-    std::vector<SymbolId> paired;
-    for (const SymbolId terminal : terminals) paired.push_back(own.partners[terminal]);
+    const std::vector<SymbolId> paired = paired_terminals(own, terminals);
     const bool is_paired = std::ranges::count(paired, kNone) == 0;
     const bool is_known = is_paired && !counted_.add(own.side == Side::Old ? terminals : paired).is_new;
     result_.sentences_tried += is_known ? 0 : 1;
-    const Parse other_parse = is_paired ? other.judge.parse(paired) : Parse{};
+    const Parse other_parse = parse_paired(own, terminals);
     if (other_parse.accepted()) {
       const bool tries_texts =
-          pair_.lexers_differ || (contexts_differ_ && result_.sentences_tried <= kSentencesCutInContext);
+          !pair_.lexers.are_alike || (contexts_differ_ && result_.sentences_tried <= kSentencesCutInContext);
       if (!tries_texts) other.tried.add(paired);
       check_trees(own, {terminals}, own_parse, other_parse);
       if (tries_texts) check_texts(own, {Outcome::TextDiffers, own.side, {terminals}}, {});
@@ -300,7 +356,10 @@ class DifferenceSearch {
   /// The plainest text, and one that changes from sentence to sentence. Returns whether the first gave an answer.
   bool check_texts(ComparedGrammar& own, const Difference& suspected, const Cause& cause) {
     const std::vector<SymbolId>& terminals = suspected.witness.terminals;
-    if (!check_text(own, own.judge.spell(terminals, 0), suspected, cause)) return false;
+    std::optional<std::string> plainest = own.judge.spell(terminals, 0);
+    if (!plainest || !check_text(own, plainest, suspected, cause)) return false;
+    // Neighbours can run together into a token that only one lexer has.
+    if (!pair_.lexers.are_alike && std::erase(*plainest, ' ') > 0) try_text(*plainest, {});
     check_text(own, own.judge.spell(terminals, random_()), suspected, cause);
     return true;
   }
@@ -407,13 +466,18 @@ class DifferenceSearch {
 }  // namespace
 
 GrammarPair::GrammarPair(const Language& old_language, const Language& new_language,
-                         const std::array<SymbolId, 2>& /*starts*/, StepBudget& /*budget*/)
+                         const std::array<SymbolId, 2>& starts, StepBudget& budget)
     : languages{&old_language, &new_language},
       pairing(pair_terminals(old_language, new_language)),
       is_changed{productions_unlike(old_language.grammar(), new_language.grammar()),
                  productions_unlike(new_language.grammar(), old_language.grammar())},
       has_texts(!old_language.lexer_kind().reads_names && !new_language.lexer_kind().reads_names),
-      lexers_differ(has_texts && !have_same_tokens(old_language, new_language, pairing)) {}
+      lexers{.are_alike = true} {
+  if (!has_texts) return;
+  budget.lend(budget.left() / 2, [&](StepBudget& share) {
+    lexers = compare_lexers({old_language, starts[0]}, {new_language, starts[1]}, pairing, share);
+  });
+}
 
 Comparison search_differences(const GrammarPair& pair, const std::array<SymbolId, 2>& starts,
                               const CompareOptions& options, StepBudget& budget) {

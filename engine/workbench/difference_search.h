@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/workbench/compare.h"
-#include "engine/workbench/terminal_pairing.h"
+#include "engine/workbench/lexer_comparison.h"
 
 namespace earley::inline workbench {
 
@@ -17,7 +17,7 @@ struct GrammarPair {
   std::array<std::vector<bool>, 2> is_changed;
   /// Both have a lexer for real text.
   bool has_texts;
-  bool lexers_differ;
+  LexerComparison lexers;
 };
 
 /// Compares the sentences of one rule of each grammar. Its result has no assumptions and nothing of the corpus.

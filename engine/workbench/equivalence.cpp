@@ -1,7 +1,6 @@
 #include "engine/workbench/equivalence.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "engine/base/sequence_set.h"
@@ -99,49 +98,6 @@ class RuleGraph {
   std::vector<Graph::Edge> edges_;
 };
 
-bool same_expressions(const std::vector<Expression>& ones, const std::vector<Expression>& others) {
-  return std::ranges::equal(ones, others, [](const Expression& one, const Expression& other) {
-    const auto fields = [](const Expression& e) { return std::tie(e.kind, e.lazy, e.least, e.most, e.text, e.flags); };
-    return fields(one) == fields(other) && same_expressions(one.children, other.children);
-  });
-}
-
-bool same_token_alternative(const Alternative& one, const Alternative& other) {
-  return same_expressions(one.items, other.items) &&
-         std::ranges::equal(one.commands, other.commands, [](const LexerCommand& left, const LexerCommand& right) {
-           return left.kind == right.kind && left.argument == right.argument;
-         });
-}
-
-bool same_token_rule(const Rule* one, const Rule* other) {
-  const auto fields = [](const Rule* rule) {
-    return std::tie(rule->name, rule->kind, rule->priority, rule->mode, rule->ignore_case);
-  };
-  return fields(one) == fields(other) &&
-         std::ranges::equal(one->alternatives, other->alternatives, same_token_alternative);
-}
-
-std::vector<const Rule*> token_rules_of(const Syntax& syntax) {
-  std::vector<const Rule*> rules;
-  for (const Rule& rule : syntax.rules) {
-    if (rule.kind != Rule::Kind::Rule) rules.push_back(&rule);
-  }
-  return rules;
-}
-
-/// A lexer that makes one cut settles a tie between terminals with no name by the order of their first uses. Two that
-/// each match just one text cannot tie.
-bool breaks_ties_alike(const Language& old_language, const TerminalPairing& pairing) {
-  const LexerKind lexer = old_language.lexer_kind();
-  if (!lexer.tokens_compete) return true;
-  std::vector<SymbolId> partners;
-  for (const SymbolId id : old_language.grammar().terminals()) {
-    const bool has_one_text = fixed_text_of(old_language, id) && !old_language.syntax().conventions.ignore_case;
-    if (old_language.grammar().symbol(id).rule == kNone && !has_one_text) partners.push_back(pairing.old_to_new[id]);
-  }
-  return std::ranges::is_sorted(partners);
-}
-
 }  // namespace
 
 RuleLikeness likeness_of_rules(const SentenceJudge& old_side, const SentenceJudge& new_side,
@@ -160,22 +116,6 @@ RuleLikeness likeness_of_rules(const SentenceJudge& old_side, const SentenceJudg
   const uint32_t old_start = graph.add(*old_parsing->grammar, old_keys) + old_side.start();
   const uint32_t new_start = graph.add(*new_parsing->grammar, new_keys) + new_side.start();
   return graph.likeness(old_start, new_start, budget);
-}
-
-bool have_same_tokens(const Language& old_language, const Language& new_language, const TerminalPairing& pairing) {
-  if (old_language.lexer_kind() != new_language.lexer_kind()) return false;
-  if (std::ranges::count(pairing.new_to_old, kNone) > 0) return false;
-  for (const SymbolId id : old_language.grammar().terminals()) {
-    const SymbolId partner = pairing.old_to_new[id];
-    if (partner == kNone || fixed_text_of(old_language, id) != fixed_text_of(new_language, partner)) return false;
-    const bool is_anonymous = old_language.grammar().symbol(id).rule == kNone;
-    if (is_anonymous != (new_language.grammar().symbol(partner).rule == kNone)) return false;
-  }
-  const Syntax& one = old_language.syntax();
-  const Syntax& other = new_language.syntax();
-  return one.conventions.ignore_case == other.conventions.ignore_case && same_expressions(one.ignored, other.ignored) &&
-         std::ranges::equal(token_rules_of(one), token_rules_of(other), same_token_rule) &&
-         breaks_ties_alike(old_language, pairing);
 }
 
 }  // namespace earley::inline workbench

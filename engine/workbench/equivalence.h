@@ -1,4 +1,4 @@
-// The few proofs that two grammars agree. Each may miss an agreement, and none claims a false one.
+// A proof that two grammars have the same rules. It may miss an agreement, and never claims a false one.
 #pragma once
 
 #include "engine/generate/sentences.h"
@@ -19,8 +19,5 @@ enum class RuleLikeness : uint8_t {
 /// It takes no account of predicates.
 RuleLikeness likeness_of_rules(const SentenceJudge& old_side, const SentenceJudge& new_side,
                                const TerminalPairing& pairing, StepBudget& budget);
-
-/// Whether both define the same tokens for the same lexer. It takes no account of what a lexer cannot run.
-bool have_same_tokens(const Language& old_language, const Language& new_language, const TerminalPairing& pairing);
 
 }  // namespace earley::inline workbench

@@ -1,11 +1,13 @@
 // Editors ask for code actions on every cursor move. So what the offers rest on is kept with the snapshot, each check
 // runs once for a text, and an offer that can wait is made only when it is chosen (codeAction/resolve).
+// A refusal is no failure: the action is left out, is shown as disabled with the reason, or resolves to a message.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
 #include "engine/edit/actions/offer.h"
+#include "engine/text/display.h"
 #include "server/features/editing_support.h"
 #include "server/features/features.h"
 #include "server/features/workbench.h"
@@ -20,8 +22,12 @@ constexpr std::array<std::string_view, 6> kCodeActionKinds{"quickfix",         "
 struct CodeActionContext {
   std::optional<std::vector<lsp::Json>> diagnostics;
   std::optional<std::vector<std::string>> only;
+  std::optional<uint32_t> triggerKind;
 };
-EARLEY_JSON(CodeActionContext, diagnostics, only)
+EARLEY_JSON(CodeActionContext, diagnostics, only, triggerKind)
+
+/// The `triggerKind` of a request that the user made, and not the editor on a cursor move.
+constexpr uint32_t kInvoked = 1;
 
 struct CodeActionParams {
   lsp::TextDocumentIdentifier textDocument;
@@ -38,40 +44,57 @@ struct CodeActionOrigin {
 };
 EARLEY_JSON(CodeActionOrigin, uri, version, range)
 
+struct Disabled {
+  std::string reason;
+};
+EARLEY_JSON(Disabled, reason)
+
 struct CodeAction {
   std::string title;
   std::optional<std::string> kind;
   std::optional<std::vector<lsp::Json>> diagnostics;
   std::optional<bool> isPreferred;
+  std::optional<Disabled> disabled;
   std::optional<lsp::JsonText> edit;
   std::optional<CodeActionOrigin> data;
   std::optional<lsp::Command> command;
 };
-EARLEY_JSON(CodeAction, title, kind, diagnostics, isPreferred, edit, data, command)
+EARLEY_JSON(CodeAction, title, kind, diagnostics, isPreferred, disabled, edit, data, command)
 
-/// The offers for one text and one search.
-class OfferDesk {
+/// The offers for one text, one build and one search.
+class CachedOffers {
  public:
-  OfferDesk(const Context& context, const Document& document)
-      : findings_(document.state().findings), work_(document.names(), knowledge_of(context, document)) {}
+  CachedOffers(const Context& context, const Document& document)
+      : findings_(document.state().findings),
+        build_(document.state().build),
+        edit_context_(document.names(), knowledge_of(context, document)) {}
 
-  bool serves(const Document& document) const { return findings_ == document.state().findings; }
+  bool serves(const Document& document) const {
+    return findings_ == document.state().findings && build_ == document.state().build;
+  }
+
+  bool is_quick_to_check() const { return editing::is_quick_to_check(edit_context_); }
 
   editing::Offers offers_at(const Context& context, lsp::Range range) const {
-    return editing::offers_at(work_, context.span_of(work_.language.file(), range));
+    return editing::offers_at(edit_context_, context.span_of(edit_context_.language.file(), range));
   }
 
   editing::Change make(const Context& context, const editing::Offer& offer) {
-    if (offer.removes != kNone) {
-      if (const std::string user = importer_that_uses(context, offer.removes); !user.empty()) {
-        return editing::Change::refused(fmt::format("The rule is used in {} too.", user));
+    for (const RuleId rule : offer.promise.removes) {
+      if (const std::string user = importer_that_uses(context, rule); !user.empty()) {
+        return editing::Change::refused(fmt::format(
+            "{} is used in {} too.", quoted_excerpt(edit_context_.syntax.rules[rule].name), printable(user)));
       }
     }
     const std::pair key(offer.subject, offer.title);
     std::unique_lock lock(mutex_);
     if (const auto found = made_.find(key); found != made_.end()) return found->second;
     lock.unlock();
-    editing::Change change = offer.make(context.stop);
+    editing::Change change = editing::carry_out(edit_context_, offer, context.stop);
+    for (const TextEdit& edit : change.edits) {
+      if (!change.is_refused())
+        change.refusal = doubt_about_columns(context, *edit_context_.syntax.files[edit.where.file], edit.where.span);
+    }
     context.throw_if_cancelled();
     lock.lock();
     return made_[key] = std::move(change);
@@ -80,44 +103,62 @@ class OfferDesk {
  private:
   static editing::Knowledge knowledge_of(const Context& context, const Document& document) {
     const std::vector<SampleResult>& samples = document.samples(context.stop);
+    std::vector<Diagnostic> diagnostics = document.state().snapshot->diagnostics();
+    const auto add = [&](std::span<const Diagnostic> more) {
+      diagnostics.insert(diagnostics.end(), more.begin(), more.end());
+    };
+    add(document.build_diagnostics_if_ready());
+    for (const SampleResult& sample : samples) add(sample.diagnostics);
     return {samples, coverage_of(document.language(), samples),
             editing::known_flaws(document.language(), document.verdicts()), document.state().snapshot->sample_options(),
-            context.settings.lexer};
+            std::move(diagnostics)};
   }
 
   std::string importer_that_uses(const Context& context, RuleId rule) const {
-    const editing::Name& name = work_.index.names()[rule];
-    const Neighbourhood neighbourhood(context, work_.index, name);
-    for (const editing::Reference& reference : editing::references(work_.index, name, neighbourhood.grammars())) {
-      if (reference.file().path() != work_.language.file().path()) return reference.file().path();
+    const editing::Name& name = edit_context_.index.names()[rule];
+    const Neighbourhood neighbourhood(context, edit_context_.index, name);
+    for (const editing::Reference& reference :
+         editing::references(edit_context_.index, name, neighbourhood.grammars())) {
+      if (reference.file().path() != edit_context_.language.file().path()) return reference.file().path();
     }
     return "";
   }
 
   std::shared_ptr<const SearchResult> findings_;
-  editing::EditContext work_;
+  decltype(Document::State::build) build_;
+  editing::EditContext edit_context_;
   std::mutex mutex_;
   std::map<std::pair<Span, std::string>, editing::Change> made_;
 };
 
-struct OfferDeskCache {
+struct OffersSlot {
   std::mutex mutex;
-  std::shared_ptr<OfferDesk> desk;
+  std::shared_ptr<CachedOffers> cached;
 };
 
-std::shared_ptr<OfferDesk> offer_desk(const Context& context, const Document& document) {
-  auto& cache = document.state().snapshot->cache<OfferDeskCache>();
+std::shared_ptr<CachedOffers> cached_offers(const Context& context, const Document& document) {
+  auto& cache = document.state().snapshot->cache<OffersSlot>();
   std::unique_lock lock(cache.mutex);
-  if (cache.desk && cache.desk->serves(document)) return cache.desk;
+  if (cache.cached && cache.cached->serves(document)) return cache.cached;
   lock.unlock();
-  auto desk = std::make_shared<OfferDesk>(context, document);
+  auto cached = std::make_shared<CachedOffers>(context, document);
   lock.lock();
-  return cache.desk = std::move(desk);
+  return cache.cached = std::move(cached);
 }
 
-lsp::JsonText versioned_edit(const Context& context, const Document& document, editing::Edits edits) {
-  return context.workspace_edit(
-      {{document.file().path(), text_edits_for_client(context, document.file(), std::move(edits))}});
+lsp::JsonText versioned_edit(const Context& context, const Document& document, const editing::Edits& edits) {
+  std::map<FileId, editing::Edits> by_file;
+  for (const TextEdit& edit : edits) by_file[edit.where.file].push_back(edit);
+  std::map<std::string, std::vector<lsp::TextEdit>> by_path;
+  for (auto& [id, own] : by_file) {
+    const SourceFile& file = *document.language().syntax().files[id];
+    by_path[file.path()] = text_edits_for_client(context, file, std::move(own));
+  }
+  return context.workspace_edit(std::move(by_path));
+}
+
+bool client_has(const Context& context, const char* support) {
+  return context.client.has({"textDocument", "codeAction", support});
 }
 
 bool is_wanted_kind(std::string_view kind, const std::optional<std::vector<std::string>>& only) {
@@ -129,7 +170,7 @@ bool is_wanted_kind(std::string_view kind, const std::optional<std::vector<std::
 CodeAction action_for(const Context& context, const Document& document, const editing::Offer& offer,
                       const CodeActionContext& asked) {
   CodeAction action{offer.title, std::string(kCodeActionKinds.at(static_cast<size_t>(offer.kind)))};
-  if (offer.is_preferred) action.isPreferred = true;
+  if (offer.is_preferred && client_has(context, "isPreferredSupport")) action.isPreferred = true;
   if (!asked.diagnostics || offer.code.empty()) return action;
   for (const lsp::Json& diagnostic : *asked.diagnostics) {
     if (lsp::member(diagnostic, {"code"}) != std::string(offer.code)) continue;
@@ -145,19 +186,25 @@ CodeAction action_for(const Context& context, const Document& document, const ed
 std::vector<CodeAction> code_actions(const Context& context, const CodeActionParams& params) {
   const Document& document = context.document(params.textDocument.uri);
   if (!document.is_grammar()) return {};
-  const bool can_resolve = context.client.lists({"textDocument", "codeAction", "resolveSupport", "properties"}, "edit");
+  const bool can_resolve = client_has(context, "dataSupport") &&
+                           context.client.lists({"textDocument", "codeAction", "resolveSupport", "properties"}, "edit");
 
-  const std::shared_ptr<OfferDesk> desk = offer_desk(context, document);
+  const std::shared_ptr<CachedOffers> cached = cached_offers(context, document);
+  const bool is_invoked = params.context.triggerKind == kInvoked;
+  const bool may_wait = can_resolve && !(is_invoked && cached->is_quick_to_check());
   std::vector<CodeAction> actions;
-  for (const editing::Offer& offer : desk->offers_at(context, params.range)) {
+  for (const editing::Offer& offer : cached->offers_at(context, params.range)) {
     CodeAction action = action_for(context, document, offer, params.context);
     if (!is_wanted_kind(*action.kind, params.context.only)) continue;
-    if (offer.can_wait && can_resolve) {
+    if (offer.can_wait && may_wait) {
       action.data = {params.textDocument.uri, document.state().version.value_or(0), params.range};
+    } else if (const editing::Change change = cached->make(context, offer); !change.is_refused()) {
+      action.edit = versioned_edit(context, document, change.edits);
+    } else if (is_invoked && client_has(context, "disabledSupport")) {
+      action.isPreferred.reset();
+      action.disabled = {change.refusal};
     } else {
-      editing::Change change = desk->make(context, offer);
-      if (change.is_refused()) continue;
-      action.edit = versioned_edit(context, document, std::move(change.edits));
+      continue;
     }
     actions.push_back(std::move(action));
   }
@@ -172,16 +219,19 @@ std::vector<CodeAction> code_actions(const Context& context, const CodeActionPar
 CodeAction resolve_code_action(const Context& context, const CodeAction& action) {
   if (!action.data) return action;
   const Document& document = context.document(action.data->uri);
-  const std::shared_ptr<OfferDesk> desk = offer_desk(context, document);
-  const editing::Offers offers = desk->offers_at(context, action.data->range);
+  const std::shared_ptr<CachedOffers> cached = cached_offers(context, document);
+  const editing::Offers offers = cached->offers_at(context, action.data->range);
   const auto offer = std::ranges::find(offers, action.title, &editing::Offer::title);
   if (document.state().version != action.data->version || offer == offers.end()) {
     throw lsp::Error(lsp::ErrorCode::ContentModified, "The file has changed since this action was offered.");
   }
-  editing::Change change = desk->make(context, *offer);
-  if (change.is_refused()) throw lsp::Error(lsp::ErrorCode::RequestFailed, change.refusal);
+  const editing::Change change = cached->make(context, *offer);
   CodeAction resolved = action;
-  resolved.edit = versioned_edit(context, document, std::move(change.edits));
+  if (change.is_refused()) {
+    context.effects->show_message(lsp::MessageType::Warning, "Nothing was changed. " + change.refusal);
+  } else {
+    resolved.edit = versioned_edit(context, document, change.edits);
+  }
   return resolved;
 }
 

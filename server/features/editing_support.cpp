@@ -1,7 +1,12 @@
 #include "server/features/editing_support.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
+
+#include "engine/text/characters.h"
+#include "engine/text/display.h"
 
 namespace earley::inline features {
 
@@ -36,6 +41,19 @@ Neighbourhood::Neighbourhood(const Context& context, const editing::NameIndex& n
     snapshots_.push_back(context.fresh_snapshot_of(*document));
     indexes_.push_back(&snapshots_.back()->names());
   }
+}
+
+std::string doubt_about_columns(const Context& context, const SourceFile& file, Span span) {
+  const uint32_t line = file.line_of(span.end);
+  std::string_view rest = Span{file.line(line).begin, span.end}.in(file.text());
+  for (size_t stray = 0; (stray = valid_utf8_prefix(rest)) < rest.size(); rest.remove_prefix(stray + 1)) {
+    // As Latin-1 or as U+FFFD, a lone byte is one character, though of two bytes or of three.
+    const bool is_lone = stray + 1 == rest.size() || !is_continuation_byte(rest[stray + 1]);
+    if (is_lone && context.client.column_unit != ColumnUnit::Byte) continue;
+    return fmt::format("Line {} of {} is not UTF-8, so the edit could land in the wrong columns. Open that file first.",
+                       line + 1, printable(file.path()));
+  }
+  return "";
 }
 
 std::vector<lsp::TextEdit> text_edits_for_client(const Context& context, const SourceFile& file, editing::Edits edits) {

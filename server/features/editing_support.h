@@ -23,6 +23,10 @@ class Neighbourhood {
   std::vector<const editing::NameIndex*> indexes_;
 };
 
+/// Editors read a byte that is not UTF-8 in different ways. Where that leaves the columns of `span` in doubt: why it
+/// cannot be edited, as a sentence. Otherwise nothing.
+std::string doubt_about_columns(const Context& context, const SourceFile& file, Span span);
+
 std::vector<lsp::TextEdit> text_edits_for_client(const Context& context, const SourceFile& file, editing::Edits edits);
 
 /// LSP's SymbolKind.

@@ -38,11 +38,15 @@ lsp::JsonText rename_symbol(const Context& context, const RenameParams& params) 
   if (at == nullptr) throw lsp::Error(lsp::ErrorCode::RequestFailed, "There is no name here to rename.");
 
   const Neighbourhood neighbourhood(context, names, names.name_of(*at));
-  const editing::Renaming renaming = editing::rename(names, *at, params.newName, neighbourhood.grammars());
+  const editing::Renaming renaming =
+      editing::rename(names, *at, params.newName, neighbourhood.grammars(), context.stop);
   if (!renaming.refusal.empty()) throw lsp::Error(lsp::ErrorCode::RequestFailed, renaming.refusal);
   std::map<std::string, std::vector<lsp::TextEdit>> edits;
   for (const editing::Reference& place : renaming.places) {
-    edits[place.file().path()].push_back({context.range_of(place.file(), place.occurrence->where.span), renaming.text});
+    const Span span = place.occurrence->where.span;
+    const std::string doubt = doubt_about_columns(context, place.file(), span);
+    if (!doubt.empty()) throw lsp::Error(lsp::ErrorCode::RequestFailed, doubt);
+    edits[place.file().path()].push_back({context.range_of(place.file(), span), renaming.text});
   }
   return context.workspace_edit(std::move(edits));
 }

@@ -132,6 +132,32 @@ TEST_CASE("compare tells a witness, other trees, a proof and a fruitless search 
   CHECK(reordered.json()["equivalent"] == true);
 }
 
+TEST_CASE("compare shows the trees of a sentence that ends in EOF") {
+  Shell shell;
+  shell.write("old.g4", "grammar P;\ns: v EOF; v: n | S; n: I | S;\nI: [a-z]+; S: [0-9]+;\n");
+  shell.write("new.g4", "grammar P;\ns: v EOF; v: n; n: I | S;\nI: [a-z]+; S: [0-9]+;\n");
+  const json regrouped = shell.run({"compare", "old.g4", "new.g4", "--json", "--budget", "0.02"}).json()["regrouped"];
+  REQUIRE(regrouped.size() == 1);
+  CHECK(regrouped[0]["old"]["parses"] == "2");
+  CHECK(regrouped[0]["new"]["tree"] == "[s [v [n S]]]");
+}
+
+TEST_CASE("compare tries a corpus") {
+  Shell shell;
+  shell.write("old.g", "E -> E - n | n | x\n");
+  shell.write("new.g", "E -> n - E | n\n");
+  shell.write("1.txt", "n - n - n\n");
+  shell.write("2.txt", "x - n\n");
+  shell.write("3.txt", "n\n");
+  shell.write("4.txt", "-\n");
+  const json result = shell.run({"compare", "old.g", "new.g", "--json", "--budget", "0", "--corpus", "*.txt"}).json();
+  CHECK(result["regrouped"][0]["file"] == "1.txt");
+  CHECK(result["lost"][0]["file"] == "2.txt");
+  CHECK(result["equivalent"] == false);
+  CHECK(result["corpus"] == json{{"files", 4}, {"rejectedByBoth", 1}, {"overLimit", 0}});
+  CHECK(shell.run({"compare", "old.g", "new.g", "--corpus", "*.none"}).status == kExitCouldNotRun);
+}
+
 TEST_CASE("results that rest on a predicate say so") {
   Shell shell;
   shell.write("G.g4", "grammar G; s: {isNew()}? 'a';");

@@ -58,7 +58,7 @@ std::vector<std::string_view> kept_texts(const Syntax& syntax) {
 void check_formatting_of(const Language& before) {
   const Change change = format(before.syntax());
   CHECK(change.refusal == "");
-  const std::unique_ptr<Language> after = reload(before.syntax(), change.edits, {});
+  const std::unique_ptr<Language> after = reload(before, change.edits);
   CHECK((productions_text(before.grammar()) == productions_text(after->grammar())));
   CHECK((kept_texts(before.syntax()) == kept_texts(after->syntax())));
   CHECK(format(after->syntax()).edits.size() == 0);

@@ -31,6 +31,8 @@ Json action_titled(const Json& actions, std::string_view title) {
 ClientOptions resolving_client() {
   ClientOptions options;
   options.capabilities["textDocument"]["codeAction"]["resolveSupport"]["properties"] = {"edit"};
+  options.capabilities["textDocument"]["codeAction"]["dataSupport"] = true;
+  options.capabilities["textDocument"]["codeAction"]["disabledSupport"] = true;
   return options;
 }
 
@@ -166,7 +168,29 @@ TEST_CASE("a rule that an importer uses is not removed") {
   const Json action = action_titled(code_actions_at(client, "b.lark", "item"), "remove it");
   CHECK(client.request("codeAction/resolve", action).contains("edit"));
   client.write_file("a.lark", "start: item\n%import .b.item\n");
-  CHECK(client.error_of("codeAction/resolve", action) == lsp::ErrorCode::RequestFailed);
+  CHECK_FALSE(client.request("codeAction/resolve", action).contains("edit"));
+}
+
+TEST_CASE("a refused action gives its reason, and is no failed request") {
+  TestClient client(resolving_client());
+  client.open("P.g4", "grammar P;\ne: neg | e '+' e | N;\nneg: '-' e;\nN: [0-9];\n");
+  const Json waiting = action_titled(code_actions_at(client, "P.g4", "neg"), "Inline");
+  CHECK_FALSE(client.request("codeAction/resolve", waiting).contains("edit"));
+  const std::string message = client.next("window/showMessage")["message"];
+  const Json invoked = action_titled(code_actions_at(client, "P.g4", "neg", {{"triggerKind", 1}}), "Inline");
+  CHECK(message == "Nothing was changed. " + invoked["disabled"]["reason"].get<std::string>());
+}
+
+TEST_CASE("a rename into a closed file counts a stray byte as one column, or is refused") {
+  TestClient client;
+  client.write_file("L.g4", "lexer grammar L;\n/* \xA9 \xFC */ WORD: 'w';\n");
+  client.open("P.g4", "parser grammar P;\noptions { tokenVocab=L; }\na: WORD;\n");
+  const Json params = with_fields(client.at("P.g4", "WORD"), {{"newName", "NAME"}});
+  CHECK(client.request("textDocument/rename", params)["documentChanges"][0]["edits"][0]["range"]["start"] ==
+        Json{{"line", 1}, {"character", 10}});
+  // One character as UTF-8 that is cut short, and two as Latin-1.
+  client.write_file("L.g4", "lexer grammar L;\n/* \xE9\xBB */ WORD: 'w';\n");
+  CHECK(client.error_of("textDocument/rename", params) == lsp::ErrorCode::RequestFailed);
 }
 
 TEST_CASE("a file that is no grammar gets empty answers") {

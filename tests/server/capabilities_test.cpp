@@ -68,7 +68,7 @@ TEST_CASE("a client with no code actions gets commands, which apply their edits 
   CHECK(actions_at(without_edits, "trem").empty());
 }
 
-TEST_CASE("a code action has only the fields that the client knows" * doctest::skip()) {
+TEST_CASE("a code action has only the fields that the client knows") {
   TestClient client({.capabilities = text_capability("codeAction", {{"codeActionLiteralSupport", Json::object()},
                                                                     {"resolveSupport", {{"properties", {"edit"}}}}})});
   client.open("G.g4", std::string(kManyKinds));

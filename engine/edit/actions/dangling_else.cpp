@@ -4,7 +4,6 @@
 #include <set>
 
 #include "engine/edit/actions/declarations.h"
-#include "engine/edit/actions/rewrite_check.h"
 #include "engine/edit/actions/rule_writer.h"
 
 namespace earley::editing {
@@ -204,7 +203,7 @@ class Closer {
     if (rule == kNone ||
         context_.index.names()[rule].occurrences.size() > context_.syntax.rules[rule].definitions.size() + 1)
       return;
-    append(edits_, remove_rule(context_, rule));
+    append(edits_, remove_rule(context_, rule, context_.syntax.rules[if_.rule].definitions.front().whole.begin));
   }
 
   const EditContext& context_;
@@ -221,7 +220,7 @@ void offer_else_binding(const EditContext& context, const KnownFlaw& flaw, Offer
   Edits edits =
       context.style.has_declarations() ? declare_nearest(context, *statement) : Closer(context, *statement).close();
   if (edits.empty()) return;
-  offers.push_back(fix_of(context, flaw, flaw.rule, "Bind each else to the nearest if", std::move(edits)));
+  offers.push_back(fix_of(flaw, flaw.rule, "Bind each else to the nearest if", std::move(edits)));
   offers.back().is_preferred = true;
 }
 

@@ -1,4 +1,3 @@
-#include "engine/edit/actions/rewrite_check.h"
 #include "engine/edit/actions/rule_writer.h"
 
 namespace earley::editing {
@@ -36,7 +35,7 @@ void offer_duplicate_removal(const EditContext& context, const KnownFlaw& flaw, 
                                   : Span{written->mark.end, written->alternatives[1].bar + 1})};
   }
   if (edits.empty()) return;
-  offers.push_back(fix_of(context, flaw, flaw.rule, "Remove the duplicate alternative", std::move(edits)));
+  offers.push_back(fix_of(flaw, flaw.rule, "Remove the duplicate alternative", std::move(edits)));
   offers.back().is_preferred = true;
 }
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "engine/edit/actions/rewrite_check.h"
 #include "engine/edit/actions/rule_writer.h"
 
 namespace earley::editing {
@@ -101,6 +100,17 @@ Branches branches_in(const EditContext& context, const Choices& choices) {
   return branches;
 }
 
+/// Where the notation can hide a rule from the tool's tree, the new rule is hidden, so that the tree stays as it is. A
+/// hidden rule cannot take an alternative that has a label.
+std::string name_of_part(const EditContext& context, const WrittenRule& host, Span selection) {
+  const std::string name = context.style.longer_name(context.syntax.rules[host.rule].name, "part");
+  const std::string_view hide = context.style.shaping.hide;
+  const bool takes_label = std::ranges::any_of(host.alternatives, [&](const WrittenAlternative& one) {
+    return selection.contains(one.span) && !context.file.alternative(host, one).label.empty();
+  });
+  return fresh_name(context, takes_label || name.starts_with(hide) ? name : std::string(hide) + name);
+}
+
 }  // namespace
 
 void offer_extraction(const EditContext& context, Span selection, Offers& offers) {
@@ -115,7 +125,7 @@ void offer_extraction(const EditContext& context, Span selection, Offers& offers
   const Choices choices = selected_choices(context, *written, selection);
   if (choices.empty()) return;
 
-  const NewRule rule{fresh_name(context, written->rule, "part"), branches_in(context, choices)};
+  const NewRule rule{name_of_part(context, *written, selection), branches_in(context, choices)};
   Edits edits{TextEdit::replace(selection, context.style.reference(rule.name)),
               add_rules(context, *written, {&rule, 1})};
   // `a(b)` needs no blank, but two names do.
@@ -125,7 +135,8 @@ void offer_extraction(const EditContext& context, Span selection, Offers& offers
   offers.push_back({.title = "Extract into a new rule",
                     .kind = Offer::Kind::Extract,
                     .subject = selection,
-                    .make = checked(context, std::move(edits), {.rule = written->rule, .keeps_counts = true}),
+                    .draft = ready(std::move(edits)),
+                    .promise = {Promise::Level::KeepsTrees, written->rule, {rule.name}},
                     .can_wait = true});
 }
 

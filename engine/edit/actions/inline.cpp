@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/edit/actions/rewrite_check.h"
 #include "engine/edit/actions/rule_writer.h"
 #include "engine/text/display.h"
 
@@ -30,6 +29,7 @@ class Inliner {
                                                   [](const WrittenAlternative& one) { return one.span.end; });
       if (place == host->alternatives.end() || !place->span.contains(uses_[next]) || !inline_into(*host, *place))
         return std::nullopt;
+      keep_tokens_in(*host);
       while (next < uses_.size() && place->span.contains(uses_[next])) ++next;
     }
     return std::move(edits_);
@@ -38,6 +38,15 @@ class Inliner {
  private:
   bool is_use(const Expression& item) const {
     return is_name(item, rule_.name) && std::ranges::binary_search(uses_, item.where.span);
+  }
+
+  /// The literals of a rule that keeps them in the tool's tree must be kept in their new place too.
+  void keep_tokens_in(const WrittenRule& host) {
+    const std::string_view keep = context_.style.shaping.keep_tokens;
+    const WrittenRule& own = *context_.file.rule_at(rule_.where().span.begin);
+    if (!has_modifier(context_, own, keep) || has_modifier(context_, host, keep)) return;
+    const TextEdit edit = TextEdit::insert(host.name.begin, std::string(keep));
+    if (std::ranges::count(edits_, edit) == 0) edits_.push_back(edit);
   }
 
   bool inline_into(const WrittenRule& host, const WrittenAlternative& place) {
@@ -127,15 +136,13 @@ bool can_be_inlined(const EditContext& context, const Name& name) {
          std::ranges::all_of(rule.alternatives, [&](const Alternative& one) { return has_only_items(context, one); });
 }
 
-/// Whether nothing but other rules of this file refer to it.
-bool can_be_removed(const EditContext& context, const Name& name) {
-  const auto is_own = [](const Occurrence* one) {
-    return one->where.file == kMainFile &&
-           (one->role == Occurrence::Role::Use || one->role == Occurrence::Role::Definition);
-  };
-  return std::ranges::all_of(name.occurrences, is_own) &&
-         std::ranges::count(context.language.tags().all, name.rule, &Tag::touched) == 0 &&
-         context.language.grammar().symbol(context.language.grammar().start).rule != name.rule;
+/// Where the comments of a rule go once its text stands at `use`.
+uint32_t heir_at(const EditContext& context, Span use) {
+  const WrittenRule& host = *context.file.rule_at(use.begin);
+  for (const WrittenAlternative& one : host.alternatives) {
+    if (one.span.contains(use) && one.bar != kNone && context.file.starts_line(one.bar)) return one.bar;
+  }
+  return host.whole.begin;
 }
 
 }  // namespace
@@ -153,24 +160,25 @@ void offer_inlining(const EditContext& context, Span selection, Offers& offers) 
     host = use->owner;
   }
 
-  const auto offer = [&](std::string_view how, auto make) {
+  const auto offer = [&](std::string_view how, Edits edits, RuleId into, std::vector<RuleId> removed) {
     offers.push_back({.title = fmt::format("Inline `{}` {}", excerpt(name.text), how),
                       .kind = Offer::Kind::Inline,
                       .subject = at->where.span,
-                      .make = std::move(make),
+                      .draft = ready(std::move(edits)),
+                      .promise = {Promise::Level::KeepsTrees, into, {name.text}, {}, std::move(removed)},
                       .can_wait = true});
   };
-  const bool is_removable = !uses.empty() && can_be_removed(context, name);
+
+  const bool is_removable = !uses.empty() && can_be_removed(context, name.rule);
   if (at->role == Occurrence::Role::Use && (uses.size() > 1 || !is_removable)) {
     if (std::optional<Edits> edits = Inliner(context, name.rule, {context.index.with_brackets(*at)}).edits()) {
-      offer("here", checked(context, std::move(*edits), {.rule = at->owner, .keeps_counts = true}));
+      offer("here", std::move(*edits), at->owner, {});
     }
   }
-  if (std::optional<Edits> edits = is_removable ? Inliner(context, name.rule, uses).edits() : std::nullopt) {
-    append(*edits, remove_rule(context, name.rule));
-    offer(uses.size() > 1 ? "everywhere and remove it" : "and remove it",
-          checked(context, std::move(*edits), {.rule = host, .keeps_counts = true}));
-    offers.back().removes = name.rule;
+  if (const std::optional<Edits> inlined = is_removable ? Inliner(context, name.rule, uses).edits() : std::nullopt) {
+    Edits edits = remove_rule(context, name.rule, heir_at(context, uses.front()));
+    append(edits, *inlined);
+    offer(uses.size() > 1 ? "everywhere and remove it" : "and remove it", std::move(edits), host, {name.rule});
   }
 }
 

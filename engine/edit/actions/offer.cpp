@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include "engine/edit/actions/rewrite_check.h"
+
 namespace earley::editing {
 namespace {
+
+constexpr uint32_t kMostItemsForQuickCheck = 2'000;
 
 bool is_at(const KnownFlaw& flaw, Span selection) {
   return overlap(flaw.name, selection) ||
@@ -26,6 +30,7 @@ void offer_flaw_fixes(const EditContext& context, const KnownFlaw& flaw, Offers&
 
 Offers offers_at(const EditContext& context, Span selection) {
   Offers offers;
+  offer_diagnostic_fixes(context, selection, offers);
   offer_symbol_fixes(context, selection, offers);
   for (const KnownFlaw& flaw : context.known.flaws) {
     if (is_at(flaw, selection)) offer_flaw_fixes(context, flaw, offers);
@@ -35,7 +40,43 @@ Offers offers_at(const EditContext& context, Span selection) {
   offer_extraction(context, selection, offers);
   offer_inlining(context, selection, offers);
   offer_recursion_rewrites(context, selection, offers);
+  offer_left_recursion_rewrites(context, selection, offers);
+  offer_left_factoring(context, selection, offers);
+  for (Offer& offer : offers) offer.can_wait |= offer.kind == Offer::Kind::Rewrite && !is_quick_to_check(context);
   return offers;
+}
+
+Change carry_out(const EditContext& context, const Offer& offer, const std::stop_token& stop) {
+  Change drafted = offer.draft(stop);
+  if (drafted.is_refused() || offer.promise.level == Promise::Level::OnlyTags) return drafted;
+  return check_rewrite(context, std::move(drafted.edits), offer.promise, stop);
+}
+
+bool is_quick_to_check(const EditContext& context) {
+  return context.language.grammar().item_count() <= kMostItemsForQuickCheck;
+}
+
+Offer fix_of(const KnownFlaw& flaw, RuleId rule, std::string title, Edits edits) {
+  return {std::move(title),
+          Offer::Kind::Fix,
+          flaw.name,
+          "ambiguous-rule",
+          ready(std::move(edits)),
+          {.level = Promise::Level::KeepsSentences, .rule = rule, .fixes = &flaw}};
+}
+
+void offer_diagnostic_fixes(const EditContext& context, Span selection, Offers& offers) {
+  for (const Diagnostic& diagnostic : context.known.diagnostics) {
+    if (diagnostic.where.file != kMainFile || !overlap(diagnostic.where.span, selection)) continue;
+    for (const Fix& fix : diagnostic.fixes) {
+      offers.push_back({.title = fix.title,
+                        .subject = diagnostic.where.span,
+                        .code = diagnostic.code,
+                        .draft = ready(fix.edits),
+                        .promise = {.level = Promise::Level::KeepsSamples, .mends = &diagnostic},
+                        .is_preferred = &fix == &diagnostic.fixes.front()});
+    }
+  }
 }
 
 }  // namespace earley::editing

@@ -11,6 +11,39 @@
 
 namespace earley::editing {
 
+/// What an edit promises. `carry_out` holds it to that.
+struct Promise {
+  /// Each includes those before it.
+  enum class Level : uint8_t {
+    /// It writes only tags that play no part in building the grammar.
+    OnlyTags,
+    /// The tool has no new objection, and no comment or action is lost.
+    Builds,
+    /// No sample that passes would fail.
+    KeepsSamples,
+    /// Each rule keeps its sentences, none gets more parses, and the tool's parser loses none.
+    KeepsSentences,
+    /// Each sentence keeps its number of parses, its chosen reading and its tree. The tables get no more conflicts.
+    KeepsTrees,
+  };
+
+  Level level = Level::Builds;
+  /// The rule that it changes, from KeepsSentences on.
+  RuleId rule = kNone;
+  /// The rules whose nodes may come or go in a tree.
+  std::vector<std::string> reshapes;
+  /// Rules that lose sentences on purpose, such as `product: expr "*" expr` once its operands bind tighter.
+  std::vector<std::string> narrows;
+  /// Rules that it removes. Only the caller can know whether a grammar that imports this one needs them.
+  std::vector<RuleId> removes;
+  /// Its witness is left with one parse.
+  const KnownFlaw* fixes = nullptr;
+  /// It goes away.
+  const Diagnostic* mends = nullptr;
+  /// What else must hold of the result. It returns why that does not, or nothing.
+  std::function<std::string(const Language& after)> objection;
+};
+
 struct Offer {
   enum class Kind : uint8_t { Fix, Extract, Inline, Rewrite, Sample };
 
@@ -20,18 +53,17 @@ struct Offer {
   Span subject;
   /// Of the diagnostics in `subject` that it answers, or empty.
   std::string_view code;
-  /// It refers to the EditContext.
-  std::function<Change(const std::stop_token&)> make;
-  /// It seldom fails its check, so it may be shown before it is made.
+  /// Its edits, not yet checked. It refers to the EditContext.
+  std::function<Change(const std::stop_token&)> draft;
+  Promise promise;
+  /// It seldom fails its check, or the check is slow, so it may be shown before it is carried out.
   bool can_wait = false;
   bool is_preferred = false;
-  /// A rule that it removes. Only the caller can know whether a grammar that imports this one needs it.
-  RuleId removes = kNone;
 };
 
 using Offers = std::vector<Offer>;
 
-/// The `make` of an offer that needs no check.
+/// The `draft` of an offer that has its edits already.
 inline auto ready(Edits edits) {
   return [edits = std::move(edits)](const std::stop_token&) { return Change{edits}; };
 }
@@ -43,7 +75,8 @@ struct Knowledge {
   std::vector<KnownFlaw> flaws;
   /// What the samples were run with, to run them again after a rewrite.
   SampleOptions sample_options;
-  std::optional<LexerKind> preferred_lexer;
+  /// The language's own, the tool's and the samples'.
+  std::vector<Diagnostic> diagnostics;
 };
 
 /// One version of a file, ready to make offers on.
@@ -63,7 +96,18 @@ inline bool overlap(Span one, Span other) { return one.begin <= other.end && oth
 /// All that can be done at a cursor or with a selection. The best fixes come first.
 Offers offers_at(const EditContext& context, Span selection);
 
-// Its parts.
+/// The offer's edits, if the file that they make keeps its promise. They include what the file's tags need to stay
+/// true.
+Change carry_out(const EditContext& context, const Offer& offer, const std::stop_token& stop);
+/// Whether the grammar is so small that a user does not notice the checks of a few offers.
+bool is_quick_to_check(const EditContext& context);
+
+// The parts of `offers_at`.
+/// An offer to fix a flaw, as seen from `rule`: the source, or a rule above it that it is part of.
+Offer fix_of(const KnownFlaw& flaw, RuleId rule, std::string title, Edits edits);
+void offer_diagnostic_fixes(const EditContext& context, Span selection, Offers& offers);
+void offer_left_recursion_rewrites(const EditContext& context, Span selection, Offers& offers);
+void offer_left_factoring(const EditContext& context, Span selection, Offers& offers);
 void offer_symbol_fixes(const EditContext& context, Span selection, Offers& offers);
 void offer_sample_actions(const EditContext& context, Span selection, Offers& offers);
 void offer_covering_sample(const EditContext& context, Span selection, Offers& offers);

@@ -4,7 +4,6 @@
 
 #include "engine/edit/actions/declarations.h"
 #include "engine/edit/actions/operators.h"
-#include "engine/edit/actions/rewrite_check.h"
 #include "engine/edit/actions/rule_writer.h"
 #include "engine/text/display.h"
 
@@ -137,6 +136,19 @@ RuleId expression_rule(const EditContext& context, RuleId source) {
   return left != kNone ? left : rule_named_by(context, forms.front().items.back());
 }
 
+/// The operators that have a rule of their own.
+std::vector<std::string> operator_rules(const EditContext& context, RuleId rule,
+                                        const std::vector<OperatorLevel>& levels) {
+  std::vector<std::string> names;
+  for (const OperatorLevel& level : levels) {
+    for (const auto& [index, form] : level.operators) {
+      const Alternative& alternative = context.syntax.rules[rule].alternatives[index];
+      if (form != &alternative) names.push_back(alternative.items.front().text);
+    }
+  }
+  return names;
+}
+
 bool can_layer(const EditContext& context, RuleId rule, const std::vector<OperatorLevel>& levels) {
   return can_rearrange(context, rule) && std::ranges::all_of(levels, [&](const OperatorLevel& level) {
            return std::ranges::all_of(level.operators, [&](const Operator& one) {
@@ -159,7 +171,8 @@ void offer_precedence(const EditContext& context, const KnownFlaw& flaw, Offers&
     if (edits.empty() && can_layer(context, rule, levels)) edits = layers(context, rule, levels, side);
     if (edits.empty()) return;
     if (has_infix) title += side == Associativity::Left ? ", left-associative" : ", right-associative";
-    offers.push_back(fix_of(context, flaw, rule, title + ": " + order_of(context, levels), std::move(edits)));
+    offers.push_back(fix_of(flaw, rule, title + ": " + order_of(context, levels), std::move(edits)));
+    offers.back().promise.narrows = operator_rules(context, rule, levels);
     offers.back().is_preferred = side == Associativity::Left;
     if (!has_infix) return;
   }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "engine/edit/actions/rewrite_check.h"
 #include "engine/edit/actions/rule_writer.h"
 #include "engine/text/display.h"
 
@@ -120,10 +119,12 @@ void offer_recursion_rewrites(const EditContext& context, Span selection, Offers
   if (!recursion) return;
 
   const auto offer = [&](std::string_view into, const std::vector<std::string>& texts) {
-    offers.push_back(
-        {fmt::format("Turn the right recursion of `{}` into {}", excerpt(rule.name), into), Offer::Kind::Rewrite,
-         rule.where().span, "",
-         checked(context, rewrite_with(context, at->owner, texts), {.rule = at->owner, .keeps_counts = true})});
+    offers.push_back({fmt::format("Turn the right recursion of `{}` into {}", excerpt(rule.name), into),
+                      Offer::Kind::Rewrite,
+                      rule.where().span,
+                      "",
+                      ready(rewrite_with(context, at->owner, texts)),
+                      {Promise::Level::KeepsTrees, at->owner, {rule.name}}});
   };
   const std::optional<std::vector<Words>> after = steps_after_end(*recursion);
   if (after) offer("left recursion", as_left_recursion(context, rule, *recursion, *after));

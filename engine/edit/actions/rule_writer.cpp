@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/edit/reread.h"
 #include "engine/text/display.h"
 
 namespace earley::editing {
@@ -22,8 +23,8 @@ class RuleWriter {
     repeats_name_ = rule.definitions.size() > 1 && rule.definitions.size() == rule.alternatives.size();
     if (!layout_ && !context.file.is_one_line({model.mark.begin, model.terminator.end})) layout_ = style_.layout;
     indent_ = layout_ == RuleLayout::Hanging ? std::string(context.file.indent_at(model.mark.begin)) : style_.indent;
-    const std::string modifiers = context.file.text_of({model.whole.begin, model.name.begin});
-    if (modifiers.find_first_not_of("?!") == std::string::npos) modifiers_ = modifiers;
+    if (has_modifier(context, model, style_.shaping.collapse)) collapse_ = style_.shaping.collapse;
+    if (has_modifier(context, model, style_.shaping.keep_tokens)) keep_tokens_ = style_.shaping.keep_tokens;
   }
 
   /// What comes before a rule that follows another.
@@ -32,7 +33,8 @@ class RuleWriter {
   std::string write(const NewRule& rule) const {
     const std::string gap =
         layout_ == RuleLayout::Hanging ? style_.line_end + indent() : std::string(style_.gap_before(mark_));
-    return write(modifiers_ + style_.reference(rule.name) + gap + mark_, rule.branches);
+    const std::string modifiers = (rule.name.starts_with(style_.shaping.hide) ? "" : collapse_) + keep_tokens_;
+    return write(modifiers + style_.reference(rule.name) + gap + mark_, rule.branches);
   }
 
   /// `head` ends in the mark.
@@ -78,8 +80,9 @@ class RuleWriter {
   std::string mark_;
   std::string terminator_;
   std::string new_line_;
-  /// Lark's `?` and `!`, which shape the tree.
-  std::string modifiers_;
+  /// Those of TreeShaping that the model has.
+  std::string collapse_;
+  std::string keep_tokens_;
   std::optional<RuleLayout> layout_;
   std::optional<std::string> indent_;
   bool repeats_name_ = false;
@@ -108,6 +111,16 @@ void share_out_comments(const EditContext& context, const WrittenRule& written, 
       branches[below].comments_above.push_back(context.file.text_of(comment));
     }
   }
+}
+
+/// Where the comments begin that stand right above a rule, or before it on its line.
+uint32_t begin_of_comments_above(const WrittenFile& file, uint32_t begin) {
+  const std::span<const Span> comments = file.comments_in({file.skip_backward(begin), begin});
+  for (auto comment = comments.rbegin(); comment != comments.rend(); ++comment) {
+    if (!file.starts_line(comment->begin) || file.line_ends_in({comment->end, begin}) > 1) break;
+    begin = comment->begin;
+  }
+  return begin;
 }
 
 /// Whether one of Style::item_signs stands in `room`, beside the items or inside their brackets.
@@ -192,33 +205,52 @@ TextEdit add_rules(const EditContext& context, const WrittenRule& anchor, std::s
   return TextEdit::insert(context.file.after_trailing_comments(anchor.whole.end), std::move(text));
 }
 
-Edits remove_rule(const EditContext& context, RuleId rule) {
+Edits remove_rule(const EditContext& context, RuleId rule, uint32_t heir) {
   const WrittenFile& file = context.file;
-  Edits edits;
+  Edits edits{TextEdit::insert(heir, "")};
   for (const WrittenRule* written : file.definitions_of(rule)) {
-    Span span{written->whole.begin, file.after_trailing_comments(written->whole.end)};
-    std::vector<std::string> comments;
-    for (const Span comment : file.comments_in(span)) comments.push_back(file.text_of(comment));
-    if (comments.empty()) {
-      span = file.with_own_lines(span);
-      // Of the blank lines around it, one is enough.
-      const bool is_below_blank =
-          span.begin > 0 && file.starts_line(span.begin) && file.ends_line(file.line_at(span.begin - 1).begin);
-      if (is_below_blank && file.ends_line(span.end)) span.begin = file.line_at(span.begin - 1).begin;
+    Span span{begin_of_comments_above(file, written->whole.begin), file.after_trailing_comments(written->whole.end)};
+    for (const Span comment : file.comments_in(span)) {
+      if (comment.begin < written->whole.begin && is_doc_comment(comment.in(file.text()))) continue;
+      edits.front().text += file.text_of(comment) + context.style.line_end + std::string(file.indent_at(heir));
     }
-    edits.push_back(TextEdit::replace(span, joined(comments, context.style.line_end)));
+    span = file.with_own_lines(span);
+    // Of the blank lines around it, one is enough.
+    const bool is_below_blank =
+        span.begin > 0 && file.starts_line(span.begin) && file.ends_line(file.line_at(span.begin - 1).begin);
+    if (is_below_blank && file.ends_line(span.end)) span.begin = file.line_at(span.begin - 1).begin;
+    edits.push_back(TextEdit::remove(span));
   }
+  if (edits.front().text.empty()) edits.erase(edits.begin());
   return edits;
 }
 
-std::string fresh_name(const EditContext& context, const std::string& wanted) {
+bool has_modifier(const EditContext& context, const WrittenRule& rule, std::string_view modifier) {
+  return !modifier.empty() &&
+         Span{rule.whole.begin, rule.name.begin}.in(context.file.text()).find(modifier) != std::string_view::npos;
+}
+
+bool can_be_removed(const EditContext& context, RuleId rule) {
+  const auto is_own = [](const Occurrence* one) {
+    return one->where.file == kMainFile &&
+           (one->role == Occurrence::Role::Use || one->role == Occurrence::Role::Definition);
+  };
+  return std::ranges::all_of(context.index.names()[rule].occurrences, is_own) &&
+         std::ranges::count(context.language.tags().all, rule, &Tag::touched) == 0 &&
+         context.language.grammar().symbol(context.language.grammar().start).rule != rule;
+}
+
+std::string fresh_name(const EditContext& context, const std::string& wanted, std::span<const NewRule> added) {
+  const auto is_taken = [&](const std::string& name) {
+    return context.index.find(name) != nullptr || std::ranges::count(added, name, &NewRule::name) > 0;
+  };
   std::string name = wanted;
-  for (int number = 2; context.index.find(name) != nullptr; ++number) name = wanted + std::to_string(number);
+  for (int number = 2; is_taken(name); ++number) name = wanted + std::to_string(number);
   return name;
 }
 
-std::string fresh_name(const EditContext& context, RuleId rule, std::string_view word) {
-  return fresh_name(context, context.style.longer_name(context.syntax.rules[rule].name, word));
+std::string fresh_name(const EditContext& context, RuleId rule, std::string_view word, std::span<const NewRule> added) {
+  return fresh_name(context, context.style.longer_name(context.syntax.rules[rule].name, word), added);
 }
 
 std::string edited_text(const EditContext& context, Span span, Edits edits) {

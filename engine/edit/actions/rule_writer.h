@@ -40,13 +40,19 @@ Edits rewrite_rule(const EditContext& context, RuleId rule, const Branches& bran
                    std::span<const NewRule> more = {});
 /// Below `anchor`, and laid out like it.
 TextEdit add_rules(const EditContext& context, const WrittenRule& anchor, std::span<const NewRule> rules);
-/// Removes a rule's definitions, but not the comments in them.
-Edits remove_rule(const EditContext& context, RuleId rule);
+/// Whether nothing but other rules of this file refer to it.
+bool can_be_removed(const EditContext& context, RuleId rule);
+/// Removes a rule's definitions and its doc comment. Its other comments move to `heir`, which is the start of the rule
+/// or the bar that takes over its text.
+Edits remove_rule(const EditContext& context, RuleId rule, uint32_t heir);
+/// `modifier` is one of TreeShaping's.
+bool has_modifier(const EditContext& context, const WrittenRule& rule, std::string_view modifier);
 
-/// `wanted`, with a number if it is taken.
-std::string fresh_name(const EditContext& context, const std::string& wanted);
+/// `wanted`, with a number if the file or one of the `added` rules has taken it.
+std::string fresh_name(const EditContext& context, const std::string& wanted, std::span<const NewRule> added = {});
 /// From the rule's name and one more word.
-std::string fresh_name(const EditContext& context, RuleId rule, std::string_view word);
+std::string fresh_name(const EditContext& context, RuleId rule, std::string_view word,
+                       std::span<const NewRule> added = {});
 /// The text of `span` after edits that lie inside it.
 std::string edited_text(const EditContext& context, Span span, Edits edits);
 /// From the first to the last.

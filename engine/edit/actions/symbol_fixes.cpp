@@ -6,7 +6,6 @@
 
 #include "engine/edit/actions/declarations.h"
 #include "engine/edit/actions/rule_writer.h"
-#include "engine/edit/reread.h"
 #include "engine/text/display.h"
 
 namespace earley::editing {
@@ -58,15 +57,12 @@ std::vector<const Name*> similar_names(const EditContext& context, const Occurre
   return names;
 }
 
-/// The `make` of an offer that must define `name`.
-auto defining(const EditContext& context, const std::string& name, TextEdit edit) {
-  return [&context, &name, edits = Edits{std::move(edit)}](const std::stop_token&) {
-    const Syntax after = reread(context.syntax, edits);
-    const bool is_good = after.notation == context.syntax.notation &&
-                         after.diagnostics.size() <= context.syntax.diagnostics.size() &&
-                         std::ranges::count(after.rules, name, &Rule::name) == 1;
-    return is_good ? Change{edits} : Change::refused(fmt::format("`{}` cannot be defined there.", excerpt(name)));
-  };
+Promise to_define(const EditContext& context, const std::string& name) {
+  return {.objection = [&context, &name](const Language& after) {
+    const bool is_defined = std::ranges::count(after.syntax().rules, name, &Rule::name) == 1 &&
+                            after.syntax().diagnostics.size() <= context.syntax.diagnostics.size();
+    return is_defined ? "" : fmt::format("{} cannot be defined there.", quoted_excerpt(name));
+  }};
 }
 
 /// A rule goes below the one that uses it, and a token below the last token.
@@ -86,7 +82,7 @@ void offer_definition(const EditContext& context, const Occurrence& at, Offers& 
   const bool is_token = looks_like_token(name) && (style.case_tells_tokens || style.has_declarations());
   const auto offer = [&](std::string_view title, TextEdit edit) {
     offers.push_back({fmt::format(fmt::runtime(title), excerpt(name)), Offer::Kind::Fix, at.where.span,
-                      "undefined-symbol", defining(context, name, std::move(edit))});
+                      "undefined-symbol", ready({std::move(edit)}), to_define(context, name)});
   };
   const auto end = static_cast<uint32_t>(context.file.text().size());
   if (is_token && !style.library_import.empty()) {
@@ -97,7 +93,7 @@ void offer_definition(const EditContext& context, const Occurrence& at, Offers& 
   if (is_token && style.has_declarations())
     offer("Declare the token `{}`", declare_last(context, style.declarations.token, name));
 
-  // Until now the name was matched as its own spelling, so the samples stay as they are.
+  // Until now the name was matched as its own text, so the samples stay as they are.
   const bool makes_token = is_token && style.case_tells_tokens;
   const NewRule rule{name, {{style.has_declarations() ? style.empty : style.literal(name)}}};
   if (const WrittenRule* anchor = place_for(context, at, makes_token)) {
@@ -120,7 +116,7 @@ void offer_symbol_fixes(const EditContext& context, Span selection, Offers& offe
     offers.push_back({.title = fmt::format("Change to `{}`{}", excerpt(name->text), everywhere),
                       .subject = at->where.span,
                       .code = "undefined-symbol",
-                      .make = ready(std::move(edits)),
+                      .draft = ready(std::move(edits)),
                       .is_preferred = name == similar.front()});
   }
   offer_definition(context, *at, offers);

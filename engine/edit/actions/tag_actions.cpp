@@ -14,6 +14,8 @@
 namespace earley::editing {
 namespace {
 
+constexpr Promise::Level kOnlyTags = Promise::Level::OnlyTags;
+
 template <typename ReadsBack>
 Change check_tag(const EditContext& context, TextEdit edit, ReadsBack reads_back) {
   const Edits edits{std::move(edit)};
@@ -87,12 +89,14 @@ void offer_acceptance(const EditContext& context, const SampleResult& result, Of
   };
   if (result.offered_rule != kNone) {
     const std::string rule = name_in_option(context, result.offered_rule);
-    offer(fmt::format("Parse this sample from `{}`", excerpt(rule)), set_option(context, sample.tag, "from", rule));
+    offer(fmt::format("Parse this sample from `{}`", excerpt(rule)),
+          set_option(context.file.text(), sample.tag, "from", rule));
   }
   if (result.offered_lexer) {
     const std::string lexer(result.offered_lexer->name);
-    offer(fmt::format("Use the `{}` lexer", lexer), sample.lexer ? set_option(context, sample.tag, "lexer", lexer)
-                                                                 : set_lexer_tag(context, *result.offered_lexer));
+    offer(fmt::format("Use the `{}` lexer", lexer), sample.lexer
+                                                        ? set_option(context.file.text(), sample.tag, "lexer", lexer)
+                                                        : set_lexer_tag(context, *result.offered_lexer));
   }
 }
 
@@ -102,8 +106,12 @@ void offer_count(const EditContext& context, const SampleResult& result, Offers&
   if (!is_ambiguous || !sample.files.empty() || !result.obstacle.empty()) return;
   const std::string count =
       result.count.clamped == UINT64_MAX && !result.count.is_infinite() ? "any" : result.count.text;
-  offers.push_back({"Expect this sample to have `parses=" + count + "`", Offer::Kind::Fix, sample.tag.whole,
-                    "ambiguous-sample", ready({set_option(context, sample.tag, "parses", count)})});
+  offers.push_back({"Expect this sample to have `parses=" + count + "`",
+                    Offer::Kind::Fix,
+                    sample.tag.whole,
+                    "ambiguous-sample",
+                    ready({set_option(context.file.text(), sample.tag, "parses", count)}),
+                    {kOnlyTags}});
 }
 
 void offer_tree(const EditContext& context, const SampleResult& result, Offers& offers) {
@@ -111,10 +119,12 @@ void offer_tree(const EditContext& context, const SampleResult& result, Offers& 
   if (!sample.files.empty() || !result.parse.accepted() || result.count.clamped != 1) return;
   const auto make = [&context, &result](const std::stop_token&) { return record_tree(context, result); };
   if (!sample.tree) {
-    offers.push_back({"Record this sample's tree as its @tree", Offer::Kind::Sample, sample.tag.whole, "", make, true});
+    offers.push_back(
+        {"Record this sample's tree as its @tree", Offer::Kind::Sample, sample.tag.whole, "", make, {kOnlyTags}, true});
   } else if (std::ranges::count(result.diagnostics, "tree-mismatch", &Diagnostic::code) > 0) {
     const Span both{sample.tag.whole.begin, sample.tree->tag.whole.end};
-    offers.push_back({"Replace the @tree by the present tree", Offer::Kind::Fix, both, "tree-mismatch", make});
+    offers.push_back(
+        {"Replace the @tree by the present tree", Offer::Kind::Fix, both, "tree-mismatch", make, {kOnlyTags}});
   }
 }
 
@@ -143,14 +153,18 @@ void offer_covering_sample(const EditContext& context, Span selection, Offers& o
   const Grammar& grammar = context.language.grammar();
   if (context.language.facts().shortest().length(grammar.rhs(unused->production)) == ShortestSentences::kUnproductive)
     return;
-  offers.push_back({"Write a sample for this alternative", Offer::Kind::Sample, unused->where.span,
+  offers.push_back({"Write a sample for this alternative",
+                    Offer::Kind::Sample,
+                    unused->where.span,
                     "uncovered-alternative",
-                    [&context, unused](const std::stop_token& stop) { return cover(context, *unused, stop); }, true});
+                    [&context, unused](const std::stop_token& stop) { return cover(context, *unused, stop); },
+                    {kOnlyTags},
+                    true});
 }
 
 void offer_flaw_tags(const EditContext& context, const KnownFlaw& flaw, Offers& offers) {
   const auto offer = [&](std::string title, auto make) {
-    offers.push_back({std::move(title), Offer::Kind::Fix, flaw.name, "ambiguous-rule", make});
+    offers.push_back({std::move(title), Offer::Kind::Fix, flaw.name, "ambiguous-rule", make, {kOnlyTags}});
   };
   const NewSample sample = sample_of(flaw.text, flaw.tokens);
   const bool is_kept = std::ranges::any_of(context.language.tags().samples, [&](const Sample& old) {

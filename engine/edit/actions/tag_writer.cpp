@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cassert>
 
 #include "engine/edit/actions/rule_writer.h"
 #include "engine/text/display.h"
@@ -69,14 +70,22 @@ TextEdit tag_below(const EditContext& context, const Tag& above, const std::stri
   return TextEdit::insert(above.whole.end, context.style.line_end + lead + tag);
 }
 
-TextEdit set_option(const EditContext& context, const Tag& tag, const std::string& name, const std::string& value) {
+TextEdit set_option(std::string_view text, const Tag& tag, const std::string& name, const std::string& value) {
   for (const TagOption& option : tag.options) {
-    if (context.file.text_of(option.name) == name) return TextEdit::replace(option.value, value);
+    if (option.name.in(text) == name) return TextEdit::replace(option.value, value);
   }
   if (!tag.options.empty()) return TextEdit::insert(tag.options.front().name.begin, name + "=" + value + ", ");
-  if (context.file.text().substr(tag.keyword.end).starts_with('('))
-    return TextEdit::insert(tag.keyword.end + 1, name + "=" + value);
+  if (text.substr(tag.keyword.end).starts_with('(')) return TextEdit::insert(tag.keyword.end + 1, name + "=" + value);
   return TextEdit::insert(tag.keyword.end, "(" + name + "=" + value + ")");
+}
+
+TextEdit remove_option(std::string_view text, const Tag& tag, std::string_view name) {
+  const auto option = std::ranges::find(tag.options, name, [&](const TagOption& one) { return one.name.in(text); });
+  assert(option != tag.options.end());
+  if (option + 1 != tag.options.end()) return TextEdit::remove({option->name.begin, option[1].name.begin});
+  const auto close = static_cast<uint32_t>(text.find(')', option->value.end));
+  if (tag.options.size() == 1) return TextEdit::remove({tag.keyword.end, close + 1});
+  return TextEdit::remove({static_cast<uint32_t>(text.find_last_not_of(", \t", option->name.begin - 1) + 1), close});
 }
 
 TextEdit set_lexer_tag(const EditContext& context, LexerKind lexer) {

@@ -18,7 +18,10 @@ TextEdit tag_above(const EditContext& context, RuleId rule, const std::string& t
 /// On the line after another tag: in the same comment if that goes on, and otherwise in one like it.
 TextEdit tag_below(const EditContext& context, const Tag& above, const std::string& tag);
 
-TextEdit set_option(const EditContext& context, const Tag& tag, const std::string& name, const std::string& value);
+/// `text` is that of the tag's file.
+TextEdit set_option(std::string_view text, const Tag& tag, const std::string& name, const std::string& value);
+/// The tag must have the option.
+TextEdit remove_option(std::string_view text, const Tag& tag, std::string_view name);
 /// Changes the file's `@lexer`, or adds one at the top.
 TextEdit set_lexer_tag(const EditContext& context, LexerKind lexer);
 
