@@ -6,6 +6,7 @@ namespace {
 std::string reason_for(Caveat caveat) {
   switch (caveat) {
     case Caveat::Damaged: return "it rests on a rule with an error";
+    case Caveat::Unread: return "a part of the grammar could not be read";
     case Caveat::OverLimit: return "it rests on a rule that is past a limit";
     default: return "it rests on a difference, A - B, which is not context-free";
   }

@@ -14,7 +14,7 @@ std::vector<Token> tokens_of(const Language& language, TextParser& parser, const
   if (auto* const stream = std::get_if<TokenStream>(&input)) return std::move(stream->tokens);
   const Parse parse = parser.parse(*witness.text, {.start = witness.rule, .parse = {.step_limit = 100'000}});
   if (!parse.accepted()) return {};
-  return cut_of(build_tree(parse.forest, parse.forest.root, 0, [](NodeId node, uint64_t) { return Pick{node}; }));
+  return build_tree(parse.forest, parse.forest.root, 0, [](NodeId node, uint64_t) { return Pick{node}; }).tokens();
 }
 
 std::vector<std::string> words_of(const Language& language, TextParser& parser, const Witness& witness) {

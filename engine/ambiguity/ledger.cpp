@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/grammar/precedence.h"
+
 namespace earley::inline ambiguity {
 namespace {
 
@@ -35,7 +37,7 @@ std::vector<Caveat> voiding_caveats(const Grammar& grammar) {
 
 }  // namespace
 
-Ledger::Ledger(const Grammar& grammar, uint32_t written_count)
+Ledger::Ledger(const Grammar& grammar, uint32_t written_count, bool has_unread_text)
     : grammar_(grammar),
       productive_(productive_symbols(grammar)),
       uses_(productive_uses(grammar, productive_)),
@@ -46,6 +48,8 @@ Ledger::Ledger(const Grammar& grammar, uint32_t written_count)
       proved_alone_(grammar.symbol_count()) {
   for (const SymbolId symbol : grammar.nonterminals()) {
     if (!productive_[symbol]) cleared_[symbol] = Proofs(Proofs::NoSentence);
+    if (picks_by_dynamic_precedence(grammar, symbol)) cleared_[symbol] = Proofs(Proofs::Dprec).with_precedence();
+    if (has_unread_text && caveats_[symbol] == Caveat::None) caveats_[symbol] = Caveat::Unread;
     reaches_copy_[symbol] = symbol >= written_count;
   }
   if (written_count < grammar.symbol_count()) reaches_copy_ = with_all_above(grammar, reaches_copy_);

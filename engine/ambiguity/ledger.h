@@ -9,8 +9,9 @@ namespace earley::inline ambiguity {
 /// that it reaches is cleared.
 class Ledger {
  public:
-  /// Refers to `grammar`. Its symbols from `written_count` on are copies that precedence made.
-  Ledger(const Grammar& grammar, uint32_t written_count);
+  /// Refers to `grammar`. Its symbols from `written_count` on are copies that precedence made. Text that was not
+  /// read may belong to any rule, so it leaves none with a proof.
+  Ledger(const Grammar& grammar, uint32_t written_count, bool has_unread_text = false);
 
   const Grammar& grammar() const { return grammar_; }
   const std::vector<bool>& productive() const { return productive_; }

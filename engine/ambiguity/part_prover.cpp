@@ -29,6 +29,7 @@ PartProver::PartProver(const Grammar& grammar, const std::vector<bool>& producti
                        View view, Ranks ranks)
     : part_(extract_part(grammar, productive, roots, view)),
       view_(view),
+      has_its_own_tables_(grammar.lr_method == LrMethod::Lalr && grammar.entries.size() == 1),
       open_(part_.symbol_count(), true),
       open_count_(part_.nonterminals().size()),
       steps_to_make_(1000 + 12 * uint64_t{part_.item_count()}) {
@@ -98,7 +99,7 @@ void PartProver::advance_walks(StepBudget& budget, Findings& findings) {
 
 void PartProver::conclude(const PairWalk& walk, Findings& findings) {
   if (walk_tables_->actions.settled().empty()) return clear_all_but(walk.suspects(), Proofs::Noncanonical, findings);
-  if (part_.entries.size() > 1 || std::ranges::count(walk.suspects(), true) > 0) return;
+  if (!has_its_own_tables_ || part_.entries.size() > 1 || std::ranges::count(walk.suspects(), true) > 0) return;
   findings.proved_alone.emplace_back(part_.symbol(part_.entries[0]).written,
                                      Proofs(Proofs::Noncanonical).with_precedence());
   open_count_ = 0;

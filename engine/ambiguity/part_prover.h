@@ -48,6 +48,8 @@ class PartProver {
 
   Grammar part_;
   View view_;
+  /// Whether precedence removes just the actions that it removes from the LALR(1) tables of one root.
+  bool has_its_own_tables_;
   Suspects open_;
   size_t open_count_;
   uint64_t steps_to_make_;

@@ -1,5 +1,6 @@
 #include "engine/ambiguity/proofs.h"
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -11,13 +12,18 @@ std::string Proofs::name() const {
   constexpr std::array<std::string_view, Precedence> kNames{"having no sentence",
                                                             "LALR(1)",
                                                             "LR(1)",
-                                                            "LALR(1) from right to left",
-                                                            "LR(1) from right to left",
+                                                            "a deterministic parse of the text read backwards",
+                                                            "a deterministic parse of the text read backwards",
                                                             "the overlap test",
-                                                            "the noncanonical test"};
+                                                            "the noncanonical test",
+                                                            "%dprec"};
+  // A proof that needs more than LR tables must not name them: that would read as "this is LALR(1)".
+  const bool needs_more = (bits_ & ~(1U << NoSentence | 1U << Lalr | 1U << Lr1 | 1U << Precedence)) != 0;
   std::vector<std::string> names;
   for (size_t method = 0; method < kNames.size(); ++method) {
-    if (has(static_cast<Method>(method))) names.emplace_back(kNames[method]);
+    if ((method == Lalr && has(Lr1)) || (needs_more && method <= Lr1)) continue;
+    if (has(static_cast<Method>(method)) && std::ranges::count(names, kNames[method]) == 0)
+      names.emplace_back(kNames[method]);
   }
   return listed(names, "and") + (has(Precedence) ? " with the declared precedence" : "");
 }

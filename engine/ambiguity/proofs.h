@@ -18,6 +18,7 @@ class Proofs {
     // Each of these shows only that the one symbol is no source.
     Overlap,
     Noncanonical,
+    Dprec,
     /// Another method holds only once declared precedence is applied.
     Precedence,
   };
@@ -27,7 +28,7 @@ class Proofs {
 
   bool empty() const { return bits_ == 0; }
   bool has(Method method) const { return ((bits_ >> method) & 1) != 0; }
-  bool covers_all_below() const { return !empty() && !has(Overlap) && !has(Noncanonical); }
+  bool covers_all_below() const { return !empty() && !has(Overlap) && !has(Noncanonical) && !has(Dprec); }
   void add(Proofs more) { bits_ |= more.bits_; }
   Proofs with_precedence() const {
     Proofs both(Precedence);

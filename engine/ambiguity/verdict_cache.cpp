@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/sequence_set.h"
+#include "engine/grammar/lr/actions.h"
 
 namespace earley::inline ambiguity {
 namespace {
@@ -28,7 +29,7 @@ std::vector<uint64_t> sub_grammar_hashes(const Ledger& ledger) {
     std::ranges::sort(members);
     // Until the component has a hash, its members are known by their rank in it.
     for (size_t rank = 0; rank < members.size(); ++rank) hashes[members[rank]] = rank;
-    uint64_t hash = 1;
+    uint64_t hash = 1 + static_cast<uint64_t>(grammar.lr_method);
     for (const SymbolId member : members) {
       hash =
           mix_hash(mix_hash(hash, hash_of_name(grammar.symbol(member))), static_cast<uint64_t>(ledger.caveat(member)));
@@ -36,6 +37,7 @@ std::vector<uint64_t> sub_grammar_hashes(const Ledger& ledger) {
         if (!derives_a_sentence(grammar, ledger.productive(), id)) continue;
         const Production& production = grammar.production(id);
         hash = mix_hash(mix_hash(hash, production.length), static_cast<uint64_t>(production.caveat));
+        hash = mix_hash(hash, production.dynamic_precedence);
         hash = mix_hash(hash, production.precedence == kNone ? 0 : hashes[production.precedence]);
         for (const SymbolId symbol : grammar.rhs(id)) hash = mix_hash(hash, hashes[symbol]);
       }
@@ -47,7 +49,8 @@ std::vector<uint64_t> sub_grammar_hashes(const Ledger& ledger) {
 
 void append_rules(const Grammar& grammar, std::vector<uint64_t>& task) {
   const auto add = [&](auto... values) { (task.push_back(static_cast<uint64_t>(values)), ...); };
-  add(grammar.start, grammar.entries.size(), grammar.ranks.size(), grammar.symbol_count(), grammar.item_count());
+  add(grammar.lr_method, grammar.start, grammar.entries.size(), grammar.ranks.size(), grammar.symbol_count(),
+      grammar.item_count());
   for (const SymbolId entry : grammar.entries) add(entry);
   for (const PrecedenceRank& rank : grammar.ranks) add(rank.level, rank.associativity);
   for (SymbolId id = 0; id < grammar.symbol_count(); ++id) {
@@ -55,7 +58,8 @@ void append_rules(const Grammar& grammar, std::vector<uint64_t>& task) {
   }
   for (const ProductionId id : grammar.productions()) {
     const Production& production = grammar.production(id);
-    add(production.lhs, production.length, production.caveat, production.precedence, production.written);
+    add(production.lhs, production.length, production.caveat, production.precedence, production.written,
+        production.dynamic_precedence);
     for (const SymbolId symbol : grammar.rhs(id)) add(symbol);
   }
   if (!grammar.declares_precedence()) return;
@@ -63,7 +67,7 @@ void append_rules(const Grammar& grammar, std::vector<uint64_t>& task) {
   const auto first = static_cast<ptrdiff_t>(task.size());
   for (const ProductionId id : grammar.productions()) add(id);
   std::ranges::stable_sort(task.begin() + first, task.end(), {},
-                           [&](uint64_t id) { return grammar.production(static_cast<ProductionId>(id)).where; });
+                           [&](uint64_t id) { return place_in_text(grammar, static_cast<uint32_t>(id)); });
 }
 
 VerdictCache::Memory memory_of(VerdictCache::Course course, std::string extent, const Ledger& ledger,

@@ -11,7 +11,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <future>
 #include <utility>
 
 #include "engine/ambiguity/conclusion.h"
@@ -21,6 +20,7 @@
 #include "engine/ambiguity/verdict_cache.h"
 #include "engine/ambiguity/warnings.h"
 #include "engine/ambiguity/witnesses.h"
+#include "engine/grammar/precedence.h"
 #include "engine/text/display.h"
 
 namespace earley::inline ambiguity {
@@ -53,7 +53,7 @@ class Decider {
         grammar_(language.grammar()),
         options_(options),
         clock_(static_cast<uint64_t>(std::min(options.budget, kLongestBudget) * kStepsPerSecond), options.stop),
-        ledger_(proved, grammar_.symbol_count()),
+        ledger_(proved, grammar_.symbol_count(), language.has_unread_text()),
         portfolio_(ledger_),
         witnesses_(language),
         is_searched_(proved.symbol_count()) {
@@ -104,9 +104,12 @@ class Decider {
   void on_two_threads(uint64_t steps, One&& one, Other&& other) {
     StepBudget here(steps, options_.stop);
     StepBudget there(steps, options_.stop);
-    auto beside = std::async(std::launch::async, [&] { other(there); });
-    one(here);
-    beside.get();
+    if (options_.side_by_side) {
+      options_.side_by_side([&] { one(here); }, [&] { other(there); });
+    } else {
+      one(here);
+      other(there);
+    }
     clock_.spend(std::max(here.spent(), there.spent()));
     steps_beside_ += std::min(here.spent(), there.spent());
   }
@@ -256,6 +259,7 @@ class Decider {
 
   std::vector<uint64_t> task() const {
     std::vector<uint64_t> numbers{std::bit_cast<uint64_t>(options_.budget)};
+    numbers.push_back(language_.has_unread_text() ? 1 : 0);
     append_rules(grammar_, numbers);
     append_rules(ledger_.grammar(), numbers);
     numbers.insert(numbers.end(), witnesses_.banned().begin(), witnesses_.banned().end());
@@ -335,7 +339,8 @@ Verdicts decide_with_cache(const Language& language, const Grammar& proved, Deci
   if (auto same = Decider(language, proved, options).retrace(*memory)) return std::move(*same);
   if (!options.on_progress) return Decider(language, proved, options).run();
 
-  const DecideOptions brief{.budget = options.budget * kShareOfPreview, .stop = options.stop};
+  const DecideOptions brief{
+      .budget = options.budget * kShareOfPreview, .stop = options.stop, .side_by_side = options.side_by_side};
   Verdicts first = Decider(language, proved, brief).preview(*memory);
   if (options.stop.stop_requested()) return first;
   options.on_progress(0, &first);
@@ -373,6 +378,7 @@ Verdicts decide(const Language& language, const DecideOptions& options) {
   const Grammar& grammar = language.grammar();
   if (grammar.start == kNone) return undecided(language, "there is no rule");
   if (!(options.budget > 0)) return undecided(language, "the budget is zero");
+  if (grammar.has_dynamic_precedence) return decide_with_cache(language, separate_dynamic_precedence(grammar), options);
   // yacc's precedence acts on the LR tables, which the provers have. Any other is a rewrite of the grammar.
   if (grammar.declares_precedence()) return decide_with_cache(language, grammar, options);
   const auto parsing = language.parsing_grammar(grammar.start, options.stop);

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "engine/analysis/language.h"
+#include "engine/base/side_by_side.h"
 #include "engine/earley/tree.h"
 
 namespace earley::inline ambiguity {
@@ -129,9 +130,11 @@ struct DecideOptions {
   /// Called on the calling thread between rounds, with the share of the budget that is spent. `so_far` is set when
   /// there are new findings, and lives for the call.
   std::function<void(double spent, const Verdicts* so_far)> on_progress;
+  /// Without it, all runs on the calling thread. That takes up to twice as long, and gives the same result.
+  SideBySide side_by_side;
 };
 
-/// Uses one more thread. The same language, budget and cache give the same result on every machine. When stopped, it
+/// The same language, budget and cache give the same result on every machine. When stopped, it
 /// returns soon, with what it has.
 Verdicts decide(const Language& language, const DecideOptions& options = {});
 

@@ -114,7 +114,9 @@ bool conflicts_are_expected(const Language& language, const std::stop_token& sto
   if (!syntax.expected_shift_conflicts && !syntax.expected_reduce_conflicts) return false;
   const ConflictCounts expected{syntax.expected_shift_conflicts.value_or(0),
                                 syntax.expected_reduce_conflicts.value_or(0)};
-  return expected != ConflictCounts{} && count_conflicts(language.grammar(), stop) == expected;
+  if (expected == ConflictCounts{}) return false;
+  const auto tables = language.lr_tables(language.declared_starts().front(), language.grammar().lr_method, stop);
+  return tables && tables->counts() == expected;
 }
 
 std::vector<Diagnostic> rule_warnings(const Language& language, const std::vector<RuleVerdict>& rules) {

@@ -8,6 +8,7 @@
 #include "engine/ambiguity/names.h"
 #include "engine/ambiguity/sure_trees.h"
 #include "engine/ambiguity/trial_parse.h"
+#include "engine/analysis/token_warnings.h"
 #include "engine/earley/ambiguous_spans.h"
 #include "engine/grammar/random_sentences.h"
 
@@ -58,7 +59,7 @@ Witnesses::Witnesses(const Language& language)
       grammar_(language.grammar()),
       parser_(language),
       reservations_(language),
-      banned_(implicit_terminals(language.syntax(), grammar_)),
+      banned_(unusable_terminals(language)),
       identifier_(identifier_of(grammar_)),
       shortest_(grammar_, banned_),
       rule_contexts_(grammar_, shortest_, grammar_.rules()),

@@ -16,6 +16,7 @@ Reservation reservation_for(Caveat caveat, std::string_view rule) {
     case Caveat::Predicate: return {fmt::format("assumes that a predicate in {} holds", name)};
     case Caveat::Difference:
       return {fmt::format("rests on a difference (A - B) in {}, which only tokens can have", name), true};
+    case Caveat::Unread:
     case Caveat::Damaged: return {fmt::format("rests on {}, which has a syntax error", name), true};
     case Caveat::OverLimit: return {fmt::format("rests on {}, which is over a limit", name), true};
   }

@@ -45,7 +45,14 @@ std::vector<Diagnostic> Language::diagnostics() const {
   std::vector<Diagnostic> all = reading_diagnostics();
   if (!notation().is_read()) return all;
   const auto add = [&](const std::vector<Diagnostic>& more) { all.insert(all.end(), more.begin(), more.end()); };
-  add(tool_->objections());
+  const std::vector<Diagnostic> objections = tool_->objections();
+  // Where we cannot read something either, the tool's word on it is enough.
+  std::erase_if(all, [&](const Diagnostic& own) {
+    return own.code == "syntax" && std::ranges::any_of(objections, [&](const Diagnostic& objection) {
+             return objection.severity == Severity::Error && objection.where == own.where;
+           });
+  });
+  add(objections);
   add(symbol_diagnostics(syntax(), grammar(), facts()));
   add(weight_diagnostics(syntax()));
   add(HeadRules(*this).diagnostics());

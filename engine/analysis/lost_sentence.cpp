@@ -22,12 +22,11 @@ struct RemovedAction {
 };
 
 /// Runs the LR parser along a tree until it needs an action that a declaration removed.
-std::optional<RemovedAction> first_removed_action(const Grammar& grammar, const LrAutomaton& automaton,
-                                                  const SettledActions& actions, const Tree& tree) {
-  std::vector<LrState> states{0};
+std::optional<RemovedAction> first_removed_action(const LrTables& tables, const Tree& tree) {
+  std::vector<LrState> states{tables.start_state(tree.nodes[0].symbol)};
   size_t position = 0;
   for (const auto& [node, next] : bottom_up_actions(tree)) {
-    const std::span<const SettledConflict> all = actions.settled();
+    const std::span<const SettledConflict> all = tables.actions().settled();
     for (auto conflict = std::ranges::lower_bound(all, states.back(), {}, &SettledConflict::state);
          conflict != all.end() && conflict->state == states.back(); ++conflict) {
       if (conflict->terminal == next && removes_action(conflict->winner, conflict->production, node->production)) {
@@ -37,9 +36,9 @@ std::optional<RemovedAction> first_removed_action(const Grammar& grammar, const 
     if (node->is_token()) {
       ++position;
     } else {
-      states.resize(states.size() - grammar.production(node->production).length);
+      states.resize(states.size() - tables.grammar().production(node->production).length);
     }
-    states.push_back(automaton.go(states.back(), node->symbol));
+    states.push_back(tables.automaton().go(states.back(), node->symbol));
   }
   return std::nullopt;
 }
@@ -74,17 +73,15 @@ std::optional<RelatedLocation> declaration_that_rejects(const Language& language
   const Lexer& lexer = language.lexer(options.lexer.value_or(language.lexer_kind()));
   const Parse parse = Parser(grammar).parse(lexer.read(text, start, options.parse.stop), start, options.parse);
   if (!parse.accepted()) return std::nullopt;
-  StepBudget budget(kMaxLrSteps, options.parse.stop);
-  const auto automaton = LrAutomaton::build(grammar, {&start, 1}, budget, LrAutomaton::Unproductive::Drop);
-  if (!automaton) return std::nullopt;
+  const auto tables = language.lr_tables(start, grammar.lr_method, options.parse.stop);
+  if (!tables) return std::nullopt;
 
-  const SettledActions actions(grammar, *automaton);
   const Trees trees(parse.forest);
   const uint64_t tree_count = std::min(count_trees(parse.forest).clamped, kLostTreesTried);
   std::optional<RemovedAction> furthest;
   for (uint64_t index = 0; index < tree_count; ++index) {
     const Tree tree = trees.at(index);
-    const auto removed = tree.abridged ? std::nullopt : first_removed_action(grammar, *automaton, actions, tree);
+    const auto removed = tree.abridged ? std::nullopt : first_removed_action(*tables, tree);
     if (removed && (!furthest || removed->position > furthest->position)) furthest = removed;
   }
   if (!furthest) return std::nullopt;

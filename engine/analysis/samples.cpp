@@ -9,6 +9,7 @@
 #include "engine/analysis/lost_sentence.h"
 #include "engine/analysis/sentence_ends.h"
 #include "engine/analysis/text_parser.h"
+#include "engine/analysis/token_notes.h"
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 
@@ -148,8 +149,11 @@ class SampleRunner {
     const auto* const stream = std::get_if<TokenStream>(&input);
     if (stream == nullptr || !ends_.rules_out(*stream, rule) || !is_line_accepted() || !goes_on_from(*ended, *stream)) {
       Parse plain = parse(std::move(input), rule, lexer);
-      const bool fails_at_end = plain.outcome == Parse::Outcome::Rejected && plain.rejection.span.empty();
-      if (!fails_at_end || !is_line_accepted()) return plain;
+      // A sample's last token, too, may lack only the newline.
+      const bool may_lack_newline = result.sample->parses == "0"
+                                        ? plain.rejection.span.empty()
+                                        : text.find('\n', plain.rejection.span.end) == std::string::npos;
+      if (plain.outcome != Parse::Outcome::Rejected || !may_lack_newline || !is_line_accepted()) return plain;
     }
     text = line;
     return std::move(*ended);
@@ -182,6 +186,7 @@ class SampleRunner {
     }
     if (result.count.clamped > 1) {
       result.ambiguities = smallest_ambiguous_spans(result.parse.forest, kSampleAmbiguities, kSampleReadings);
+      result.reading = language_.tool().reading(result.parse.forest, result.lexer);
     }
     judge(result);
   }
@@ -203,7 +208,29 @@ class SampleRunner {
     if (result.sample->tree && result.parse.accepted()) {
       if (auto mismatch = check_expected_tree(language_, result)) result.diagnostics.push_back(std::move(*mismatch));
     }
+    judge_by_tool(result);
     if (result.diagnostics.empty()) result.status = SampleResult::Status::Passed;
+  }
+
+  void judge_by_tool(SampleResult& result) const {
+    // While a rule is half typed, the tool has no parser.
+    if (has_errors_) return;
+    const ToolRun& run = result.tool = language_.tool().run(
+        {result.text, result.rule, result.lexer, result.parse.forest, options_.stop, result.sample->lexer.has_value()});
+    const auto tell = [&](Severity severity, std::string_view code, const std::string& headline) {
+      report(result, run.where.empty() && run.where.begin == 0 ? whole_text(result) : run.where, severity, code,
+             headline + run.reason)
+          .related = run.related;
+    };
+    const bool is_reject = result.sample->parses == "0";
+    if (run.parsers_disagree) {
+      tell(Severity::Warning, "unclear-parser", "");
+    } else if (is_reject && run.stops_early && std::ranges::count(grammar_.entries, result.rule) > 0) {
+      tell(Severity::Warning, "missing-eof", "");
+    } else if (!is_reject && result.parse.accepted() && run.accepts == Answer::No) {
+      tell(Severity::Error, "lost-sample",
+           fmt::format("The grammar has this sample, but {} loses it. ", language_.tool().name()));
+    }
   }
 
   static Span whole_text(const SampleResult& result) { return {0, static_cast<uint32_t>(result.text.size())}; }
@@ -225,6 +252,9 @@ class SampleRunner {
     find_offers(result);
     std::string message = fmt::format("{} rejects this sample: {}.", rule_name(result.rule),
                                       describe_rejection(grammar_, result.text, result.parse.rejection));
+    TokenNotes tokens =
+        explain_tokens(language_, result.text, text_options(result.rule, result.lexer), result.parse.rejection);
+    if (!tokens.sentences.empty()) message += ' ' + tokens.sentences;
     if (result.offered_rule != kNone) {
       message += fmt::format(" The start symbol accepts it: write `@sample(from={})`.",
                              excerpt(grammar_.symbol(result.offered_rule).name));
@@ -235,6 +265,7 @@ class SampleRunner {
     }
     Diagnostic& diagnostic =
         report(result, result.parse.rejection.span, Severity::Error, "rejected-sample", std::move(message));
+    diagnostic.related = std::move(tokens.related);
     if (auto declaration = declaration_that_rejects(language_, result.text, text_options(result.rule, result.lexer))) {
       diagnostic.related.push_back(std::move(*declaration));
     }
@@ -244,7 +275,7 @@ class SampleRunner {
     if (!result.sample->from && result.rule != grammar_.start && would_accept(result, grammar_.start, result.lexer)) {
       result.offered_rule = grammar_.start;
     }
-    if (result.sample->lexer || language_.tags().lexer) return;
+    if (result.sample->lexer || language_.tags().lexer || language_.named_parser()) return;
     const std::optional<LexerKind> other = language_.notation().lexer_named(result.lexer.rival);
     if (other && would_accept(result, result.rule, *other)) result.offered_lexer = other;
   }
@@ -275,6 +306,7 @@ class SampleRunner {
   TextParser parser_;
   SentenceEnds ends_;
   Reservations reservations_;
+  bool has_errors_ = language_.has_errors();
   /// With a step for each byte, since the texts are kept too.
   uint64_t steps_ = 0;
   std::vector<SampleResult> results_;

@@ -58,6 +58,10 @@ struct SampleResult {
   /// It was accepted only with a final newline, which `text` has.
   bool added_newline = false;
   Reservation reservation;
+  /// What the author's own parser does with it.
+  ToolRun tool;
+  /// Where it has several parses: the one that that parser takes, if that is known.
+  std::optional<ToolReading> reading;
   /// For a rejected sample: what would accept it, as `from=` or as `@lexer`.
   SymbolId offered_rule = kNone;
   std::optional<LexerKind> offered_lexer;

@@ -52,6 +52,7 @@ class BitMatrix {
   Bits operator[](size_t row) { return {bits_.data() + row * words_, words_}; }
   ConstBits operator[](size_t row) const { return {bits_.data() + row * words_, words_}; }
 
+  bool operator==(const BitMatrix&) const = default;
   /// Invalidates the rows handed out so far.
   uint32_t add_row() {
     bits_.resize(bits_.size() + words_);

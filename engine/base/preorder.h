@@ -1,9 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <vector>
-
-#include "engine/text/span.h"
 
 namespace earley::inline base {
 

@@ -132,6 +132,8 @@ class Chart {
   uint32_t known_link(SetId set, SymbolId symbol) const;
   uint32_t link_for(SetId set, SymbolId symbol);
   uint32_t add_link(SetId set, SymbolId symbol);
+  bool find_only_waiter(SetId set, LeoLink& link);
+  bool pass_empty_tail(LeoLink& link) const;
   void restore_chains(NodeId top);
   Packing finished_packing(const LeoLink& link, Child child);
 

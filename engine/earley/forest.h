@@ -53,6 +53,8 @@ struct Forest {
   Arena<Packing> packings;
   /// From a TokenStream: its tokens, then one for the end of the input. From a Scanner: all that it found.
   std::vector<Token> tokens;
+  /// From a Scanner, by token: the offset that it was found after.
+  std::vector<uint32_t> token_origins;
   bool is_stream = false;
   /// False only if there is at most one tree.
   bool may_fork = false;

@@ -1,8 +1,23 @@
 // Leo's completer: the part of Chart that makes right recursion linear, and gives the forest back what it skipped.
+//
+// Take L → a L | a, on `a a a a`. The fourth `a` finishes an L that began at 3. That finishes the L that began at 2,
+// which finishes those at 1 and at 0. Each token pays for the whole chain again, so the parse is quadratic.
+//
+// But in set 3 exactly one item waits for L, and the L finishes it: L → a • L from 2. No other outcome is possible, so
+// we note it once, as a *link* of set 3. Its parent is the link of set 2, and so on:
+//
+//     set 3: L finishes L → a L from 2      top: L → a L from 0
+//     set 2: L finishes L → a L from 1      top: L → a L from 0
+//     set 1: L finishes L → a L from 0      top: L → a L from 0
+//
+// Each link knows the top of its chain, so the parser jumps there in one step. The nodes between are made after the
+// parse, and only for the chains that the root reaches.
 #include "engine/earley/chart.h"
 
 namespace earley::inline parsing {
 namespace {
+
+constexpr uint64_t kStepsPerLink = 3;
 
 uint64_t signature_of(ConstBits terminals) {
   uint64_t signature = 0;
@@ -60,45 +75,57 @@ uint32_t Chart::link_for(SetId set, SymbolId symbol) {
   return above;
 }
 
+/// A link whose `item` stays kNone remembers that there is none.
 uint32_t Chart::add_link(SetId set, SymbolId symbol) {
-  budget_->charge(3);
+  budget_->charge(kStepsPerLink);
   const uint32_t index = links_.add({.symbol = symbol, .next_in_set = sets_[set].links});
   sets_[set].links = index;
-
   LeoLink link = links_[index];
-  size_t waiting = 0;
-  for (const Entry& entry : entries_near(set, symbol)) {
-    if (entry.next != symbol) continue;
-    if (++waiting > 1) return index;
-    link.item = entry.item + 1;
-    link.origin = entry.origin;
-    link.left = entry.node;
-  }
-  const ConstBits predicted = awaited(set);
-  for (const Starter& starter : tables_->starters_of(symbol)) {
-    if (!has_bit(predicted, starter.lhs)) continue;
-    if (++waiting > 1) return index;
-    link.item = starter.item;
-    link.origin = set;
-  }
-  if (waiting == 0) return index;
-
-  link.top_origin = link.origin;
-  for (link.top_item = link.item; tables_->items[link.top_item].next != kNone; ++link.top_item) {
-    const SymbolId tail = tables_->items[link.top_item].next;
-    if (tail == kAccept || !tables_->nullable[tail]) return index;
-    link.barred |= signature_of(tables_->look_ahead[tail]) | sensitive_signature_;
-  }
-  const Grammar& grammar = *tables_->grammar;
-  if (const uint32_t veto = grammar.production(grammar.production_of(link.item)).veto; veto != kNone) {
-    for (const SymbolId terminal : grammar.vetoes[veto]) link.barred |= uint64_t{1} << (terminal % 64);
-  }
+  if (!find_only_waiter(set, link) || !pass_empty_tail(link)) return index;
+  // An item that was only predicted has no node yet for the empty symbols before its dot.
   if (link.origin == set && tables_->items[link.item].dot > 1) {
     link.left = empties_.before_dot(link.item - 1, sets_[set].context);
     if (link.left.is_none()) return index;
   }
   links_[index] = link;
   return index;
+}
+
+/// Whether exactly one item of the set waits for the link's symbol. It notes that item in the link.
+bool Chart::find_only_waiter(SetId set, LeoLink& link) {
+  size_t waiting = 0;
+  for (const Entry& entry : entries_near(set, link.symbol)) {
+    if (entry.next != link.symbol) continue;
+    if (++waiting > 1) return false;
+    link.item = entry.item + 1;
+    link.origin = entry.origin;
+    link.left = entry.node;
+  }
+  // The items that start in this set are not stored. They follow from the rules that it predicts.
+  const ConstBits predicted = awaited(set);
+  for (const Starter& starter : tables_->starters_of(link.symbol)) {
+    if (!has_bit(predicted, starter.lhs)) continue;
+    if (++waiting > 1) return false;
+    link.item = starter.item;
+    link.origin = set;
+  }
+  return waiting == 1;
+}
+
+/// Whether all that follows the symbol in the link's item can be empty. It notes the tokens before which the item
+/// need not end there, or may not.
+bool Chart::pass_empty_tail(LeoLink& link) const {
+  link.top_origin = link.origin;
+  for (link.top_item = link.item; tables_->items[link.top_item].next != kNone; ++link.top_item) {
+    const SymbolId tail = tables_->items[link.top_item].next;
+    if (tail == kAccept || !tables_->nullable[tail]) return false;
+    link.barred |= signature_of(tables_->look_ahead[tail]) | sensitive_signature_;
+  }
+  const Grammar& grammar = *tables_->grammar;
+  if (const uint32_t veto = grammar.production(grammar.production_of(link.item)).veto; veto != kNone) {
+    for (const SymbolId terminal : grammar.vetoes[veto]) link.barred |= uint64_t{1} << (terminal % 64);
+  }
+  return true;
 }
 
 void Chart::restore_skipped(std::span<const NodeId> roots) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/earley/dynamic_precedence.h"
 #include "engine/earley/fast_loop.h"
 
 namespace earley::inline parsing {
@@ -19,7 +20,7 @@ class Parser::Driver {
 
   Parse parse(Input input, SymbolId start, const ParseOptions& options) {
     Parse result;
-    TokenSource source(std::move(input), result.forest.tokens);
+    TokenSource source(std::move(input), result.forest);
     Run run{result.forest, source, start, options};
     run.forks = options.record_forks ? &result.forks : nullptr;
     if (source.error()) run.last_position = source.end();
@@ -38,6 +39,7 @@ class Parser::Driver {
     } else if (!run.roots.empty()) {
       result.outcome = Parse::Outcome::Accepted;
       result.forest.root = joined_root(result.forest, run.roots);
+      if (tables_->grammar->has_dynamic_precedence) apply_dynamic_precedence(result.forest);
     } else {
       result.rejection = rejection_of(run);
     }
@@ -46,7 +48,7 @@ class Parser::Driver {
 
   std::vector<SymbolId> expected_after(Input input, SymbolId start, const ParseOptions& options) {
     Forest forest;
-    TokenSource source(std::move(input), forest.tokens);
+    TokenSource source(std::move(input), forest);
     Run run{forest, source, start, options};
     run.last_position = source.end();
     run.wants_expected = true;

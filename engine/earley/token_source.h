@@ -7,8 +7,9 @@ namespace earley::inline parsing {
 /// Either kind of Input as tokens at positions. A position is a token's index in a stream, or a scanner's byte offset.
 class TokenSource {
  public:
-  /// The tokens go to `tokens`, which is the forest's.
-  TokenSource(Input input, std::vector<Token>& tokens) : tokens_(&tokens) {
+  /// The tokens go to the forest.
+  TokenSource(Input input, Forest& forest) : tokens_(&forest.tokens), origins_(&forest.token_origins) {
+    std::vector<Token>& tokens = forest.tokens;
     if (auto* stream = std::get_if<TokenStream>(&input)) {
       tokens = std::move(stream->tokens);
       error_ = std::move(stream->error);
@@ -30,12 +31,14 @@ class TokenSource {
     if (!scanner_) return {position, position + 1};
     const auto first = static_cast<uint32_t>(tokens_->size());
     scanner_->scan(position, expected, *tokens_);
+    origins_->resize(tokens_->size(), position);
     return {first, static_cast<uint32_t>(tokens_->size())};
   }
   uint32_t position_after(uint32_t token) const { return scanner_ ? (*tokens_)[token].span.end : token + 1; }
 
  private:
   std::vector<Token>* tokens_;
+  std::vector<uint32_t>* origins_;
   std::unique_ptr<Scanner> scanner_;
   std::optional<LexError> error_;
   uint32_t end_ = kNone;

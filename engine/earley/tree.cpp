@@ -118,6 +118,14 @@ Tree Tree::without_helpers(const Grammar& grammar) const {
   return result;
 }
 
+std::vector<Token> Tree::tokens() const {
+  std::vector<Token> cut;
+  for (const TreeNode& node : nodes) {
+    if (node.is_token() && node.symbol != kEndOfInput) cut.push_back({node.symbol, node.span});
+  }
+  return cut;
+}
+
 size_t Tree::token_count() const {
   return std::ranges::count_if(nodes,
                                [](const TreeNode& node) { return node.is_token() && node.symbol != kEndOfInput; });

@@ -34,7 +34,8 @@ struct Tree {
   std::vector<uint32_t> children(uint32_t node) const;
   /// With each helper's children in its place: what users see.
   Tree without_helpers(const Grammar& grammar) const;
-  /// Not counting the end of the input.
+  // These two leave out the end of the input.
+  std::vector<Token> tokens() const;
   size_t token_count() const;
   bool operator==(const Tree&) const = default;
 };

@@ -42,6 +42,8 @@ struct FrontEnd {
                             std::vector<Diagnostic>& diagnostics);
   /// With no `parser`, the one that the file is for by its notation's rules. The tool refers to `grammar`.
   std::unique_ptr<Tool> (*make_tool)(const LoadedGrammar& grammar, std::optional<ParserKind> parser);
+  /// The lexer that goes with a parser that the user names, if there is one. It may be null.
+  std::optional<LexerKind> (*lexer_for)(ParserKind parser, const Syntax& syntax) = nullptr;
 };
 
 }  // namespace earley::inline frontend

@@ -6,6 +6,7 @@
 #include "engine/earley/parser.h"
 #include "engine/frontend/front_end.h"
 #include "engine/grammar/facts.h"
+#include "engine/grammar/lr/tables.h"
 #include "engine/syntax/tags.h"
 
 namespace earley::inline frontend {
@@ -52,11 +53,19 @@ class LoadedGrammar {
   const Lexer& lexer(LexerKind kind) const { return *built_lexer(kind).lexer; }
   const Lexer& lexer() const { return lexer(lexer_kind()); }
 
+  /// The start symbols that the file itself declares. `@start` does not change them.
+  std::span<const SymbolId> declared_starts() const { return declared_starts_; }
+  /// The LR tables of the grammar as written, which the declared starts share. Null over the limit, or when stopped.
+  std::shared_ptr<const LrTables> lr_tables(SymbolId start, LrMethod method, const std::stop_token& stop = {}) const;
   /// The grammar to parse `start` with. Null only when stopped.
   std::shared_ptr<const ParsingGrammar> parsing_grammar(SymbolId start, const std::stop_token& stop = {}) const;
 
   /// What the reader, the tags, lowering and the lexer found, in no order.
   std::vector<Diagnostic> loading_diagnostics() const;
+  /// Whether the reader or lowering found an error. The tags and the tokens' patterns are left aside.
+  bool has_errors() const;
+  /// Whether the reader passed over text that may belong to any rule, such as a line with no name or a missing import.
+  bool has_unread_text() const;
 
  protected:
   const FrontEnd* front_end() const { return front_end_; }
@@ -77,6 +86,8 @@ class LoadedGrammar {
   Grammar grammar_;
   std::optional<LexerKind> named_lexer_;
   std::optional<ParserKind> named_parser_;
+  std::vector<SymbolId> declared_starts_;
+  LrTableCache lr_tables_{grammar_};
 
   mutable std::once_flag facts_once_;
   mutable std::optional<Facts> facts_;

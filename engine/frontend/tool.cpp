@@ -1,11 +1,16 @@
 #include "engine/frontend/tool.h"
 
+#include "engine/frontend/move_trees.h"
 #include "engine/frontend/tree_words.h"
 
 namespace earley::inline frontend {
 
 ToolRun Tool::run(const ToolText& text) const {
   return {.accepts = text.forest.root == kNone ? Answer::No : Answer::Yes};
+}
+
+Tree Tool::tree_of(const ParserTables& tables, std::span<const Move> moves, std::span<const Token> tokens) const {
+  return tree_of_moves(loaded_.grammar(), tables, nullptr, moves, tokens);
 }
 
 std::optional<Tree> Tool::built_tree(const ToolText& text) const {

@@ -14,6 +14,9 @@ struct ToolBuild {
   Answer builds = Answer::Yes;
   /// For an LR parser: the tool's own counts, after precedence.
   std::optional<ConflictCounts> conflicts;
+  /// Whether its conflicts are news to the author. They are not while %expect names them, or for a parser that follows
+  /// every choice.
+  bool warns_of_conflicts = false;
   /// What only the tool's tables or its look-ahead analysis show. Tool::objections are not among them.
   std::vector<Diagnostic> diagnostics;
 };
@@ -26,6 +29,8 @@ struct ToolText {
   /// It has a root only if the grammar accepts the text.
   const Forest& forest;
   std::stop_token stop;
+  /// A sample can ask for a lexer of its own.
+  bool names_its_lexer = false;
 };
 
 struct ToolRun {
@@ -65,6 +70,13 @@ class Tool {
   /// Whether it builds the file, objections included. It runs after the first diagnostics are out.
   virtual ToolBuild build(const std::stop_token& /*stop*/) const { return {}; }
 
+  /// The tables of a parser that has some, for a start symbol or with kNone for the file's own. Null also over the
+  /// limit, and when stopped.
+  virtual std::shared_ptr<const ParserTables> tables(SymbolId /*start*/, const std::stop_token& /*stop*/) const {
+    return nullptr;
+  }
+  /// The tree as written that the moves of a parser with those tables stand for.
+  virtual Tree tree_of(const ParserTables& tables, std::span<const Move> moves, std::span<const Token> tokens) const;
   /// Whether the tool's parser takes the text. It runs on every sample and every input, so it builds no tree.
   virtual ToolRun run(const ToolText& text) const;
   /// Whether its parser builds just one tree of an ambiguous text.

@@ -81,13 +81,22 @@ std::vector<SymbolId> infer_entries(const Syntax& syntax, const Grammar& grammar
 
 std::vector<SymbolId> find_entries(const Syntax& syntax, const Grammar& grammar, const std::optional<Mention>& tagged,
                                    std::vector<Diagnostic>& diagnostics) {
-  for (const auto& start : {tagged, syntax.start}) {
-    if (!start) continue;
-    const SymbolId symbol = grammar.find_rule(start->name);
-    if (symbol != kNone) return {symbol};
-    diagnostics.push_back({start->where, Severity::Warning, "undefined-symbol",
-                           "`" + start->name + "` is no rule, so it cannot be the start symbol."});
+  std::vector<SymbolId> entries;
+  const auto add = [&](const Mention& start) {
+    const SymbolId symbol = grammar.find_rule(start.name);
+    if (symbol == kNone) {
+      diagnostics.push_back({start.where, Severity::Warning, "undefined-symbol",
+                             "`" + start.name + "` is no rule, so it cannot be the start symbol."});
+    } else if (std::ranges::count(entries, symbol) == 0) {
+      entries.push_back(symbol);
+    }
+  };
+  if (tagged) add(*tagged);
+  if (entries.empty() && syntax.start) {
+    add(*syntax.start);
+    std::ranges::for_each(syntax.further_starts, add);
   }
+  if (!entries.empty()) return entries;
   if (syntax.conventions.first_rule_starts) {
     for (const SymbolId symbol : grammar.nonterminals()) {
       if (!grammar.symbol(symbol).is_helper()) return {symbol};

@@ -29,6 +29,7 @@ GrammarBuilder::GrammarBuilder(const Grammar& original) : is_copy_(true) {
   grammar_.start = original.start;
   grammar_.entries = original.entries;
   grammar_.ranks = original.ranks;
+  grammar_.lr_method = original.lr_method;
   grammar_.vetoes = original.vetoes;
 }
 
@@ -72,6 +73,7 @@ Grammar GrammarBuilder::build() && {
     const auto rhs = std::span(right_sides_).subspan(production.first_item, production.length);
     production.first_item = grammar_.item_count();
     if (!is_copy_) production.written = id;
+    grammar_.has_dynamic_precedence |= production.dynamic_precedence != 0;
     grammar_.after_dot_.insert(grammar_.after_dot_.end(), rhs.begin(), rhs.end());
     grammar_.after_dot_.push_back(kNone);
     grammar_.production_of_.resize(grammar_.after_dot_.size(), id);

@@ -46,7 +46,7 @@ struct Symbol {
 };
 
 /// Why a production only approximates what its author wrote. A result that rests on it must say so.
-enum class Caveat : uint8_t { None, Predicate, Difference, Damaged, OverLimit };
+enum class Caveat : uint8_t { None, Predicate, Difference, Damaged, OverLimit, Unread };
 
 struct Production {
   SymbolId lhs = kNone;
@@ -58,6 +58,8 @@ struct Production {
   SymbolId precedence = kNone;
   /// Precedence's veto: an index into Grammar::vetoes, the terminals that may not follow this production, or kNone.
   uint32_t veto = kNone;
+  /// As Alternative::dynamic_precedence.
+  uint32_t dynamic_precedence = 0;
   Caveat caveat = Caveat::None;
   /// The production of the grammar as written that this one is, or is a copy of. kNone for one that only links copies.
   ProductionId written = kNone;
@@ -110,6 +112,10 @@ class Grammar {
   std::vector<SymbolId> entries;
   /// By terminal; empty where none is declared.
   std::vector<PrecedenceRank> ranks;
+  /// The tables that `ranks` act on.
+  LrMethod lr_method = LrMethod::Lalr;
+  /// Whether some production has a dynamic precedence. Set by GrammarBuilder.
+  bool has_dynamic_precedence = false;
   /// Each is sorted.
   std::vector<std::vector<SymbolId>> vetoes;
 

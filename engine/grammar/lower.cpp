@@ -27,6 +27,7 @@ class Lowering {
     if (!ranks.empty()) ranks.resize(terminals_.size());
     Grammar grammar = std::move(result_).build();
     grammar.ranks = std::move(ranks);
+    grammar.lr_method = syntax_.conventions.lr_method;
     grammar.entries = find_entries(syntax_, grammar, start, diagnostics_);
     grammar.start = grammar.entries.empty() ? kNone : grammar.entries.front();
     return grammar;
@@ -78,6 +79,7 @@ class Lowering {
       const Alternative& alternative = rule.alternatives[alternative_];
       draft.production = {
           .lhs = body.symbol, .alternative = alternative_, .where = alternative.where, .caveat = caveat};
+      draft.production.dynamic_precedence = alternative.dynamic_precedence;
       draft.rhs.clear();
       for (const Expression& item : alternative.items) append(item, draft);
       if (!alternative.precedence.empty()) draft.production.precedence = precedence_terminal(alternative.precedence[0]);

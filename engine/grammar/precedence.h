@@ -6,6 +6,7 @@
 #include <stop_token>
 
 #include "engine/grammar/grammar.h"
+#include "engine/grammar/lr/tables.h"
 
 namespace earley::inline grammar {
 
@@ -15,10 +16,15 @@ inline constexpr uint64_t kMaxPrecedenceSteps = 100'000'000;
 /// ANTLR 4's order in left-recursive rules. Nothing where no rule is affected.
 std::optional<Grammar> apply_operator_order(const Syntax& syntax, const Grammar& grammar);
 
-/// yacc's declarations, as they act in the LALR(1) tables for `start`: vetoed shifts are missing productions, and
+/// yacc's declarations, as they act in `tables`, which are the grammar's: vetoed shifts are missing productions, and
 /// vetoed reductions are Production::veto. Valid for parsing from `start` only. Nothing where they remove no action, or
-/// when stopped.
-std::optional<Grammar> apply_declared_precedence(const Grammar& grammar, SymbolId start,
+/// when stopped. Null tables are past their limit.
+std::optional<Grammar> apply_declared_precedence(const Grammar& grammar, const LrTables* tables, SymbolId start,
                                                  const std::stop_token& stop = {});
+
+/// For proofs under %dprec. A rule's alternatives that have one go below it, into a rule for each number, and a rule
+/// between them picks the highest. That one is no source of ambiguity, and `picks_by_dynamic_precedence` knows it.
+Grammar separate_dynamic_precedence(const Grammar& grammar);
+bool picks_by_dynamic_precedence(const Grammar& separated, SymbolId symbol);
 
 }  // namespace earley::inline grammar

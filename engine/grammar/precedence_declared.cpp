@@ -1,6 +1,20 @@
-// yacc's declarations remove actions from LALR states, so what a rule can derive depends on the state that it starts
-// in. We follow each production from each such state: a removed shift drops it there, and a removed reduction gives it
-// a veto. Only the symbols that this can affect are followed, and the states in which one behaves alike share a copy.
+// Precedence by copying. Take
+//
+//     %left '+'    %left '*'    e: e '+' e | e '*' e | 'n';
+//
+// In the LR state after `e '*' e` the declarations remove the shifts of both operators, so the `e` to the right of a
+// `*` can only be an `n`. To the right of a `+` only the shift of `+` is gone, but `e '+' e` may not be finished before
+// a
+// `*`. That gives three copies of the rule:
+//
+//     e₀ → e₀ '+' e₁ (not before '*') | e₀ '*' e₂ | 'n'
+//     e₁ → e₁ '*' e₂ | 'n'
+//     e₂ → 'n'
+//
+// So what a rule can derive depends on the state that it starts in. We follow each production from each such state. A
+// removed shift drops it there, and a removed reduction gives it a veto, such as "not before '*'". Only the symbols
+// that this can affect are followed, and the states in which one behaves alike share a copy.
+
 #include <unordered_map>
 #include <utility>
 
@@ -12,6 +26,9 @@
 
 namespace earley::inline grammar {
 namespace {
+
+constexpr uint64_t kStepsPerFollowedSymbol = 2;
+constexpr uint64_t kStepsPerOperand = 8;
 
 class StateSpecialiser {
  public:
@@ -26,8 +43,8 @@ class StateSpecialiser {
   }
 
   /// Nothing if the budget runs out.
-  std::optional<Grammar> specialise(SymbolId start, StepBudget& budget) {
-    place_number({0, start});
+  std::optional<Grammar> specialise(LrState state, SymbolId start, StepBudget& budget) {
+    place_number({state, start});
     std::vector<uint32_t> classes;
     for (uint32_t place = 0; place < places_.size(); ++place) {
       classes.push_back(follow_productions(place, budget));
@@ -105,7 +122,7 @@ class StateSpecialiser {
       if (!affected_productions_[id]) continue;
       operands.clear();
       fates.push_back(follow(place.state, id, operands));
-      budget.spend(4 + 2 * grammar_.production(id).length + 8 * operands.size());
+      budget.spend(kStepsPerFollowedSymbol * (2 + grammar_.production(id).length) + kStepsPerOperand * operands.size());
       if (fates.back() == kDropped) continue;
       for (const Place operand : operands) operands_.emplace_back(number, place_number(operand));
     }
@@ -198,13 +215,13 @@ Grammar all_over_limit(const Grammar& grammar) {
 
 }  // namespace
 
-std::optional<Grammar> apply_declared_precedence(const Grammar& grammar, SymbolId start, const std::stop_token& stop) {
-  if (!grammar.declares_precedence()) return std::nullopt;
-  StepBudget budget(kMaxPrecedenceSteps, stop);
-  if (const auto automaton = LrAutomaton::build(grammar, {&start, 1}, budget, LrAutomaton::Unproductive::Drop)) {
-    const SettledActions actions(grammar, *automaton);
-    if (actions.settled().empty()) return std::nullopt;
-    if (auto result = StateSpecialiser(grammar, *automaton, actions).specialise(start, budget)) return result;
+std::optional<Grammar> apply_declared_precedence(const Grammar& grammar, const LrTables* tables, SymbolId start,
+                                                 const std::stop_token& stop) {
+  if (tables != nullptr) {
+    if (tables->actions().settled().empty()) return std::nullopt;
+    StepBudget budget(kMaxPrecedenceSteps, stop);
+    StateSpecialiser specialiser(grammar, tables->automaton(), tables->actions());
+    if (auto result = specialiser.specialise(tables->start_state(start), start, budget)) return result;
   }
   if (stop.stop_requested()) return std::nullopt;
   return all_over_limit(grammar);

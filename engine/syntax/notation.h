@@ -36,6 +36,15 @@ enum class ParserKind : uint8_t { Ll1, Lr0, Slr, Lalr, Ielr, Lr1, Glr, Antlr, Ea
 std::span<const std::string_view> parser_names();
 std::string_view name_of(ParserKind parser);
 std::optional<ParserKind> parser_named(std::string_view name);
+/// As in a sentence: "LALR(1)".
+std::string_view title_of(ParserKind parser);
+
+/// How LR tables are made. Each tells more contexts apart than the one before.
+enum class LrMethod : uint8_t { Lr0, Slr, Lalr, Ielr, Canonical };
+
+/// Nothing for a parser that has no LR tables, and for `glr`, which works on any.
+std::optional<LrMethod> lr_method_of(ParserKind parser);
+ParserKind parser_with(LrMethod method);
 
 struct Notation {
   /// As in `@notation` and JSON: "antlr".
@@ -46,6 +55,8 @@ struct Notation {
   std::span<const std::string_view> extensions;
   /// Those among them that other kinds of file have too.
   std::span<const std::string_view> shared_extensions;
+  /// Of files that it reads beside a grammar, and that are no grammars themselves.
+  std::span<const std::string_view> helper_extensions;
   /// kTokenNames is the last.
   std::span<const LexerKind> lexers;
   /// A file can take rules from other files only if it has one of these words.

@@ -62,6 +62,8 @@ struct Alternative {
   std::optional<double> weight;
   /// yacc's %prec: a Name or Literal. Empty or one element.
   std::vector<Expression> precedence;
+  /// Bison's %dprec in a GLR grammar, or 0. Where two alternatives that have one match the same text, the higher wins.
+  uint32_t dynamic_precedence = 0;
   /// ANTLR's <assoc=right>.
   bool right_associative = false;
   std::vector<LexerCommand> commands;
@@ -158,6 +160,8 @@ struct Conventions {
   bool first_reading_wins = false;
   /// Literals and sets in tokens match either case.
   bool ignore_case = false;
+  /// The tables that declared precedence acts on: bison's `%define lr.type`.
+  LrMethod lr_method = LrMethod::Lalr;
 };
 
 struct Syntax {
@@ -169,6 +173,8 @@ struct Syntax {
   std::vector<Rule> rules;
   /// %start, or Lark's `start`.
   std::optional<Mention> start;
+  /// Bison's %start can name several.
+  std::vector<Mention> further_starts;
   /// What the lexer skips between tokens: %ignore and @pass.
   std::vector<Expression> ignored;
   /// Loosest first.

@@ -29,6 +29,7 @@ bool TargetCode::skip(std::string_view open, std::string_view close) {
   size_t depth = 1;
   for (size_t offset = open.size(); offset < code.size(); offset = code_piece_end(code, offset)) {
     if (must_close_soon && is_line_end(code[offset])) break;
+    if (has_back_quotes && code[offset] == '`') offset = std::min(code.find('`', offset + 1), code.size() - 1);
     if (code[offset] == open[0] && code.substr(offset).starts_with(open)) ++depth;
     if (code[offset] == close[0] && code.substr(offset).starts_with(close) && --depth == 0) {
       const uint32_t begin = cursor_->offset();

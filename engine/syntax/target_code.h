@@ -17,6 +17,9 @@ class TargetCode {
   /// Syntax::code. Where it is never closed, it stays and returns false. It reports nothing.
   bool skip(std::string_view open, std::string_view close);
 
+  /// Whether the language has Go's `raw strings`.
+  bool has_back_quotes = false;
+
  private:
   Cursor* cursor_;
   /// Each costs a search to the end of the file. After many, code has to close soon, and on its line.

@@ -21,8 +21,18 @@ bool blocks_parsing(const Language& language, const Diagnostic& diagnostic) {
 
 CommandOption json_option(bool& json) { return {"--json", &json, "Print JSON, one object a line."}; }
 
-CommandOption lexer_option(std::optional<std::string>& lexer) {
-  return {"--lexer", &lexer, "The lexer, in place of @lexer or the notation's default.", "L"};
+std::vector<CommandOption> LoadArguments::options() {
+  return {{"--lexer", &lexer, "The lexer, in place of @lexer or the notation's default.", "L"},
+          {"--parser",
+           &parser,
+           "The parser that the grammar is for, in place of @parser or the notation's default.",
+           "P",
+           {parser_names().begin(), parser_names().end()}},
+          {.name = "--import-folder",
+           .target = &import_folders,
+           .help = "Also look for imports here. It can be given several times.",
+           .value_name = "FOLDER",
+           .takes_one_value = true}};
 }
 
 SharedFile read_argument(const std::string& path, const Console& console, size_t most_bytes) {
@@ -31,9 +41,13 @@ SharedFile read_argument(const std::string& path, const Console& console, size_t
   return loaded.file;
 }
 
-std::unique_ptr<const Language> load_language(const SharedFile& file, const std::optional<std::string>& lexer) {
-  const LoadOptions options{.read = {confined_loader({workspace_root_of(file->path())})},
-                            .choices = {.lexer = lexer_named(lexer.value_or(""))}};
+std::unique_ptr<const Language> load_language(const SharedFile& file, const LoadArguments& arguments) {
+  const std::optional<std::string>& lexer = arguments.lexer;
+  std::vector<std::string> roots = arguments.import_folders;
+  roots.push_back(workspace_root_of(file->path()));
+  const LoadOptions options{
+      .read = {.loader = confined_loader(roots), .import_folders = arguments.import_folders},
+      .choices = {.lexer = lexer_named(lexer.value_or("")), .parser = parser_named(arguments.parser.value_or(""))}};
   auto language = std::make_unique<const Language>(file, options);
   if (lexer && language->grammar().start != kNone) {
     const std::string problem = language->notation().lexer_problem(*lexer);
@@ -43,13 +57,13 @@ std::unique_ptr<const Language> load_language(const SharedFile& file, const std:
 }
 
 std::vector<CommandOption> GrammarArguments::options() {
-  return {{"GRAMMAR", &path, "The grammar's file."},
-          {"--start", &start, "The rule to start from, in place of the start symbol.", "RULE"},
-          lexer_option(lexer)};
+  return all_of_options({{{"GRAMMAR", &path, "The grammar's file."},
+                          {"--start", &start, "The rule to start from, in place of the start symbol.", "RULE"}},
+                         LoadArguments::options()});
 }
 
 std::shared_ptr<const Language> GrammarArguments::load(const Console& console) const {
-  std::shared_ptr language = load_language(read_argument(path, console, kMaxGrammarBytes), lexer);
+  std::shared_ptr language = load_language(read_argument(path, console, kMaxGrammarBytes), *this);
   if (console.keep_until_exit) console.keep_until_exit(language);
   const bool has_rules = language->grammar().start != kNone;
   size_t errors = 0;

@@ -7,21 +7,29 @@
 namespace earley::inline cli {
 
 CommandOption json_option(bool& json);
-CommandOption lexer_option(std::optional<std::string>& lexer);
+
+/// What the user says about a grammar from outside its file.
+struct LoadArguments {
+  std::optional<std::string> lexer;
+  std::optional<std::string> parser;
+  std::vector<std::string> import_folders;
+
+  /// --lexer, --parser and --import-folder.
+  std::vector<CommandOption> options();
+};
 
 /// A file, or for "-" standard input, which a command can read once.
 SharedFile read_argument(const std::string& path, const Console& console, size_t most_bytes);
 
-/// Whatever the file holds. Imports are read from its workspace.
-std::unique_ptr<const Language> load_language(const SharedFile& file, const std::optional<std::string>& lexer);
+/// Whatever the file holds. Imports are read from its workspace and from the import folders.
+std::unique_ptr<const Language> load_language(const SharedFile& file, const LoadArguments& arguments);
 
 /// A grammar that a command works with.
-struct GrammarArguments {
+struct GrammarArguments : LoadArguments {
   std::string path;
   std::optional<std::string> start;
-  std::optional<std::string> lexer;
 
-  /// GRAMMAR, --start and --lexer.
+  /// GRAMMAR, --start and those of LoadArguments.
   std::vector<CommandOption> options();
   /// It has rules and no syntax error: such errors are printed.
   std::shared_ptr<const Language> load(const Console& console) const;

@@ -4,10 +4,12 @@
 #include <filesystem>
 #include <set>
 
+#include "engine/analysis/build.h"
 #include "engine/text/display.h"
 #include "server/cli/arguments.h"
 #include "server/cli/check_report.h"
 #include "server/native/disk.h"
+#include "server/native/threads.h"
 #include "server/render/json.h"
 
 namespace earley::inline cli {
@@ -15,7 +17,7 @@ namespace {
 
 struct CheckArguments {
   std::vector<std::string> paths;
-  std::optional<std::string> lexer;
+  LoadArguments load;
   double budget = 1;
   std::string fail_on = "warning";
   bool coverage = false;
@@ -88,18 +90,23 @@ class CheckRun {
 
   CheckReport check(const std::string& path) const {
     show_progress("reading");
-    CheckReport report{load_language(read_argument(path, console_, kMaxGrammarBytes), arguments_.lexer)};
+    CheckReport report{load_language(read_argument(path, console_, kMaxGrammarBytes), arguments_.load)};
     const Language& language = *report.language;
     report.diagnostics = language.diagnostics();
+    report.build = build_with_tool(language);
+    std::ranges::move(std::exchange(report.build.diagnostics, {}), std::back_inserter(report.diagnostics));
     if (language.grammar().start == kNone) return report;
 
     show_progress("parsing samples");
     const std::vector<std::string> roots{workspace_root_of(path)};
     report.samples = run_samples(language, {confined_finder(roots), confined_loader(roots)});
     report.coverage = coverage_of(language, report.samples);
-    report.verdicts = decide(language, {.budget = arguments_.budget, .on_progress = [&](double spent, const Verdicts*) {
-                                          show_progress(fmt::format("searching, {:.0f}%", 100 * spent));
-                                        }});
+    report.verdicts =
+        decide(language,
+               {.budget = arguments_.budget,
+                .on_progress = [&](double spent,
+                                   const Verdicts*) { show_progress(fmt::format("searching, {:.0f}%", 100 * spent)); },
+                .side_by_side = on_two_threads});
     const auto add = [&](const std::vector<Diagnostic>& more) {
       report.diagnostics.insert(report.diagnostics.end(), more.begin(), more.end());
     };
@@ -133,7 +140,10 @@ class CheckRun {
       console_.out << check_text(report, detail(), console_.colour) << std::flush;
     }
     totals_.add(report);
-    if (std::ranges::any_of(report.diagnostics, [&](const Diagnostic& each) { return fails_on(each.severity); })) {
+    // A pass must mean that the file was checked.
+    const bool is_passed_over = !report.is_grammar() && arguments_.fail_on != "never";
+    if (is_passed_over ||
+        std::ranges::any_of(report.diagnostics, [&](const Diagnostic& each) { return fails_on(each.severity); })) {
       status_ = std::max(status_, kExitFindings);
     }
   }
@@ -150,6 +160,13 @@ class CheckRun {
 
 }  // namespace
 
+const TokenAmbiguity* CheckReport::overlap_in(SymbolId rule) const {
+  const auto found = std::ranges::find_if(verdicts.token_ambiguities, [&](const TokenAmbiguity& each) {
+    return rule == kNone ? language->facts().holds(Fact::Reachable, each.rule) : each.rule == rule;
+  });
+  return found == verdicts.token_ambiguities.end() ? nullptr : &*found;
+}
+
 void CheckTotals::add(const CheckReport& report) {
   grammars += report.is_grammar() ? 1 : 0;
   samples += report.samples.size();
@@ -164,22 +181,22 @@ void CheckTotals::add(const CheckReport& report) {
 
 Command check_command() {
   const auto arguments = std::make_shared<CheckArguments>();
-  return {"check",
-          "Report on grammars: their rules' facts, their samples, and whether they are ambiguous.",
-          {{"FILE", &arguments->paths, "Grammar files, or folders to search for them."},
-           {"--budget", &arguments->budget,
-            "Search with steps worth at most N seconds on two cores. Default 1; with 0 all is unknown.", "N"},
-           {"--fail-on",
-            &arguments->fail_on,
-            "The mildest severity that gives status 1. Default warning.",
-            "SEVERITY",
-            {"error", "warning", "information", "hint", "never"}},
-           lexer_option(arguments->lexer),
-           {"--coverage", &arguments->coverage, "Give a hint for each alternative that no sample uses."},
-           json_option(arguments->json),
-           {"--sarif", &arguments->sarif, "Print a SARIF 2.1.0 log."},
-           {"-q,--quiet", &arguments->quiet, "Print only diagnostics."},
-           {"-v,--verbose", &arguments->verbose, "Print every sample and every rule."}},
+  return {"check", "Report on grammars: their rules' facts, their samples, and whether they are ambiguous.",
+          all_of_options(
+              {arguments->load.options(),
+               {{"FILE", &arguments->paths, "Grammar files, or folders to search for them."},
+                {"--budget", &arguments->budget,
+                 "Search with steps worth at most N seconds on two cores. Default 1; with 0 all is unknown.", "N"},
+                {"--fail-on",
+                 &arguments->fail_on,
+                 "The mildest severity that gives status 1. Default warning.",
+                 "SEVERITY",
+                 {"error", "warning", "information", "hint", "never"}},
+                {"--coverage", &arguments->coverage, "Give a hint for each alternative that no sample uses."},
+                json_option(arguments->json),
+                {"--sarif", &arguments->sarif, "Print a SARIF 2.1.0 log."},
+                {"-q,--quiet", &arguments->quiet, "Print only diagnostics."},
+                {"-v,--verbose", &arguments->verbose, "Print every sample and every rule."}}}),
           [arguments](const Console& console) {
             if (arguments->json && arguments->sarif) throw CommandError("--json and --sarif exclude each other");
             return CheckRun(*arguments, console).run();

@@ -4,10 +4,32 @@
 namespace earley::inline cli {
 namespace {
 
-void add_verdict_json(nlohmann::json& json, const Grammar& grammar, const RuleVerdict& verdict) {
+void add_verdict_json(nlohmann::json& json, const Language& language, const RuleVerdict& verdict) {
   json["verdict"] = name_of(verdict.verdict);
   if (!verdict.reason.empty()) json["reason"] = verdict.reason;
-  if (verdict.witness) json["witness"] = witness_json(grammar, verdict.witness->tokens, verdict.witness->text);
+  if (!verdict.witness) return;
+  const auto& [rule, tokens, text] = *verdict.witness;
+  // A rule that only inherits its ambiguity is spelled when someone asks.
+  json["witness"] = witness_json(language.grammar(), tokens,
+                                 text || verdict.is_source() ? text : language.lexer().spell(tokens, rule, 0));
+}
+
+/// A text with two parses outweighs a proof, which is about tokens.
+void add_overlap_json(nlohmann::json& json, const Grammar& grammar, const TokenAmbiguity* overlap) {
+  if (overlap == nullptr || json["verdict"] == name_of(Verdict::Ambiguous)) return;
+  json["tokenVerdict"] = std::exchange(json["verdict"], name_of(Verdict::Ambiguous));
+  json["reason"] = "its tokens overlap";
+  std::vector<SymbolId> tokens;
+  for (const Token& token : overlap->cuts[0]) tokens.push_back(token.terminal);
+  json["witness"] = witness_json(grammar, tokens, overlap->text);
+  json["witness"]["rule"] = grammar.symbol(overlap->rule).name;
+}
+
+nlohmann::json tool_json(const Tool& tool, const ToolBuild& build) {
+  nlohmann::json json{{"name", tool.name()}, {"parser", name_of(tool.parser())}, {"builds", answer_json(build.builds)}};
+  if (build.conflicts)
+    json.update({{"shiftReduce", build.conflicts->shift_reduce}, {"reduceReduce", build.conflicts->reduce_reduce}});
+  return json;
 }
 
 nlohmann::json checked_rule_json(const CheckReport& report, SymbolId symbol) {
@@ -26,7 +48,8 @@ nlohmann::json checked_rule_json(const CheckReport& report, SymbolId symbol) {
     json[key] = language.facts().holds(fact, symbol);
   }
   const RuleVerdict& verdict = report.verdicts.rules[symbol];
-  add_verdict_json(json, grammar, verdict);
+  add_verdict_json(json, language, verdict);
+  add_overlap_json(json, grammar, report.overlap_in(symbol));
   json["source"] = verdict.is_source();
   if (verdict.flaw) {
     json["cause"] = verdict.flaw->cause.title;
@@ -44,6 +67,7 @@ nlohmann::json checked_sample_json(const Language& language, const SampleResult&
                       {"ok", result.ok()}};
   if (result.rule != kNone) json["rule"] = language.grammar().symbol(result.rule).name;
   if (result.file) json["file"] = result.file->path();
+  if (result.obstacle.empty()) json["tool"] = {{"accepts", answer_json(result.tool.accepts)}};
   if (result.added_newline) json["addedNewline"] = true;
   if (!result.reservation.note.empty()) json["caveat"] = result.reservation.note;
   return json;
@@ -62,6 +86,10 @@ nlohmann::json checked_diagnostic_json(const Syntax& syntax, const Diagnostic& d
 
 }  // namespace
 
+nlohmann::json answer_json(Answer answer) {
+  return answer == Answer::Unknown ? nlohmann::json() : nlohmann::json(answer == Answer::Yes);
+}
+
 nlohmann::json witness_json(const Grammar& grammar, std::span<const SymbolId> tokens,
                             const std::optional<std::string>& text) {
   nlohmann::json json{{"tokens", nlohmann::json::array()}, {"text", nullptr}};
@@ -78,7 +106,9 @@ nlohmann::json check_json(const CheckReport& report) {
                       {"lexer", nullptr},
                       {"start", nullptr}};
   for (const char* list : {"rules", "samples", "diagnostics"}) json[list] = nlohmann::json::array();
-  add_verdict_json(json, grammar, report.verdicts.grammar);
+  add_verdict_json(json, language, report.verdicts.grammar);
+  add_overlap_json(json, grammar, report.overlap_in(kNone));
+  if (report.is_grammar()) json["tool"] = tool_json(language.tool(), report.build);
   if (report.is_grammar()) json["lexer"] = language.lexer_kind().name;
   if (grammar.start != kNone) {
     json["start"] = grammar.symbol(grammar.start).name;

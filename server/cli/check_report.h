@@ -14,9 +14,13 @@ struct CheckReport {
   std::vector<SampleResult> samples;
   Coverage coverage;
   Verdicts verdicts;
+  /// Its diagnostics are among those below.
+  ToolBuild build{.builds = Answer::Unknown};
   /// All of them, by place.
   std::vector<Diagnostic> diagnostics;
 
+  /// A text of this rule, or with kNone of one that the entries use, whose tokens can be cut in two ways. Or null.
+  const TokenAmbiguity* overlap_in(SymbolId rule) const;
   bool is_grammar() const { return language->notation().is_read(); }
 };
 
@@ -48,6 +52,8 @@ std::string check_text(const CheckReport& report, CheckDetail detail, Colour col
 std::string totals_text(const CheckTotals& totals, Colour colour);
 
 nlohmann::json check_json(const CheckReport& report);
+/// True, false or null.
+nlohmann::json answer_json(Answer answer);
 /// `{tokens, text}`.
 nlohmann::json witness_json(const Grammar& grammar, std::span<const SymbolId> tokens,
                             const std::optional<std::string>& text);

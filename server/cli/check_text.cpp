@@ -36,6 +36,23 @@ std::string checked_verdict_text(const Grammar& grammar, const RuleVerdict& verd
   return verdict.reason.empty() ? name : name + " (" + printable(verdict.reason) + ")";
 }
 
+/// Nothing for the plain Earley parser, which takes any grammar.
+std::string build_text(const Tool& tool, const ToolBuild& build) {
+  if (tool.name() == title_of(ParserKind::Earley)) return "";
+  std::vector<std::string> conflicts;
+  const ConflictCounts counts = build.conflicts.value_or(ConflictCounts{});
+  if (counts.shift_reduce > 0) conflicts.push_back(counted(counts.shift_reduce, "shift/reduce conflict"));
+  if (counts.reduce_reduce > 0) conflicts.push_back(counted(counts.reduce_reduce, "reduce/reduce conflict"));
+  if (tool.name() == title_of(tool.parser())) {
+    return conflicts.empty() ? "" : fmt::format(" · {} has {}", tool.name(), listed(conflicts, "and"));
+  }
+  const std::string_view outcome = build.builds == Answer::Yes  ? "builds it"
+                                   : build.builds == Answer::No ? "refuses it"
+                                                                : "may build it";
+  return fmt::format(" · {} {}{}{}", tool.name(), outcome, conflicts.empty() ? "" : ", with ",
+                     listed(conflicts, "and"));
+}
+
 std::string checked_heading(const CheckReport& report, Colour colour) {
   const Language& language = *report.language;
   const Grammar& grammar = language.grammar();
@@ -43,9 +60,12 @@ std::string checked_heading(const CheckReport& report, Colour colour) {
       "{} {}, {} lexer, {}", inked(printable(language.file().path()) + ':', Ink::Bold, colour),
       language.syntax().notation->name, language.lexer_kind().name, counted(grammar.rules().size(), "rule"));
   if (grammar.start == kNone) return heading + '\n';
+  const TokenAmbiguity* const overlap = report.verdicts.grammar.witness ? nullptr : report.overlap_in(kNone);
   return fmt::format("{} from {} · {}{}\n", heading, excerpt(grammar.symbol(grammar.start).name),
-                     checked_verdict_text(grammar, report.verdicts.grammar),
-                     report.verdicts.token_ambiguities.empty() ? "" : " · its tokens overlap");
+                     overlap != nullptr
+                         ? "ambiguous on " + quoted_excerpt(overlap->text, 60) + ", where its tokens overlap"
+                         : checked_verdict_text(grammar, report.verdicts.grammar),
+                     build_text(language.tool(), report.build));
 }
 
 std::string rules_by_trait_text(const CheckReport& report) {

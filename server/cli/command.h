@@ -51,6 +51,8 @@ struct CommandOption {
   std::string value_name;
   /// If there are any, the value must be one of them.
   std::vector<std::string> choices;
+  /// For a list: the flag is given again for each value, so that it does not swallow the arguments after it.
+  bool takes_one_value = false;
 };
 
 /// A positional argument is required unless its target is an optional.

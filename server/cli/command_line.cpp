@@ -70,7 +70,8 @@ void declare_option(CLI::App& app, const CommandOption& option) {
   const std::string choices = option.choices.empty() ? "" : fmt::format(" One of {}.", fmt::join(option.choices, ", "));
   CLI::Option* const declared =
       app.add_option(option.name, CLI::callback_t(store_all), option.help + choices)->type_name(option.value_name);
-  if (std::holds_alternative<std::vector<std::string>*>(option.target)) declared->expected(1, -1)->allow_extra_args();
+  if (std::holds_alternative<std::vector<std::string>*>(option.target))
+    declared->expected(1, -1)->allow_extra_args(!option.takes_one_value);
   declared->required(declared->get_positional() && !std::holds_alternative<std::optional<std::string>*>(option.target));
 }
 

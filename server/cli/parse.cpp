@@ -5,9 +5,11 @@
 #include "engine/analysis/caveats.h"
 #include "engine/analysis/lost_sentence.h"
 #include "engine/analysis/text_parser.h"
+#include "engine/analysis/token_notes.h"
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "server/cli/arguments.h"
+#include "server/cli/check_report.h"
 #include "server/cli/parse_export.h"
 #include "server/cli/workbench/ranked_parse.h"
 #include "server/render/folded_view.h"
@@ -30,6 +32,16 @@ struct ParseArguments {
   bool lines = false;
   bool json = false;
 };
+
+/// A tool's tree has line ends and tabs of its own. Other control characters must not reach a terminal.
+std::string printable_lines(std::string_view text) {
+  std::string shown;
+  for (size_t end = text.find_first_of("\n\t"); end != std::string_view::npos; end = text.find_first_of("\n\t")) {
+    (shown += printable(text.substr(0, end))) += text[end];
+    text.remove_prefix(end + 1);
+  }
+  return shown + printable(text);
+}
 
 class ParseRun {
  public:
@@ -59,6 +71,10 @@ class ParseRun {
     if (parse.outcome == Parse::Outcome::OverLimit) return report_unknown(span, "limit", parse.limit);
     const Reservation reservation = reservations_.about(parse, start_, language_->lexer_kind());
     if (reservation.voids_result) return report_unknown(span, "unknown", "The result " + reservation.note + ".");
+    const ToolText text{span.in(input_->text()), start_, language_->lexer_kind(), parse.forest};
+    tool_run_ = language_->tool().run(text);
+    if (tool_run_.accepts != Answer::Unknown && is_refused()) tool_run_ = {.reason = refusal_note()};
+    if (format_ == "tool" && (parse.accepted() || tool_run_.accepts == Answer::Yes)) return print_tool_tree(span, text);
     if (!parse.accepted()) {
       report_rejection(span, parse.rejection, reservation);
       return kExitFindings;
@@ -70,8 +86,48 @@ class ParseRun {
       print_json(parsed, reservation);
     } else {
       print_text(parsed, reservation);
+      report_tool(span);
     }
     return kExitClean;
+  }
+
+  bool is_refused() {
+    if (!is_refused_) is_refused_ = language_->tool().build({}).builds == Answer::No;
+    return *is_refused_;
+  }
+
+  std::string refusal_note() const {
+    return fmt::format("{} refuses the grammar, so it has no parser. `check` says why.", language_->tool().name());
+  }
+
+  /// Where the author's own parser disagrees with the grammar.
+  void report_tool(Span span) const {
+    if (tool_run_.accepts != Answer::No && !tool_run_.parsers_disagree) return;
+    print_diagnostic({span.begin + tool_run_.where.begin, span.begin + tool_run_.where.end}, Severity::Warning,
+                     tool_run_.parsers_disagree ? "unclear-parser" : "lost-sample", tool_run_.reason,
+                     tool_run_.related);
+  }
+
+  int print_tool_tree(Span span, const ToolText& text) const {
+    const auto tree = tool_run_.accepts == Answer::Yes ? language_->tool().printed_tree(text) : std::nullopt;
+    if (tree) {
+      console_.out << printable_lines(*tree) << '\n';
+    } else if (tool_run_.accepts == Answer::No || tool_run_.parsers_disagree) {
+      report_tool(span);
+    } else {
+      print_diagnostic(
+          {span.begin, span.begin}, Severity::Warning, "unknown",
+          tool_run_.reason.empty()
+              ? "The text has several parses, and which one the tool takes is not known. `@parser` may settle that."
+              : tool_run_.reason);
+    }
+    return tree ? kExitClean : kExitFindings;
+  }
+
+  nlohmann::json tool_json() const {
+    nlohmann::json json{{"accepts", answer_json(tool_run_.accepts)}};
+    if (!tool_run_.reason.empty()) json["reason"] = tool_run_.reason;
+    return json;
   }
 
   std::optional<BestReadings> best_readings(const ParsedText& parsed) const {
@@ -92,12 +148,12 @@ class ParseRun {
     return status;
   }
 
-  /// About a span of the input. Its note, if it has one, is about the grammar.
+  /// About a span of the input. Its notes are about the grammar.
   void print_diagnostic(Span span, Severity severity, std::string_view code, std::string message,
-                        const std::optional<RelatedLocation>& note = {}) const {
+                        std::vector<RelatedLocation> notes = {}) const {
     std::vector<SharedFile> files = language_->syntax().files;
-    Diagnostic diagnostic{{static_cast<FileId>(files.size()), span}, severity, code, std::move(message)};
-    if (note) diagnostic.related.push_back(*note);
+    Diagnostic diagnostic{
+        {static_cast<FileId>(files.size()), span}, severity, code, std::move(message), std::move(notes)};
     files.push_back(input_);
     if (format_ == "text") {
       console_.out << diagnostic_text(files, diagnostic, console_.colour);
@@ -115,6 +171,7 @@ class ParseRun {
     if (format_ == "json") {
       console_.out << json_line({{"accepted", nullptr},
                                  {"parses", "unknown"},
+                                 {"tool", {{"accepts", nullptr}}},
                                  {code == "limit" ? "limit" : "caveat", reason}})
                    << '\n';
     } else {
@@ -129,18 +186,24 @@ class ParseRun {
     const std::string_view text = span.in(input_->text());
     const Span where{span.begin + rejection.span.begin, span.begin + rejection.span.end};
     std::string message = as_sentence(describe_rejection(grammar, text, rejection));
+    TokenNotes tokens = explain_tokens(*language_, text, {.start = start_}, rejection);
+    if (!tokens.sentences.empty()) message += ' ' + tokens.sentences;
     if (format_ != "json") {
       print_missing_tree();
       if (format_ == "tokens") print_ready_tokens(span);
       if (!reservation.note.empty()) message += " (" + reservation.note + ")";
+      std::vector<RelatedLocation> notes = std::move(tokens.related);
+      if (auto declaration = declaration_that_rejects(*language_, text, {.start = start_}))
+        notes.push_back(*declaration);
+      if (tool_run_.stops_early) message += ' ' + tool_run_.reason;
       return print_diagnostic(where, Severity::Error, "rejected", message + hint_for(text, rejection),
-                              declaration_that_rejects(*language_, text, {.start = start_}));
+                              std::move(notes));
     }
     const Position position = input_->position_of(where.begin, ColumnUnit::Character);
     std::vector<std::string_view> expected;
     for (const SymbolId terminal : rejection.expected) expected.emplace_back(grammar.symbol(terminal).name);
     std::ranges::sort(expected);
-    nlohmann::json json{{"accepted", false}, {"parses", "0"}};
+    nlohmann::json json{{"accepted", false}, {"parses", "0"}, {"tool", tool_json()}};
     json["error"] = {
         {"line", position.line + 1}, {"column", position.column + 1}, {"expected", expected}, {"message", message}};
     if (!reservation.note.empty()) json["caveat"] = reservation.note;
@@ -152,8 +215,9 @@ class ParseRun {
     if ((rest == "\n" || rest == "\r\n") && std::ranges::count(rejection.expected, kEndOfInput) > 0) {
       return " The grammar does not skip the final newline.";
     }
-    const std::optional<LexerKind> other =
-        arguments_.grammar.lexer || language_->tags().lexer ? std::nullopt : lexer_named(language_->lexer_kind().rival);
+    const std::optional<LexerKind> other = language_->named_lexer() || language_->named_parser()
+                                               ? std::nullopt
+                                               : lexer_named(language_->lexer_kind().rival);
     if (!other ||
         !parser_.parse(text, {start_, other, {.step_limit = kMaxSampleSteps / 10, .explain_rejection = false}})
              .accepted())
@@ -176,7 +240,10 @@ class ParseRun {
   }
 
   void print_json(const ParsedText& parsed, const Reservation& reservation) const {
-    nlohmann::json json{{"accepted", true}, {"parses", parsed.count.text}, {"tokens", count_tokens(parsed.forest)}};
+    nlohmann::json json{{"accepted", true},
+                        {"parses", parsed.count.text},
+                        {"tokens", count_tokens(parsed.forest)},
+                        {"tool", tool_json()}};
     if (parsed.count.is_unknown()) json["limit"] = kCountOverLimit;
     if (!reservation.note.empty()) json["caveat"] = reservation.note;
     if (best_) json["readings"] = readings_json(parsed, *best_);
@@ -249,6 +316,8 @@ class ParseRun {
   ParseRanking ranking_;
   /// Of the sentence at hand, where its trees have an order of merit.
   std::optional<BestReadings> best_;
+  ToolRun tool_run_;
+  std::optional<bool> is_refused_;
 };
 
 int run_parse(const ParseArguments& arguments, const Console& console) {

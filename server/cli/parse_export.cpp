@@ -9,6 +9,7 @@
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
 #include "server/cli/workbench/ranked_parse.h"
+#include "server/render/derivation.h"
 #include "server/render/json.h"
 #include "server/render/pictures.h"
 #include "server/render/text.h"
@@ -32,14 +33,6 @@ std::vector<TreeView> exported_views(const ParsedText& parsed, std::span<const T
   return views;
 }
 
-std::vector<Token> tokens_of_tree(const Tree& tree) {
-  std::vector<Token> tokens;
-  for (const TreeNode& node : tree.nodes) {
-    if (node.is_token() && node.symbol != kEndOfInput) tokens.push_back({node.symbol, node.span});
-  }
-  return tokens;
-}
-
 }  // namespace
 
 std::vector<CommandOption> ExportOptions::options() {
@@ -47,7 +40,7 @@ std::vector<CommandOption> ExportOptions::options() {
            &format,
            "How to print trees or the forest.",
            "F",
-           {"text", "brackets", "json", "dot", "svg", "tokens", "dependencies"}},
+           {"text", "brackets", "json", "dot", "svg", "tokens", "dependencies", "tool", "leftmost", "rightmost"}},
           {"--tree", &tree, "Print tree number K, counting from 1.", "K"},
           {"--trees", &trees, "Print up to N trees, from the first or from --tree.", "N"},
           {"--forest", &forest, "Print the shared forest, in place of trees."},
@@ -60,7 +53,10 @@ void ExportOptions::validate() const {
   if (span_scores && (forest || tree || trees)) {
     throw CommandError("--span-scores picks one tree, so it takes no --forest, --tree or --trees");
   }
-  if (forest && (format == "brackets" || format == "tokens" || format == "dependencies")) {
+  if (format == "tool" && (tree || trees || span_scores)) {
+    throw CommandError("--format tool prints the tool's one tree, so it takes no --tree, --trees or --span-scores");
+  }
+  if (forest && format != "text" && format != "json" && format != "dot" && format != "svg") {
     throw CommandError("--forest prints as text, json, dot or svg");
   }
 }
@@ -98,9 +94,19 @@ std::string export_trees(const ParsedText& parsed, std::span<const Tree> trees, 
     for (const Tree& tree : trees) out += dependencies_text(parsed, tree);
     return out;
   }
+  if (format == "leftmost" || format == "rightmost") {
+    for (const Tree& tree : trees) {
+      const auto steps = derivation_text(grammar, tree, words_in(parsed.text()),
+                                         format == "leftmost" ? DerivationOrder::Leftmost : DerivationOrder::Rightmost);
+      if (!steps)
+        throw CommandError(fmt::format("limit: the derivation has more than {} symbols", kMaxDerivationSymbols));
+      out += (out.empty() ? "" : "\n") + *steps;
+    }
+    return out;
+  }
   if (format == "tokens") {
     for (const Tree& tree : trees) {
-      out += (out.empty() ? "" : "\n") + tokens_text(grammar, parsed.file, parsed.span.begin, tokens_of_tree(tree));
+      out += (out.empty() ? "" : "\n") + tokens_text(grammar, parsed.file, parsed.span.begin, tree.tokens());
     }
     return out;
   }

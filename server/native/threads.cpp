@@ -7,6 +7,7 @@
 #include <asio/post.hpp>
 #include <asio/steady_timer.hpp>
 #include <asio/thread_pool.hpp>
+#include <future>
 
 namespace earley::inline native {
 namespace {
@@ -56,6 +57,12 @@ void AsioLoop::run() {
 }
 
 void AsioLoop::stop() { context_->stop(); }
+
+void on_two_threads(const std::function<void()>& one, const std::function<void()>& other) {
+  std::future<void> beside = std::async(std::launch::async, other);
+  one();
+  beside.get();
+}
 
 std::unique_ptr<Workers> make_thread_pool(size_t threads, Workers::Priority priority) {
   return std::make_unique<ThreadPool>(threads, priority);

@@ -29,6 +29,9 @@ class AsioLoop : public EventLoop {
   std::unique_ptr<asio::io_context> context_;
 };
 
+/// A SideBySide that starts a thread for the other job.
+void on_two_threads(const std::function<void()>& one, const std::function<void()>& other);
+
 std::unique_ptr<Workers> make_thread_pool(size_t threads, Workers::Priority priority);
 
 }  // namespace earley::inline native

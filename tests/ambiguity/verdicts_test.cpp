@@ -12,7 +12,8 @@ namespace earley::testing {
 TEST_CASE("Each proof is named") {
   CHECK(Decided("E -> E + T | T\nT -> n | ( E )\n").told() == "unambiguous: LALR(1)");
   CHECK(Decided("S -> a A d | b B d | a B e | b A e\nA -> c\nB -> c\n").told() == "unambiguous: LR(1)");
-  CHECK(Decided("S -> A x | B y\nA -> A a | c\nB -> B a | c\n").told() == "unambiguous: LALR(1) from right to left");
+  CHECK(Decided("S -> A x | B y\nA -> A a | c\nB -> B a | c\n").told() ==
+        "unambiguous: a deterministic parse of the text read backwards");
   CHECK(Decided("P -> a P a | b P b | a | b | ε\n").told() == "unambiguous: the overlap test");
   // From either end, a run of dots must be read to its end before it is known to be an L or an R.
   const Decided runs("P -> ( P ) | ( Q )\nQ -> L P | P R | R P L | R\nL -> . L | .\nR -> R . | .\n");

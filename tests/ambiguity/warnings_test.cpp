@@ -150,9 +150,13 @@ TEST_CASE("Where the notation's idiom settles it, the winner is named") {
 }
 
 TEST_CASE("A witness that no text lexes to is only information") {
-  const Decided decided("grammar G;\ns: B | t;\nt: B;\nA: 'x';\nB: 'x';\n", "test.g4");
+  const Decided decided("grammar G;\ns: A A | t;\nt: A A;\nA: 'x'+;\n", "test.g4");
   CHECK(!decided.rule("s").witness->text);
   CHECK(decided.reported(Severity::Information) == Lines{"2:1 ambiguous-rule"});
+}
+
+TEST_CASE("A witness has no token that never reaches the parser") {
+  CHECK(!Decided("grammar G;\ns: B | t;\nt: B;\nA: 'x';\nB: 'x';\n", "test.g4").rule("s").witness);
 }
 
 TEST_CASE("A witness has a name rather than a keyword that may stand for one") {

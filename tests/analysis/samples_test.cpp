@@ -123,10 +123,12 @@ TEST_CASE("a sample that only Lark's other lexer accepts is offered @lexer") {
   CHECK(check_marks(R"(
 // @sample ab
              ^ rejected-sample
+           ^^ unclear-parser
 // @sample(lexer=dynamic) ab
 start: "a" "b" | "ab" "c"
 )")
-            .ends_with("The dynamic lexer accepts it: if that is the one you use, add `@lexer dynamic`."));
+            .find("The dynamic lexer accepts it: if that is the one you use, add `@lexer dynamic`.") !=
+        std::string::npos);
 }
 
 TEST_CASE("a sample that fails only at its end is tried with a final newline") {
@@ -139,14 +141,14 @@ TEST_CASE("a sample that fails only at its end is tried with a final newline") {
   CHECK((!results[3].ok() && !results[3].added_newline));
 }
 
-TEST_CASE("a final newline does not rescue a sample that it would cut into other tokens") {
+TEST_CASE("a final newline can finish a sample's last token, but never fails a @reject in that way") {
   const auto language = load(
-      "// @lexer basic\n// @sample a\n// @sample ab\nstart: A \"\\n\" | LINE\nA: /a|b/\n"
+      "// @lexer basic\n// @sample ab\n// @reject ab\nstart: A \"\\n\" | LINE\nA: /a|b/\n"
       "LINE: /ab\\n/\n");
   const std::vector<SampleResult> results = run_samples(*language);
   REQUIRE(results.size() == 2);
   CHECK((results[0].ok() && results[0].added_newline));
-  CHECK((!results[1].ok() && !results[1].added_newline));
+  CHECK((results[1].ok() && !results[1].added_newline));
 }
 
 TEST_CASE("a sentence that precedence takes away names the declaration") {

@@ -65,7 +65,8 @@ TEST_CASE_FIXTURE(Shell, "check searches folders, and goes on past a file that i
   write("notes.txt", kPrintSum);
   write(".hidden/sum.g", kPrintSum);
   const CommandResult folder = run({"check", ".", "a.y"});
-  CHECK(folder.out.starts_with("a.y: yacc, tokens lexer, 1 rule from s · unambiguous (LALR(1))\nb/list.g: bnf"));
+  CHECK(folder.out.starts_with(
+      "a.y: yacc, tokens lexer, 1 rule from s · unambiguous (LALR(1)) · bison builds it\nb/list.g: bnf"));
   CHECK(folder.out.find("\n2 grammars") != std::string::npos);
   CHECK(folder.status == 0);
 
@@ -77,11 +78,13 @@ TEST_CASE_FIXTURE(Shell, "check searches folders, and goes on past a file that i
   CHECK(run({"check", "empty"}).status == 2);
 }
 
-TEST_CASE_FIXTURE(Shell, "a file that is no grammar gets one quiet message") {
+TEST_CASE_FIXTURE(Shell, "a file that is no grammar gets one message, and does not pass when it is named") {
   const CommandResult result = run({"check", write("part.g", "G21\nG0 X0 Y0\nM30\n"), "--json"});
   CHECK(result.json()["notation"] == "none");
   CHECK(result.json()["diagnostics"].size() == 1);
-  CHECK(result.status == 0);
+  CHECK(result.status == 1);
+  write("a.y", "%%\ns: 'a';");
+  CHECK(run({"check", "."}).status == 0);
 }
 
 TEST_CASE_FIXTURE(Shell, "samples in files are read from the repository, and from nowhere else") {
@@ -90,8 +93,9 @@ TEST_CASE_FIXTURE(Shell, "samples in files are read from the repository, and fro
   write("private.txt", "a");
   write("repository/grammar/a.g", "# @sample(file=../inputs/*.txt)\n# @sample(file=../../private.txt)\nS -> a\n");
   const nlohmann::json json = run({"check", "repository/grammar/a.g", "--json"}).json();
-  CHECK(json["samples"][0] ==
-        R"({"file": "repository/inputs/one.txt", "line": 1, "rule": "S", "parses": "1", "ok": true})"_json);
+  CHECK(
+      json["samples"][0] ==
+      R"({"file": "repository/inputs/one.txt", "line": 1, "rule": "S", "parses": "1", "ok": true, "tool": {"accepts": true}})"_json);
   CHECK(json["diagnostics"][0]["message"] == "`../../private.txt` is outside the workspace.");
 }
 

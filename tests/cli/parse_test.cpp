@@ -11,12 +11,13 @@ struct SumShell : Shell {
 
 TEST_CASE_FIXTURE(SumShell, "parse --json prints the count, or where the text fails") {
   const CommandResult accepted = run({"parse", "sum.g", "-", "--json"}, "\xEF\xBB\xBFn + n + n\r\n");
-  CHECK(accepted.out == "{\"accepted\":true,\"parses\":\"2\",\"tokens\":5}\n");
+  CHECK(accepted.out == "{\"accepted\":true,\"parses\":\"2\",\"tokens\":5,\"tool\":{\"accepts\":true}}\n");
   CHECK(accepted.status == 0);
 
   const CommandResult rejected = run({"parse", "sum.g", write("input", "n\n+ + n"), "--json"});
-  CHECK(rejected.json() ==
-        R"({"accepted": false, "parses": "0", "error": {"line": 2, "column": 3, "expected": ["(", "n"],
+  CHECK(
+      rejected.json() ==
+      R"({"accepted": false, "parses": "0", "tool": {"accepts": false}, "error": {"line": 2, "column": 3, "expected": ["(", "n"],
                                "message": "Unexpected `+`; expected `(` or `n`."}})"_json);
   CHECK(rejected.status == 1);
 }

@@ -124,7 +124,7 @@ TEST_CASE("lark: what Lark refuses is an error in its own rule") {
   CHECK(with_line("B: \"b\" -> c") == "2:1 syntax");
   CHECK(with_line("B: /(/") == "2:4 syntax");
   CHECK(with_line("B: /[z-a]/ \"x\"\nC: B B") == "2:4 syntax");
-  CHECK(with_line("B: MISSING") == "2:4 undefined-symbol");
+  CHECK(with_line("B: MISSING") == "2:4 undefined-symbol, 2:4 tool-error");
   CHECK(with_line("A: \"c\"") == "4:1 syntax");
   CHECK(with_line("%extend start: 'x'") == "2:16 syntax");
   CHECK(with_line("%extend start: a??") == "2:18 syntax");

@@ -167,8 +167,9 @@ TEST_CASE("a file of span scores has a block for each sentence") {
 TEST_CASE("priorities choose a reading") {
   CHECK(preferred("start: a | b\na: \"x\"\nb.2: \"x\"\n", "p.lark", "x") == "[start [b x]]");
   CHECK(preferred("start: a | b\na.-1: \"x\"\nb: \"x\"\n", "p.lark", "x") == "[start [b x]]");
-  CHECK(preferred("start: a | b\na: \"x\"\nb: \"x\"\n", "p.lark", "x") == "none");
-  CHECK(preferred("// @lexer dynamic\nstart: e\ne.1: e e | \"x\"\n", "p.lark", "xxx") == "none");
+  CHECK(preferred("start: a | b\na: \"x\"\nb: \"x\"\n", "p.lark", "x") == "[start [a x]]");
+  CHECK(preferred("// @lexer dynamic\nstart: e\ne.1: e e | \"x\"\n", "p.lark", "xxx") ==
+        "[start [e [e [e x] [e x]] [e x]]]");
 }
 
 TEST_CASE("ANTLR's order chooses a reading") {

@@ -14,6 +14,10 @@
 namespace earley::testing {
 namespace {
 
+std::optional<Grammar> with_precedence(const Grammar& grammar) {
+  return apply_declared_precedence(grammar, LrTables::build(grammar, {grammar.start}, {}).get(), grammar.start);
+}
+
 LrAutomaton automaton_for(const Grammar& grammar) {
   StepBudget budget(kMaxLrSteps);
   return *LrAutomaton::build(grammar, {&grammar.start, 1}, budget, LrAutomaton::Unproductive::Drop);
@@ -133,7 +137,7 @@ TEST_CASE("states in which a rule behaves alike share one copy of it") {
   const auto language =
       load("%left '+'\n%left '*'\n%%\ns: 'a' e | 'b' e | 'c' '(' e ')'; e: e '+' e | e '*' e | 'n';", "test.y");
   const Grammar& written = language->grammar();
-  CHECK(apply_declared_precedence(written, written.start)->symbol_count() == written.symbol_count() + 2);
+  CHECK(with_precedence(written)->symbol_count() == written.symbol_count() + 2);
 }
 
 TEST_CASE("the transformed grammar has the parses of a nondeterministic LR parser") {
@@ -141,7 +145,7 @@ TEST_CASE("the transformed grammar has the parses of a nondeterministic LR parse
   int changed_counts = 0;
   for (int round = 0; round < 1500; ++round) {
     const Grammar grammar = with_random_precedence(random_grammar(random, {.alternatives = 4}), random);
-    const std::optional<Grammar> transformed = apply_declared_precedence(grammar, grammar.start);
+    const std::optional<Grammar> transformed = with_precedence(grammar);
     if (!transformed) continue;
     const LrAutomaton automaton = automaton_for(grammar);
     const SettledActions actions(grammar, automaton);
@@ -167,7 +171,7 @@ TEST_CASE("a tree that surely survives is one of the transformed grammar's") {
   int lost = 0;
   for (int round = 0; round < 600; ++round) {
     const Grammar grammar = with_random_precedence(random_grammar(random, {.alternatives = 4}), random);
-    const std::optional<Grammar> transformed = apply_declared_precedence(grammar, grammar.start);
+    const std::optional<Grammar> transformed = with_precedence(grammar);
     if (!transformed) continue;
     std::array parsers{Parser(grammar), Parser(*transformed)};
     for (const auto& sentence : all_sequences(grammar, 4)) {

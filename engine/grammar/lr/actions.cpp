@@ -11,14 +11,23 @@ SymbolId precedence_terminal(const Grammar& grammar, ProductionId production) {
   return last == rhs.rend() ? kNone : *last;
 }
 
+bool both_have_precedence(const Grammar& grammar, ProductionId production, SymbolId terminal) {
+  if (!grammar.declares_precedence() || grammar.ranks[terminal].level == kNone) return false;
+  const SymbolId named = precedence_terminal(grammar, production);
+  return named != kNone && grammar.ranks[named].level != kNone;
+}
+
+std::pair<FileId, uint32_t> place_in_text(const Grammar& grammar, ProductionId production) {
+  const Location where = grammar.production(production).where;
+  return {where.file, where.span.end};
+}
+
 std::optional<SettledConflict::Winner> declared_winner(const Grammar& grammar, ProductionId production,
                                                        SymbolId terminal) {
   using Winner = SettledConflict::Winner;
-  if (!grammar.declares_precedence() || grammar.ranks[terminal].level == kNone) return std::nullopt;
-  const SymbolId named = precedence_terminal(grammar, production);
-  if (named == kNone || grammar.ranks[named].level == kNone) return std::nullopt;
+  if (!both_have_precedence(grammar, production, terminal)) return std::nullopt;
   const PrecedenceRank rank = grammar.ranks[terminal];
-  const uint32_t level = grammar.ranks[named].level;
+  const uint32_t level = grammar.ranks[precedence_terminal(grammar, production)].level;
   if (rank.level != level) return rank.level > level ? Winner::Shift : Winner::Reduction;
   switch (rank.associativity) {
     case Associativity::Left: return Winner::Reduction;
@@ -35,17 +44,17 @@ bool removes_action(SettledConflict::Winner winner, ProductionId reduced, Produc
 }
 
 SettledActions::SettledActions(const Grammar& grammar, const LrAutomaton& automaton)
-    : automaton_(&automaton),
-      shifts_(automaton.state_count(), grammar.terminal_count()),
-      look_aheads_(0, grammar.terminal_count()) {
-  for (const LrState state : automaton.states()) {
-    unite(shifts_[state], automaton.shifts(state));
+    : automaton_(&automaton), shifts_(0, grammar.terminal_count()), look_aheads_(0, grammar.terminal_count()) {
+  for (LrState state = 0; grammar.declares_precedence() && state < automaton.state_count(); ++state) {
+    unite(shifts_[shifts_.add_row()], automaton.shifts(state));
     for (const uint32_t reduction : automaton.reductions(state)) {
       unite(look_aheads_[look_aheads_.add_row()], automaton.look_ahead(reduction));
     }
-    if (grammar.declares_precedence()) settle(grammar, state);
+    settle(grammar, state);
   }
-  for (const LrState state : live_states(grammar)) {
+  find_live_states(grammar);
+  for (const LrState state : automaton.states()) {
+    if (!is_live_[state]) continue;
     const ConflictCounts found = conflicts_in(state);
     counts_.shift_reduce += found.shift_reduce;
     counts_.reduce_reduce += found.reduce_reduce;
@@ -59,7 +68,6 @@ SettledActions::SettledActions(const Grammar& grammar, const LrAutomaton& automa
     }
   }
   std::erase_if(states_in_conflict_, [&](LrState state) { return conflicts_in(state) == ConflictCounts{}; });
-  std::ranges::sort(states_in_conflict_);
 }
 
 void SettledActions::settle(const Grammar& grammar, LrState state) {
@@ -69,7 +77,7 @@ void SettledActions::settle(const Grammar& grammar, LrState state) {
   }
   // In the order written: a shift that one reduction removes no longer competes with the next.
   std::ranges::stable_sort(reductions, {},
-                           [&](uint32_t id) { return grammar.production(automaton_->production(id)).where; });
+                           [&](uint32_t id) { return place_in_text(grammar, automaton_->production(id)); });
   for (const uint32_t reduction : reductions) {
     const ProductionId production = automaton_->production(reduction);
     for_each_bit(automaton_->look_ahead(reduction), [&](SymbolId terminal) {
@@ -83,34 +91,35 @@ void SettledActions::settle(const Grammar& grammar, LrState state) {
   }
 }
 
-std::vector<LrState> SettledActions::live_states(const Grammar& grammar) const {
-  std::vector<LrState> live;
-  for (const LrState state : automaton_->states()) {
-    if (automaton_->is_start(state)) live.push_back(state);
-  }
-  std::vector<bool> seen(automaton_->state_count());
-  for (size_t next = 0; next < live.size(); ++next) {
-    const LrState state = live[next];
+void SettledActions::find_live_states(const Grammar& grammar) {
+  is_live_.resize(automaton_->state_count());
+  std::vector<LrState> pending;
+  const auto reach = [&](LrState state) {
+    if (!is_live_[state]) pending.push_back(state);
+    is_live_[state] = true;
+  };
+  for (LrState state = 0; state < automaton_->state_count() && automaton_->is_start(state); ++state) reach(state);
+  while (!pending.empty()) {
+    const LrState state = pending.back();
+    pending.pop_back();
     for (const auto& [symbol, target] : automaton_->transitions(state)) {
-      if (seen[target] || (grammar.is_terminal(symbol) && !has_bit(shifts_[state], symbol))) continue;
-      seen[target] = true;
-      live.push_back(target);
+      if (!grammar.is_terminal(symbol) || has_bit(shifts(state), symbol)) reach(target);
     }
   }
-  return live;
 }
 
 ConflictCounts SettledActions::conflicts_in(LrState state) const {
   ConflictCounts counts;
+  if (automaton_->reductions(state).size() == 0) return counts;
   for (size_t word = 0; word < shifts_.words(); ++word) {
     uint64_t reduced = 0;
     for (const uint32_t reduction : automaton_->reductions(state)) {
-      counts.reduce_reduce += std::popcount(reduced & look_aheads_[reduction][word]);
-      reduced |= look_aheads_[reduction][word];
+      counts.reduce_reduce += std::popcount(reduced & look_ahead(reduction)[word]);
+      reduced |= look_ahead(reduction)[word];
     }
     // To accept is to shift the end of the input.
     const uint64_t accepted = word == 0 && automaton_->accepts(state) ? uint64_t{1} << kEndOfInput : 0;
-    counts.shift_reduce += std::popcount(reduced & (shifts_[state][word] | accepted));
+    counts.shift_reduce += std::popcount(reduced & (shifts(state)[word] | accepted));
   }
   return counts;
 }

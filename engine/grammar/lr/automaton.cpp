@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "engine/base/sequence_set.h"
+#include "engine/grammar/lr/look_aheads.h"
+#include "engine/grammar/lr/splitting.h"
 #include "engine/grammar/relations.h"
 
 namespace earley::inline grammar {
@@ -27,20 +29,20 @@ class LrBuilder {
     }
   }
 
-  std::optional<LrAutomaton> build() && {
-    if (!add_states() || !add_look_aheads()) return std::nullopt;
+  std::optional<LrAutomaton> build(LrMethod method) && {
+    if (!add_states() || !add_look_aheads(automaton_, grammar_, starts_, dropped_, method, budget_))
+      return std::nullopt;
+    if (method <= LrMethod::Lalr) return std::move(automaton_);
+    const std::vector<SplitState> copies = split_states(automaton_, grammar_, method, budget_);
+    if (budget_.exhausted()) return std::nullopt;
+    copy_states(copies);
+    if (!add_look_aheads(automaton_, grammar_, starts_, dropped_, method, budget_)) return std::nullopt;
     return std::move(automaton_);
   }
 
  private:
-  /// A production's way on from the state after its first symbol. Most states that predict it lead to the same one.
-  struct Walk {
-    LrState second = kNone;
-    uint32_t reduction = 0;
-    /// The gotos over its later symbols that end it, as indices into `walked_gotos_`.
-    IdRange<> includes;
-    bool includes_first = false;
-  };
+  static constexpr uint64_t kStepsPerState = 20;
+  static constexpr uint64_t kStepsPerItem = 2;
 
   // The two items of each S′ → S are numbered after the grammar's own.
   ItemId start_item(uint32_t index) const { return grammar_.item_count() + 2 * index; }
@@ -51,7 +53,7 @@ class LrBuilder {
       open_state();
       const size_t items = close(state);
       add_transitions();
-      if (!budget_.spend(20 + 2 * items + has_moved_.size() / 16)) return false;
+      if (!budget_.spend(kStepsPerState + kStepsPerItem * items + has_moved_.size() / 16)) return false;
     }
     open_state();
     return true;
@@ -60,7 +62,7 @@ class LrBuilder {
   void open_state() {
     automaton_.states_.push_back({static_cast<uint32_t>(automaton_.kernels_.size()),
                                   static_cast<uint32_t>(automaton_.transitions_.size()),
-                                  static_cast<uint32_t>(automaton_.reductions_.size())});
+                                  static_cast<uint32_t>(automaton_.reductions_.size()), goto_count_});
   }
 
   /// Sorts the state's items into reductions and `moved_`, and returns their number.
@@ -107,9 +109,8 @@ class LrBuilder {
   }
 
   void add_transitions() {
-    goto_limit_.push_back(goto_limit_.empty() ? 0 : goto_limit_.back());
     for_each_bit(has_moved_, [&](SymbolId symbol) {
-      goto_limit_.back() += grammar_.is_terminal(symbol) ? 0 : 1;
+      goto_count_ += grammar_.is_terminal(symbol) ? 0 : 1;
       automaton_.transitions_.push_back({symbol, state_of(moved_[symbol])});
       moved_[symbol].clear();
     });
@@ -127,130 +128,20 @@ class LrBuilder {
     return kernels_.add(kernel).id;
   }
 
-  std::span<const LrAutomaton::Transition> gotos(LrState state) const {
-    return automaton_.transitions(state).last(goto_limit_[state] - (state == 0 ? 0 : goto_limit_[state - 1]));
-  }
-
-  /// Transitions on nonterminals are numbered in their order.
-  uint32_t goto_number(LrState state, const LrAutomaton::Transition* transition) const {
-    const auto all = automaton_.transitions(state);
-    return goto_limit_[state] - static_cast<uint32_t>(all.data() + all.size() - transition);
-  }
-
-  bool add_look_aheads() {
-    const uint32_t goto_count = goto_limit_.empty() ? 0 : goto_limit_.back();
-    const size_t words = words_for(grammar_.terminal_count());
-    const size_t rows = 2 * size_t{automaton_.state_count()} + goto_count + automaton_.reductions_.size();
-    if (!budget_.afford(rows * (words + 2))) return false;
-
-    nullable_ = nullable_symbols(grammar_);
-    walks_.resize(grammar_.production_count());
-    includes_.reserve(size_t{2} * goto_count);
-    look_backs_.reserve(size_t{3} * goto_count);
-    add_shifts();
-    BitMatrix follows = read_sets(goto_count);
-    std::vector<const LrAutomaton::Transition*> first_step(grammar_.symbol_count());
-    for (const LrState state : automaton_.states()) {
-      for (const auto& transition : automaton_.transitions(state)) first_step[transition.symbol] = &transition;
-      for (const auto& transition : gotos(state)) {
-        const uint32_t number = goto_number(state, &transition);
-        size_t steps = 0;
-        for (const ProductionId id : grammar_.productions_of(transition.symbol)) {
-          if (!dropped_[id]) relate(state, number, id, first_step);
-          steps += 1 + grammar_.production(id).length + words / 4;
-        }
-        if (!budget_.spend(steps)) return false;
-      }
+  /// Makes the states anew, each as a copy of one that is there.
+  void copy_states(const std::vector<SplitState>& copies) {
+    const LrAutomaton cores = std::exchange(automaton_, {});
+    goto_count_ = 0;
+    for (const SplitState& copy : copies) {
+      open_state();
+      automaton_.states_.back().accepts = cores.accepts(copy.core);
+      std::ranges::copy(cores.kernel(copy.core), std::back_inserter(automaton_.kernels_));
+      auto target = copy.targets.begin();
+      for (const auto& step : cores.transitions(copy.core)) automaton_.transitions_.push_back({step.symbol, *target++});
+      for (const uint32_t id : cores.reductions(copy.core)) automaton_.reductions_.push_back(cores.production(id));
+      goto_count_ += cores.gotos(copy.core).size();
     }
-    close_over(Graph(goto_count, includes_), follows);
-    look_back(follows);
-    return true;
-  }
-
-  void add_shifts() {
-    BitMatrix& sets = automaton_.terminal_sets_ = BitMatrix(1, grammar_.terminal_count());
-    for (const LrState state : automaton_.states()) {
-      const auto all = automaton_.transitions(state);
-      const auto shifts = all.first(all.size() - gotos(state).size());
-      if (shifts.empty()) continue;
-      const Bits row = sets[automaton_.states_[state].shifts = sets.add_row()];
-      for (const auto& shift : shifts) set_bit(row, shift.symbol);
-    }
-  }
-
-  /// By goto, the terminals that its target can read next, after empty rules too.
-  BitMatrix read_sets(uint32_t goto_count) const {
-    std::vector<LrState> targets;
-    std::vector<uint32_t> row_of_state(automaton_.state_count(), kNone);
-    std::vector<uint32_t> row_of_goto;
-    row_of_goto.reserve(goto_count);
-    for (const LrState state : automaton_.states()) {
-      for (const auto& [symbol, target] : gotos(state)) {
-        if (row_of_state[target] == kNone) {
-          row_of_state[target] = static_cast<uint32_t>(targets.size());
-          targets.push_back(target);
-        }
-        row_of_goto.push_back(row_of_state[target]);
-      }
-    }
-    BitMatrix reads(targets.size(), grammar_.terminal_count());
-    std::vector<Graph::Edge> over_empty;
-    for (uint32_t row = 0; row < targets.size(); ++row) {
-      unite(reads[row], automaton_.shifts(targets[row]));
-      if (automaton_.accepts(targets[row])) set_bit(reads[row], kEndOfInput);
-      for (const auto& [symbol, target] : gotos(targets[row])) {
-        if (nullable_[symbol]) over_empty.emplace_back(row, row_of_state[target]);
-      }
-    }
-    close_over(Graph(targets.size(), over_empty), reads);
-    BitMatrix by_goto(goto_count, grammar_.terminal_count());
-    for (uint32_t number = 0; number < goto_count; ++number) unite(by_goto[number], reads[row_of_goto[number]]);
-    return by_goto;
-  }
-
-  void look_back(const BitMatrix& follows) {
-    BitMatrix& sets = automaton_.terminal_sets_;
-    const Graph sources(automaton_.reductions_.size(), look_backs_);
-    automaton_.look_aheads_.reserve(sources.size());
-    for (uint32_t reduction = 0; reduction < sources.size(); ++reduction) {
-      if (reduction == 0 || !std::ranges::equal(sources[reduction], sources[reduction - 1])) {
-        const Bits row = sets[sets.add_row()];
-        for (const uint32_t number : sources[reduction]) unite(row, follows[number]);
-      }
-      automaton_.look_aheads_.push_back(static_cast<uint32_t>(sets.rows() - 1));
-    }
-  }
-
-  /// Follows a production from the state where goto `number` starts, and notes what takes that goto's follow set.
-  void relate(LrState state, uint32_t number, ProductionId id,
-              const std::vector<const LrAutomaton::Transition*>& first_step) {
-    const auto rhs = grammar_.rhs(id);
-    const LrState second = rhs.empty() ? state : first_step[rhs[0]]->target;
-    Walk& walk = walks_[id];
-    if (walk.second != second) walk = walk_on(id, second);
-    if (walk.includes_first) includes_.emplace_back(goto_number(state, first_step[rhs[0]]), number);
-    for (const uint32_t index : walk.includes) includes_.emplace_back(walked_gotos_[index], number);
-    look_backs_.emplace_back(walk.reduction, number);
-  }
-
-  Walk walk_on(ProductionId id, LrState second) {
-    const auto rhs = grammar_.rhs(id);
-    const IdRange<> tail = corner_positions(rhs, nullable_, Corner::Right);
-    const auto first_goto = static_cast<uint32_t>(walked_gotos_.size());
-    LrState state = second;
-    for (uint32_t position = 1; position < rhs.size(); ++position) {
-      const auto* step = automaton_.find(state, rhs[position]);
-      if (position >= tail.first && !grammar_.is_terminal(rhs[position])) {
-        walked_gotos_.push_back(goto_number(state, step));
-      }
-      state = step->target;
-    }
-    const IdRange<> range = automaton_.reductions(state);
-    const auto all = automaton_.reductions_.begin();
-    return {second,
-            static_cast<uint32_t>(std::lower_bound(all + range.first, all + range.limit, id) - all),
-            {first_goto, static_cast<uint32_t>(walked_gotos_.size())},
-            !rhs.empty() && tail.first == 0 && !grammar_.is_terminal(rhs[0])};
+    open_state();
   }
 
   const Grammar& grammar_;
@@ -267,20 +158,14 @@ class LrBuilder {
   std::vector<std::vector<ItemId>> moved_;
   std::vector<uint64_t> has_moved_;
 
-  std::vector<bool> nullable_;
-  std::vector<uint32_t> goto_limit_;
-  /// By production, the latest.
-  std::vector<Walk> walks_;
-  std::vector<uint32_t> walked_gotos_;
-  std::vector<Graph::Edge> includes_;
-  std::vector<Graph::Edge> look_backs_;
+  uint32_t goto_count_ = 0;
 };
 
 std::optional<LrAutomaton> LrAutomaton::build(const Grammar& grammar, std::span<const SymbolId> starts,
-                                              StepBudget& budget, Unproductive unproductive) {
+                                              StepBudget& budget, Unproductive unproductive, LrMethod method) {
   LrBuilder builder(grammar, starts, budget);
   if (unproductive == Unproductive::Drop) builder.drop_unproductive();
-  return std::move(builder).build();
+  return std::move(builder).build(method);
 }
 
 const LrAutomaton::Transition* LrAutomaton::find(LrState state, SymbolId symbol) const {

@@ -1,4 +1,4 @@
-// The LR(0) automaton of a grammar, with LALR(1) look-aheads by DeRemer and Pennello's method.
+// The LR automaton of a grammar: its states, and the look-aheads of their reductions.
 //
 // Each start symbol S has a start state of its own, as if for a rule S′ → S. That rule has no items here: a start
 // state's kernel is empty, and the state after S accepts. The end of the input is a terminal like any other, and it
@@ -17,6 +17,8 @@ using LrState = Id<struct LrStateNumber>;
 
 /// Ample for real grammars: PostgreSQL's takes a few million.
 inline constexpr uint64_t kMaxLrSteps = 100'000'000;
+/// For IELR(1) and canonical LR(1), which split states.
+inline constexpr uint64_t kMaxSplitLrSteps = 300'000'000;
 
 class LrAutomaton {
  public:
@@ -30,7 +32,8 @@ class LrAutomaton {
 
   /// Nothing if the budget runs out. The start state of `starts[i]` is state i.
   static std::optional<LrAutomaton> build(const Grammar& grammar, std::span<const SymbolId> starts, StepBudget& budget,
-                                          Unproductive unproductive = Unproductive::Keep);
+                                          Unproductive unproductive = Unproductive::Keep,
+                                          LrMethod method = LrMethod::Lalr);
 
   uint32_t state_count() const { return static_cast<uint32_t>(states_.size() - 1); }
   IdRange<LrState> states() const { return {0, state_count()}; }
@@ -44,6 +47,17 @@ class LrAutomaton {
     return {transitions_.data() + states_[state].first_transition,
             transitions_.data() + states_[state + 1].first_transition};
   }
+  /// The transitions on nonterminals.
+  std::span<const Transition> gotos(LrState state) const {
+    return transitions(state).last(states_[state + 1].first_goto - states_[state].first_goto);
+  }
+  uint32_t goto_count() const { return states_.back().first_goto; }
+  /// The gotos of all states are numbered in their order. `transition` is one of the state's.
+  uint32_t goto_number(LrState state, const Transition* transition) const {
+    return states_[state].first_goto + static_cast<uint32_t>(transition - gotos(state).data());
+  }
+  /// Null where there is no transition.
+  const Transition* find(LrState state, SymbolId symbol) const;
   /// kNone where there is no transition.
   LrState go(LrState state, SymbolId symbol) const;
   /// The terminals that have a transition.
@@ -64,16 +78,16 @@ class LrAutomaton {
 
  private:
   friend class LrBuilder;
+  friend class LookAheadFinder;
 
   struct State {
     uint32_t first_item = 0;
     uint32_t first_transition = 0;
     uint32_t first_reduction = 0;
+    uint32_t first_goto = 0;
     uint32_t shifts = 0;
     bool accepts = false;
   };
-
-  const Transition* find(LrState state, SymbolId symbol) const;
 
   /// With one more at the end, which closes the ranges.
   std::vector<State> states_;

@@ -112,6 +112,7 @@ void BodyParser::read_alias(Alternative& alternative) {
   const std::string_view name = cursor_.take_name();
   if (name.empty()) return fail_expecting("a name for the alternative");
   alternative.label = leaf(Kind::Name, begin, name).text;
+  if (depth() > 0) std::any_cast<Details&>(cursor_.syntax().details).misplaced_aliases.push_back(cursor_.since(begin));
   if (std::ranges::any_of(name, is_upper)) fail(cursor_.since(begin).span, "An alias is written in lower case.");
 }
 

@@ -14,6 +14,12 @@ inline void skip_inline_gap(Cursor& cursor) {
   } while (cursor.peek() == '\\' && skip_escaped_line_end(cursor));
 }
 
+/// Syntax::details.
+struct Details {
+  /// Those inside brackets.
+  std::vector<Location> misplaced_aliases;
+};
+
 /// The pieces of a Lark rule or terminal. A body ends with its line, unless the next line starts with `|`.
 class BodyParser final : public ExpressionParser {
  public:

@@ -292,7 +292,8 @@ SharedFile bundled_module(std::string_view name) {
                                 : name == "python.lark"  ? kPython
                                                          : "";
   if (text.empty()) return nullptr;
-  return std::make_shared<const SourceFile>(std::string(kBundledFolder) += name, std::string(text));
+  return std::make_shared<const SourceFile>(std::string(kBundledFolder) += name, std::string(text),
+                                            SourceFile::Origin::BuiltIn);
 }
 
 }  // namespace earley::lark

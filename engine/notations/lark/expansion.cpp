@@ -2,63 +2,108 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+
+#include "engine/base/sequence_set.h"
+#include "engine/text/characters.h"
 
 namespace earley::lark {
-namespace {
 
-/// From this count on, Lark too gives `x~n..m` rules of its own.
-constexpr uint32_t kLongRepeat = 50;
+namespace {
 
 class Multiplier {
  public:
-  explicit Multiplier(const Grammar& grammar) : grammar_(grammar), builder_(grammar), ways_(grammar.symbol_count()) {}
+  Multiplier(const Syntax& syntax, const Grammar& grammar)
+      : syntax_(syntax), grammar_(grammar), builder_(grammar), ways_(grammar.symbol_count()) {
+    result_.scripts.resize(grammar.symbol_count());
+    result_.shared_with.resize(grammar.symbol_count());
+    std::iota(result_.shared_with.begin(), result_.shared_with.end(), SymbolId(0));
+  }
 
-  std::optional<Grammar> run() && {
+  std::optional<Expansion> run() && {
     for (const SymbolId symbol : grammar_.nonterminals()) {
-      if (stays_a_rule(symbol)) add_rule(symbol, ways_of_productions(symbol), {});
+      if (stays_a_rule(symbol)) add_rule(symbol, without_twins(ways_of_productions(symbol)));
     }
     if (size_ > kMaxMultipliedOut) return std::nullopt;
-    return std::move(builder_).build();
+    result_.grammar = std::move(builder_).build();
+    return std::move(result_);
   }
 
  private:
-  using Way = std::vector<SymbolId>;
-  using Ways = std::vector<Way>;
+  using Ways = std::vector<Script>;
 
   bool stays_a_rule(SymbolId id) const {
     const Symbol& symbol = grammar_.symbol(id);
     return !symbol.is_helper() || (symbol.kind == Symbol::Kind::Optional && symbol.expression->most >= kLongRepeat);
   }
 
-  void add_rule(SymbolId lhs, const Ways& ways, const Way& prefix) {
-    Way rhs;
-    for (const Way& way : ways) {
-      rhs = prefix;
-      rhs.insert(rhs.end(), way.begin(), way.end());
-      builder_.add_production({.lhs = lhs}, rhs);
+  const std::vector<SymbolId>& symbols_of(const Script& way) {
+    symbols_.clear();
+    for (const ScriptStep step : way) {
+      if (step.child != kNone) symbols_.push_back(result_.shared_with[step.child]);
     }
+    return symbols_;
   }
 
-  static Ways without_repeats(Ways ways) {
-    std::ranges::sort(ways);
-    ways.erase(std::unique(ways.begin(), ways.end()), ways.end());
-    return ways;
+  void add_rule(SymbolId lhs, Ways ways) {
+    for (const Script& way : ways) {
+      if (result_.shared_with[lhs] == lhs)
+        builder_.add_production(grammar_.production(way.back().reduction), symbols_of(way));
+    }
+    result_.scripts[lhs] = std::move(ways);
+  }
+
+  Ways without_twins(Ways ways) {
+    if (ways.size() < 2) return ways;
+    Ways kept;
+    SequenceSet seen;
+    for (Script& way : ways) {
+      if (const auto added = seen.add(symbols_of(way)); added.is_new) {
+        kept.push_back(std::move(way));
+      } else {
+        result_.twins.push_back({kept[added.id], std::move(way)});
+      }
+    }
+    return kept;
+  }
+
+  std::vector<ProductionId> in_larks_order(SymbolId id) const {
+    const Symbol& symbol = grammar_.symbol(id);
+    std::vector<ProductionId> order;
+    for (const ProductionId production : grammar_.productions_of(id)) order.push_back(production);
+    if (symbol.kind == Symbol::Kind::Optional && !is_digit(syntax_.text_at(symbol.expression->where).back())) {
+      std::ranges::reverse(order);
+    }
+    const std::vector<Definition>& definitions = syntax_.rules[symbol.rule].definitions;
+    if (symbol.is_helper() || definitions.size() == 1) return order;
+    // %extend puts its alternatives first.
+    std::ranges::stable_sort(order, std::greater(), [&](ProductionId production) {
+      const Location where = grammar_.production(production).where;
+      return std::ranges::find_if(definitions, [&](const Definition& each) {
+        return each.name.file == where.file && each.body.contains(where.span);
+      });
+    });
+    return order;
   }
 
   Ways ways_of_productions(SymbolId symbol) {
     Ways all;
-    for (const ProductionId production : grammar_.productions_of(symbol)) {
-      std::ranges::move(ways_of_sequence(grammar_.rhs(production)), std::back_inserter(all));
+    for (const ProductionId production : in_larks_order(symbol)) {
+      for (Script& way : ways_of_sequence(grammar_.rhs(production))) {
+        all.push_back(std::move(way));
+        all.back().push_back({.reduction = production});
+      }
     }
-    return without_repeats(std::move(all));
+    return all;
   }
 
   Ways ways_of_sequence(std::span<const SymbolId> symbols) {
     Ways ways(1);
+    ways[0].reserve(symbols.size() + 1);
     for (const SymbolId symbol : symbols) {
       if ((size_ += ways.size()) > kMaxMultipliedOut) return {};
       if (stays_a_rule(symbol)) {
-        for (Way& way : ways) way.push_back(symbol);
+        for (Script& way : ways) way.push_back({.child = symbol});
       } else {
         ways = product(ways, ways_of_helper(symbol));
       }
@@ -68,10 +113,12 @@ class Multiplier {
 
   Ways product(const Ways& heads, const Ways& tails) {
     Ways ways;
-    for (const Way& head : heads) {
-      for (const Way& tail : tails) {
+    for (const Script& head : heads) {
+      for (const Script& tail : tails) {
         if ((size_ += head.size() + tail.size() + 1) > kMaxMultipliedOut) return {};
-        Way& way = ways.emplace_back(head);
+        Script& way = ways.emplace_back();
+        way.reserve(head.size() + tail.size() + 2);
+        way.insert(way.end(), head.begin(), head.end());
         way.insert(way.end(), tail.begin(), tail.end());
       }
     }
@@ -86,31 +133,44 @@ class Multiplier {
     return *ways_[helper];
   }
 
+  /// As written, a list is L → ε | L x, or L → x | L x. For Lark it is always the second.
   Ways ways_of_repetition(SymbolId helper) {
     const Expression& repeat = *grammar_.symbol(helper).expression;
-    const ProductionId recursive = grammar_.productions_of(helper).limit - 1;
-    const Ways body = without_repeats(ways_of_sequence(grammar_.rhs(recursive).subspan(1)));
+    const ProductionId first = grammar_.productions_of(helper).first;
+    const ProductionId further = first + 1;
+    const Ways body = without_twins(ways_of_sequence(grammar_.rhs(further).subspan(1)));
+
     // Lark compares repetitions as they are written, so `x*` and `(x)*` differ.
     const Expression::Kind kind = repeat.children[0].kind;
     const bool is_bracketed = kind == Expression::Kind::Sequence || kind == Expression::Kind::Choice;
-    const auto [shared, is_new] = repetitions_.try_emplace({is_bracketed, body}, helper);
-    if (is_new) {
-      add_rule(helper, body, {});
-      add_rule(helper, body, {helper});
-    }
-    return repeat.least == 0 ? Ways{{}, {shared->second}} : Ways{{shared->second}};
+    std::vector<std::vector<SymbolId>> shape;
+    for (const Script& way : body) shape.push_back(symbols_of(way));
+    result_.shared_with[helper] = repetitions_.try_emplace({is_bracketed, std::move(shape)}, helper).first->second;
+
+    const Ways none{{{.reduction = first}}};
+    const Ways one_more{{{.reduction = further}}};
+    const Ways itself{{{.child = helper}}};
+    Ways rounds = repeat.least == 0 ? product(product(none, body), one_more) : product(body, none);
+    std::ranges::move(product(product(itself, body), one_more), std::back_inserter(rounds));
+    add_rule(helper, std::move(rounds));
+    return repeat.least == 0 ? Ways{itself[0], none[0]} : itself;
   }
 
+  const Syntax& syntax_;
   const Grammar& grammar_;
   GrammarBuilder builder_;
+  Expansion result_;
   /// By helper: the right sides that take its place.
   std::vector<std::optional<Ways>> ways_;
-  std::map<std::pair<bool, Ways>, SymbolId> repetitions_;
+  std::map<std::pair<bool, std::vector<std::vector<SymbolId>>>, SymbolId> repetitions_;
+  std::vector<SymbolId> symbols_;
   size_t size_ = 0;
 };
 
 }  // namespace
 
-std::optional<Grammar> multiply_out(const Grammar& grammar) { return Multiplier(grammar).run(); }
+std::optional<Expansion> multiply_out(const Syntax& syntax, const Grammar& grammar) {
+  return Multiplier(syntax, grammar).run();
+}
 
 }  // namespace earley::lark

@@ -1,16 +1,32 @@
 #pragma once
 
-#include <optional>
-
-#include "engine/grammar/grammar.h"
+#include "engine/grammar/tables/rewriting.h"
 
 namespace earley::lark {
 
-/// Symbols on right sides. Lark itself takes many seconds for this many.
-inline constexpr size_t kMaxMultipliedOut = 200'000;
+/// Symbols and script steps in all. Lark itself takes many seconds for this many.
+inline constexpr size_t kMaxMultipliedOut = 600'000;
 
-/// The grammar that Lark builds its LALR tables from, with the same symbols: groups and options are multiplied out,
-/// `x*` is `[x+]`, and equal repetitions share one rule. Nothing if it is too large.
-std::optional<Grammar> multiply_out(const Grammar& grammar);
+/// From this count on, Lark gives `x~n..m` rules of its own.
+inline constexpr uint32_t kLongRepeat = 50;
+
+/// The grammar that Lark parses with. Groups and options are multiplied out, `x*` is `[x+]`, and equal repetitions
+/// share one rule. It has the symbols of the grammar as written, and each rule's productions are in Lark's order.
+struct Expansion {
+  /// Two ways through one rule that come to the same symbols. Only the first is a production.
+  struct Twins {
+    Script first;
+    Script second;
+  };
+
+  Grammar grammar;
+  Scripts scripts;
+  /// By symbol: the repetition whose rule it uses, or else itself.
+  std::vector<SymbolId> shared_with;
+  std::vector<Twins> twins;
+};
+
+/// Nothing if it is too large.
+std::optional<Expansion> multiply_out(const Syntax& syntax, const Grammar& grammar);
 
 }  // namespace earley::lark

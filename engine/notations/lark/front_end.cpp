@@ -35,6 +35,7 @@ constinit const FrontEnd kFrontEnd{{.name = "lark",
                                    sniff,
                                    read,
                                    make_lexer,
-                                   make_tool};
+                                   make_tool,
+                                   lexer_for};
 
 }  // namespace earley::lark

@@ -1,54 +1,36 @@
-// Lark's LALR parser, run only to learn which terminals `contextual` may use at each place.
 #pragma once
 
-#include <memory>
+#include <mutex>
 
-#include "engine/grammar/lr/automaton.h"
-#include "engine/lexer/input.h"
+#include "engine/grammar/lr/tables.h"
+#include "engine/notations/lark/expansion.h"
 
 namespace earley::lark {
 
-class LalrTables {
+/// One grammar's tables for Lark's LALR parser, each built on first use. Threads may share it.
+class LalrCache {
  public:
-  /// `expanded` is from `multiply_out`. Refers to it and to `syntax`. Null if the tables are too large.
-  static std::unique_ptr<const LalrTables> build(const Syntax& syntax, const Grammar& expanded,
-                                                 std::vector<SymbolId> starts);
+  /// Refers to both.
+  LalrCache(const Syntax& syntax, const Grammar& grammar) : syntax_(syntax), grammar_(grammar) {}
 
-  /// Lark settles a conflict between a shift and a reduction by shifting, and one between reductions by their rules'
-  /// priorities. Where those are equal it refuses the grammar.
-  bool has_unsettled_conflict() const;
-
-  const LrAutomaton& automaton() const { return automaton_; }
+  /// Null if it is too large.
+  const Expansion* expansion() const;
+  /// Those that Lark builds for this start. Null if they are too large, or when stopped.
+  std::shared_ptr<const LrTables> tables_for(SymbolId start, const std::stop_token& stop = {}) const;
+  /// A short cut for the many rules that samples start from: one set of tables for all of them. What these accept,
+  /// the rule's own tables accept in the same way. Null for an entry, which gains nothing by it.
+  std::shared_ptr<const LrTables> shared_tables_for(SymbolId start, const std::stop_token& stop = {}) const;
 
  private:
-  friend class LalrRun;
-
-  LalrTables(const Syntax& syntax, const Grammar& grammar, std::vector<SymbolId> starts, LrAutomaton automaton);
-  const Rule* rule_of(uint32_t reduction) const;
-  int priority_of(uint32_t reduction) const;
-
   const Syntax& syntax_;
   const Grammar& grammar_;
-  std::vector<SymbolId> starts_;
-  LrAutomaton automaton_;
+  mutable std::once_flag once_;
+  mutable std::optional<Expansion> expansion_;
+  mutable std::optional<LrTableCache> tables_;
+  mutable LrRecipe recipe_{.unproductive = LrAutomaton::Unproductive::Keep};
 };
 
-class LalrRun {
- public:
-  /// `start` is one of the tables' starts.
-  LalrRun(const LalrTables& tables, SymbolId start);
-
-  /// Sets `terminals` to those that the present state has an action for.
-  void find_allowed(Bits terminals) const;
-  /// False, for good, if the parser cannot take it.
-  bool feed(SymbolId terminal);
-  /// Whether it has taken one of several actions, so that the grammar may allow what it now refuses.
-  bool has_met_conflict() const { return has_met_conflict_; }
-
- private:
-  const LalrTables& tables_;
-  std::vector<LrState> stack_;
-  bool has_met_conflict_ = false;
-};
+/// The reduce/reduce conflicts, one for each pair of productions. Lark refuses a grammar that has one.
+std::vector<Conflict> collisions_in(const LrTables& tables, size_t most);
 
 }  // namespace earley::lark

@@ -8,6 +8,7 @@
 
 #include "engine/base/graph.h"
 #include "engine/base/name_table.h"
+#include "engine/notations/lark/body_parser.h"
 #include "engine/notations/lark/bundled.h"
 #include "engine/notations/lark/renaming.h"
 #include "engine/notations/lark/scope.h"
@@ -185,6 +186,7 @@ void check_terminals(Syntax& syntax) {
 }  // namespace
 
 void read(Syntax& syntax, const Imports& imports) {
+  syntax.details = Details();
   syntax.rules = Linker(syntax, imports.loader).link_main();
   sort_as_written(syntax.rules);
   check_terminals(syntax);

@@ -67,14 +67,23 @@ void BodyParser::read_piece(Alternative& alternative) {
     read_symbol(alternative.items);
   } else if (first == '[') {
     read_label(alternative);
+    note(Piece::Kind::Label, begin);
   } else if (cursor_.accept("%?")) {
     read_action(alternative, begin);
     alternative.items.push_back({.kind = Expression::Kind::Predicate, .where = cursor_.since(begin)});
   } else if (first == '%') {
     read_directive(alternative);
+    note(Piece::Kind::Directive, begin);
+  } else if (cursor_.accept(",")) {
+    note(Piece::Kind::Comma, begin);
   } else if (first == '{' || cursor_.accept("=") || (first == '<' && source_.skip_tag())) {
+    note(first == '=' ? Piece::Kind::Equals : Piece::Kind::Tag, begin);
     read_action(alternative, begin);
   }
+}
+
+void BodyParser::note(Piece::Kind kind, uint32_t begin) {
+  if (cursor_.offset() > begin) source_.details.rule_pieces.push_back({kind, cursor_.since(begin).span});
 }
 
 void BodyParser::read_symbol(std::vector<Expression>& symbols) {
@@ -93,15 +102,19 @@ void BodyParser::read_directive(Alternative& alternative) {
     read_symbol(alternative.precedence);
   } else if (directive == "merge") {
     if (cursor_.peek() != '<' || !source_.skip_tag()) fail_expecting("a `<function>`");
-  } else if (!cursor_.take_number()) {
+  } else if (const std::optional<uint32_t> number = cursor_.take_number(); !number) {
     fail_expecting("a number");
+  } else if (directive == "dprec") {
+    alternative.dynamic_precedence = *number;
   }
 }
 
 void BodyParser::read_action(Alternative& alternative, uint32_t begin) {
   cursor_.skip_space();
   if (cursor_.peek() != '{') return fail_expecting("an action");
+  const uint32_t brace = cursor_.offset();
   if (!source_.code.skip("{", "}")) return fail(cursor_.next_word(), "This `{` has no closing `}`.");
+  note(Piece::Kind::Code, brace);
   make_action_a_rule(alternative);
   last_action_ = cursor_.since(begin);
   actions_.push_back(last_action_->span);

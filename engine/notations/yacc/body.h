@@ -24,6 +24,8 @@ class BodyParser final : public ExpressionParser {
 
   bool sees_piece();
   bool skip_semicolons_before_bar();
+  /// Files the text from `begin` to the cursor, if there is some.
+  void note(Piece::Kind kind, uint32_t begin);
   void read_directive(Alternative& alternative);
   void read_symbol(std::vector<Expression>& symbols);
   void read_action(Alternative& alternative, uint32_t begin);

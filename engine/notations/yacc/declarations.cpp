@@ -32,16 +32,19 @@ std::optional<Associativity> associativity_declared_by(std::string_view directiv
   return std::nullopt;
 }
 
-class Declaration {
+class DeclarationReader {
  public:
-  explicit Declaration(Source& source) : source_(source), cursor_(source.cursor), syntax_(source.syntax) {}
+  explicit DeclarationReader(Source& source) : source_(source), cursor_(source.cursor), syntax_(source.syntax) {}
 
   bool read() {
     const uint32_t begin = cursor_.offset();
     if (cursor_.sees("%{")) return skip_code("%{", "%}");
     const std::string directive = source_.take_directive();
     whole_ = {begin, cursor_.offset()};
+    if (directive == "error") return read_error_message();
     const bool complete = read_arguments();
+    source_.details.declarations.push_back({directive, whole_, pieces_, source_.in_rules, cursor_.peek() == ';'});
+    source_.details.is_glr |= directive == "glr-parser";
 
     if (directive == "token" || directive == "term") {
       declare_tokens();
@@ -72,12 +75,42 @@ class Declaration {
     uint32_t end;
   };
 
+  /// goyacc's `%error TOKEN… : "message"`.
+  bool read_error_message() {
+    source_.details.is_go = true;
+    for (cursor_.skip_space(); starts_symbol(cursor_.peek()) && read_argument();) cursor_.skip_space();
+    mention_all();
+    const bool has_colon = cursor_.accept(":");
+    cursor_.skip_space();
+    if (has_colon && cursor_.peek() == '"' && cursor_.take_quoted('"')) return true;
+    cursor_.error(cursor_.next_word(), "`%error` takes tokens, a `:` and a message in quotes.");
+    return false;
+  }
+
   bool read_arguments() {
     for (cursor_.skip_space(); !at_end(); cursor_.skip_space()) {
+      const uint32_t begin = cursor_.offset();
+      const Piece::Kind kind = kind_of_piece();
       if (!read_argument()) return false;
       whole_.end = cursor_.offset();
+      if (kind != Piece::Kind::Comma) pieces_.push_back({kind, {begin, whole_.end}});
     }
     return true;
+  }
+
+  Piece::Kind kind_of_piece() const {
+    switch (cursor_.peek()) {
+      case '{': return Piece::Kind::Code;
+      case '<': return Piece::Kind::Tag;
+      case '=': return Piece::Kind::Equals;
+      case ',': return Piece::Kind::Comma;
+      case '\'': return Piece::Kind::Character;
+      case '"': return Piece::Kind::String;
+      default: break;
+    }
+    return is_digit(cursor_.peek()) ? Piece::Kind::Number
+           : cursor_.sees("_(\"")   ? Piece::Kind::String
+                                    : Piece::Kind::Name;
   }
 
   bool at_end() {
@@ -167,7 +200,11 @@ class Declaration {
     if (arguments_.empty() || arguments_[0].symbol.kind != Expression::Kind::Name) {
       return cursor_.error(whole_, "`%start` needs the name of a rule.");
     }
-    if (!syntax_.start) syntax_.start = {arguments_[0].symbol.where, arguments_[0].symbol.text};
+    for (const Argument& argument : arguments_) {
+      const Mention start{argument.symbol.where, argument.symbol.text};
+      if (syntax_.start) syntax_.further_starts.push_back(start);
+      if (!syntax_.start) syntax_.start = start;
+    }
     mention_all();
   }
 
@@ -177,10 +214,10 @@ class Declaration {
   }
 
   void note_definition() {
-    const std::string_view text = whole_.in(cursor_.text());
-    if (!arguments_.empty() && arguments_[0].symbol.text == "lr.type" && text.find("lalr") == std::string_view::npos) {
-      source_.other_tables = whole_;
-    }
+    if (pieces_.size() < 2 || pieces_[0].span.in(cursor_.text()) != "lr.type") return;
+    const std::string_view value = pieces_[1].span.in(cursor_.text());
+    if (value.find("ielr") != std::string_view::npos) syntax_.conventions.lr_method = LrMethod::Ielr;
+    if (value.find("canonical") != std::string_view::npos) syntax_.conventions.lr_method = LrMethod::Canonical;
   }
 
   void mention_all() {
@@ -192,11 +229,12 @@ class Declaration {
   Syntax& syntax_;
   Span whole_;
   std::vector<Argument> arguments_;
+  std::vector<Piece> pieces_;
   std::optional<uint32_t> number_;
 };
 
 }  // namespace
 
-bool read_declaration(Source& source) { return Declaration(source).read(); }
+bool read_declaration(Source& source) { return DeclarationReader(source).read(); }
 
 }  // namespace earley::yacc

@@ -23,6 +23,7 @@ class FileReader {
     std::ranges::move(body_.action_rules, std::back_inserter(syntax_.rules));
     std::ranges::move(predefined_, std::back_inserter(syntax_.rules));
     sort_as_written(syntax_.rules);
+    syntax_.details = std::move(source_.details);
   }
 
  private:
@@ -80,10 +81,6 @@ class FileReader {
         resolve(terminal);
       }
     }
-    if (source_.other_tables && !syntax_.precedence.empty()) {
-      cursor_.report(*source_.other_tables, Severity::Information, "unclear-notation",
-                     "Precedence is applied as in LALR(1) tables, which can reject a sentence that these accept.");
-    }
   }
 
   void mention_token(const Expression& symbol) {
@@ -97,6 +94,7 @@ class FileReader {
   void resolve_rule(Rule& rule) {
     if (rule.kind != Rule::Kind::Rule) return;
     for (Alternative& alternative : rule.alternatives) {
+      if (!source_.details.is_glr) alternative.dynamic_precedence = 0;
       for (Expression& item : alternative.items) {
         if (resolve(item) && source_.find(item.text) != nullptr) syntax_.mentions.push_back({item.where, item.text});
       }
@@ -140,7 +138,7 @@ class FileReader {
   Source source_;
   Cursor& cursor_;
   BodyParser body_;
-  bool in_rules_ = false;
+  bool& in_rules_ = source_.in_rules;
   uint32_t rule_indent_ = kNone;
   std::vector<Rule> predefined_;
 };

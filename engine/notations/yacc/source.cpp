@@ -4,7 +4,28 @@
 
 #include <algorithm>
 
+#include "engine/text/regex.h"
+
 namespace earley::yacc {
+
+namespace {
+
+/// A `<type>` may go on over lines, but one that is never closed must not swallow the rules after it.
+constexpr size_t kLongestTag = 1000;
+
+/// Go's package clause is a line of two words. Java's ends in a semicolon.
+bool has_go_package(std::string_view text) {
+  static const Regex clause(R"((?s:.*?)(?m:^(?:%\{)?\h*package\h+\w+\h*(?://.*)?\r?$))");
+  const std::string_view head = text.substr(0, std::min(text.find("\n%%"), text.find("%}")));
+  return head.find("package") != std::string_view::npos &&
+         RegexMatcher().match(clause, head.substr(0, valid_utf8_prefix(head))) != kNone;
+}
+
+}  // namespace
+
+Source::Source(Syntax& read) : syntax(read), cursor(read, kMainFile, kComments), code(cursor) {
+  details.is_go = code.has_back_quotes = has_go_package(cursor.text());
+}
 
 std::string Source::take_directive() {
   cursor.advance();
@@ -16,7 +37,7 @@ std::string Source::take_directive() {
 bool Source::skip_tag() {
   const uint32_t begin = cursor.offset();
   size_t depth = 0;
-  while (!cursor.at_line_end()) {
+  while (!cursor.at_end() && cursor.offset() - begin < kLongestTag && !cursor.sees("\n%") && !cursor.sees("\r%")) {
     if (cursor.accept("->")) continue;
     const char c = cursor.peek();
     cursor.advance();

@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "engine/notations/yacc/details.h"
 #include "engine/syntax/target_code.h"
 
 namespace earley::yacc {
@@ -21,12 +22,12 @@ constexpr bool continues_identifier(char c) { return is_name_part(c) || c == '.'
 
 class Source {
  public:
-  explicit Source(Syntax& read) : syntax(read), cursor(read, kMainFile, kComments), code(cursor) {}
+  explicit Source(Syntax& read);
 
   std::string_view take_identifier() { return cursor.take_while(continues_identifier); }
   /// Passes `%name` and returns the name, with `-` for `_`.
   std::string take_directive();
-  /// Passes a `<type>`, which may nest. Where its line does not close it, it stays and returns false.
+  /// Passes a `<type>`, which may nest. Where nothing closes it, it stays and returns false.
   bool skip_tag();
   /// Passes `name:` or `name[label]:` and returns the name's place. Otherwise it stays.
   std::optional<Span> take_rule_head();
@@ -53,8 +54,9 @@ class Source {
   std::unordered_map<std::string_view, std::string> character_aliases;
   /// False after %no-default-prec.
   bool default_precedence = true;
-  /// Where `%define lr.type` asks for other tables than LALR(1).
-  std::optional<Span> other_tables;
+  /// After the first `%%`.
+  bool in_rules = false;
+  Details details;
 
  private:
   std::unordered_map<std::string_view, RuleId> rule_ids_;

@@ -19,7 +19,7 @@ struct CompareArguments {
   std::array<std::string, 2> paths;
   std::optional<std::string> start;
   std::optional<std::string> new_start;
-  std::optional<std::string> lexer;
+  LoadArguments load;
   std::vector<std::string> corpus;
   double budget = 1;
   bool json = false;
@@ -105,9 +105,9 @@ std::vector<SharedFile> read_corpus(std::span<const std::string> patterns, const
 int run_compare(const CompareArguments& arguments, const Console& console) {
   if (arguments.budget > kMaxCompareBudget)
     throw CommandError(fmt::format("limit: --budget takes at most {}", kMaxCompareBudget));
-  const GrammarArguments old_grammar{arguments.paths[0], arguments.start, arguments.lexer};
-  const GrammarArguments new_grammar{arguments.paths[1], arguments.new_start ? arguments.new_start : arguments.start,
-                                     arguments.lexer};
+  const GrammarArguments old_grammar{arguments.load, arguments.paths[0], arguments.start};
+  const GrammarArguments new_grammar{arguments.load, arguments.paths[1],
+                                     arguments.new_start ? arguments.new_start : arguments.start};
   const std::shared_ptr<const Language> old_language = old_grammar.load(console);
   const std::shared_ptr<const Language> new_language = new_grammar.load(console);
   const std::vector<SharedFile> corpus = read_corpus(arguments.corpus, console);
@@ -136,16 +136,16 @@ int run_compare(const CompareArguments& arguments, const Console& console) {
 
 Command compare_command() {
   const auto arguments = std::make_shared<CompareArguments>();
-  return {"compare",
-          "Look for sentences on which two grammars disagree.",
-          {{"OLD", &arguments->paths[0], "One grammar's file."},
-           {"NEW", &arguments->paths[1], "The other's, in any notation."},
-           {"--start", &arguments->start, "The rule to start from, in place of the start symbols.", "RULE"},
-           {"--new-start", &arguments->new_start, "The same for NEW alone.", "RULE"},
-           lexer_option(arguments->lexer),
-           {"--corpus", &arguments->corpus, "Also try the files that match.", "GLOB"},
-           {"--budget", &arguments->budget, "Search for steps worth about N seconds. The default is 1.", "N"},
-           json_option(arguments->json)},
+  return {"compare", "Look for sentences on which two grammars disagree.",
+          all_of_options(
+              {arguments->load.options(),
+               {{"OLD", &arguments->paths[0], "One grammar's file."},
+                {"NEW", &arguments->paths[1], "The other's, in any notation."},
+                {"--start", &arguments->start, "The rule to start from, in place of the start symbols.", "RULE"},
+                {"--new-start", &arguments->new_start, "The same for NEW alone.", "RULE"},
+                {"--corpus", &arguments->corpus, "Also try the files that match.", "GLOB"},
+                {"--budget", &arguments->budget, "Search for steps worth about N seconds. The default is 1.", "N"},
+                json_option(arguments->json)}}),
           [arguments](const Console& console) { return run_compare(*arguments, console); }};
 }
 

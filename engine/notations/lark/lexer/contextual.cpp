@@ -54,31 +54,17 @@ class ExpectingScanner final : public Scanner {
   std::vector<uint64_t> last_allowed_;
 };
 
-}  // namespace
-
-const LalrTables* LalrCache::tables_for(SymbolId start) const {
-  if (start >= grammar_.symbol_count() || grammar_.symbol(start).kind != Symbol::Kind::Rule) return nullptr;
-  const std::lock_guard lock(mutex_);
-  if (tables_.empty()) expanded_ = multiply_out(grammar_);
-  const bool is_entry = std::ranges::count(grammar_.entries, start) > 0;
-  const auto [entry, is_new] = tables_.try_emplace(is_entry ? start : kNone);
-  if (is_new && expanded_) {
-    entry->second = LalrTables::build(syntax_, *expanded_, is_entry ? std::vector{start} : grammar_.rules());
-  }
-  return entry->second.get();
-}
-
-Input cut_in_context(const Terminals& terminals, const Indentation& indentation, const LalrTables* tables,
-                     const Grammar& grammar, const Utf8Lexer::Source& source) {
+Input cut_with(const LrTables* tables, const Terminals& terminals, const Indentation& indentation,
+               const Grammar& grammar, const Utf8Lexer::Source& source) {
   std::vector<uint64_t> allowed = no_terminals(grammar);
   if (tables == nullptr) return std::make_unique<ExpectingScanner>(terminals, source, std::vector<Token>(), allowed);
 
   StreamMaker maker(terminals, indentation, source);
   TokenStream& stream = maker.stream();
-  LalrRun parser(*tables, source.start);
+  ParserRun parser(*tables, source.start);
   size_t taken = 0;
   for (bool goes_on = true; goes_on && taken == stream.tokens.size();) {
-    parser.find_allowed(allowed);
+    tables->find_allowed(parser.stack().back(), allowed);
     if (indentation.exists()) set_bit(allowed, indentation.tokens.newline);
     goes_on = maker.add_next({allowed});
     if (!goes_on && !stream.error) return std::move(stream);
@@ -87,7 +73,7 @@ Input cut_in_context(const Terminals& terminals, const Indentation& indentation,
 
   // The parser is stuck. A lexer's own complaint, such as a limit, has a message.
   if (stream.error && !stream.error->message.empty()) return std::move(stream);
-  if (!parser.has_met_conflict()) {
+  if (!parser.last_conflict()) {
     if (!stream.error) stream.error = LexError{stream.tokens[taken].span};
   } else if (indentation.exists()) {
     // A Scanner cannot give the empty tokens of indentation, so the rest is cut as by `basic`.
@@ -98,6 +84,17 @@ Input cut_in_context(const Terminals& terminals, const Indentation& indentation,
     return std::make_unique<ExpectingScanner>(terminals, source, std::move(stream.tokens), std::move(allowed));
   }
   return std::move(stream);
+}
+
+}  // namespace
+
+Input cut_in_context(const Terminals& terminals, const Indentation& indentation, const LalrCache& lalr,
+                     const Grammar& grammar, const Utf8Lexer::Source& source) {
+  if (const auto shared = lalr.shared_tables_for(source.start, source.stop)) {
+    Input input = cut_with(shared.get(), terminals, indentation, grammar, source);
+    if (const auto* stream = std::get_if<TokenStream>(&input); stream != nullptr && !stream->error) return input;
+  }
+  return cut_with(lalr.tables_for(source.start, source.stop).get(), terminals, indentation, grammar, source);
 }
 
 }  // namespace earley::lark

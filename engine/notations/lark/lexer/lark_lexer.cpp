@@ -87,6 +87,7 @@ class LarkLexer final : public Utf8Lexer {
   const TokenAutomaton* automaton() const override { return &terminals_.automaton(); }
   bool tries(SymbolId terminal, SymbolId start) const override { return kept_for(start).contains(terminal); }
   std::string caveat() const override { return caveat_; }
+  const LalrCache& lalr() const { return *lalr_; }
 
  private:
   std::string find_caveat() const {
@@ -114,7 +115,7 @@ class LarkLexer final : public Utf8Lexer {
       maker.add_rest(kept_for(source.start));
     } else if (source.inquiry != nullptr || !maker.add_rest_unless_contested()) {
       // Only where two terminals compete does the parser's state make a difference.
-      return cut_in_context(terminals_, indentation_, lalr_->tables_for(source.start), grammar_, source);
+      return cut_in_context(terminals_, indentation_, *lalr_, grammar_, source);
     }
     return std::move(maker.stream());
   }
@@ -133,7 +134,7 @@ class LarkLexer final : public Utf8Lexer {
         contexts.emplace(kept_for(start).bits.begin(), kept_for(start).bits.end());
         continue;
       }
-      const auto* const tables = lalr_->tables_for(start);
+      const auto tables = lalr_->tables_for(start);
       if (tables == nullptr) return {};
       const LrAutomaton& states = tables->automaton();
       std::set<LrState> lexing{0};
@@ -184,11 +185,13 @@ ChosenLexer make_lexer(std::optional<LexerKind> kind, const Syntax& syntax, cons
   // The tables that decide the default also serve the lexer.
   auto lalr = std::make_unique<const LalrCache>(syntax, grammar);
   if (!kind && grammar.start != kNone && std::ranges::none_of(syntax.rules, is_only_declared)) {
-    const LalrTables* tables = lalr->tables_for(grammar.start);
-    if (tables == nullptr || tables->has_unsettled_conflict()) kind = kDynamic;
+    const auto tables = lalr->tables_for(grammar.start);
+    if (!tables || !collisions_in(*tables, 1).empty()) kind = kDynamic;
   }
   if (!kind) kind = kContextual;
   return {*kind, std::make_unique<LarkLexer>(*kind, syntax, grammar, std::move(lalr), diagnostics)};
 }
+
+const LalrCache& lalr_tables_of(const Lexer& lexer) { return static_cast<const LarkLexer&>(lexer).lalr(); }
 
 }  // namespace earley::lark
