@@ -20,12 +20,8 @@ inline constexpr std::array<std::string_view, 7> kPlainCharacters{"abcxyzdefghij
                                                                   "\n",
                                                                   "\t\r"};
 
-/// Whether a class spells out a character beyond ASCII, or has a Unicode property.
-bool names_more_than_ascii(std::string_view pattern);
-
-/// Characters that are not plain, the readable ones first. Each stretch of them in which the test gives one answer has
-/// one here.
-std::u32string unusual_characters_for(const TokenAutomaton& automaton, CharacterTest test);
+/// Some members that are not plain, the readable ones first.
+std::u32string unusual_members_of(const CharacterRanges& ranges);
 
 /// The plainest character of each kind that the automata tell apart, the plainest first.
 std::u32string alphabet_of(std::span<const TokenAutomaton* const> automata);

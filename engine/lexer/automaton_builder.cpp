@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "engine/base/graph.h"
-#include "engine/lexer/alphabet.h"
 #include "engine/lexer/left_recursion.h"
 #include "engine/text/characters.h"
 #include "engine/text/limits.h"
@@ -369,12 +368,16 @@ CharacterTest AutomatonBuilder::test_for_character(char32_t character, bool igno
 
 /// Where ANTLR ignores case, its reader has given a class both cases of the ASCII letters.
 CharacterTest AutomatonBuilder::test_for_class(const std::string& pattern, bool ignore_case, bool folds_as_python) {
-  std::string folded = folds_as_python ? "(?i)" + pattern : pattern;
-  if (ignore_case && names_more_than_ascii(pattern)) {
-    folded = fmt::format(R"((?(?=[\x00-\x7f\x{{17f}}\x{{212a}}]){0}|(?i){0}))", pattern);
+  const auto [known, is_new] = class_tests_.try_emplace((folds_as_python ? "p" : ignore_case ? "i" : "-") + pattern);
+  if (!is_new) return known->second;
+  CharacterSet set{.kind = CharacterSet::Kind::Class, .pattern = folds_as_python ? "(?i)" + pattern : pattern};
+  std::optional<CharacterRanges> ranges = folds_as_python ? std::nullopt : ranges_listed_in(pattern);
+  if (ranges && (!ignore_case || ranges->empty() || ranges->back().last < 0x80)) {
+    set = {.ranges = std::move(*ranges)};
+  } else if (ignore_case) {
+    set.pattern = fmt::format(R"((?(?=[\x00-\x7f\x{{17f}}\x{{212a}}]){0}|(?i){0}))", pattern);
   }
-  const auto [known, is_new] = class_tests_.try_emplace(folded);
-  if (is_new) known->second = add_set({.pattern = std::move(folded)});
+  known->second = add_set(std::move(set));
   return known->second;
 }
 

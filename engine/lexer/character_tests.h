@@ -1,12 +1,14 @@
-// What one character of a token must be. A class runs on PCRE2, once for each character that it has not met yet.
+// What one character of a token must be.
 #pragma once
 
 #include <bitset>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
+#include "engine/lexer/character_ranges.h"
 #include "engine/text/regex.h"
 
 namespace earley::inline lexer {
@@ -19,13 +21,27 @@ inline constexpr CharacterTest kEitherCase = 1U << 21;
 inline constexpr CharacterTest kFirstSetTest = 1U << 22;
 
 struct CharacterSet {
-  enum class Kind : uint8_t { Class, AnyOf, NoneOf };
+  enum class Kind : uint8_t { Ranges, Class, AnyOf, NoneOf };
 
-  Kind kind = Kind::Class;
-  /// For a Class: a PCRE2 pattern that matches one character.
+  Kind kind = Kind::Ranges;
+  CharacterRanges ranges;
+  /// For a Class: a PCRE2 pattern that matches one character, such as `[\p{L}]`. To list its members would slow down
+  /// every start, so it is run on each character that the text has.
   std::string pattern;
-  /// For the others: earlier tests.
+  /// For AnyOf and NoneOf: earlier tests.
   std::vector<CharacterTest> members;
+};
+
+/// Lists the members of tests, and remembers those of sets.
+class CharacterLister {
+ public:
+  explicit CharacterLister(const std::vector<CharacterSet>& sets) : sets_(&sets) {}
+
+  CharacterRanges ranges_of(CharacterTest test);
+
+ private:
+  const std::vector<CharacterSet>* sets_;
+  std::unordered_map<CharacterTest, CharacterRanges> known_;
 };
 
 /// Runs tests and remembers their answers, for one thread.
@@ -53,7 +69,7 @@ class CharacterTester {
 
   const std::vector<CharacterSet>* sets_;
   std::vector<Memo> memos_;
-  RegexMatcher matcher_;
+  std::optional<RegexMatcher> matcher_;
 };
 
 }  // namespace earley::inline lexer

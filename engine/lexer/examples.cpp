@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 #include <utility>
 
 #include "engine/lexer/alphabet.h"
@@ -121,7 +122,8 @@ const ExampleMaker::Members& ExampleMaker::members_of(CharacterTest test) {
     if (!group.empty()) groups.push_back(std::move(group));
   };
   for (const std::string_view characters : kPlainCharacters) add_group(characters, characters.size());
-  if (groups.empty()) add_group(unusual_characters_for(automaton_, test), kShortestVariants);
+  if (groups.empty())
+    add_group(unusual_members_of(CharacterLister(automaton_.sets).ranges_of(test)), kShortestVariants);
   return groups;
 }
 
@@ -141,7 +143,13 @@ uint64_t ExampleMaker::oddness_from(uint32_t node) {
   if (!oddness_.empty()) return oddness_[node];
   const std::vector<TokenNode>& nodes = automaton_.nodes;
   std::vector<uint8_t> own(nodes.size());
-  for (size_t at = 0; at < nodes.size(); ++at) own[at] = nodes[at].kind == Node::Read ? oddness_of(nodes[at].value) : 0;
+  std::unordered_map<CharacterTest, uint8_t> of_test;
+  for (size_t at = 0; at < nodes.size(); ++at) {
+    if (nodes[at].kind != Node::Read) continue;
+    const auto [known, is_new] = of_test.try_emplace(nodes[at].value);
+    if (is_new) known->second = static_cast<uint8_t>(oddness_of(nodes[at].value));
+    own[at] = known->second;
+  }
   oddness_.assign(nodes.size(), kNoWay);
   oddness_[kReturnNode] = 0;
   bool has_changed = true;

@@ -153,7 +153,7 @@ class PatternReader {
       case '\\': return read_escape();
       case '.':
         pass(".");
-        return flags_.dot_takes_all ? any_character() : Expression{.kind = Kind::CharacterSet, .text = "[^\\n]"};
+        return flags_.dot_takes_all ? any_character() : Expression{.kind = Kind::CharacterSet, .text = "[^\\x{a}]"};
       case '^':
       case '$': pattern_.pcre += take(1); return predicate();
       case '*':

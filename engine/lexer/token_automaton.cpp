@@ -52,6 +52,8 @@ std::string TokenAutomaton::definition_key(EntryId entry, const std::function<ui
   for (size_t index = 0; index < listed_sets.order.size(); ++index) {
     const CharacterSet& set = sets[listed_sets.order[index]];
     fmt::format_to(out, "|{} {} {}", static_cast<int>(set.kind), set.pattern.size(), set.pattern);
+    for (const CharacterRange range : set.ranges)
+      fmt::format_to(out, " {}-{}", uint32_t{range.first}, uint32_t{range.last});
     for (const CharacterTest member : set.members) add_test(member);
   }
   return key;

@@ -60,4 +60,15 @@ std::vector<std::optional<Location>> first_uses_in_rules(const Syntax& syntax, c
   return uses;
 }
 
+std::unordered_set<std::string_view> parts_of_tokens(const Syntax& syntax) {
+  std::unordered_set<std::string_view> parts;
+  for (const Rule& rule : syntax.rules) {
+    if (rule.kind == Rule::Kind::Rule) continue;
+    walk_rule(rule, [&](const Expression& item) {
+      if (item.kind == Expression::Kind::Name && item.text != rule.name) parts.insert(item.text);
+    });
+  }
+  return parts;
+}
+
 }  // namespace earley::inline lexer

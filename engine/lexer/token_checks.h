@@ -2,6 +2,8 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "engine/grammar/grammar.h"
@@ -18,5 +20,8 @@ void report_undefined_in_tokens(const Syntax& syntax, const Grammar& grammar, st
 
 /// By terminal: the first place where a rule names or spells it. A wildcard is no use, and nor is what `~` leaves out.
 std::vector<std::optional<Location>> first_uses_in_rules(const Syntax& syntax, const Grammar& grammar);
+
+/// The rules that some other token or fragment is made of.
+std::unordered_set<std::string_view> parts_of_tokens(const Syntax& syntax);
 
 }  // namespace earley::inline lexer

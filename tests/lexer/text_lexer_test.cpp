@@ -20,6 +20,20 @@ TEST_CASE("text: a word that is a terminal is taken whole, and any other in ever
   CHECK(parses(*language, "ab aab") == "2");
 }
 
+TEST_CASE("text: a terminal takes a whole word only where it can come") {
+  const auto sums = load(R"(E -> E "+" T | T
+T -> /[0-9]+/ | "\"" /[^"]+/ "\"")");
+  CHECK(parses(*sums, "1+2") == "1");
+  CHECK(parses(*sums, R"(1+2 + "3+4"+5)") == "1");
+  const auto letters = load("S -> a b c ab | ab a b a b");
+  CHECK(parses(*letters, "a b c ab") == "1");
+  CHECK(parses(*letters, "ab ab ab") == "1");
+  CHECK(parses(*letters, "ab c ab") == "0");
+  CHECK(parses(*load("S -> '(' '-' N ')' | N '-1'\nN -> '1'"), "( -1 )") == "1");
+  // The grammar has no `=` after a `<`, so there is nothing to ask the parser.
+  CHECK(lexed(*load("S -> n '<' n | n '<=' n | n '=' n\nn -> 'n'"), "n <= n") == "'n' '<=' 'n'");
+}
+
 TEST_CASE("text: regexes, which may hold blanks") {
   const auto language = load(R"(S -> 'say' /"[^"]*"/ | /[a-z]+/ '=' /\d+/)");
   CHECK(parses(*language, R"(say "a b")") == "1");

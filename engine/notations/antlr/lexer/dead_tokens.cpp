@@ -11,7 +11,6 @@
 #include "engine/frontend/wording.h"
 #include "engine/lexer/token_checks.h"
 #include "engine/notations/antlr/lexer/token_moves.h"
-#include "engine/syntax/walk.h"
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
 
@@ -38,6 +37,7 @@ struct TokenEffects {
   std::vector<uint32_t> modes_entered;
   /// A command that keeps it from the parser, or kNone.
   uint32_t dropping_command = kNone;
+  uint32_t channel_command = kNone;
 };
 
 TokenEffects effects_of(const TokenAutomaton& automaton, const TokenEntry& entry) {
@@ -57,6 +57,7 @@ TokenEffects effects_of(const TokenAutomaton& automaton, const TokenEntry& entry
         effects.modes_entered.push_back(argument);
       } else if (kind != CommandKind::PopMode) {
         effects.dropping_command = node.value;
+        if (kind == CommandKind::Hide) effects.channel_command = node.value;
         is_hidden |= kind == CommandKind::Hide ? 1 : 0;
         type = kind == CommandKind::Hide ? type : kind == CommandKind::SetType ? argument : kNone;
       }
@@ -93,6 +94,7 @@ class DeadTokenFinder {
         search_(automaton_, budget_),
         standings_(standings_of(automaton_, search_)),
         uses_(first_uses_in_rules(syntax_, tokens.grammar)),
+        parts_(parts_of_tokens(syntax_)),
         names_in_code_(names_in_target_code(syntax_, automaton_)),
         is_all_known_(syntax_.lexer_caveat.empty() &&
                       std::ranges::count(syntax_.diagnostics, Severity::Error, &Diagnostic::severity) == 0),
@@ -100,6 +102,7 @@ class DeadTokenFinder {
         is_told_(automaton_.modes.size()),
         is_given_(tokens.grammar.terminal_count()) {
     for (const TokenEntry& entry : automaton_.entries) effects_.push_back(effects_of(automaton_, entry));
+    is_all_known_ &= !reads_another_channel();
     enter_modes();
   }
 
@@ -119,6 +122,11 @@ class DeadTokenFinder {
         if (is_certain) token.warning = mode_warning(id);
       } else if (standings_[id].is_hidden()) {
         if (!is_named_in_code) token.warning = hidden_warning(id);
+        // Such a rule may be there only to name a type that a base class gives.
+        if (token.warning && !syntax_.lexer_caveat.empty()) {
+          token.warning->severity = Severity::Information;
+          token.warning->message += " The lexer's own code could still make such a token.";
+        }
       } else if (is_certain && is_used) {
         token.warning = command_warning(id);
       }
@@ -146,6 +154,22 @@ class DeadTokenFinder {
         pending.insert(pending.end(), effects_[id].modes_entered.begin(), effects_[id].modes_entered.end());
       }
     }
+  }
+
+  bool is_on_own_channel(EntryId id) const {
+    if (effects_[id].channel_command == kNone || standings_[id].is_hidden()) return false;
+    return syntax_.text_at(automaton_.commands[effects_[id].channel_command].where).find("HIDDEN") ==
+           std::string_view::npos;
+  }
+
+  /// A program may give its parser any channel, as for the directives of a preprocessor. Then most tokens are from
+  /// there.
+  bool reads_another_channel() const {
+    int balance = 0;
+    for (const EntryId id : automaton_.entry_ids()) {
+      if (uses_[automaton_.entries[id].terminal]) balance += is_on_own_channel(id) ? 1 : -1;
+    }
+    return balance > 0;
   }
 
   const Rule* rule_of(EntryId id) const {
@@ -212,7 +236,7 @@ class DeadTokenFinder {
     const auto twin =
         std::ranges::find_if(standing.winners, [&](EntryId winner) { return would_be_hidden(winner, id); });
     const Rule* const first = rule_of(standing.winners.front());
-    if (!is_used && is_part_of_tokens(*rule)) {
+    if (!is_used && parts_.contains(rule->name)) {
       warning.severity = Severity::Information;
       warning.message += " If it is only a part of other tokens, make it a fragment.";
       const Definition& definition = rule->definitions.front();
@@ -241,19 +265,6 @@ class DeadTokenFinder {
     return !standings_[entry].is_hidden() && search_.standing_of(entry, rivalry_of).is_hidden();
   }
 
-  bool is_part_of_tokens(const Rule& part) {
-    if (!called_) {
-      called_.emplace();
-      for (const Rule& rule : syntax_.rules) {
-        if (rule.kind == Rule::Kind::Rule) continue;
-        walk_rule(rule, [&](const Expression& item) {
-          if (item.kind == Expression::Kind::Name && item.text != rule.name) called_->insert(item.text);
-        });
-      }
-    }
-    return called_->contains(part.name);
-  }
-
   const TokenWording& tokens_;
   const Syntax& syntax_;
   const TokenAutomaton& automaton_;
@@ -261,8 +272,9 @@ class DeadTokenFinder {
   TokenSearch search_;
   std::vector<TokenSearch::Standing> standings_;
   std::vector<std::optional<Location>> uses_;
+  std::unordered_set<std::string_view> parts_;
   std::unordered_set<std::string_view> names_in_code_;
-  /// All was read, and no code runs in the lexer.
+  /// All was read, no code runs in the lexer, and the parser has the usual channel.
   bool is_all_known_;
   std::vector<TokenEffects> effects_;
   std::vector<bool> is_entered_;
@@ -270,7 +282,6 @@ class DeadTokenFinder {
   std::vector<bool> is_told_;
   /// By terminal: some token gives it to the parser.
   std::vector<bool> is_given_;
-  std::optional<std::unordered_set<std::string_view>> called_;
 };
 
 }  // namespace
@@ -295,7 +306,7 @@ std::string why_first(const TokenWording& tokens, EntryId winner) {
   if (tokens.grammar.symbol(tokens.automaton.entries[winner].terminal).rule == kNone) {
     return "a literal in a parser rule is a token of its own, and comes before all the lexer's rules";
   }
-  return fmt::format("where tokens match the same text the first one wins, and {} comes first", tokens.name_of(winner));
+  return fmt::format("{} comes first, and the first rule wins a tie", tokens.name_of(winner));
 }
 
 std::optional<RelatedLocation> fate_by(const TokenAutomaton::Command& command, const Grammar& grammar) {

@@ -35,10 +35,7 @@ class DeadTerminalFinder {
       if (terminal.is_ignored && is_used) {
         dead.push_back({terminal.symbol, true, ignored_warning(rank, *uses[terminal.symbol])});
       } else if (const std::optional<TokenSearch::Standing> standing = standing_if_hidden(rank)) {
-        const bool is_harmless = terminal.is_ignored && std::ranges::all_of(standing->winners, [&](Rank winner) {
-                                   return terminals_[winner].is_ignored;
-                                 });
-        if (!is_harmless) dead.push_back({terminal.symbol, true, hidden_warning(rank, *standing)});
+        if (!is_harmless(rank, *standing)) dead.push_back({terminal.symbol, true, hidden_warning(rank, *standing)});
       }
     }
     return dead;
@@ -102,6 +99,15 @@ class DeadTerminalFinder {
     }
     if (all) std::ranges::sort(all->winners);
     return all;
+  }
+
+  /// An ignored terminal may lose to other ignored ones, or to one that it is a part of, as a comment is of a line end.
+  bool is_harmless(Rank rank, const TokenSearch::Standing& standing) const {
+    const Terminal& terminal = terminals_[rank];
+    if (!terminal.is_ignored) return false;
+    return std::ranges::all_of(standing.winners, [&](Rank winner) { return terminals_[winner].is_ignored; }) ||
+           (terminal.symbol != kNone &&
+            parts_of_tokens(tokens_.syntax).contains(tokens_.grammar.symbol(terminal.symbol).name));
   }
 
   Diagnostic ignored_warning(Rank rank, Location use) const {
