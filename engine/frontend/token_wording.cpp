@@ -30,7 +30,7 @@ Diagnostic TokenWording::hidden_token_warning(EntryId entry, const TokenSearch::
     if (names.size() <= kMostWinnersShown) warning.related.push_back(link_to(winner));
   }
   const std::optional<TokenAutomaton::Literal> literal = automaton.literal_of(entry);
-  const std::string texts = literal ? quoted_excerpt(literal->text)
+  const std::string texts = literal && !literal->text.empty() ? quoted_excerpt(literal->text)
                             : standing.lost.empty()
                                 ? "all its texts"
                                 : fmt::format("all its texts, such as {}", quoted_excerpt(standing.lost));

@@ -123,6 +123,8 @@ struct TokenAutomaton {
   struct Literal {
     std::string text;
     bool ignores_case = false;
+
+    bool operator==(const Literal&) const = default;
   };
 
   Contest contest = Contest::None;

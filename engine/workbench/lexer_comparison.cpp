@@ -10,6 +10,7 @@
 
 #include "engine/lexer/alphabet.h"
 #include "engine/lexer/token_search.h"
+#include "engine/text/characters.h"
 
 namespace earley::inline workbench {
 
@@ -24,6 +25,7 @@ struct LexerSide {
       : is_old(old), automaton(*compared.language.lexer().automaton()), search(automaton, budget, alphabet) {
     for (const EntryId id : automaton.entry_ids()) {
       const TokenEntry& entry = automaton.entries[id];
+      literals.push_back(automaton.literal_of(id));
       if (entry.is_ignored || compared.language.lexer().tries(entry.terminal, compared.start)) tried.push_back(id);
     }
   }
@@ -34,12 +36,15 @@ struct LexerSide {
   const TokenAutomaton& automaton;
   TokenSearch search;
   std::vector<EntryId> tried;
+  /// By entry. Most tokens of a large grammar are literals, and those need no search.
+  std::vector<std::optional<TokenAutomaton::Literal>> literals;
 };
 
 class LexerComparer {
  public:
   LexerComparer(ComparedLexer old_side, ComparedLexer new_side, const TerminalPairing& pairing, StepBudget& budget)
-      : pairing_(pairing),
+      : tokens_compete_(old_side.language.lexer_kind().tokens_compete),
+        pairing_(pairing),
         budget_(budget),
         old_(old_side, true, budget, [this] { return alphabet(); }),
         new_(new_side, false, budget, [this] { return alphabet(); }) {
@@ -50,7 +55,7 @@ class LexerComparer {
   LexerComparison compare() && {
     pair_entries();
     for (const auto& [one, other] : partners_) compare_partners(one, other);
-    if (old_.automaton.contest != TokenAutomaton::Contest::None) compare_order();
+    if (tokens_compete_) compare_order();
     result_.are_alike &= !budget_.exhausted();
     std::ranges::stable_sort(result_.texts, {}, [](const TellingText& telling) { return telling.text.size(); });
     return std::move(result_);
@@ -135,7 +140,8 @@ class LexerComparer {
       tell(old_, one, wants_texts() ? old_.search.shared_text(one, one) : TextFinding{});
       tell(new_, other, wants_texts() ? new_.search.shared_text(other, other) : TextFinding{});
     }
-    if (key_of(old_, one) == key_of(new_, other)) return;
+    if (old_.literals[one] ? old_.literals[one] == new_.literals[other] : key_of(old_, one) == key_of(new_, other))
+      return;
     result_.are_alike &= old_[one].is_exact && new_[other].is_exact && wants_texts();
     if (!wants_texts()) return;
     find_difference(old_, one, new_, other);
@@ -174,6 +180,7 @@ class LexerComparer {
         const bool tie_alike = (old_[one].priority == old_[other].priority) ==
                                (new_[first->second].priority == new_[later->second].priority);
         if ((first->second < later->second && tie_alike) || old_[one].mode != old_[other].mode) continue;
+        if (are_literals_apart(one, other)) continue;
         if (!wants_texts()) return tell(old_, one, {});
         if (heeds_prefixes) {
           find_prefix(one, other);
@@ -187,6 +194,14 @@ class LexerComparer {
     }
   }
 
+  /// Whether neither is the start of the other, in any case.
+  bool are_literals_apart(EntryId one, EntryId other) const {
+    if (!old_.literals[one] || !old_.literals[other]) return false;
+    const auto [left, right] =
+        std::ranges::mismatch(old_.literals[one]->text, old_.literals[other]->text, {}, to_lower, to_lower);
+    return left != old_.literals[one]->text.end() && right != old_.literals[other]->text.end();
+  }
+
   bool both_match_nothing(EntryId one, EntryId other) {
     return old_.search.matches(one, "") && old_.search.matches(other, "");
   }
@@ -198,6 +213,7 @@ class LexerComparer {
     if (prefix.text) tell(old_, longer, old_.search.completion_of(longer, *prefix.text));
   }
 
+  bool tokens_compete_;
   const TerminalPairing& pairing_;
   StepBudget& budget_;
   std::u32string alphabet_;

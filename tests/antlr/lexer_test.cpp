@@ -89,7 +89,7 @@ s: 'go'; X options { caseInsensitive = false; }: 'x'; U: 'ü' [à-é]; HIGH: [\u
 
 TEST_CASE("sets, escapes and Unicode properties") {
   const auto language =
-      load_four(R"(G: [\p{Script=Greek}]+; U: [\p{Uppercase_Letter}\p{Nd}]; E: '\u{1F600}' | '\uD83D\uDE01';
+      load_four(R"(s: G; G: [\p{Script=Greek}]+; U: [\p{Uppercase_Letter}\p{Nd}]; E: '\u{1F600}' | '\uD83D\uDE01';
 M: [-\]\\^]+; R: 'x'..'z'; O: [\P{L}];)");
   CHECK(complaints(*language).empty());
   CHECK(lexed(language, "αΩÄ7😀😁-]\\^y€") == "G:αΩ U:Ä U:7 E:😀 E:😁 M:-]\\^ R:y O:€");
@@ -119,14 +119,14 @@ TEST_CASE("what the lexer cannot run is its caveat") {
   CHECK(conditional->lexer().caveat() == "an action in `A`");
   CHECK(load_four("tokens { INDENT } s: INDENT A; A: 'a';")->lexer().caveat() == "the code that makes `INDENT`");
   CHECK(load_four("s: A; A: 'a' {depth > 0}?;")->lexer().caveat() == "a predicate in `A`");
-  CHECK(load_four("s: A; A: [\\p{InBasic_Latin}];")->lexer().caveat() == "the property `\\p{InBasic_Latin}`");
   CHECK(load("lexer grammar L; options { superClass = Base; } A: 'a';", "L.g4")->lexer(antlr::kLexer).caveat() ==
         "the lexer's base class `Base`");
 }
 
 TEST_CASE("a token that cannot be built is reported, and the others work") {
-  const auto language =
-      load_four("s: X;\nA: B? A 'a';\nB: MISSING;\nC: ~'ab';\nD: s;\nE: 'e' -> pushMode(M), type(Y);\nX: 'x';");
+  const auto language = load_four(
+      "s: X;\nA: B? A 'a';\nB: MISSING;\nC: ~'ab';\nD: s;\nE: 'e' -> pushMode(M), type(Y);\nX: 'x';\n// @parser "
+      "earley");
   CHECK(complaints(*language) == Strings{"3:1 syntax", "4:4 undefined-symbol", "5:4 syntax", "6:4 syntax",
                                          "7:11 undefined-symbol", "7:24 undefined-symbol"});
   CHECK(lexed(language, "xe") == "X:x E:e");

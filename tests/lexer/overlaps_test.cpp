@@ -25,7 +25,7 @@ Texts texts_with_two_cuts(const std::string& grammar, const std::string& path = 
 
 TEST_CASE("tokens overlap under `words`") {
   CHECK(texts_with_two_cuts("S -> 'a' | /[a-z]+/", "t.cfg") == Texts{"a"});
-  CHECK(texts_with_two_cuts("S -> 'the' N\nN -> 'quiz' | /[a-z]+z/", "t.cfg") == Texts{"the quiz"});
+  CHECK(texts_with_two_cuts("S -> 'the' N\nN -> 'quiz' | /[a-z]+z/", "t.cfg") == Texts{"quiz"});
   CHECK(texts_with_two_cuts("S -> /x|xy/ | /[a-z]y/", "t.cfg") == Texts{"xy"});
   CHECK(texts_with_two_cuts("S -> 'a' /[a-z]+/", "t.cfg").empty());
 }

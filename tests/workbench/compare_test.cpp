@@ -73,7 +73,7 @@ TEST_CASE("a changed token is a difference") {
   CHECK(parses(*narrow, result.witness.text.value()) == "0");
 }
 
-TEST_CASE("the order of terminals with no name counts where it settles the lexer's ties" * doctest::may_fail()) {
+TEST_CASE("the order of terminals with no name counts where it settles the lexer's ties") {
   const auto reordered = [](const std::string& lexer) {
     const std::string start = "// @lexer " + lexer + "\nstart: ";
     return compared(start + R"(/[ab]/ "x" | /[ac]/ "y")", start + R"(/[ac]/ "y" | /[ab]/ "x")", "a.lark", "b.lark");
