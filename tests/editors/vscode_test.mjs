@@ -23,6 +23,10 @@ const files = {
   "letters.bnf": "# @sample a b\nS ::= a S | b\n",
   "inputs.bnf": "# @sample(file=*.input)\nS ::= a\n",
   "first.input": "a",
+  "expected.y": "// @sample n + n + n\n%expect 1\n%%\ne: e '+' e | 'n';\n",
+  "tagged.bnf": "# @parser ll1\nS ::= a\n",
+  "split.g4": "parser grammar split;\noptions { tokenVocab = Letters; }\n// @sample a\ns: A EOF;\n",
+  "lib/Letters.g4": "lexer grammar Letters;\nA: 'a';\n",
 };
 
 const editor = new Editor();
@@ -87,6 +91,7 @@ test("every notation is highlighted and analysed", async () => {
     ["calculator.y", "%token", "yacc · resolved"],
     ["Json.g4", "grammar", "antlr · unambiguous"],
     ["english.cfg", "@sample", "bnf · ambiguous"],
+    ["tagged.bnf", "@parser", "bnf · unambiguous"],
     ["textbook.g", "@sample", "bnf · unambiguous"],
   ]) {
     await editor.open(name);
@@ -148,6 +153,21 @@ test("the workbench opens a chart, a comparison, the normal form and sentences",
     await editor.command(`Earley: ${title}`);
     await editor.see(LINE, text);
   }
+  await type("x");
+  await editor.see(".monaco-editor-overlaymessage", "read-only");
+  await editor.click(".tab", "Untitled-1");
+  await editor.see(STATUS, "bnf · unambiguous");
+});
+
+test("the tool's reading comes first, and its conflicts are in the status", async () => {
+  await editor.open("expected.y");
+  await editor.see(STATUS, "bison builds it, with 1 shift/reduce conflict");
+  await editor.see(LENS, "1 shift/reduce conflict, expected");
+  await editor.click(LENS, "← bison");
+  await editor.see(".reading-0 figcaption", "n + (n + n)", editor.panel);
+  await editor.see(".reading-0 .standing", "bison", editor.panel);
+  await editor.click(".tab", "expected.y");
+  await editor.command("View: Close Editors in Other Groups");
 });
 
 test("a sample file that changes on disk is parsed again", async () => {
@@ -174,6 +194,15 @@ test("the Testing view runs the samples, of closed files too", async () => {
   await editor.see(`${TEST_ROW}[aria-label*="Passed"]`, "Json.g4");
   await editor.see(`${TEST_ROW}[aria-label*="Failed"]`, "dangling-else.bnf");
   await editor.command("View: Toggle Panel Visibility");
+});
+
+test("imports are found in importFolders, until the folder is deleted", async () => {
+  await editor.open("split.g4");
+  await editor.see(".squiggly-error");
+  editor.configure({ "earley.importFolders": ["lib"] });
+  await editor.see(LENS, "1 parse");
+  fs.renameSync(path.join(editor.folder, "lib"), path.join(editor.scratch, "lib"));
+  await editor.seeNo(LENS, "1 parse");
 });
 
 test("settings take effect at once, and outlast a restart", async () => {
