@@ -34,10 +34,9 @@ struct ForestSubject {
   /// As in SampleResult, with the reason in full.
   std::string obstacle;
   LexerKind lexer = kTokenNames;
-
-  ToolChoice tool_choice(const Language& language) const {
-    return count.clamped > 1 ? ToolChoice(language, parse->forest, lexer) : ToolChoice();
-  }
+  ToolChoice choice;
+  /// Why the tool's parser rejects a sample that the grammar has.
+  std::string loss;
 };
 
 ForestSubject subject_of_sample(const Document& document, std::span<const SampleResult> results,
@@ -45,6 +44,7 @@ ForestSubject subject_of_sample(const Document& document, std::span<const Sample
   std::string obstacle = result.obstacle;
   if (!obstacle.empty())
     obstacle = result.diagnostics.empty() ? result.reservation.note : result.diagnostics.front().message;
+  const auto lost = std::ranges::find(result.diagnostics, "lost-sample", &Diagnostic::code);
   return {.target = sample_targets(document, results)[&result - results.data()],
           .where = result.sample->tag.whole,
           .rule = result.rule,
@@ -52,7 +52,9 @@ ForestSubject subject_of_sample(const Document& document, std::span<const Sample
           .parse = &result.parse,
           .count = result.count,
           .obstacle = std::move(obstacle),
-          .lexer = result.lexer};
+          .lexer = result.lexer,
+          .choice = {document.language(), result.reading},
+          .loss = lost == result.diagnostics.end() ? "" : lost->message};
 }
 
 /// Tokens that no text lexes to stand for themselves, by their names.
@@ -110,6 +112,7 @@ std::optional<ForestSubject> subject_of_witness(const Context& context, const Do
   subject.parse = subject.own_parse.get();
   subject.obstacle = subject.parse->limit;
   if (subject.parse->accepted()) subject.count = count_trees(subject.parse->forest, context.stop);
+  if (subject.count.clamped > 1) subject.choice = {language, subject.parse->forest, subject.lexer};
   return subject;
 }
 
@@ -138,9 +141,9 @@ std::string title_of_subject(const Language& language, const ForestSubject& subj
 
 std::string report_on(const Language& language, const ForestSubject& subject) {
   const std::string problem = why_no_forest(language, subject);
-  if (problem.empty())
-    return forest_report(language, subject.parse->forest, subject.text, subject.tool_choice(language));
-  return fmt::format("{}: {}\n", title_of_subject(language, subject), problem);
+  if (!problem.empty()) return fmt::format("{}: {}\n", title_of_subject(language, subject), problem);
+  const std::string report = forest_report(language, subject.parse->forest, subject.text, subject.choice);
+  return subject.loss.empty() ? report : printable(subject.loss) + "\n\n" + report;
 }
 
 struct ForestParams {
@@ -154,7 +157,7 @@ EARLEY_JSON(ForestParams, target, format, first, count)
 lsp::Json readings_json(const Language& language, const ForestSubject& subject, const ForestParams& params,
                         JsonExporter& exporter) {
   const Trees numbered(subject.parse->forest);
-  const ToolChoice choice = subject.tool_choice(language);
+  const ToolChoice& choice = subject.choice;
   const uint64_t first = params.first.value_or(0);
   const uint64_t limit =
       std::min(first + std::min(params.count.value_or(2), kMaxReadingsPerRequest), subject.count.clamped);
@@ -190,7 +193,7 @@ lsp::Json forest_request(const Context& context, const ForestParams& params) {
                    {"range", context.range_of(document->file(), subject->where)},
                    {"parses", subject->obstacle.empty() ? subject->count.text : "unknown"}};
   const std::string problem = why_no_forest(language, *subject);
-  if (!problem.empty()) result["message"] = problem;
+  if (!problem.empty() || !subject->loss.empty()) result["message"] = problem + subject->loss;
   if (format == "text") {
     result["text"] = report_on(language, *subject);
   } else if (problem.empty()) {

@@ -56,6 +56,9 @@ class SampleHover {
                                       : is_rejected             ? "rejected"
                                                                 : describe_count(result_.count));
     if (result_.rule != kNone) line += (is_rejected ? " by " : " from ") + name_of_symbol(result_.rule);
+    if (result_.parse.accepted() && result_.tool.accepts == Answer::No) {
+      line += ", but " + markup_.strong(tool_title(language_) + " rejects it");
+    }
     if (result_.ok() && result_.sample->parses != "1") line += ", as expected";
     if (result_.added_newline) line += " · with a final newline";
     markup_.add_paragraph(fmt::format("{} · {} lexer", line, markup_.prose(result_.lexer.name)));
@@ -72,6 +75,9 @@ class SampleHover {
     for (const Diagnostic& diagnostic : result_.diagnostics) {
       const bool is_shown_below = diagnostic.code == "ambiguous-sample" && result_.sample->parses == "1";
       if (!is_shown_below) markup_.add_paragraph(markup_.prose(diagnostic.message));
+    }
+    if (result_.tool.accepts == Answer::Unknown && !result_.tool.reason.empty() && !result_.tool.parsers_disagree) {
+      markup_.add_paragraph(markup_.prose(result_.tool.reason));
     }
     if (result_.diagnostics.empty() && !result_.reservation.note.empty()) {
       markup_.add_paragraph(markup_.prose("Note: " + result_.reservation.note + "."));
@@ -99,10 +105,12 @@ class SampleHover {
   }
 
   void add_printed_tree() {
-    const ToolText text{result_.text, result_.rule, result_.lexer, result_.parse.forest, context_.stop};
+    if (result_.tool.accepts != Answer::Yes) return;
+    const ToolText text{result_.text,         result_.rule,  result_.lexer,
+                        result_.parse.forest, context_.stop, result_.sample->lexer.has_value()};
     const std::string printed = printed_tree_text(language_, text, kHoverPrintedLines);
     if (printed.empty()) return;
-    markup_.add_paragraph(markup_.prose(fmt::format("The tree that {} builds:", language_.tool().name())));
+    markup_.add_paragraph(markup_.prose(fmt::format("The tree that {} builds:", tool_title(language_))));
     markup_.add_block(printed);
     markup_.add_paragraph("By the grammar's rules:");
   }

@@ -73,9 +73,9 @@ std::string tool_summary(const BuildResult& result) {
   const Language& language = *result.language;
   const ToolBuild& build = result.build;
   if (!language.notation().is_read() || !is_for_a_tool(language)) return "";
-  if (build.builds == Answer::Unknown) return fmt::format("{}: unknown", language.tool().name());
+  if (build.builds == Answer::Unknown) return fmt::format("{}: unknown", tool_title(language));
   const std::string outcome =
-      fmt::format("{} {} it", language.tool().name(), build.builds == Answer::Yes ? "builds" : "refuses");
+      fmt::format("{} {} it", tool_title(language), build.builds == Answer::Yes ? "builds" : "refuses");
   const ConflictCounts counts = build.conflicts.value_or(ConflictCounts{});
   std::vector<std::string> kinds;
   if (counts.shift_reduce > 0) kinds.push_back(fmt::format("{} shift/reduce", counts.shift_reduce));

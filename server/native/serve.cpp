@@ -23,6 +23,7 @@ class NativeHost : public Host, Files {
   std::unique_ptr<Workers> make_workers(size_t threads, Workers::Priority priority) override {
     return make_thread_pool(threads, priority);
   }
+  SideBySide side_by_side() const override { return on_two_threads; }
   const Files& files() const override { return *this; }
   std::string write_result(std::string_view name, std::string_view text) override {
     return shown_files_.add(name, text);

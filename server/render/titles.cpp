@@ -10,6 +10,20 @@
 namespace earley::inline render {
 namespace {
 
+constexpr std::string_view kAsExpected = ", as expected";
+
+bool has_code(const SampleResult& result, std::string_view code) {
+  return std::ranges::count(result.diagnostics, code, &Diagnostic::code) > 0;
+}
+
+/// Where the tool's parser does not do what the grammar says.
+std::string tool_objection(const Language& language, const SampleResult& result) {
+  if (has_code(result, "lost-sample")) return fmt::format(", but {} rejects it", tool_title(language));
+  if (has_code(result, "missing-eof")) return fmt::format(", but {} stops early with no error", tool_title(language));
+  if (has_code(result, "unclear-parser")) return fmt::format(", but {}'s parsers disagree", tool_title(language));
+  return "";
+}
+
 std::string outcome_phrase(const SampleResult& result) {
   const bool must_fail = result.sample->parses == "0";
   if (!result.obstacle.empty()) return result.obstacle;
@@ -20,14 +34,14 @@ std::string outcome_phrase(const SampleResult& result) {
 std::string expectation_phrase(const SampleResult& result) {
   const std::string& expected = result.sample->parses;
   if (!result.obstacle.empty() || expected == "1" || expected == "any") return "";
-  if (expected == result.count.text) return ", as expected";
+  if (expected == result.count.text) return std::string(kAsExpected);
   if (expected == "0") return ", but must be rejected";
   return result.parse.accepted() ? ", expected " + excerpt(expected) : "";
 }
 
 /// Two readings of the smallest ambiguous place. If the tool builds none of those, two of the whole text.
 std::string readings_phrase(const Language& language, const SampleResult& result) {
-  const ToolChoice choice(language, result.parse.forest, result.lexer);
+  const ToolChoice choice(language, result.reading);
   std::vector<Tree> trees = result.ambiguities.front().readings;
   if (choice.is_known() && !choice.move_to_front(trees)) {
     const Trees all(result.parse.forest);
@@ -47,7 +61,11 @@ std::string rule_phrase(const Language& language, const SampleResult& result) {
 
 std::string sample_title(const Language& language, const SampleResult& result) {
   const Grammar& grammar = language.grammar();
-  std::vector<std::string> parts{outcome_phrase(result) + expectation_phrase(result)};
+  const std::string objection = tool_objection(language, result);
+  const std::string expectation = expectation_phrase(result);
+  const bool is_as_expected = expectation == kAsExpected;
+  std::vector<std::string> parts{outcome_phrase(result) + (is_as_expected && !objection.empty() ? "" : expectation) +
+                                 objection};
   if (result.added_newline) parts.emplace_back("with a final newline");
   if (!result.ambiguities.empty() && result.sample->parses != "0") parts.push_back(readings_phrase(language, result));
   if (result.rule != kNone) parts.push_back(rule_phrase(language, result));
@@ -56,8 +74,10 @@ std::string sample_title(const Language& language, const SampleResult& result) {
   }
   if (result.offered_lexer) parts.push_back(fmt::format("accepted with @lexer {}", result.offered_lexer->name));
   if (result.sample->tree && result.ok()) parts.emplace_back("tree as expected");
-  if (std::ranges::count(result.diagnostics, "tree-mismatch", &Diagnostic::code) > 0) {
-    parts.emplace_back("tree differs");
+  if (has_code(result, "tree-mismatch")) parts.emplace_back("tree differs");
+  if (result.parse.accepted() && result.tool.accepts == Answer::Unknown && !result.tool.reason.empty() &&
+      objection.empty()) {
+    parts.push_back("unknown for " + tool_title(language));
   }
   if (!result.reservation.note.empty()) parts.push_back(result.reservation.note);
   return fmt::format("{}", fmt::join(parts, " · "));

@@ -38,10 +38,18 @@ std::string printed_line(std::string_view line, size_t most) {
 
 bool is_for_a_tool(const Language& language) { return language.tool().name() != Tool(language).name(); }
 
+std::string tool_title(const Language& language) {
+  const Tool& tool = language.tool();
+  return tool.name() == title_of(tool.parser()) ? fmt::format("the {} parser", tool.name()) : std::string(tool.name());
+}
+
 std::string tool_mark(const Language& language) { return fmt::format("← {}", language.tool().name()); }
 
+ToolChoice::ToolChoice(const Language& language, std::optional<ToolReading> reading)
+    : mark_(tool_mark(language)), reading_(std::move(reading)) {}
+
 ToolChoice::ToolChoice(const Language& language, const Forest& forest, LexerKind lexer)
-    : mark_(tool_mark(language)), reading_(language.tool().reading(forest, lexer)) {}
+    : ToolChoice(language, language.tool().reading(forest, lexer)) {}
 
 std::string ToolChoice::standing() const {
   return is_known() ? describe_standing({.preferred_by = reading_->reason}) + ' ' + mark_ : "";

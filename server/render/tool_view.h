@@ -14,6 +14,9 @@ namespace earley::inline render {
 /// Whether the file is for a tool or a kind of parser, and not just for Earley's, which takes any grammar.
 bool is_for_a_tool(const Language& language);
 
+/// As the subject of a sentence: "bison", or for `@parser ll1` "the LL(1) parser".
+std::string tool_title(const Language& language);
+
 /// "← bison", to follow the reading that the tool takes.
 std::string tool_mark(const Language& language);
 
@@ -21,6 +24,7 @@ std::string tool_mark(const Language& language);
 class ToolChoice {
  public:
   ToolChoice() = default;
+  ToolChoice(const Language& language, std::optional<ToolReading> reading);
   /// The forest has several trees.
   ToolChoice(const Language& language, const Forest& forest, LexerKind lexer);
 

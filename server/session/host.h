@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/base/side_by_side.h"
 #include "server/workspace/files.h"
 
 namespace earley::inline session {
@@ -42,6 +43,8 @@ class Host {
   virtual EventLoop& loop() = 0;
   /// `threads` is a wish. No job waits for one that has not begun, so all of them may run on the loop.
   virtual std::unique_ptr<Workers> make_workers(size_t threads, Workers::Priority priority) = 0;
+  /// For the two halves of a search. Empty where there is only one thread.
+  virtual SideBySide side_by_side() const { return {}; }
   virtual const Files& files() const = 0;
   /// Puts a text in a read-only file for the editor to open, and returns its path. Throws if it cannot.
   virtual std::string write_result(std::string_view name, std::string_view text) = 0;

@@ -84,7 +84,10 @@ void Scheduler::search(const std::string& path, double budget, Workers& searcher
       if (search != nullptr && findings) take_findings(path, findings);
     });
   };
-  const DecideOptions options{.budget = budget, .stop = activity.search->stop.get_token(), .cache = activity.cache};
+  const DecideOptions options{.budget = budget,
+                              .stop = activity.search->stop.get_token(),
+                              .cache = activity.cache,
+                              .side_by_side = host_.side_by_side()};
   const auto result = std::make_shared<std::shared_ptr<const SearchResult>>();
   run(
       searchers,

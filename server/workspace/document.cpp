@@ -1,11 +1,10 @@
 #include "server/workspace/document.h"
 
 #include <algorithm>
-#include <iterator>
 
 #include "engine/ambiguity/carried_verdicts.h"
 #include "engine/ambiguity/moved_diagnostics.h"
-#include "engine/analysis/token_warnings.h"
+#include "engine/analysis/build.h"
 #include "protocol/json.h"
 #include "protocol/uri.h"
 
@@ -13,21 +12,16 @@ namespace earley::inline workspace {
 
 std::shared_ptr<const BuildResult> build_after(const BuildResult* last, const Snapshot& snapshot) {
   const Language& language = *snapshot.language();
-  const auto result = std::make_shared<BuildResult>(BuildResult{snapshot.language(), {.builds = Answer::Unknown}});
-  if (!language.notation().is_read() || snapshot.lacks_imports()) return result;
-
-  ToolBuild& build = result->build = language.tool().build(snapshot.retirement());
-  const auto is_error = [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::Error; };
-  const bool got_nowhere = build.builds != Answer::Yes && !build.conflicts && build.diagnostics.empty();
-  if (last != nullptr && got_nowhere && std::ranges::any_of(snapshot.diagnostics(), is_error)) {
-    build.diagnostics =
-        moved_diagnostics(last->language->syntax(), last->build.diagnostics, language.syntax(), Edited::Drop);
-    // Dead tokens need no tables, and are found anew.
-    std::erase_if(build.diagnostics,
-                  [&](const Diagnostic& each) { return is_error(each) || each.code == "dead-token"; });
+  ToolBuild build = snapshot.lacks_imports() ? ToolBuild{.builds = Answer::Unknown}
+                                             : build_with_tool(language, snapshot.retirement());
+  const auto needs_no_tables = [](const Diagnostic& diagnostic) { return diagnostic.code == "dead-token"; };
+  if (last != nullptr && language.has_errors() && std::ranges::all_of(build.diagnostics, needs_no_tables)) {
+    for (Diagnostic& kept :
+         moved_diagnostics(last->language->syntax(), last->build.diagnostics, language.syntax(), Edited::Drop)) {
+      if (kept.severity != Severity::Error && !needs_no_tables(kept)) build.diagnostics.push_back(std::move(kept));
+    }
   }
-  if (!snapshot.is_retired()) std::ranges::move(dead_token_warnings(language), std::back_inserter(build.diagnostics));
-  return result;
+  return std::make_shared<const BuildResult>(BuildResult{snapshot.language(), std::move(build)});
 }
 
 bool Document::is_grammar() const { return language().notation().is_read(); }

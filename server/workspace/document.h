@@ -15,7 +15,6 @@ struct SearchResult {
 /// What comes after the first diagnostics, since it may need the tool's tables.
 struct BuildResult {
   std::shared_ptr<const Language> language;
-  /// With the dead tokens among its diagnostics.
   ToolBuild build;
 };
 

@@ -3,6 +3,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "tests/client/test_client.h"
 
 namespace earley::testing {
@@ -101,7 +103,10 @@ TEST_CASE("a mistake in an imported file stands at the import, and links to its 
   TestClient client;
   client.write_file("part.lark", "\xEF\xBB\xBFitem: \"a\" )\n");
   client.open("main.lark", "start: item\n%import .part.item\n");
-  const Json diagnostic = client.diagnostics("main.lark").at(0);
+  const Json all = client.diagnostics("main.lark");
+  const auto found = std::find_if(all.begin(), all.end(), [](const Json& each) { return each["code"] == "syntax"; });
+  REQUIRE(found != all.end());
+  const Json& diagnostic = *found;
   CHECK(diagnostic["range"]["start"]["line"] == 1);
   const Json place = diagnostic["relatedInformation"].at(0)["location"];
   CHECK(place["uri"] == client.uri("part.lark"));

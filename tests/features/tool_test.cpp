@@ -8,6 +8,8 @@ namespace {
 
 constexpr std::string_view kPreferredLast = "// @sample x\nstart: a | b | c\na: \"x\"\nb: \"x\"\nc.2: \"x\"\n";
 
+constexpr std::string_view kNeedsTwoTokens = "// @sample a x z\n%%\ns: p 'x' 'y' | q 'x' 'z';\n\np: 'a';\nq: 'a';\n";
+
 bool shows(const Json& value, std::string_view part) {
   return value.get<std::string>().find(part) != std::string::npos;
 }
@@ -87,6 +89,63 @@ TEST_CASE("what comes after the first diagnostics stays in view, and moves, whil
   }
   client.replace("G.g4", "a-z", "A-Z");
   CHECK(published_ranges(client, "dead-token").back().empty());
+}
+
+TEST_CASE("bison's reading comes first, and its status has its counts") {
+  TestClient client({.settings = {{"budget", 0.1}}});
+  client.open("a.y", "// @sample n + n + n\n%expect 1\n%%\ne: e '+' e | 'n';\n");
+  CHECK(lens_titles(client, "a.y").at(0) == "2 parses · n + (n + n) ← bison | (n + n) + n · from e");
+  CHECK(shows(hover_on(client, "a.y", "@sample"), "1. n + (n + n)    chosen by default ← bison"));
+  CHECK(shows(hover_on(client, "a.y", "e:"), "1. n + (n + n)    chosen by default ← bison"));
+  CHECK(forest_at(client, "a.y", "e:")["readings"][0]["reading"] == "n + (n + n)");
+  Json status = client.take("earley/status").back();
+  CHECK(status["tool"] ==
+        Json{{"name", "bison"}, {"parser", "lalr"}, {"builds", true}, {"shiftReduce", 1}, {"reduceReduce", 0}});
+  CHECK(shows(status["text"], "bison builds it, with 1 shift/reduce conflict ·"));
+
+  client.replace("a.y", "%expect 1", "%expect 2");
+  CHECK(published_ranges(client, "tool-error").back().size() == 1);
+  status = client.take("earley/status").back();
+  CHECK(status["tool"]["builds"] == false);
+  CHECK(shows(status["text"], "bison refuses it"));
+}
+
+TEST_CASE("a sample that the tool loses passes in no view") {
+  TestClient client;
+  client.open("a.y", std::string(kNeedsTwoTokens));
+  CHECK(lens_titles(client, "a.y").at(0) == "1 parse, but bison rejects it · from s");
+  const Json hover = hover_on(client, "a.y", "@sample");
+  CHECK(shows(hover, "but **bison rejects it**"));
+  CHECK_FALSE(shows(hover, "The tree that bison builds"));
+  CHECK(client.request("earley/samples", {{"uri", client.uri("a.y")}}).at(0)["ok"] == false);
+  CHECK(client.take("earley/status").back()["failedSamples"] == 1);
+  const Json forest = forest_at(client, "a.y", "@sample");
+  CHECK(shows(forest["message"], "bison"));
+  CHECK(forest["readings"].size() == 1);
+}
+
+TEST_CASE("a sample's hover has the tree as the tool prints it") {
+  TestClient client;
+  client.open("a.lark", "// @sample 1+2\n\n?start: sum\n?sum: sum \"+\" n -> add | n\nn: /[0-9]/\n");
+  CHECK(
+      shows(hover_on(client, "a.lark", "@sample"), "The tree that Lark builds:\n\n```text\nadd\n  n  1\n  n  2\n```"));
+}
+
+TEST_CASE(
+    "a warning from the tables outlasts a half-typed line elsewhere, until its place is edited or the file is saved") {
+  TestClient client;
+  client.open("a.y", std::string(kNeedsTwoTokens));
+  const std::string marked = client.text_in("a.y", published_ranges(client, "dead-alternative").back().at(0));
+  for (const std::string_view typed : {"t", ":", " ("}) {
+    client.replace("a.y", "\np:", std::string(typed) + "\np:");
+    for (const std::vector<Json>& ranges : published_ranges(client, "dead-alternative")) {
+      REQUIRE(ranges.size() == 1);
+      CHECK(client.text_in("a.y", ranges.front()) == marked);
+    }
+  }
+  SUBCASE("edited") { client.replace("a.y", "q: 'a'", "q: 'b'"); }
+  SUBCASE("saved") { client.save("a.y"); }
+  CHECK(published_ranges(client, "dead-alternative").back().empty());
 }
 
 }  // namespace

@@ -137,7 +137,7 @@ class MemoryEditor : Transport {
   std::unique_ptr<Session> session_ = start_session(host, *this, options_);
 };
 
-TEST_CASE("a whole session runs in memory, on one thread" * doctest::skip()) {
+TEST_CASE("a whole session runs in memory, on one thread") {
   [[maybe_unused]] const NoNewThreads only_this_thread;
   MemoryEditor editor;
   editor.host.texts = {{"/memory/words.lark", "WORD: /[a-z]/\n"}, {"/memory/input.txt", "a+b"}};
