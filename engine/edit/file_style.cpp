@@ -199,14 +199,4 @@ std::string FileStyle::longer_name(std::string_view base, std::string_view word)
   return name;
 }
 
-std::string FileStyle::any_number_of(const std::string& body, bool is_one_item) const {
-  if (repetition == RepetitionStyle::Braces) return "{ " + body + " }";
-  return is_one_item ? body + "*" : "(" + body + ")*";
-}
-
-std::string FileStyle::at_least_one(const std::string& body, bool is_one_item) const {
-  const std::string one = is_one_item ? body : "(" + body + ")";
-  return repetition == RepetitionStyle::Braces ? one + item_joint + any_number_of(body, is_one_item) : one + "+";
-}
-
 }  // namespace earley::editing

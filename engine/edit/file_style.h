@@ -32,9 +32,6 @@ struct FileStyle : Style {
   std::string comment(std::string_view content) const;
   /// `base` with one more word: expr_atom, exprAtom.
   std::string longer_name(std::string_view base, std::string_view word) const;
-  /// `is_one_item` saves `body` the brackets.
-  std::string any_number_of(const std::string& body, bool is_one_item) const;
-  std::string at_least_one(const std::string& body, bool is_one_item) const;
 };
 
 FileStyle style_of(const WrittenFile& file);

@@ -45,6 +45,13 @@ std::string objection_to_name(const NameIndex& index, const Name& name, std::str
     return fmt::format("{} leaves a name that starts with `{}` out of its trees, so they would change.",
                        index.syntax().notation->title, hide);
   }
+  const auto has_label = [&](const Rule& rule) {
+    return std::ranges::count(rule.alternatives, text, &Alternative::label) > 0;
+  };
+  if (!hide.empty() && name.kind == Name::Kind::Rule && text != old_name &&
+      std::ranges::any_of(index.syntax().rules, has_label)) {
+    return fmt::format("`{}` already names an alternative, so the trees would not tell the two apart.", text);
+  }
   return "";
 }
 

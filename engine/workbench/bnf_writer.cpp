@@ -23,29 +23,29 @@ constexpr size_t kLongestBnfRegex = 3'000;
 constexpr int kWeightDigits = 12;
 
 std::string bnf_regex(std::string_view pattern) {
-  std::string spelled = "/";
+  std::string written = "/";
   for (size_t index = 0; index < pattern.size(); ++index) {
     const bool is_escape = pattern[index] == '\\' && index + 1 < pattern.size();
     const char c = pattern[is_escape ? ++index : index];
     // A blank next to a slash would make it no regex.
     if (is_ascii(c) && (c <= ' ' || c == '\x7F')) {
-      spelled += fmt::format("\\x{:02x}", static_cast<int>(c));
+      written += fmt::format("\\x{:02x}", static_cast<int>(c));
     } else {
-      (spelled += is_escape || c == '/' ? "\\" : "") += c;
+      (written += is_escape || c == '/' ? "\\" : "") += c;
     }
   }
-  return spelled + "/";
+  return written + "/";
 }
 
 /// By symbol.
-std::vector<std::string> bnf_spellings(const Grammar& grammar, std::span<const std::string> terminals) {
+std::vector<std::string> symbol_texts(const Grammar& grammar, std::span<const std::string> terminals) {
   const auto is_name = notation_named("bnf")->style.is_name;
   const auto is_bare = [&](const std::string& name) {
     return is_name(name) && !name.starts_with('<') && !name.starts_with("⟨");
   };
   std::unordered_set<std::string> taken;
   for (const SymbolId id : grammar.nonterminals()) taken.insert(grammar.symbol(id).name);
-  std::vector<std::string> spellings(terminals.begin(), terminals.end());
+  std::vector<std::string> texts(terminals.begin(), terminals.end());
   for (const SymbolId id : grammar.nonterminals()) {
     std::string name = excerpt(grammar.symbol(id).name, kLongestBnfName);
     if (!is_bare(name) && !is_name("<" + name + ">")) {
@@ -55,13 +55,13 @@ std::vector<std::string> bnf_spellings(const Grammar& grammar, std::span<const s
     if (name != grammar.symbol(id).name) {
       while (!taken.insert(name).second) name += '_';
     }
-    spellings.push_back(is_bare(name) ? name : "<" + name + ">");
+    texts.push_back(is_bare(name) ? name : "<" + name + ">");
   }
-  return spellings;
+  return texts;
 }
 
 /// With no exponent, which NLTK would not read.
-std::string weight_spelling(double weight) {
+std::string weight_text(double weight) {
   std::string digits =
       fmt::format("{:.{}f}", weight, kWeightDigits - 1 - static_cast<int>(std::floor(std::log10(weight))));
   digits.erase(std::max(digits.find_last_not_of('0'), digits.find('.') + 1) + 1);
@@ -106,27 +106,27 @@ BnfTerminals bnf_terminals(const Language& language) {
       if (whole.is_usable() && !whole.value.empty() && whole.value.size() <= kLongestBnfRegex) regex = whole.as_regex();
       if (regex && ignores_case) regex = "(?i:" + *regex + ")";
     }
-    terminals.spellings.push_back(regex ? bnf_regex(*regex) : bnf_literal(text.value_or(symbol.name)));
+    terminals.texts.push_back(regex ? bnf_regex(*regex) : bnf_literal(text.value_or(symbol.name)));
     terminals.is_placeholder[id] = !regex && !text;
   }
   return terminals;
 }
 
 std::string write_bnf(const Grammar& grammar, std::span<const std::string> terminals, std::span<const double> weights) {
-  const std::vector<std::string> spellings = bnf_spellings(grammar, terminals);
+  const std::vector<std::string> texts = symbol_texts(grammar, terminals);
   std::string text;
   std::string alternative;
   const auto write_rule = [&](SymbolId symbol) {
     size_t line_begin = text.size();
     for (const ProductionId id : grammar.productions_of(symbol)) {
       alternative = grammar.rhs(id).empty() ? " \"\"" : "";
-      for (const SymbolId child : grammar.rhs(id)) (alternative += ' ') += spellings[child];
-      if (!weights.empty()) alternative += " [" + weight_spelling(weights[id]) + "]";
+      for (const SymbolId child : grammar.rhs(id)) (alternative += ' ') += texts[child];
+      if (!weights.empty()) alternative += " [" + weight_text(weights[id]) + "]";
       const size_t used = text.size() - line_begin;
       if (used > 0 && (!weights.empty() || used + alternative.size() > kBnfLineWidth))
         line_begin = (text += '\n').size();
       if (text.size() == line_begin) {
-        (text += spellings[symbol]) += " ->";
+        (text += texts[symbol]) += " ->";
       } else {
         text += " |";
       }

@@ -11,15 +11,15 @@ std::string bnf_literal(std::string_view text);
 
 struct BnfTerminals {
   /// By terminal: a literal or a regex for what the language's lexer matches.
-  std::vector<std::string> spellings;
-  /// By terminal: there is no such regex, so the spelling is its name in quotes.
+  std::vector<std::string> texts;
+  /// By terminal: there is no such regex, so its text is its name in quotes.
   std::vector<bool> is_placeholder;
 };
 
 BnfTerminals bnf_terminals(const Language& language);
 
-/// The rules that have productions, the start symbol first. `terminals` are spellings. `weights` are by production, or
-/// empty. In a name that the notation cannot spell, `_` stands for the characters at fault.
+/// The rules that have productions, the start symbol first. `terminals` are their texts in it. `weights` are by
+/// production, or empty. In a name that the notation cannot write, `_` stands for the characters at fault.
 std::string write_bnf(const Grammar& grammar, std::span<const std::string> terminals,
                       std::span<const double> weights = {});
 

@@ -1,13 +1,10 @@
 // Editors ask for code actions on every cursor move. So what the offers rest on is kept with the snapshot, each check
 // runs once for a text, and an offer that can wait is made only when it is chosen (codeAction/resolve).
 // A refusal is no failure: the action is left out, is shown as disabled with the reason, or resolves to a message.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 
 #include "engine/edit/actions/offer.h"
-#include "engine/text/display.h"
 #include "server/features/editing_support.h"
 #include "server/features/features.h"
 #include "server/features/workbench.h"
@@ -80,11 +77,11 @@ class CachedOffers {
   }
 
   editing::Change make(const Context& context, const editing::Offer& offer) {
-    for (const RuleId rule : offer.promise.removes) {
-      if (const std::string user = importer_that_uses(context, rule); !user.empty()) {
-        return editing::Change::refused(fmt::format(
-            "{} is used in {} too.", quoted_excerpt(edit_context_.syntax.rules[rule].name), printable(user)));
-      }
+    // Other files can change while this one does not, so this is not kept.
+    if (!offer.promise.reshapes.empty()) {
+      const Neighbourhood neighbourhood(context, edit_context_.index, edit_context_.index.names()[offer.promise.rule]);
+      std::string objection = editing::objection_of_importers(edit_context_, offer.promise, neighbourhood.grammars());
+      if (!objection.empty()) return editing::Change::refused(std::move(objection));
     }
     const std::pair key(offer.subject, offer.title);
     std::unique_lock lock(mutex_);
@@ -112,16 +109,6 @@ class CachedOffers {
     return {samples, coverage_of(document.language(), samples),
             editing::known_flaws(document.language(), document.verdicts()), document.state().snapshot->sample_options(),
             std::move(diagnostics)};
-  }
-
-  std::string importer_that_uses(const Context& context, RuleId rule) const {
-    const editing::Name& name = edit_context_.index.names()[rule];
-    const Neighbourhood neighbourhood(context, edit_context_.index, name);
-    for (const editing::Reference& reference :
-         editing::references(edit_context_.index, name, neighbourhood.grammars())) {
-      if (reference.file().path() != edit_context_.language.file().path()) return reference.file().path();
-    }
-    return "";
   }
 
   std::shared_ptr<const SearchResult> findings_;

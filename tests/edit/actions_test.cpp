@@ -323,3 +323,11 @@ TEST_CASE("a diagnostic's fix is offered only if it mends the diagnostic") {
   CHECK(refusal_with("other") == "It would not mend the problem.");
   CHECK(refusal_with("item (") == "The result could not be read as it was meant.");
 }
+
+TEST_CASE("an edit does not change a grammar that imports the file") {
+  const std::string importer = "=== Top.g4\ngrammar Top;\nimport Base;\ntop: s;\np: 'z';\nsPart: 'y';\n";
+  CHECK(refusal_of("here", "=== Base.g4\ngrammar Base;\ns: ‸p p;\np: 'a';\n" + importer) ==
+        "`p` is defined in Top.g4 too.");
+  CHECK(refusal_of("Extract", "=== Base.g4\ngrammar Base;\ns: «'a' 'b'» 'c';\n" + importer) ==
+        "`sPart` is a name in Top.g4 too.");
+}

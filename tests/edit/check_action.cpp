@@ -26,7 +26,9 @@ Analysed::Analysed(const MarkedFiles& files)
 Change outcome_of(std::string_view title, const MarkedFiles& files) {
   const Analysed analysed(files);
   for (const Offer& offer : offers_at(analysed.context, files.selection())) {
-    if (offer.title.find(title) != std::string::npos) return carry_out(analysed.context, offer, {});
+    if (offer.title.find(title) == std::string::npos) continue;
+    const std::string objection = objection_of_importers(analysed.context, offer.promise, files.neighbours());
+    return objection.empty() ? carry_out(analysed.context, offer, {}) : Change::refused(objection);
   }
   return Change::refused("not offered");
 }

@@ -37,6 +37,8 @@ TEST_CASE("a rename does not hide a name from Lark's trees, or show it") {
   const std::string why = "Lark leaves a name that starts with `_` out of its trees, so they would change.";
   CHECK(refusal_of_name("_item", "=== t.lark\nstart: ‸item\nitem: \"a\"\n") == why);
   CHECK(refusal_of_name("COMMA", "=== t.lark\nstart: ‸_COMMA\n_COMMA: \",\"\n") == why);
+  CHECK(refusal_of_name("one", "=== t.lark\nstart: ‸item | \"1\" -> one\nitem: \"a\"\n")
+            .starts_with("`one` already names an alternative"));
 }
 
 TEST_CASE("inlining keeps the tokens that Lark keeps" * doctest::may_fail()) {

@@ -216,7 +216,7 @@ class Unwinder {
         return true;
       }
       if (!repeats_base) whole.parts = one_of(context_, bases);
-      whole.parts.push_back(repetition_of(context_, steps, repeats_base));
+      whole.parts.push_back(repetition_of(context_, steps, repeats_base ? Times::AtLeastOne : Times::Any));
       phrases = {std::move(whole)};
       return true;
     }

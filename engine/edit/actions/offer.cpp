@@ -1,8 +1,11 @@
 #include "engine/edit/actions/offer.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "engine/edit/actions/rewrite_check.h"
+#include "engine/text/display.h"
 
 namespace earley::editing {
 namespace {
@@ -39,7 +42,7 @@ Offers offers_at(const EditContext& context, Span selection) {
   offer_covering_sample(context, selection, offers);
   offer_extraction(context, selection, offers);
   offer_inlining(context, selection, offers);
-  offer_recursion_rewrites(context, selection, offers);
+  offer_right_recursion_rewrites(context, selection, offers);
   offer_left_recursion_rewrites(context, selection, offers);
   offer_left_factoring(context, selection, offers);
   for (Offer& offer : offers) offer.can_wait |= offer.kind == Offer::Kind::Rewrite && !is_quick_to_check(context);
@@ -50,6 +53,31 @@ Change carry_out(const EditContext& context, const Offer& offer, const std::stop
   Change drafted = offer.draft(stop);
   if (drafted.is_refused() || offer.promise.level == Promise::Level::OnlyTags) return drafted;
   return check_rewrite(context, std::move(drafted.edits), offer.promise, stop);
+}
+
+std::string objection_of_importers(const EditContext& context, const Promise& promise, Neighbours neighbours) {
+  const std::string& path = context.language.file().path();
+  const auto complaint = [](std::string_view rule, std::string_view what, const std::string& file) {
+    return fmt::format("{} is {} in {} too.", quoted_excerpt(rule), what, printable(file));
+  };
+  for (const std::string& rule : promise.reshapes) {
+    const Name* const name = context.index.find(rule);
+    if (name == nullptr) {
+      for (const NameIndex* const other : neighbours) {
+        if (other->file_at(path) != kNone && other->find(rule) != nullptr)
+          return complaint(rule, "a name", other->language().file().path());
+      }
+      continue;
+    }
+    // An importer that overrides a rule would not override a copy of its text.
+    const bool is_removed = std::ranges::count(promise.removes, name->rule) > 0;
+    for (const Reference& place : references(context.index, *name, neighbours)) {
+      const bool is_overridden = place.occurrence->role == Occurrence::Role::Definition && name->rule != promise.rule;
+      if (place.file().path() != path && (is_removed || is_overridden))
+        return complaint(rule, is_overridden ? "defined" : "used", place.file().path());
+    }
+  }
+  return "";
 }
 
 bool is_quick_to_check(const EditContext& context) {

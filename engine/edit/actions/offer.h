@@ -7,6 +7,7 @@
 #include "engine/analysis/coverage.h"
 #include "engine/edit/actions/flaws.h"
 #include "engine/edit/names.h"
+#include "engine/edit/navigation.h"
 #include "engine/edit/text_edit.h"
 
 namespace earley::editing {
@@ -34,7 +35,7 @@ struct Promise {
   std::vector<std::string> reshapes;
   /// Rules that lose sentences on purpose, such as `product: expr "*" expr` once its operands bind tighter.
   std::vector<std::string> narrows;
-  /// Rules that it removes. Only the caller can know whether a grammar that imports this one needs them.
+  /// Rules that it removes.
   std::vector<RuleId> removes;
   /// Its witness is left with one parse.
   const KnownFlaw* fixes = nullptr;
@@ -99,6 +100,8 @@ Offers offers_at(const EditContext& context, Span selection);
 /// The offer's edits, if the file that they make keeps its promise. They include what the file's tags need to stay
 /// true.
 Change carry_out(const EditContext& context, const Offer& offer, const std::stop_token& stop);
+/// Why a grammar that imports this one forbids an edit with that promise, as a sentence; or nothing.
+std::string objection_of_importers(const EditContext& context, const Promise& promise, Neighbours neighbours);
 /// Whether the grammar is so small that a user does not notice the checks of a few offers.
 bool is_quick_to_check(const EditContext& context);
 
@@ -111,7 +114,7 @@ void offer_left_factoring(const EditContext& context, Span selection, Offers& of
 void offer_symbol_fixes(const EditContext& context, Span selection, Offers& offers);
 void offer_sample_actions(const EditContext& context, Span selection, Offers& offers);
 void offer_covering_sample(const EditContext& context, Span selection, Offers& offers);
-void offer_recursion_rewrites(const EditContext& context, Span selection, Offers& offers);
+void offer_right_recursion_rewrites(const EditContext& context, Span selection, Offers& offers);
 void offer_extraction(const EditContext& context, Span selection, Offers& offers);
 void offer_inlining(const EditContext& context, Span selection, Offers& offers);
 void offer_duplicate_removal(const EditContext& context, const KnownFlaw& flaw, Offers& offers);

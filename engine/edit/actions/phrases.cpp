@@ -104,11 +104,11 @@ std::vector<Part> one_of(const EditContext& context, const Phrases& choices) {
   return {{is_one_operand(others) ? text + "?" : "(" + text + ")?"}};
 }
 
-Part repetition_of(const EditContext& context, const Phrases& choices, bool at_least_once) {
+Part repetition_of(const EditContext& context, const Phrases& choices, Times times) {
   const std::string text = choice_text(context, choices);
-  const bool is_one_item = is_one_operand(choices);
-  return {at_least_once ? context.style.at_least_one(text, is_one_item)
-                        : context.style.any_number_of(text, is_one_item)};
+  const std::string operand = is_one_operand(choices) ? text : "(" + text + ")";
+  if (context.style.repetition != RepetitionStyle::Braces) return {operand + (times == Times::Any ? "*" : "+")};
+  return {(times == Times::Any ? "" : operand + context.style.item_joint) + "{ " + text + " }"};
 }
 
 }  // namespace earley::editing

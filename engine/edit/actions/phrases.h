@@ -41,7 +41,8 @@ std::string text_of(const EditContext& context, const Phrase& phrase);
 Branches branches_of(const EditContext& context, const Phrases& phrases);
 /// What stands for any one of the choices inside a sequence: `a b`, `(a | b)` or `a?`.
 std::vector<Part> one_of(const EditContext& context, const Phrases& choices);
-/// `(a | b)*`, or with `at_least_once` `(a | b)+`.
-Part repetition_of(const EditContext& context, const Phrases& choices, bool at_least_once = false);
+enum class Times : uint8_t { Any, AtLeastOne };
+/// `(a | b)*` or `(a | b)+`.
+Part repetition_of(const EditContext& context, const Phrases& choices, Times times = Times::Any);
 
 }  // namespace earley::editing

@@ -56,7 +56,7 @@ std::string normal_form_preamble(const Language& language, SymbolId start, const
 
 std::string rules_text(const Grammar& grammar, const BnfTerminals& terminals) {
   // Every grammar needs a rule, and this one derives no sentence either.
-  return grammar.production_count() > 0 ? write_bnf(grammar, terminals.spellings)
+  return grammar.production_count() > 0 ? write_bnf(grammar, terminals.texts)
                                         : "# There is no sentence.\nS -> A A\nA -> A A\n";
 }
 
