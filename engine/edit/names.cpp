@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/notations/lark/bundled.h"
-
 namespace earley::editing {
 
 class NameCollector {
@@ -196,7 +194,5 @@ const Expression* literal_of(const Rule& token) {
   const Expression* item = token.kind == Rule::Kind::Token ? sole_item(token) : nullptr;
   return item != nullptr && item->kind == Expression::Kind::Literal ? item : nullptr;
 }
-
-bool is_built_in(const SourceFile& file) { return file.path().starts_with(lark::kBundledFolder); }
 
 }  // namespace earley::editing

@@ -100,7 +100,4 @@ class NameIndex {
 /// The one literal that a token is, or null.
 const Expression* literal_of(const Rule& token);
 
-/// Whether the engine supplied the file, so that no editor can open it.
-bool is_built_in(const SourceFile& file);
-
 }  // namespace earley::editing

@@ -37,7 +37,7 @@ std::vector<Reference> references(const NameIndex& index, const Name& name, Neig
   std::vector<Reference> found;
   for (const Occurrence* occurrence : name.occurrences) found.push_back({&index, occurrence});
   // Two grammars that use the same built-in token have nothing to do with each other.
-  if (std::erase_if(found, [](const Reference& reference) { return is_built_in(reference.file()); }) > 0) return found;
+  if (std::erase_if(found, [](const Reference& reference) { return reference.file().is_built_in(); }) > 0) return found;
   for (const NameIndex* neighbour : neighbours) {
     for (const Name* counterpart : neighbour->counterparts(index, name)) {
       for (const Occurrence* occurrence : counterpart->occurrences) found.push_back({neighbour, occurrence});
@@ -54,7 +54,7 @@ std::vector<Reference> references(const NameIndex& index, const Name& name, Neig
 
 std::vector<Location> definition_targets(const NameIndex& index, const Name& name) {
   std::vector<Location> targets = index.definitions(name);
-  if (std::erase_if(targets, [&](Location where) { return is_built_in(*index.syntax().files[where.file]); }) > 0) {
+  if (std::erase_if(targets, [&](Location where) { return index.syntax().files[where.file]->is_built_in(); }) > 0) {
     const auto import = std::ranges::find(name.occurrences, Occurrence::Role::Mention, &Occurrence::role);
     if (import != name.occurrences.end()) targets.push_back((*import)->where);
   }
@@ -64,7 +64,7 @@ std::vector<Location> definition_targets(const NameIndex& index, const Name& nam
 bool has_own_definition(const NameIndex& index, NameId name) {
   const Syntax& syntax = index.syntax();
   return name < syntax.rules.size() && !syntax.rules[name].implicit &&
-         !is_built_in(*syntax.files[syntax.rules[name].where().file]);
+         !syntax.files[syntax.rules[name].where().file]->is_built_in();
 }
 
 std::vector<Call> callers(const NameIndex& index, RuleId rule, Neighbours neighbours) {

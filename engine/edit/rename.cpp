@@ -114,7 +114,7 @@ std::string rename_obstacle(const NameIndex& index, const Occurrence& occurrence
   if (name.kind == Name::Kind::Undefined) return fmt::format("`{}` is not defined.", shown);
   const Rule& rule = index.syntax().rules[name.rule];
   if (rule.implicit) return fmt::format("`{}` is built in.", shown);
-  if (is_built_in(*index.syntax().files[rule.where().file]) && !is_alias(index, occurrence)) {
+  if (index.syntax().files[rule.where().file]->is_built_in() && !is_alias(index, occurrence)) {
     return fmt::format("`{}` is built in. Give it another name where it is imported.", shown);
   }
   return "";

@@ -48,11 +48,13 @@ class Likeness {
     const auto settings = [](const Syntax& syntax) {
       const Conventions& conventions = syntax.conventions;
       return std::tuple(syntax.notation, count_errors(syntax), conventions.bare_names_are_terminals,
-                        conventions.order_is_precedence, conventions.ignore_case, syntax.start.has_value());
+                        conventions.order_is_precedence, conventions.ignore_case, conventions.lr_method,
+                        syntax.start.has_value());
     };
     if (settings(before_) != settings(after_) || (before_.start && !same(*before_.start, *after_.start))) return false;
-    return same(before_.ignored, after_.ignored) && same(before_.precedence, after_.precedence) &&
-           same(before_.mentions, after_.mentions) && same(before_.rules, after_.rules);
+    return same(before_.further_starts, after_.further_starts) && same(before_.ignored, after_.ignored) &&
+           same(before_.precedence, after_.precedence) && same(before_.mentions, after_.mentions) &&
+           same(before_.rules, after_.rules);
   }
 
   bool of_tags() && {
@@ -113,7 +115,8 @@ class Likeness {
   }
 
   bool same(const Alternative& one, const Alternative& other) {
-    return one.label == other.label && one.weight == other.weight && one.right_associative == other.right_associative &&
+    return one.label == other.label && one.weight == other.weight &&
+           one.dynamic_precedence == other.dynamic_precedence && one.right_associative == other.right_associative &&
            same(one.items, other.items) && same(one.precedence, other.precedence) && same(one.commands, other.commands);
   }
 

@@ -19,7 +19,8 @@ std::optional<uint32_t> offset_after(const Edits& edits, Location where) {
     if (place.file != where.file) continue;
     if (place.span.end <= where.span.begin) {
       begin += static_cast<uint32_t>(text.size()) - place.span.size();
-    } else if (place.span.begin < where.span.end && (place.span != where.span || text.empty())) {
+    } else if (place.span.begin < where.span.end &&
+               (!where.span.contains(place.span) || (place.span == where.span && text.empty()))) {
       return std::nullopt;
     }
   }

@@ -25,7 +25,7 @@ inline void append(Edits& edits, const Edits& more) { edits.insert(edits.end(), 
 void sort_edits(Edits& edits);
 /// Whether no two overlap.
 bool are_apart(Edits edits);
-/// Where a piece of the old text begins after the edits. Nothing if they remove it, or change it other than as a whole.
+/// Where a piece of the old text begins after the edits. Nothing if they remove it, or if one reaches out of it.
 std::optional<uint32_t> offset_after(const Edits& edits, Location where);
 /// Where the edits' own texts stand after them.
 std::vector<Location> written_places(Edits edits);

@@ -21,11 +21,9 @@ constexpr uint64_t kStartingStepsPerItemWithTables = 400;
 constexpr size_t kSmallestShareOfRule = 8;
 
 /// Whether a line was not read or an import is missing, so that the rules are only a part of the grammar.
-bool lacks_a_part(const Syntax& syntax) {
-  return std::ranges::count(syntax.imports, FileId(kNone), &Import::file) > 0 ||
-         std::ranges::any_of(syntax.diagnostics, [](const Diagnostic& diagnostic) {
-           return diagnostic.severity == Severity::Error || diagnostic.code == "limit";
-         });
+bool lacks_a_part(const Language& language) {
+  return language.has_errors() || language.has_unread_text() ||
+         std::ranges::count(language.syntax().diagnostics, "limit", &Diagnostic::code) > 0;
 }
 
 class Comparer {
@@ -141,7 +139,7 @@ class Comparer {
     const Language& language = *pair_.languages[side];
     result_.assumptions[side] = assumptions_about(language, starts_[side]);
     if (pair_.has_texts && !language.lexer().caveat().empty()) note_gap("Their lexers may differ.");
-    if (!lacks_a_part(language.syntax())) return;
+    if (!lacks_a_part(language)) return;
     result_.proof.clear();
     if (result_.assumptions[side].empty())
       result_.assumptions[side] = "The result leaves out a part that could not be read.";

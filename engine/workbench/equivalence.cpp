@@ -23,10 +23,10 @@ class RuleGraph {
                &grammar.symbol(id));
     }
     for (const ProductionId id : grammar.productions()) {
-      std::vector<uint32_t> signature{2};
+      std::vector<uint32_t> signature{2, grammar.production(id).dynamic_precedence};
       if (const uint32_t veto = grammar.production(id).veto; veto != kNone) {
         for (const SymbolId terminal : grammar.vetoes[veto]) signature.push_back(keys[terminal]);
-        std::sort(signature.begin() + 1, signature.end());
+        std::sort(signature.begin() + 2, signature.end());
       }
       add_node(signature);
       for (const SymbolId symbol : grammar.rhs(id)) edges_.emplace_back(first_production + id, first_symbol + symbol);

@@ -77,27 +77,33 @@ class CachedOffers {
   }
 
   editing::Change make(const Context& context, const editing::Offer& offer) {
-    // Other files can change while this one does not, so this is not kept.
-    if (!offer.promise.reshapes.empty()) {
-      const Neighbourhood neighbourhood(context, edit_context_.index, edit_context_.index.names()[offer.promise.rule]);
-      std::string objection = editing::objection_of_importers(edit_context_, offer.promise, neighbourhood.grammars());
-      if (!objection.empty()) return editing::Change::refused(std::move(objection));
-    }
     const std::pair key(offer.subject, offer.title);
     std::unique_lock lock(mutex_);
-    if (const auto found = made_.find(key); found != made_.end()) return found->second;
+    // Other files can change while this one does not, and a rule that they have come to use must not be removed.
+    const auto found = offer.promise.removes.empty() ? made_.find(key) : made_.end();
+    if (found != made_.end()) return found->second;
     lock.unlock();
-    editing::Change change = editing::carry_out(edit_context_, offer, context.stop);
-    for (const TextEdit& edit : change.edits) {
-      if (!change.is_refused())
-        change.refusal = doubt_about_columns(context, *edit_context_.syntax.files[edit.where.file], edit.where.span);
-    }
+    editing::Change change = carry_out(context, offer);
     context.throw_if_cancelled();
     lock.lock();
     return made_[key] = std::move(change);
   }
 
  private:
+  editing::Change carry_out(const Context& context, const editing::Offer& offer) const {
+    if (!offer.promise.reshapes.empty()) {
+      const Neighbourhood neighbourhood(context, edit_context_.index, edit_context_.index.names()[offer.promise.rule]);
+      std::string objection = editing::objection_of_importers(edit_context_, offer.promise, neighbourhood.grammars());
+      if (!objection.empty()) return editing::Change::refused(std::move(objection));
+    }
+    editing::Change change = editing::carry_out(edit_context_, offer, context.stop);
+    for (const TextEdit& edit : change.edits) {
+      std::string doubt = doubt_about_columns(context, *edit_context_.syntax.files[edit.where.file], edit.where.span);
+      if (!doubt.empty()) return editing::Change::refused(std::move(doubt));
+    }
+    return change;
+  }
+
   static editing::Knowledge knowledge_of(const Context& context, const Document& document) {
     const std::vector<SampleResult>& samples = document.samples(context.stop);
     std::vector<Diagnostic> diagnostics = document.state().snapshot->diagnostics();

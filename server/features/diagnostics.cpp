@@ -66,7 +66,7 @@ lsp::Diagnostic diagnostic_for_client(const Workspace& workspace, const Syntax& 
   }
   if (!workspace.client.has({"textDocument", "publishDiagnostics", "relatedInformation"})) return converted;
   for (const RelatedLocation& related : diagnostic.related) {
-    if (editing::is_built_in(*syntax.files[related.where.file])) continue;
+    if (syntax.files[related.where.file]->is_built_in()) continue;
     if (!converted.relatedInformation) converted.relatedInformation.emplace();
     converted.relatedInformation->push_back({workspace.location_of(syntax, related.where), related.message});
   }

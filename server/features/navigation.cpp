@@ -27,7 +27,7 @@ EARLEY_JSON(DocumentHighlight, range, kind)
 std::vector<lsp::Location> imported_file_at(const Context& context, const Syntax& syntax, uint32_t offset) {
   for (const Import& import : syntax.imports) {
     if (import.where.file != kMainFile || !import.where.span.touches(offset) || import.file == kNone) continue;
-    if (!editing::is_built_in(*syntax.files[import.file])) return {context.location_of(syntax, {import.file, {}})};
+    if (!syntax.files[import.file]->is_built_in()) return {context.location_of(syntax, {import.file, {}})};
   }
   return {};
 }

@@ -24,7 +24,7 @@ import lark
 from peers import JavaPeer
 
 GRAMMARS_OF_EACH = int(os.environ.get("EARLEY_GRAMMARS", "6"))
-PLACES_IN_EACH = 4
+PLACES_IN_EACH = 3
 TEXTS = ["".join(letters) for size in range(5) for letters in itertools.product("abc", repeat=size)]
 RULES = ["p", "q", "r"]
 NEW_NAMES = ["z", "x", "one", "error", "mode", "import", "_p", "é", "A", "Z", "SKIP", "YYEOF"]
@@ -68,7 +68,7 @@ class Editor:
         names = list(re.finditer(r"\b[pqrBC]\b(?!\])", text))
         runs = list(re.finditer(r"(?<=[:|] )[^ |;\n()]+( [^ |;\n()#-]+)?(?=[ \n])|\( [^()]* \)", text))
         spans = [(name.start(), name.start()) for name in rng.sample(names, PLACES_IN_EACH)]
-        spans += [re.search(rf"^[?!]?({rng.choice(RULES)}) :", text, re.M).span(1), rng.choice(runs).span()]
+        spans += [rng.choice(runs).span(), *(head.span(1) for head in re.finditer(r"^[?!]?([pqr]) :", text, re.M))]
         seen = set()
         for start, end in spans:
             selection = {"start": position(text, start), "end": position(text, end)}
@@ -107,7 +107,7 @@ def rules_text(text: str) -> str:
     return re.sub(r"^.*@(sample|ambiguous).*\n", "", text, flags=re.M)
 
 
-def alternatives(rng: random.Random, terminals: list[str], has_groups: bool) -> list[str]:
+def alternatives(rng: random.Random, rule: str, terminals: list[str], has_groups: bool) -> list[str]:
     def sequence(may_nest: bool) -> str:
         return " ".join(item(may_nest) for _ in range(rng.randint(1, 3)))
 
@@ -117,13 +117,19 @@ def alternatives(rng: random.Random, terminals: list[str], has_groups: bool) -> 
             return f"( {choices} ){rng.choice(['', '?', '*', '+'])}"
         return rng.choice(RULES if rng.random() < 0.35 else terminals)
 
+    one, two, three = rng.sample(terminals[:3], 3)
+    operators = [f"{rule} {one} {rule}", f"{rule} {two} {rule}", three]
+    dangling_else = [f"{one} {rule}", f"{one} {rule} {two} {rule}", three]
+    left_cycle = [f"{rng.choice(RULES)} {one}", f"{rng.choice(RULES)} {two}", three]
+    if rng.random() < 0.3:
+        return rng.choice([operators, dangling_else, left_cycle])
     return [*(sequence(True) for _ in range(rng.randint(0, 2))), rng.choice(terminals)]
 
 
 def antlr_grammar(rng: random.Random) -> str:
     text = "grammar G;\nstart : p x=q? EOF ;\n"
     for rule in RULES:
-        choices = alternatives(rng, ["'a'", "B", "C", "~ B"], True)
+        choices = alternatives(rng, rule, ["'a'", "B", "C", "~ B"], True)
         if rule == "r" and rng.random() < 0.3:
             choices = [f"{choice} # {label}" for choice, label in zip(choices, ["One", "Two", "Three"], strict=False)]
         text += f"{rule} : {' | '.join(choices)} ;\n"
@@ -134,7 +140,7 @@ def yacc_grammar(rng: random.Random) -> str:
     text = rng.choice(["", "%left 'a'\n%right 'b'\n", "%nonassoc 'c'\n", "%expect 0\n", "%expect 1\n"])
     text += "%%\nstart : p | 'c' q r ;\n"
     for rule in RULES:
-        choices = alternatives(rng, ["'a'", "'b'", "'c'"], False) + ["%empty"] * (rng.random() < 0.2)
+        choices = alternatives(rng, rule, ["'a'", "'b'", "'c'"], False) + ["%empty"] * (rng.random() < 0.2)
         text += f"{rule} : {' | '.join(choices)} ;\n"
     return text
 
@@ -142,7 +148,7 @@ def yacc_grammar(rng: random.Random) -> str:
 def lark_grammar(rng: random.Random) -> str:
     text = f"// @lexer {rng.choice(['contextual', 'dynamic'])}\nstart : p [ q ]\n"
     for rule in RULES:
-        choices = alternatives(rng, ['"a"', "B", "C"], True)
+        choices = alternatives(rng, rule, ['"a"', "B", "C"], True)
         choices[0] += " -> one" * (rng.random() < 0.15)
         text += f"{rng.choice(['', '', '?', '!'])}{rule} : {' | '.join(choices)}\n"
     return text + f"B : /[{rng.choice(['bd', 'bc'])}]/\nC : /[ce]/\n"

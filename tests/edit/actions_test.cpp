@@ -65,7 +65,7 @@ TEST_CASE("items, groups and alternatives are extracted") {
   CHECK(refusal_of("Extract", "start: l{\"a\"}\nl{x}: «x x» x\n") == "not offered");
 }
 
-TEST_CASE("a refactoring leaves a grammar that its own tool reads as before" * doctest::may_fail()) {
+TEST_CASE("a refactoring leaves a grammar that its own tool reads as before") {
   const std::string conflicts = "The LALR(1) tables would have more conflicts.";
   CHECK(refusal_of("Extract", "=== t.y\n%left '*'\n%%\ne: e «'*'» e | 'n';\n") == conflicts);
   CHECK(refusal_of("Extract", "=== t.y\n%%\ns: «'a'» 'x' 'p' | 'a' 'x' 'q';\n") == conflicts);

@@ -41,7 +41,7 @@ TEST_CASE("a rename does not hide a name from Lark's trees, or show it") {
             .starts_with("`one` already names an alternative"));
 }
 
-TEST_CASE("inlining keeps the tokens that Lark keeps" * doctest::may_fail()) {
+TEST_CASE("inlining keeps the tokens that Lark keeps") {
   check_action("Inline", "=== bang.lark\nstart: NUM ‸op NUM\n!op: \"+\" | \"-\"\nNUM: /[0-9]+/\n",
                "=== bang.lark\n!start: NUM (\"+\" | \"-\") NUM\nNUM: /[0-9]+/\n");
   CHECK(refusal_of("Inline", "=== t.lark\nstart: \"(\" ‸op \")\"\n!op: \"+\" | \"-\"\n") ==
@@ -50,7 +50,12 @@ TEST_CASE("inlining keeps the tokens that Lark keeps" * doctest::may_fail()) {
         "The tree that Lark builds for `(+)` would change.");
 }
 
-TEST_CASE("extracting keeps Lark's tree, and updates a @tree" * doctest::may_fail()) {
+TEST_CASE("a token of white space counts in Lark's tree") {
+  CHECK(refusal_of("Inline", "=== t.lark\nstart: ‸op _NL\n!op: \"+\"\n_NL: \"\\n\"\n")
+            .starts_with("The tree that Lark builds"));
+}
+
+TEST_CASE("extracting keeps Lark's tree, and updates a @tree") {
   check_action("Extract",
                "=== tree.lark\n// @sample a=1\n// @tree [start [pair a = [val 1]]]\n\nstart: pair\npair: «NAME \"=\"» "
                "val\nval: /[0-9]+/\nNAME: /[a-z]+/\n",
@@ -134,15 +139,17 @@ TEST_CASE("an if that has a %prec gets no second one") {
       "=== d.y\n%token IF ELSE X\n%precedence LOW\n%nonassoc ELSE\n%%\ns: IF s %prec LOW | IF s ELSE s | X;\n");
 }
 
-TEST_CASE("no name is given that bison would refuse" * doctest::may_fail()) {
+TEST_CASE("no name is given that bison would refuse") {
   for (const char* name : {"error", "YYUNDEF", "YYEOF", "é"}) {
     CHECK_MESSAGE(refusal_of_name(name, "=== d.y\n%token IF X\n%%\n‸s: IF s | X;\n") != "", name);
   }
 }
 
-TEST_CASE("%expect follows an edit that removes a conflict" * doctest::may_fail()) {
-  check_action("Inline", "=== expect.y\n%expect 1\n%%\ns: ‸opt 'a' 'b' | 'a' 'c';\nopt: %empty | 'x';\n",
-               "=== expect.y\n%expect 0\n%%\ns: 'a' 'b' | 'x' 'a' 'b' | 'a' 'c';\n");
+TEST_CASE("%expect follows an edit that removes a conflict") {
+  // Bison takes no byte order mark, so this is not tried on a file with one.
+  const MarkedFiles files("=== expect.y\n%expect 1\n%%\ns: ‸opt 'a' 'b' | 'a' 'c';\nopt: %empty | 'x';\n");
+  CHECK(apply_edits(files.language().file().text(), outcome_of("Inline", files).edits) ==
+        "%expect 0\n%%\ns: 'a' 'b' | 'x' 'a' 'b' | 'a' 'c';\n");
 }
 
 TEST_CASE("ANTLR's error for indirect left recursion has a fix") {

@@ -144,6 +144,14 @@ TEST_CASE("a proof covers yacc's error token") {
   CHECK_FALSE(across.is_equivalent);
 }
 
+TEST_CASE("a proof covers each of bison's start symbols, and %dprec counts") {
+  CHECK(compared("%start s t\n%%\ns: 'a';\nt: 'b';\n", "%start s t\n%%\ns: 'a';\nt: 'c';\n", "a.y", "b.y").rule == "t");
+  const auto glr = [](const std::string& second) {
+    return "%glr-parser\n%%\ns: t %dprec 1 | u " + second + ";\nt: 'a';\nu: 'a';\n";
+  };
+  CHECK(compared(glr("%dprec 2"), glr(""), "a.y", "b.y").outcome == Outcome::TreesDiffer);
+}
+
 TEST_CASE("a proof covers every entry") {
   const auto against = [](const std::string& other) {
     return compared("grammar G; s: 'a' 'b' EOF; t: 'a' EOF;", "grammar G; s: 'a' 'b' EOF; " + other, "G.g4", "G.g4");

@@ -79,7 +79,7 @@ size_t check_cky_against_earley(const Grammar& grammar) {
 
 std::string normal_text(const Language& language, std::span<const NormalStep> steps = kChomskySteps) {
   return write_bnf(NormalForm::of(language.grammar(), language.grammar().start, steps).value().grammar(),
-                   bnf_terminals(language).spellings);
+                   bnf_terminals(language).texts);
 }
 
 }  // namespace

@@ -97,7 +97,7 @@ class RewriteCheck {
   std::string load() {
     if (!are_apart(edits_)) return "Its parts would overlap.";
     for (const TextEdit& edit : edits_) {
-      if (is_built_in(*context_.syntax.files[edit.where.file])) return "It would change a built-in file.";
+      if (context_.syntax.files[edit.where.file]->is_built_in()) return "It would change a built-in file.";
     }
     reload_after();
     // A default lexer can depend on the rules, and another lexer would accept other texts.
@@ -130,8 +130,9 @@ class RewriteCheck {
     }
     // A parser can lose sentences to a conflict, and an operator in a rule of its own loses its precedence.
     if (check.adds_conflicts && promises(Level::KeepsTrees)) {
+      const ParserKind parser = after_->tool().parser();
       return fmt::format("The {} tables would have more conflicts.",
-                         after_->tool().parser() == ParserKind::Lalr ? "LALR(1)" : "parser's");
+                         title_of(lr_method_of(parser) ? parser : ParserKind::Lalr));
     }
     return check.refusal;
   }

@@ -16,6 +16,8 @@ namespace {
 constexpr uint64_t kStepsPerTriedText = 500;
 constexpr uint64_t kStepsPerTriedPacking = 60;
 
+bool is_layout(char byte) { return is_space(byte) || std::string_view("()[]").find(byte) != std::string_view::npos; }
+
 }  // namespace
 
 std::string quoted_text(std::string_view text) { return quoted_excerpt(text.empty() ? "ε" : text); }
@@ -81,8 +83,15 @@ std::string TextTrial::objection_to_trees(const ToolTexts& texts, bool is_ambigu
                         : fmt::format("{} would be grouped differently.", text);
   }
   if (!is_built) return "";
-  const std::optional<std::string> was_printed = tool.printed_tree(texts[0]);
-  const std::optional<std::string> is_printed = languages_[1]->tool().printed_tree(texts[1]);
+  // A token must not pass for the tree's layout.
+  std::string plain(texts[0].text);
+  std::ranges::replace_if(plain, is_layout, '.');
+  const auto print = [&](size_t side) {
+    return languages_[side]->tool().printed_tree(
+        {plain, texts[side].start, texts[side].lexer, texts[side].forest, stop_});
+  };
+  const std::optional<std::string> was_printed = print(0);
+  const std::optional<std::string> is_printed = print(1);
   if (!was_printed || !is_printed || words_of(*was_printed) == words_of(*is_printed)) return "";
   return fmt::format("The tree that {} builds for {} would change.", tool.name(), text);
 }
@@ -104,7 +113,7 @@ std::vector<std::pair<std::string_view, Span>> TextTrial::outline_of(size_t side
 std::vector<std::string> TextTrial::words_of(std::string_view printed) const {
   std::vector<std::string> words(1);
   for (const char byte : printed) {
-    if (!is_space(byte) && std::string_view("()[]").find(byte) == std::string_view::npos) {
+    if (!is_layout(byte)) {
       words.back() += byte;
     } else if (!words.back().empty()) {
       words.emplace_back();
