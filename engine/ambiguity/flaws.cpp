@@ -1,5 +1,7 @@
 #include "engine/ambiguity/flaws.h"
 
+#include <fmt/core.h>
+
 #include "engine/ambiguity/causes.h"
 #include "engine/ambiguity/idioms.h"
 #include "engine/ambiguity/trial_parse.h"
@@ -17,6 +19,8 @@ std::vector<Token> tokens_of(const Language& language, TextParser& parser, const
   return build_tree(parse.forest, parse.forest.root, 0, [](NodeId node, uint64_t) { return Pick{node}; }).tokens();
 }
 
+}  // namespace
+
 std::vector<std::string> words_of(const Language& language, TextParser& parser, const Witness& witness) {
   const std::vector<Token> tokens = witness.text ? tokens_of(language, parser, witness) : std::vector<Token>();
   std::vector<std::string> words;
@@ -29,9 +33,8 @@ std::vector<std::string> words_of(const Language& language, TextParser& parser, 
   return words;
 }
 
-}  // namespace
-
-Flaw explain_flaw(const Language& language, TextParser& parser, const Witness& witness, std::array<Tree, 2> trees) {
+Flaw explain_flaw(const Language& language, TextParser& parser, const Witness& witness, std::array<Tree, 2> trees,
+                  bool is_refused) {
   const std::vector<std::string> words = words_of(language, parser, witness);
   const WordOf word_of = [&](const TreeNode& token) -> std::string_view {
     return token.span.empty() ? std::string_view() : words[token.span.begin];
@@ -42,7 +45,8 @@ Flaw explain_flaw(const Language& language, TextParser& parser, const Witness& w
             .readings = {readings[0].text, readings[1].text}};
   if (flaw.cause.kind != Cause::Kind::DuplicateAlternatives) {
     if (const auto winner = winner_by_idiom(language, trees)) {
-      flaw.settled = winner->told("reading");
+      flaw.settled = is_refused ? fmt::format("{} refuses the grammar, so it takes neither", language.tool().name())
+                                : winner->told("reading");
     }
   }
   flaw.trees = std::move(trees);

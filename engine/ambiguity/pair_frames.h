@@ -32,6 +32,19 @@ struct Frame {
 
   size_t size() const { return sides[0].states.size() + sides[1].states.size(); }
 
+  /// Makes it empty, and keeps its memory.
+  void reset(uint32_t new_base, uint32_t new_look_ahead) {
+    base = new_base;
+    look_ahead = new_look_ahead;
+    for (FrameSide& side : sides) {
+      side.states.clear();
+      side.has_gap = side.waits = false;
+      side.reducing = kNone;
+      side.pops = 0;
+    }
+  }
+
+  /// As numbers, so that equal frames can be found. `read` is the way back.
   void write(std::vector<uint32_t>& words) const {
     words.assign({base, look_ahead});
     for (const FrameSide& side : sides) {

@@ -15,6 +15,10 @@ constexpr size_t kLongestLead = 2000;
 /// In one state. They are tried in pairs.
 constexpr uint32_t kMostRivalReductions = 200;
 constexpr uint64_t kStepsPerFrame = 14;
+constexpr uint64_t kStepsToReadAFrame = 4;
+constexpr uint64_t kStepsPerPairOfChoices = 2;
+constexpr uint64_t kStepsPerStartingState = 12;
+constexpr uint64_t kStepsPerTableRow = 8;
 
 }  // namespace
 
@@ -41,25 +45,33 @@ WalkTables::WalkTables(const Grammar& part, const LrAutomaton& part_automaton, S
     if (automaton.accepts(state)) set_bit(continuations[state], kEndOfInput);
   }
   predecessors = Graph(automaton.state_count(), backwards);
-  budget.spend(backwards.size() + 8 * (uint64_t{automaton.state_count()} + grammar.item_count()));
+  budget.spend(backwards.size() + kStepsPerTableRow * (uint64_t{automaton.state_count()} + grammar.item_count()));
 }
 
 class PairWalk::Walker {
  public:
-  Walker(const WalkTables& tables, uint32_t depth)
+  Walker(const WalkTables& tables, uint32_t depth, const Conflict* conflict)
       : tables_(tables),
         grammar_(tables.grammar),
         automaton_(tables.automaton),
         actions_(tables.actions),
         depth_(depth),
+        is_from_one_conflict_(conflict != nullptr),
         suspects_(tables.cyclic),
         lead_counts_(grammar_.symbol_count()),
         terminal_sets_(grammar_.terminal_count()),
-        yields_(grammar_.symbol_count()),
+        yields_(conflict_mark() + 1),
         gap_tops_(automaton_.state_count()),
-        steps_(12 * uint64_t{automaton_.state_count()}) {
+        steps_(kStepsPerStartingState * uint64_t{automaton_.state_count()}) {
     // Node q stands for two equal stacks with q on top. Its edges are the automaton's transitions, and are not stored.
-    for (const LrState state : automaton_.states()) add_node({{state, state}});
+    // From one conflict, runs that come to equal states again must go on by themselves, so they get other nodes.
+    for (const LrState state : automaton_.states()) {
+      add_node({{state, state}, Boundary::kEnough, is_from_one_conflict_ ? uint32_t{kNone} : TerminalSets::kAll});
+    }
+    if (conflict != nullptr) {
+      start_from(*conflict);
+      return;
+    }
     for (const LrState state : actions_.states_in_conflict()) tasks_.push({Task::LeaveNode, state}, 2);
   }
 
@@ -108,6 +120,22 @@ class PairWalk::Walker {
     /// The frames with a reduction that pops it.
     std::vector<uint32_t> waiting;
   };
+
+  /// In a yield, this stands where the conflict was.
+  SymbolId conflict_mark() const { return grammar_.symbol_count(); }
+
+  void start_from(const Conflict& conflict) {
+    std::vector<uint64_t> terminal(terminal_sets_.words());
+    set_bit(terminal, conflict.terminal);
+    next_.reset(conflict.row, terminal_sets_.narrow(TerminalSets::kAll, terminal));
+    for (size_t index = 0; index < 2; ++index) {
+      choose(index, kNone);
+      for (const uint32_t reduction : automaton_.reductions(conflict.row)) {
+        if (automaton_.production(reduction) == conflict.moves[index].production) choose(index, reduction);
+      }
+    }
+    add_next(conflict_mark());
+  }
 
   SequenceSet::Added add_node(const Boundary& boundary) {
     const auto added = node_numbers_.add(
@@ -207,10 +235,6 @@ class PairWalk::Walker {
     tasks_.push({Task::MeetAtNode, node.id}, next_.size());
   }
 
-  void start_next(uint32_t base, uint32_t look_ahead) {
-    next_.read(std::array<uint32_t, 8>{base, look_ahead, kNone, 0, 0, kNone, 0, 0});
-  }
-
   /// Side `index` of `next_` makes the reduction, or with kNone waits for the shift.
   void choose(size_t index, uint32_t reduction) {
     FrameSide& side = next_.sides[index];
@@ -234,10 +258,10 @@ class PairWalk::Walker {
     };
     choices(boundary.tops[0], [&](uint32_t one, ConstBits one_look_ahead) {
       choices(boundary.tops[1], [&](uint32_t other, ConstBits other_look_ahead) {
-        steps_ += 2;
+        steps_ += kStepsPerPairOfChoices;
         if (!are_rivals(boundary, one, other) || !intersects(one_look_ahead, other_look_ahead)) return;
-        start_next(node,
-                   terminal_sets_.narrow(terminal_sets_.narrow(TerminalSets::kAll, one_look_ahead), other_look_ahead));
+        next_.reset(node,
+                    terminal_sets_.narrow(terminal_sets_.narrow(TerminalSets::kAll, one_look_ahead), other_look_ahead));
         choose(0, one);
         choose(1, other);
         add_next(kNone);
@@ -260,7 +284,7 @@ class PairWalk::Walker {
     for (const auto& [symbol, target] : automaton_.transitions(boundary.tops[0])) {
       while (other != others.end() && other->symbol < symbol) ++other;
       if (other == others.end() || other->symbol != symbol || !may_shift(boundary, symbol)) continue;
-      start_next(node, TerminalSets::kAll);
+      next_.reset(node, TerminalSets::kAll);
       next_.sides[0].states.push_back(target);
       next_.sides[1].states.push_back(other->target);
       const bool is_enough =
@@ -277,7 +301,7 @@ class PairWalk::Walker {
 
   void continue_frame(uint32_t id) {
     frame_.read(frames_[id]);
-    steps_ += 4;
+    steps_ += kStepsToReadAFrame;
     if (const size_t index = side_in_gap(); index < 2) {
       gap_tops_[frame_.sides[index].states[0]].waiting.push_back(id);
       return pop_into_gap(id);
@@ -298,7 +322,7 @@ class PairWalk::Walker {
   }
 
   void reduce_further(uint32_t id, size_t index, uint32_t reduction) {
-    steps_ += 2 + terminal_sets_.words() / 2;
+    steps_ += kStepsPerPairOfChoices + terminal_sets_.words() / 2;
     const uint32_t look_ahead = terminal_sets_.narrow(frame_.look_ahead, actions_.look_ahead(reduction));
     if (look_ahead == kNone) return;
     next_ = frame_;
@@ -316,6 +340,8 @@ class PairWalk::Walker {
   }
 
   void suspect(SymbolId symbol, uint32_t yield) {
+    // Above a later boundary, two trees of a symbol are due to some other conflict.
+    if (is_from_one_conflict_ && frame_.base >= automaton_.state_count()) return;
     suspects_[symbol] = true;
     if (!is_exact_ || lead_counts_[symbol] == kLeadsPerSymbol) return;
     auto form = yields_.symbols(yield, kLongestLead);
@@ -323,9 +349,12 @@ class PairWalk::Walker {
     if (!form) return;
     words_.assign(form->begin(), form->end());
     words_.push_back(symbol);
+    if (is_from_one_conflict_) words_.push_back(frame_.base);
     if (!lead_forms_.add(words_).is_new) return;
     ++lead_counts_[symbol];
-    leads_->push_back({symbol, std::move(*form)});
+    const auto conflict_at = static_cast<size_t>(std::ranges::find(*form, conflict_mark()) - form->begin());
+    std::erase(*form, conflict_mark());
+    leads_->push_back({symbol, std::move(*form), frame_.base, conflict_at});
   }
 
   /// The first side of `frame_` whose reduction has come to its gap, or 2.
@@ -384,7 +413,7 @@ class PairWalk::Walker {
   void meet(uint32_t waiting, Edge edge) {
     next_.read(frames_[waiting]);
     frame_.read(frames_[edge.frame]);
-    steps_ += 4;
+    steps_ += kStepsToReadAFrame;
     if (edge.swapped) std::swap(next_.sides[0], next_.sides[1]);
     next_.base = frame_.base;
     for (size_t index = 0; index < 2; ++index) stack_on(index, frame_.sides[index].states, frame_.sides[index].has_gap);
@@ -396,6 +425,7 @@ class PairWalk::Walker {
   const LrAutomaton& automaton_;
   const SettledActions& actions_;
   uint32_t depth_;
+  bool is_from_one_conflict_;
 
   Suspects suspects_;
   std::vector<uint32_t> lead_counts_;
@@ -423,7 +453,8 @@ class PairWalk::Walker {
   std::vector<uint32_t> words_;
 };
 
-PairWalk::PairWalk(const WalkTables& tables, uint32_t depth) : walker_(std::make_unique<Walker>(tables, depth)) {}
+PairWalk::PairWalk(const WalkTables& tables, uint32_t depth, const Conflict* conflict)
+    : walker_(std::make_unique<Walker>(tables, depth, conflict)) {}
 PairWalk::PairWalk(PairWalk&&) noexcept = default;
 PairWalk& PairWalk::operator=(PairWalk&&) noexcept = default;
 PairWalk::~PairWalk() = default;

@@ -51,8 +51,8 @@ std::vector<Cut> cuts_in(const Forest& forest) {
     }
   }
   const Picker pick = [&](NodeId node, uint64_t detour) { return detour == 0 ? Pick{node} : detours[node]; };
-  std::vector<Cut> cuts{cut_of(build_tree(forest, forest.root, 0, pick))};
-  if (has_detour(Child::of_node(forest.root))) cuts.push_back(cut_of(build_tree(forest, forest.root, 1, pick)));
+  std::vector<Cut> cuts{build_tree(forest, forest.root, 0, pick).tokens()};
+  if (has_detour(Child::of_node(forest.root))) cuts.push_back(build_tree(forest, forest.root, 1, pick).tokens());
   return cuts;
 }
 

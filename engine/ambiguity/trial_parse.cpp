@@ -30,12 +30,4 @@ bool has_huge_tree(const Forest& forest) {
   return sizes[forest.root] == kMaxWitnessNodes;
 }
 
-std::vector<Token> cut_of(const Tree& tree) {
-  std::vector<Token> cut;
-  for (const TreeNode& node : tree.nodes) {
-    if (node.is_token() && node.symbol != kEndOfInput) cut.push_back({node.symbol, node.span});
-  }
-  return cut;
-}
-
 }  // namespace earley::inline ambiguity

@@ -21,7 +21,4 @@ ParseOptions parse_options_within(const StepBudget& budget);
 /// Whether some tree without a cycle is past the limit. Empty rules can make a tree exponentially large.
 bool has_huge_tree(const Forest& forest);
 
-/// Its tokens, but for the end of the input.
-std::vector<Token> cut_of(const Tree& tree);
-
 }  // namespace earley::inline ambiguity

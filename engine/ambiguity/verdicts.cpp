@@ -26,8 +26,6 @@
 namespace earley::inline ambiguity {
 namespace {
 
-constexpr double kStepsPerSecond = 70e6;
-constexpr double kLongestBudget = 1e6;
 constexpr uint64_t kFirstRoundSteps = 100'000;
 /// So that a long search still reports its progress.
 constexpr uint64_t kLargestRoundSteps = 100'000'000;
@@ -36,6 +34,11 @@ constexpr uint64_t kLargestRoundSteps = 100'000'000;
 constexpr double kPatiencePerItem = 3000;
 /// Of the budget, for the first findings after an edit.
 constexpr double kShareOfPreview = 0.125;
+constexpr double kShareOfConflicts = 0.4;
+constexpr uint64_t kStepsPerItemToSetUp = 40;
+constexpr uint64_t kStepsPerItemToSetUpSearch = 20;
+/// A round has at least this many for each item of the grammar.
+constexpr uint64_t kFirstRoundStepsPerItem = 100;
 
 /// As yacc's precedence leaves a grammar when applying it is past its limit.
 bool is_all_over_limit(const Grammar& grammar) {
@@ -57,7 +60,7 @@ class Decider {
         portfolio_(ledger_),
         witnesses_(language),
         is_searched_(proved.symbol_count()) {
-    clock_.spend(40 * uint64_t{grammar_.item_count()});
+    clock_.spend(kStepsPerItemToSetUp * uint64_t{grammar_.item_count()});
   }
 
   /// From nothing.
@@ -139,7 +142,8 @@ class Decider {
 
   void later_rounds() {
     const double patience = kPatiencePerItem * grammar_.item_count() * options_.budget;
-    uint64_t steps = std::min(kFirstRoundSteps + 100 * uint64_t{grammar_.item_count()}, clock_.left() / 16);
+    uint64_t steps =
+        std::min(kFirstRoundSteps + kFirstRoundStepsPerItem * uint64_t{grammar_.item_count()}, clock_.left() / 16);
     for (bool is_last = false; !is_last && !clock_.exhausted(); steps = std::min(3 * steps, kLargestRoundSteps)) {
       const std::vector<bool> wanted = wanted_symbols();
       if (std::ranges::count(wanted, true) == 0) return;
@@ -179,7 +183,7 @@ class Decider {
       if (!witnesses_.afford_tables(grammar_.start, budget)) return {};
       auto parsing = language_.parsing_grammar(grammar_.start, options_.stop);
       if (!parsing) return {};
-      budget.spend(20 * uint64_t{parsing->grammar->item_count()});
+      budget.spend(kStepsPerItemToSetUpSearch * uint64_t{parsing->grammar->item_count()});
       is_precedence_over_limit_ = is_all_over_limit(*parsing->grammar);
       search_.emplace(std::move(parsing), witnesses_.banned());
     }
@@ -353,7 +357,50 @@ Verdicts decide_with_cache(const Language& language, const Grammar& proved, Deci
   return options.stop.stop_requested() && source_count(verdicts) <= shown ? std::move(first) : std::move(verdicts);
 }
 
+Verdicts decide_rules(const Language& language, const DecideOptions& options) {
+  const Grammar& grammar = language.grammar();
+  if (!(options.budget > 0)) return undecided(language, "the budget is zero");
+  if (grammar.has_dynamic_precedence) return decide_with_cache(language, separate_dynamic_precedence(grammar), options);
+  // yacc's precedence acts on the LR tables, which the provers have. Any other is a rewrite of the grammar.
+  if (grammar.declares_precedence()) return decide_with_cache(language, grammar, options);
+  const auto parsing = language.parsing_grammar(grammar.start, options.stop);
+  return parsing ? decide_with_cache(language, *parsing->grammar, options)
+                 : undecided(language, "the search was stopped");
+}
+
+void add_conflicts(const Language& language, const DecideOptions& options, Verdicts& verdicts) {
+  const Tool& tool = language.tool();
+  if (tool.parser() == ParserKind::Earley || language.has_errors()) return;
+  const auto tables = tool.tables(kNone, options.stop);
+  if (!tables || !tables->has_choices()) return;
+  const bool warns = tool.build(options.stop).warns_of_conflicts;
+  if (!warns && !options.explains_expected_conflicts) return;
+  StepBudget budget(
+      static_cast<uint64_t>(std::clamp(options.budget, 0.0, kLongestBudget) * kShareOfConflicts * kStepsPerSecond),
+      options.stop);
+  verdicts.conflicts =
+      explain_conflicts(language, tool, *tables, proves_conflicts_harmless(language, verdicts), budget);
+  verdicts.steps += budget.spent();
+  if (!warns) return;
+  std::vector<Diagnostic>& all = verdicts.diagnostics;
+  const auto add = [&](std::vector<Diagnostic> more) { std::ranges::move(more, std::back_inserter(all)); };
+  std::erase_if(all, [](const Diagnostic& each) { return each.code == "ambiguous-rule"; });
+  add(rule_warnings(language, verdicts.rules, verdicts.conflicts));
+  add(conflict_warnings(language, verdicts.rules, verdicts.conflicts, tables->kind()));
+  std::ranges::stable_sort(all, {}, &Diagnostic::where);
+}
+
 }  // namespace
+
+bool proves_conflicts_harmless(const Language& language, const Verdicts& verdicts) {
+  // The tables know of no precedence but yacc's, and of no start but the file's own.
+  const Grammar& grammar = language.grammar();
+  const bool has_same_precedence = grammar.declares_precedence() && !grammar.has_dynamic_precedence &&
+                                   lr_method_of(language.tool().parser()) == grammar.lr_method;
+  const bool has_same_starts = !language.tags().start || language.declared_starts().empty();
+  return has_same_starts && (verdicts.grammar.verdict == Verdict::Unambiguous ||
+                             (verdicts.grammar.verdict == Verdict::Resolved && has_same_precedence));
+}
 
 std::string_view name_of(Verdict verdict) {
   constexpr std::array<std::string_view, 4> kNames{"unknown", "ambiguous", "unambiguous", "resolved"};
@@ -375,15 +422,10 @@ Verdicts undecided(const Language& language, const std::string& reason) {
 }
 
 Verdicts decide(const Language& language, const DecideOptions& options) {
-  const Grammar& grammar = language.grammar();
-  if (grammar.start == kNone) return undecided(language, "there is no rule");
-  if (!(options.budget > 0)) return undecided(language, "the budget is zero");
-  if (grammar.has_dynamic_precedence) return decide_with_cache(language, separate_dynamic_precedence(grammar), options);
-  // yacc's precedence acts on the LR tables, which the provers have. Any other is a rewrite of the grammar.
-  if (grammar.declares_precedence()) return decide_with_cache(language, grammar, options);
-  const auto parsing = language.parsing_grammar(grammar.start, options.stop);
-  return parsing ? decide_with_cache(language, *parsing->grammar, options)
-                 : undecided(language, "the search was stopped");
+  if (language.grammar().start == kNone) return undecided(language, "there is no rule");
+  Verdicts verdicts = decide_rules(language, options);
+  if (!options.stop.stop_requested()) add_conflicts(language, options, verdicts);
+  return verdicts;
 }
 
 }  // namespace earley::inline ambiguity

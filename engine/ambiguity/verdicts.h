@@ -5,6 +5,7 @@
 #include <array>
 #include <functional>
 
+#include "engine/ambiguity/conflicts/conflicts.h"
 #include "engine/analysis/language.h"
 #include "engine/base/side_by_side.h"
 #include "engine/earley/tree.h"
@@ -108,7 +109,9 @@ struct Verdicts {
   std::vector<RuleVerdict> rules;
   /// With any of these, a lens must not show a bare "unambiguous".
   std::vector<TokenAmbiguity> token_ambiguities;
-  /// `ambiguous-rule` and `ambiguous-token`, in the main file: one for each flaw that no tag or %expect accepts.
+  /// Those of the tables of the author's tool. Only the final result has them.
+  std::vector<ExplainedConflict> conflicts;
+  /// `ambiguous-rule`, `ambiguous-token` and `conflict`, in the main file, for what no tag or %expect accepts.
   std::vector<Diagnostic> diagnostics;
   /// The work done.
   uint64_t steps = 0;
@@ -117,10 +120,17 @@ struct Verdicts {
 /// All unknown, for that reason.
 Verdicts undecided(const Language& language, const std::string& reason);
 
+/// Whether the verdicts show that no conflict of the tool's tables is an ambiguity.
+bool proves_conflicts_harmless(const Language& language, const Verdicts& verdicts);
+
 /// What earlier versions of one file taught, so that only the changed part is decided again. Safe to share between
 /// threads. It holds the last version's findings only, and points into no Language.
 class VerdictCache;
 std::shared_ptr<VerdictCache> make_verdict_cache();
+
+/// The steps that one second of a budget stands for. Explaining conflicts takes up to 40% more.
+inline constexpr double kStepsPerSecond = 70e6;
+inline constexpr double kLongestBudget = 1e6;
 
 struct DecideOptions {
   /// Steps worth at most this many seconds on two cores. With 0, all is unknown.
@@ -130,6 +140,8 @@ struct DecideOptions {
   /// Called on the calling thread between rounds, with the share of the budget that is spent. `so_far` is set when
   /// there are new findings, and lives for the call.
   std::function<void(double spent, const Verdicts* so_far)> on_progress;
+  /// Whether to explain conflicts that get no warning, such as those that %expect names.
+  bool explains_expected_conflicts = false;
   /// Without it, all runs on the calling thread. That takes up to twice as long, and gives the same result.
   SideBySide side_by_side;
 };

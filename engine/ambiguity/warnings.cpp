@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/ambiguity/conflicts/findings.h"
 #include "engine/ambiguity/shared_flaws.h"
 #include "engine/frontend/wording.h"
 #include "engine/grammar/lr/actions.h"
@@ -15,6 +16,7 @@ namespace {
 
 constexpr size_t kLongestShownWitness = 120;
 constexpr size_t kMostEchoesLinked = 20;
+constexpr size_t kMostConflictWarnings = 200;
 
 Location definition_of(const Language& language, SymbolId id) {
   const Symbol& symbol = language.grammar().symbol(id);
@@ -119,7 +121,8 @@ bool conflicts_are_expected(const Language& language, const std::stop_token& sto
   return tables && tables->counts() == expected;
 }
 
-std::vector<Diagnostic> rule_warnings(const Language& language, const std::vector<RuleVerdict>& rules) {
+std::vector<Diagnostic> rule_warnings(const Language& language, const std::vector<RuleVerdict>& rules,
+                                      std::span<const ExplainedConflict> conflicts) {
   std::vector<Diagnostic> warnings;
   for (std::vector<const RuleVerdict*>& sources : sources_by_flaw(language.grammar(), rules)) {
     if (std::ranges::any_of(sources, [&](const RuleVerdict* rule) { return is_intended(language, rule->source); }))
@@ -128,13 +131,42 @@ std::vector<Diagnostic> rule_warnings(const Language& language, const std::vecto
       return std::tuple(!needs_attention(*rule), definition_of(language, rule->source).file != kMainFile,
                         -share_of_blame(language.grammar(), *rule), rule->witness->tokens.size());
     });
-    if (auto warning = flaw_warning(language, sources)) warnings.push_back(std::move(*warning));
+    std::optional<Diagnostic> warning = flaw_warning(language, sources);
+    if (!warning) continue;
+    ConflictGroup due;
+    for (const ExplainedConflict& conflict : conflicts) {
+      if (std::ranges::count(sources, conflict.source, &RuleVerdict::source) > 0) due.push_back(&conflict);
+    }
+    if (!due.empty()) add_conflicts_to(*warning, language, due);
+    warnings.push_back(std::move(*warning));
   }
   // The instances of a template share their place.
   std::ranges::stable_sort(warnings, {},
                            [](const Diagnostic& warning) { return std::pair(warning.where, warning.severity); });
   const auto share_a_place = [](const Diagnostic& one, const Diagnostic& other) { return one.where == other.where; };
   warnings.erase(std::unique(warnings.begin(), warnings.end(), share_a_place), warnings.end());
+  return warnings;
+}
+
+std::vector<Diagnostic> conflict_warnings(const Language& language, const std::vector<RuleVerdict>& rules,
+                                          std::span<const ExplainedConflict> conflicts, ParserKind parser) {
+  const auto is_told = [&](const ExplainedConflict* conflict) {
+    return conflict->source != kNone &&
+           (rules[conflict->source].is_source() || is_intended(language, conflict->source));
+  };
+  std::vector<Diagnostic> warnings;
+  for (ConflictGroup& group : grouped_by_cause(conflicts)) {
+    std::erase_if(group, is_told);
+    std::optional<Diagnostic> warning = group.empty() ? std::nullopt : conflict_warning(language, group, parser);
+    if (!warning) continue;
+    if (warnings.size() == kMostConflictWarnings) {
+      warnings.push_back({warning->where, Severity::Warning, "limit",
+                          fmt::format("Only {} causes of conflicts are reported. The `conflicts` command lists more.",
+                                      kMostConflictWarnings)});
+      break;
+    }
+    warnings.push_back(std::move(*warning));
+  }
   return warnings;
 }
 

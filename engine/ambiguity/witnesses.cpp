@@ -10,6 +10,7 @@
 #include "engine/ambiguity/trial_parse.h"
 #include "engine/analysis/token_warnings.h"
 #include "engine/earley/ambiguous_spans.h"
+#include "engine/frontend/refusals.h"
 #include "engine/grammar/random_sentences.h"
 
 namespace earley::inline ambiguity {
@@ -248,7 +249,8 @@ void Witnesses::add_source(Shown shown, StepBudget& budget) {
   RuleVerdict& verdict = rules_[source];
   verdict = {.verdict = Verdict::Ambiguous, .source = source, .witness = spelled(shown.candidate, budget)};
   budget.spend(kStepsPerExplanation + 4 * kStepsPerForestNode * shown.trees[0].nodes.size());
-  verdict.flaw = explain_flaw(language_, parser_, *verdict.witness, std::move(shown.trees));
+  if (!is_refused_) is_refused_ = has_refusal(language_.tool().objections());
+  verdict.flaw = explain_flaw(language_, parser_, *verdict.witness, std::move(shown.trees), *is_refused_);
   if (!shown.reservation.empty()) verdict.flaw->settled = "this " + shown.reservation;
   add_sentence(source, budget);
 }

@@ -72,6 +72,7 @@ class Witnesses {
   ShortestContexts entry_contexts_;
   std::vector<bool> has_tables_;
   std::vector<RuleVerdict> rules_;
+  std::optional<bool> is_refused_;
 };
 
 }  // namespace earley::inline ambiguity

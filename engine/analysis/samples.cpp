@@ -228,8 +228,7 @@ class SampleRunner {
     } else if (is_reject && run.stops_early && std::ranges::count(grammar_.entries, result.rule) > 0) {
       tell(Severity::Warning, "missing-eof", "");
     } else if (!is_reject && result.parse.accepted() && run.accepts == Answer::No) {
-      tell(Severity::Error, "lost-sample",
-           fmt::format("The grammar has this sample, but {} loses it. ", language_.tool().name()));
+      tell(Severity::Error, "lost-sample", "The grammar allows this sample, but its parser does not. ");
     }
   }
 

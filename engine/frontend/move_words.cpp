@@ -20,7 +20,7 @@ std::string applying(const Syntax& syntax, const ParserTables& tables, Productio
   const Grammar& grammar = tables.grammar();
   const Production& production = grammar.production(id);
   const Symbol& symbol = grammar.symbol(production.lhs);
-  const std::string_view verb = tables.is_top_down() ? "choose" : "finish";
+  const std::string_view verb = tables.is_top_down() ? "use" : "finish";
   if (!symbol.is_helper()) return fmt::format("{} {}", verb, quoted_alternative(syntax, grammar, id));
   if (symbol.expression == nullptr) return "run an action in the middle of a rule";
   const std::string part = fmt::format("{} in {}", quoted_excerpt(spelling_at(syntax, symbol.expression->where)),

@@ -75,6 +75,8 @@ class Tool {
   virtual std::shared_ptr<const ParserTables> tables(SymbolId /*start*/, const std::stop_token& /*stop*/) const {
     return nullptr;
   }
+  /// Whether a conflict of those tables is one that it makes no default choice for.
+  virtual bool refuses(const Conflict& /*conflict*/) const { return false; }
   /// The tree as written that the moves of a parser with those tables stand for.
   virtual Tree tree_of(const ParserTables& tables, std::span<const Move> moves, std::span<const Token> tokens) const;
   /// Whether the tool's parser takes the text. It runs on every sample and every input, so it builds no tree.

@@ -12,6 +12,7 @@
 
 #include "engine/text/display.h"
 #include "server/cli/command.h"
+#include "server/cli/tables/tabled_grammar.h"
 #include "server/cli/workbench/commands.h"
 #include "server/native/disk.h"
 #include "server/native/serve.h"
@@ -21,8 +22,8 @@ namespace {
 
 std::vector<Command> all_commands() {
   return {
-      check_command(),    parse_command(),   chart_command(),  cnf_command(),
-      generate_command(), compare_command(), induce_command(), eval_command(),
+      check_command(), parse_command(),    conflicts_command(), table_command(),  chart_command(),
+      cnf_command(),   generate_command(), compare_command(),   induce_command(), eval_command(),
   };
 }
 

@@ -92,7 +92,9 @@ class ParseRun {
   }
 
   bool is_refused() {
-    if (!is_refused_) is_refused_ = language_->tool().build({}).builds == Answer::No;
+    // A parser of ANTLR's kind says so itself, and a whole build would take long.
+    const Tool& tool = language_->tool();
+    if (!is_refused_) is_refused_ = tool.parser() != ParserKind::Antlr && tool.build({}).builds == Answer::No;
     return *is_refused_;
   }
 

@@ -11,16 +11,6 @@ constexpr std::string_view kDotOpening =
 constexpr std::string_view kDotLeaf = ", shape=plaintext";
 constexpr std::string_view kDotHighlight = R"(, style="rounded,filled", fillcolor="#ffd98a")";
 
-/// Printable text as the inside of a label, where Graphviz would read backslashes and HTML entities.
-std::string dot_escaped(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    if (c == '"' || c == '\\') escaped += '\\';
-    escaped += c == '&' ? "&amp;" : std::string_view(&c, 1);
-  }
-  return escaped;
-}
-
 std::string dot_node(std::string_view id, std::string_view upper, std::string_view lower, std::string_view look) {
   return fmt::format("  {} [label=\"{}{}{}\"{}];\n", id, dot_escaped(upper),
                      upper.empty() || lower.empty() ? "" : "\\n", dot_escaped(lower), look);
@@ -38,6 +28,15 @@ std::string dot_tree(const TreeView& view, size_t number) {
 }
 
 }  // namespace
+
+std::string dot_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (c == '"' || c == '\\') escaped += '\\';
+    escaped += c == '&' ? "&amp;" : std::string_view(&c, 1);
+  }
+  return escaped;
+}
 
 std::string trees_dot(std::span<const TreeView> views) {
   std::string dot(kDotOpening);

@@ -10,6 +10,8 @@ namespace earley::inline render {
 std::string trees_svg(std::span<const TreeView> views);
 std::string forest_svg(const Language& language, const ForestView& forest, std::string_view text);
 
+/// Printable text as the inside of a label, where Graphviz would read backslashes and HTML entities.
+std::string dot_escaped(std::string_view text);
 std::string trees_dot(std::span<const TreeView> views);
 std::string forest_dot(const Language& language, const ForestView& forest, std::string_view text);
 

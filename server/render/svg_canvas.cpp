@@ -42,7 +42,7 @@ SvgBox SvgBox::of(const ViewNode& node, std::string text) {
 
 double SvgBox::width() const {
   const size_t columns = display_width(name) + display_width(text) + (name.empty() || text.empty() ? 0 : 1);
-  return static_cast<double>(columns) * kSvgCharacterWidth + 2 * kSvgPadding;
+  return std::max(least_width, static_cast<double>(columns) * kSvgCharacterWidth + 2 * kSvgPadding);
 }
 
 void SvgCanvas::draw(const SvgBox& box) {

@@ -18,6 +18,7 @@ struct SvgBox {
   /// The middle of its top edge.
   double x = 0;
   double y = 0;
+  double least_width = 0;
 
   static constexpr double kHeight = 20;
   /// Between neighbours.

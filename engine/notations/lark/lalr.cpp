@@ -30,14 +30,15 @@ std::shared_ptr<const LrTables> LalrCache::shared_tables_for(SymbolId start, con
 
 std::vector<Conflict> collisions_in(const LrTables& tables, size_t most) {
   std::vector<Conflict> found;
-  std::set<std::pair<ProductionId, ProductionId>> pairs;
+  std::set<std::pair<Location, Location>> pairs;
+  const auto place_of = [&](Move move) { return tables.grammar().production(move.production).where; };
   // A half-typed rule must not change the parser that the file is taken to be for.
   const auto is_damaged = [&](Move move) {
     return tables.grammar().production(move.production).caveat == Caveat::Damaged;
   };
   tables.for_each_conflict([&](const Conflict& conflict) {
     if (!conflict.has_shift() && std::ranges::none_of(conflict.moves, is_damaged) &&
-        pairs.emplace(conflict.moves[0].production, conflict.moves[1].production).second) {
+        pairs.emplace(place_of(conflict.moves[0]), place_of(conflict.moves[1])).second) {
       found.push_back(conflict);
     }
     return found.size() < most;

@@ -30,7 +30,7 @@ class LalrCache {
   mutable LrRecipe recipe_{.unproductive = LrAutomaton::Unproductive::Keep};
 };
 
-/// The reduce/reduce conflicts, one for each pair of productions. Lark refuses a grammar that has one.
+/// The reduce/reduce conflicts, one for each pair of alternatives. Lark refuses a grammar that has one.
 std::vector<Conflict> collisions_in(const LrTables& tables, size_t most);
 
 }  // namespace earley::lark

@@ -71,6 +71,8 @@ class Lark final : public TableTool {
     return lalr().tables_for(start == kNone ? loaded().grammar().start : start, stop);
   }
 
+  bool refuses(const Conflict& conflict) const override { return !conflict.has_shift(); }
+
   Tree tree_of(const ParserTables& tables, std::span<const Move> moves, std::span<const Token> tokens) const override {
     return tree_of_moves(loaded().grammar(), tables, &lalr().expansion()->scripts, moves, tokens);
   }
@@ -78,6 +80,7 @@ class Lark final : public TableTool {
   ToolRun run(const ToolText& text) const override {
     const Meant meant = meant_for(text.lexer, text.names_its_lexer);
     if (meant == Meant::ForEarley) return Tool::run(text);
+    if (!lalr_builds()) return {.reason = "Lark builds no LALR parser from this file."};
     ToolRun by_lalr = passes_shared_tables(text) ? ToolRun{Answer::Yes} : TableTool::run(text);
     if (meant == Meant::ForLalr || by_lalr.accepts != Answer::No) return by_lalr;
     if (text.forest.root == kNone && !dynamic_lexer_accepts(text)) return by_lalr;
@@ -92,7 +95,7 @@ class Lark final : public TableTool {
 
   std::optional<ToolReading> reading(const Forest& forest, LexerKind lexer) const override {
     const Meant meant = meant_for(lexer, false);
-    if (meant == Meant::ForLalr) return TableTool::reading(forest, lexer);
+    if (meant == Meant::ForLalr) return lalr_builds() ? TableTool::reading(forest, lexer) : std::nullopt;
     if (!forest.may_fork || count_trees(forest).clamped < 2 || lalr().expansion() == nullptr) return std::nullopt;
     std::optional<ToolReading> by_earley = earley_reading(loaded(), *lalr().expansion(), forest);
     if (meant == Meant::ForEarley || !by_earley) return by_earley;
