@@ -22,6 +22,44 @@ constexpr size_t kLongestBnfName = 1'000;
 constexpr size_t kLongestBnfRegex = 3'000;
 constexpr int kWeightDigits = 12;
 
+/// Whether a group that opens with `rest`, after its bracket, has the `x` flag.
+bool is_verbose_group(std::string_view rest, bool outer) {
+  if (!rest.starts_with('?')) return outer;
+  const std::string_view flags = rest.substr(1, rest.find_first_not_of("aiLmsux-", 1) - 1);
+  const size_t flag = flags.find('x');
+  return flag == std::string_view::npos ? outer : flag < flags.find('-');
+}
+
+/// Drops the blanks and comments that the `x` flag allows, since a bnf regex has its blanks escaped and is one line.
+std::string without_regex_layout(std::string_view pattern) {
+  std::string kept;
+  std::vector<bool> is_verbose{is_verbose_group(pattern.substr(pattern.starts_with('(') ? 1 : pattern.size()), false) &&
+                               pattern.find(')') < pattern.find(':')};
+  size_t class_content = std::string_view::npos;
+  for (size_t at = 0; at < pattern.size(); ++at) {
+    const char c = pattern[at];
+    if (c == '\\') {
+      kept += pattern.substr(at++, 2);
+      continue;
+    }
+    if (class_content != std::string_view::npos) {
+      if (c == ']' && at > class_content) class_content = std::string_view::npos;
+    } else if (c == '[') {
+      class_content = at + (pattern.substr(at + 1).starts_with('^') ? 2 : 1);
+    } else if (c == '(') {
+      is_verbose.push_back(!pattern.substr(at).starts_with("(?#") &&
+                           is_verbose_group(pattern.substr(at + 1), is_verbose.back()));
+    } else if (c == ')' && is_verbose.size() > 1) {
+      is_verbose.pop_back();
+    } else if (is_verbose.back() && (c == '#' || is_space(c))) {
+      if (c == '#') at = std::min(pattern.find('\n', at), pattern.size());
+      continue;
+    }
+    kept += c;
+  }
+  return kept;
+}
+
 std::string bnf_regex(std::string_view pattern) {
   std::string written = "/";
   for (size_t index = 0; index < pattern.size(); ++index) {
@@ -106,7 +144,8 @@ BnfTerminals bnf_terminals(const Language& language) {
       if (whole.is_usable() && !whole.value.empty() && whole.value.size() <= kLongestBnfRegex) regex = whole.as_regex();
       if (regex && ignores_case) regex = "(?i:" + *regex + ")";
     }
-    terminals.texts.push_back(regex ? bnf_regex(*regex) : bnf_literal(text.value_or(symbol.name)));
+    terminals.texts.push_back(regex ? bnf_regex(without_regex_layout(*regex))
+                                    : bnf_literal(text.value_or(symbol.name)));
     terminals.is_placeholder[id] = !regex && !text;
   }
   return terminals;

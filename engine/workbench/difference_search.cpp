@@ -132,6 +132,10 @@ class DifferenceSearch {
 
   ComparedGrammar& other_than(const ComparedGrammar& one) { return one.side == Side::Old ? new_ : old_; }
   ComparedGrammar& owner_of(const Difference& difference) { return difference.side == Side::Old ? old_ : new_; }
+  /// Both read real text, or both the names of tokens.
+  bool reads_same_texts() const {
+    return old_.judge.language().lexer_kind().reads_names == new_.judge.language().lexer_kind().reads_names;
+  }
   bool is_before(uint64_t step) const {
     const bool has_enough =
         is_called_off_ || (options_.most_listed == 0 && result_.outcome == Outcome::SentenceDiffers);
@@ -335,7 +339,7 @@ class DifferenceSearch {
     tokens_always_agreed_ = false;
     const Difference found{Outcome::SentenceDiffers, own.side, {terminals}};
     const Cause cause = cause_in(own, own_parse);
-    if (!is_wanted(found, cause) || (pair_.has_texts && check_texts(own, found, cause))) return true;
+    if (!is_wanted(found, cause) || (reads_same_texts() && check_texts(own, found, cause))) return true;
     // With no text, a terminal that has no partner may be the other lexer's under another name.
     if (other_parse.outcome == Parse::Outcome::Rejected && (is_paired || !pair_.has_texts)) {
       record(found, cause);

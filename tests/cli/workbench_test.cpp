@@ -93,6 +93,12 @@ TEST_CASE("cnf's notes are about the rule that it starts from, and no stage drop
   CHECK(shell.run({"cnf", "G.g4", "--show-steps", "--json"}).rows().at(0)["step"] == "eof");
 }
 
+TEST_CASE("cnf writes a verbose regex without its blanks and comments") {
+  Shell shell;
+  shell.write("a.lark", "start: /a [ #] # why (\n \\  b/x\n");
+  CHECK(shell.run({"cnf", "a.lark"}).out.ends_with("start -> /(?x:a[\\x20#]\\x20b)/\n"));
+}
+
 TEST_CASE("generate prints a sentence a line") {
   Shell shell;
   shell.write("a.g", kSums);

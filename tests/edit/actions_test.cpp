@@ -271,6 +271,8 @@ TEST_CASE("indirect left recursion is folded into direct") {
       "=== t.g4\ngrammar t;\ns: e call? EOF;\ne: e '(' ')' # Call | N # Number;\ncall: e '(' ')';\nN: [0-9];\n");
   check_action("direct", "=== t.g4\ngrammar t;\n‸e: (e '.')? N;\nN: [0-9];\n",
                "=== t.g4\ngrammar t;\ne: e '.' N | N;\nN: [0-9];\n");
+  check_action("direct", "=== t.g4\ngrammar t;\n‸e: (add | sub)? N;\nadd: e '+';\nsub: e '-';\nN: [0-9];\n",
+               "=== t.g4\ngrammar t;\ne: e '+' N | e '-' N | N;\nN: [0-9];\n");
   CHECK(refusal_of("direct", "‸E -> E + n | n\n") == "not offered");
 }
 

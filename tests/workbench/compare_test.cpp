@@ -152,6 +152,13 @@ TEST_CASE("a proof covers each of bison's start symbols, and %dprec counts") {
   CHECK(compared(glr("%dprec 2"), glr(""), "a.y", "b.y").outcome == Outcome::TreesDiffer);
 }
 
+TEST_CASE("a witness in token names is one that the other grammar rejects") {
+  const Comparison result =
+      compared("%token N \"n\"\n%%\ns: N | 'x' \"n\";\n", "%token N\n%%\ns: N | 'x' \"n\";\n", "a.y", "b.y");
+  CHECK(result.witness.text == "x N");
+  CHECK(result.gained.empty());
+}
+
 TEST_CASE("a proof covers every entry") {
   const auto against = [](const std::string& other) {
     return compared("grammar G; s: 'a' 'b' EOF; t: 'a' EOF;", "grammar G; s: 'a' 'b' EOF; " + other, "G.g4", "G.g4");

@@ -18,6 +18,7 @@
 
 #include "engine/edit/actions/phrases.h"
 #include "engine/grammar/relations.h"
+#include "engine/text/characters.h"
 #include "engine/text/display.h"
 
 namespace earley::editing {
@@ -94,6 +95,14 @@ class LeftCycle {
   const EditContext& context_;
   std::set<RuleId> nullable_;
 };
+
+bool has_word(std::string_view text, std::string_view word) {
+  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const size_t end = at + word.size();
+    if ((at == 0 || !is_name_part(text[at - 1])) && (end == text.size() || !is_name_part(text[end]))) return true;
+  }
+  return false;
+}
 
 enum class Goal : uint8_t { NoRecursion, DirectRecursion };
 
@@ -234,29 +243,22 @@ class Unwinder {
   std::set<RuleId> rules_left_unused() const {
     std::set<RuleId> unused;
     for (const RuleId rule : cycle_.rules) {
-      if (rule != target_ && can_be_removed(context_, rule) && !is_used_after_the_start(rule)) unused.insert(rule);
+      if (rule != target_ && can_be_removed(context_, rule)) unused.insert(rule);
     }
-    // A rule that stays as it is goes on using those that it starts with.
-    const auto is_still_used = [&](RuleId rule) {
-      return std::ranges::any_of(context_.index.names()[rule].occurrences, [&](const Occurrence* use) {
-        if (use->role != Occurrence::Role::Use || unused.contains(use->owner)) return false;
-        return !rewritten_.contains(use->owner) || std::ranges::any_of(settled_.at(use->owner), [&](const Phrase& one) {
-          return first_rule_of(one) == rule;
-        });
-      });
-    };
-    for (auto used = unused.begin(); (used = std::ranges::find_if(unused, is_still_used)) != unused.end();)
+    const auto is_used = [&](RuleId rule) { return is_used_outside(rule, unused); };
+    for (auto used = unused.begin(); (used = std::ranges::find_if(unused, is_used)) != unused.end();)
       unused.erase(used);
     return unused;
   }
 
-  /// Whether a rule of the cycle uses it other than as the first item of an alternative. Such a use is copied as it is.
-  bool is_used_after_the_start(RuleId rule) const {
+  bool is_used_outside(RuleId rule, const std::set<RuleId>& gone) const {
+    const auto has_name = [&](const Branch& branch) { return has_word(branch.text, name_of(rule)); };
+    for (const auto& [user, tails] : rewritten_) {
+      if (!gone.contains(user) && std::ranges::any_of(branches_of(context_, settled_.at(user)), has_name)) return true;
+      if (!tails.empty() && std::ranges::any_of(tails.front().branches, has_name)) return true;
+    }
     return std::ranges::any_of(context_.index.names()[rule].occurrences, [&](const Occurrence* use) {
-      if (use->role != Occurrence::Role::Use || !cycle_.rules.contains(use->owner)) return false;
-      return std::ranges::none_of(context_.syntax.rules[use->owner].alternatives, [&](const Alternative& one) {
-        return !one.items.empty() && one.items.front().where.span == context_.index.with_brackets(*use);
-      });
+      return use->role == Occurrence::Role::Use && !gone.contains(use->owner) && !rewritten_.contains(use->owner);
     });
   }
 
