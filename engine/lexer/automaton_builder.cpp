@@ -146,7 +146,7 @@ uint32_t AutomatonBuilder::add_body(const Rule& rule) {
     const bool is_tail = starts_with_itself(alternative);
     const uint32_t way = add_sequence(std::span(alternative.items).subspan(is_tail ? 1 : 0), {0, kNone}, end);
     (is_tail ? tails : ways).push_back(way);
-    if (rule.kind == Rule::Kind::Token) note_retyping(alternative, way);
+    if (rule.kind == Rule::Kind::Token) note_commands(rule, alternative, way);
   }
   if (!tails.empty()) {
     const uint32_t body = add_choice(tails);
@@ -155,11 +155,17 @@ uint32_t AutomatonBuilder::add_body(const Rule& rule) {
   return add_choice(ways);
 }
 
-void AutomatonBuilder::note_retyping(const Alternative& alternative, uint32_t node) {
+void AutomatonBuilder::note_commands(const Rule& rule, const Alternative& alternative, uint32_t node) {
   using Command = LexerCommand::Kind;
+  const bool goes_on = std::ranges::count(alternative.commands, Command::More, &LexerCommand::kind) > 0;
   for (const LexerCommand& command : alternative.commands) {
-    if (command.kind == Command::SetType) automaton_.retyped.push_back({argument_of(command), node});
-    if (command.kind == Command::Skip || command.kind == Command::Hide) automaton_.retyped.push_back({kNone, node});
+    const uint32_t mode = rule.mode.empty() ? 0 : mode_number(rule.mode);
+    if (command.kind == Command::SetType) automaton_.retyped.push_back({argument_of(command), node, mode});
+    if (command.kind == Command::Skip || command.kind == Command::Hide)
+      automaton_.retyped.push_back({kNone, node, mode});
+    if (goes_on && (command.kind == Command::SetMode || command.kind == Command::PushMode)) {
+      automaton_.openers.push_back({argument_of(command), node});
+    }
   }
 }
 

@@ -53,7 +53,7 @@ class AutomatonBuilder {
   uint32_t add_routine(uint32_t start, RuleId rule);
   uint32_t start_of(uint32_t routine);
   uint32_t add_body(const Rule& rule);
-  void note_retyping(const Alternative& alternative, uint32_t node);
+  void note_commands(const Rule& rule, const Alternative& alternative, uint32_t node);
 
   uint32_t add(const Expression& expression, uint32_t next);
   uint32_t add_sequence(std::span<const Expression> items, Span span, uint32_t next);

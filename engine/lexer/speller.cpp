@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <iterator>
 #include <map>
 #include <random>
 
@@ -141,11 +140,12 @@ class Speller::Examples {
     Texts& texts = known->second;
     if (const EntryId entry = entry_of(terminal); entry != kNone) {
       const auto literal = automaton_.literal_of(entry);
-      texts =
-          literal && !literal->text.empty() ? Texts{literal->text} : maker_.examples_of(automaton_.entries[entry].node);
+      const TokenEntry& token = automaton_.entries[entry];
+      add_opened(literal && !literal->text.empty() ? Texts{literal->text} : maker_.examples_of(token.node), token.mode,
+                 texts);
     }
     for (const TokenAutomaton::Retyped& way : automaton_.retyped) {
-      if (way.terminal == terminal) std::ranges::copy(maker_.examples_of(way.node), std::back_inserter(texts));
+      if (way.terminal == terminal) add_opened(maker_.examples_of(way.node), way.mode, texts);
     }
     return texts;
   }
@@ -173,6 +173,15 @@ class Speller::Examples {
   EntryId entry_of(SymbolId terminal) const {
     const auto found = std::ranges::lower_bound(entries_, std::pair<uint32_t, uint32_t>(terminal, 0));
     return found != entries_.end() && found->first == terminal ? found->second : kNone;
+  }
+
+  /// In a mode that `more` leads to, a rule matches only the end of its token.
+  void add_opened(const Texts& ends, uint32_t mode, Texts& texts) {
+    if (const auto opener = std::ranges::find(automaton_.openers, mode, &TokenAutomaton::Opener::mode);
+        opener != automaton_.openers.end()) {
+      for (const std::string& end : ends) texts.push_back(maker_.plainest_of(opener->node) + end);
+    }
+    texts.insert(texts.end(), ends.begin(), ends.end());
   }
 
   void add_separator(uint32_t node) {

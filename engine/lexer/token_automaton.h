@@ -118,6 +118,12 @@ struct TokenAutomaton {
   struct Retyped {
     SymbolId terminal;
     uint32_t node;
+    uint32_t mode;
+  };
+  /// An alternative that starts a token with `more`, and leaves the rest of it to a mode.
+  struct Opener {
+    uint32_t mode;
+    uint32_t node;
   };
   /// The text of a token that is one literal.
   struct Literal {
@@ -141,6 +147,7 @@ struct TokenAutomaton {
   std::vector<Command> commands;
   std::vector<Pattern> patterns;
   std::vector<Retyped> retyped;
+  std::vector<Opener> openers;
 
   IdRange<EntryId> entry_ids() const { return {0, static_cast<uint32_t>(entries.size())}; }
 

@@ -15,24 +15,6 @@ constexpr size_t kWordsPerWideStep = 8;
 constexpr uint64_t kStepsPerThread = 20;
 constexpr uint64_t kStepsPerState = 32;
 
-/// A set that allocates nothing while it is empty, as it stays for most characters.
-class Visited {
- public:
-  using Key = std::array<uint32_t, 4>;
-
-  /// Returns whether it is new.
-  bool add(const Key& key) {
-    const uint64_t hash = mix_hash(mix_hash(uint64_t{key[0]} << 32 | key[1], key[2]), key[3]);
-    const bool is_new = index_.add(hash, [&](uint32_t id) { return keys_[id] == key; }).is_new;
-    if (is_new) keys_.push_back(key);
-    return is_new;
-  }
-
- private:
-  HashIndex index_;
-  std::vector<Key> keys_;
-};
-
 }  // namespace
 
 /// Gathers the threads of one state: it follows each new thread to all the places where it has to read.
@@ -51,8 +33,7 @@ class TokenDfa::Closure {
       pending_.pop_back();
       if (nodes_[thread.node].kind == Node::LazyRepeat) thread.is_lazy = 1;
       if (is_cut_off(thread)) continue;
-      // Of two threads that differ only in their commands, the later could never be the one that is taken.
-      if (visited_.add({thread.node, thread.stack, thread.entry, thread.is_lazy})) follow(thread);
+      if (is_new(thread)) follow(thread);
     }
   }
 
@@ -90,6 +71,15 @@ class TokenDfa::Closure {
 
   bool has_matched(uint32_t entry) const { return !matched_.empty() && matched_.back() == entry; }
   bool is_cut_off(const Thread& thread) const { return thread.is_lazy != 0 && has_matched(thread.entry); }
+
+  /// Of two threads that differ only in their commands, the later could never be the one that is taken.
+  bool is_new(const Thread& thread) {
+    const std::array key{thread.node, thread.stack, thread.entry, thread.is_lazy};
+    const uint64_t hash = mix_hash(mix_hash(uint64_t{key[0]} << 32 | key[1], key[2]), key[3]);
+    const bool is_added = visited_index_.add(hash, [&](uint32_t id) { return visited_[id] == key; }).is_new;
+    if (is_added) visited_.push_back(key);
+    return is_added;
+  }
 
   void follow(Thread thread) {
     const TokenNode& node = nodes_[thread.node];
@@ -148,7 +138,7 @@ class TokenDfa::Closure {
       SequenceSet& stacks = dfa_.stacks_;
       thread.stack =
           stacks.add(std::array{stacks.add(sides[0].words()).id, stacks.add(sides[1].words()).id, thread.stack}).id;
-      if (visited_.add({thread.node, thread.stack, thread.entry, thread.is_lazy})) keep(thread);
+      if (is_new(thread)) keep(thread);
     }
     return !sides[0].matched_.empty() && sides[1].matched_.empty();
   }
@@ -182,7 +172,8 @@ class TokenDfa::Closure {
   std::vector<uint32_t> alive_;
   std::vector<uint32_t> matched_;
   uint32_t first_commands_ = 0;
-  Visited visited_;
+  HashIndex visited_index_;
+  std::vector<std::array<uint32_t, 4>> visited_;
 };
 
 TokenDfa::TokenDfa(const TokenAutomaton& automaton) : automaton_(&automaton), tester_(automaton.sets) {

@@ -71,7 +71,8 @@ class TokenDfa {
       State next = kNone;
       while (offset < text.size() && (next = row[column_of(text[offset])]) == state) ++offset;
       if (row[kMatchedEntry] != kNone) best = {row[kMatchedEntry], offset, row[kMatchedCommands]};
-      if (next == kDead && offset - best.end <= kFreeLookAhead && best.entry != kNone) return best;
+      if (next == kDead && best.entry == kNone) return {kNone, offset};
+      if (next == kDead && offset - best.end <= kFreeLookAhead) return best;
       if (next == kDead || next == kNone || offset == text.size()) {
         if (!go_on_slowly(state, text, offset, best, budget)) return best;
       } else {

@@ -62,6 +62,10 @@ class OverlapFinder {
   SymbolId terminal_of(EntryId entry) const { return automaton_.entries[entry].terminal; }
 
   void add_shared(EntryId one, EntryId other, const std::string& text) {
+    for (const auto& [ignored, token] : {std::pair(one, other), std::pair(other, one)}) {
+      if (automaton_.entries[ignored].is_ignored && terminal_of(token) != kNone)
+        overlaps_.divisible[terminal_of(token)].push_back(text);
+    }
     if (terminal_of(one) == kNone || terminal_of(other) == kNone) return;
     overlaps_.shared[terminal_of(one)][terminal_of(other)] = overlaps_.shared[terminal_of(other)][terminal_of(one)] =
         text;

@@ -17,8 +17,8 @@ struct TokenOverlaps {
   bool are_possible = true;
   /// For each two terminals that share a text, a shortest one. Each pair is there both ways round.
   std::map<SymbolId, std::map<SymbolId, std::string>> shared;
-  /// By terminal: some of its texts that are several tokens too, as `12ab` is one `[0-9a-f]{4}`, or a number and a
-  /// word.
+  /// By terminal: some of its texts that can be ignored, or are several tokens too, as `12ab` is one `[0-9a-f]{4}`, or
+  /// a number and a word.
   std::map<SymbolId, std::vector<std::string>> divisible;
 };
 

@@ -165,5 +165,12 @@ TEST_CASE("a token is spelled even if other tokens take all of its plain texts")
   CHECK(spelled(*late, "RARE") == "q");
 }
 
+TEST_CASE("a token that `more` puts together is spelled whole") {
+  const auto language = load(
+      "parser grammar P; options { tokenVocab = L; } s: TEXT;", "P.g4",
+      {{"L.g4", "lexer grammar L; OPEN: '<' -> more, pushMode(M); mode M; TEXT: '>' -> popMode; PART: . -> more;"}});
+  CHECK(spelled(*language, "TEXT") == "<>");
+}
+
 }  // namespace
 }  // namespace earley::testing

@@ -49,6 +49,34 @@ TEST_CASE("one token overlaps several in a row") {
         Texts{"11111f"});
 }
 
+TEST_CASE("a token overlaps what is ignored") {
+  CHECK(texts_with_two_cuts("// @lexer dynamic\nstart: \"x\" TAG?\nTAG: /#[a-q]/\n%ignore /#[q-z]/", "t.lark") ==
+        Texts{"x#q"});
+}
+
+/// Whether two of its trees have different tokens. The grammars below are unambiguous for any one cut.
+bool has_two_cuts(const Language& language, const std::string& text) {
+  const std::string count = parses(language, text);
+  return count != "0" && count != "1";
+}
+
+TEST_CASE("a grammar of random patterns is found out if a short text has two cuts") {
+  const TokenParts parts{{"a", "q", "z", "[a-q]", "[q-z]", "[a-z]"}, {"+", "{2}"}, "(?:", ""};
+  const Texts texts = all_texts({"a", "q", "z"}, 5);
+  std::mt19937 random(6);
+  size_t ambiguous_count = 0;
+  for (int round = 0; round < 600; ++round) {
+    std::string grammar = "// @lexer dynamic\nstart: A B | C D\n";
+    for (const char name : {'A', 'B', 'C', 'D'})
+      grammar += fmt::format("{}: /{}/\n", name, random_definition(parts, random, 1));
+    const auto language = load(grammar, "t.lark");
+    if (std::ranges::none_of(texts, [&](const std::string& text) { return has_two_cuts(*language, text); })) continue;
+    ++ambiguous_count;
+    CHECK_MESSAGE(!texts_with_two_cuts(grammar, "t.lark").empty(), grammar);
+  }
+  CHECK(ambiguous_count > 1000);
+}
+
 TEST_CASE("two random patterns are found to overlap just when a short text matches both") {
   const TokenParts parts{{"a", "b", "c", "[ab]", "[bc]"}, {"+", "{2}"}, "(?:", ""};
   const Texts texts = all_texts({"a", "b", "c"}, 4);

@@ -150,12 +150,12 @@ class TextScanner final : public Scanner {
     return end;
   }
 
-  void add_matches(uint32_t offset, std::vector<Token>& tokens) {
+  [[gnu::always_inline]] void add_matches(uint32_t offset, std::vector<Token>& tokens) {
     const std::string_view text = cuts_words_ ? text_ : text_.substr(0, word_end(offset));
     if (offset == text.size()) return;
     const auto add = [&](uint32_t end, SymbolId terminal) {
       if (end > offset && end != kNone && (cuts_words_ || end == text.size()))
-        tokens.push_back({terminal, {offset, end}});
+        tokens.emplace_back() = {terminal, {offset, end}};
     };
     terminals_.literals.for_each_at(text, offset, add);
     for (const EntryId entry : terminals_.patterns.starting_with(text[offset])) {
@@ -166,10 +166,13 @@ class TextScanner final : public Scanner {
     }
   }
 
-  void find_tokens(uint32_t offset) {
+  [[gnu::always_inline]] void find_tokens(uint32_t offset) {
     contested_end_ = kNone;
     add_matches(offset, tokens_);
-    if (tokens_.size() < 2) return;
+    if (tokens_.size() > 1) choose_among_tokens(offset);
+  }
+
+  [[gnu::noinline]] void choose_among_tokens(uint32_t offset) {
     if (inquiry_ != nullptr && inquiry_->overruled_at == offset) {
       std::erase_if(tokens_,
                     [&](const Token& token) { return terminals_.entry_of[token.terminal] != inquiry_->overruling; });
