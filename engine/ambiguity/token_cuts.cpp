@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
+#include <iterator>
 #include <map>
 
 #include "engine/ambiguity/candidate.h"
@@ -20,6 +20,9 @@ namespace {
 
 constexpr uint32_t kCutPasses = 24;
 constexpr size_t kLongestCutSentence = 60;
+/// Tokens in a row whose texts are chosen together.
+constexpr size_t kLongestRecutRun = 3;
+constexpr size_t kMostTurnsPerText = 8;
 constexpr uint64_t kStepsPerScannedByte = 60;
 
 using Cut = std::vector<Token>;
@@ -76,10 +79,10 @@ class SwappingScanner final : public Scanner {
 
 class CutSearch {
  public:
-  CutSearch(const Language& language, TokenOverlaps overlaps, StepBudget& budget)
+  CutSearch(const Language& language, TokenOverlaps& overlaps, StepBudget& budget)
       : language_(language),
         grammar_(language.grammar()),
-        overlaps_(std::move(overlaps)),
+        overlaps_(overlaps),
         budget_(budget),
         parser_(language),
         reservations_(language),
@@ -98,11 +101,13 @@ class CutSearch {
         const std::optional<Candidate> sentence = lift(rules, {lhs, *tokens});
         if (!sentence) continue;
         try_sentence(*sentence, pass / 2);
-        try_overlaps(*sentence, pass);
+        try_other_cuts(*sentence);
+        if (!has_shared_text(*sentence)) continue;
+        try_shared_texts(*sentence, pass);
         // The other token may belong to a rule far away.
-        const std::optional<Candidate> whole = has_overlap(*sentence) ? lift(used, *sentence) : std::nullopt;
+        const std::optional<Candidate> whole = lift(used, *sentence);
         if (whole && whole->symbol != sentence->symbol && whole->tokens.size() <= kLongestCutSentence)
-          try_overlaps(*whole, pass);
+          try_shared_texts(*whole, pass);
       }
     }
     std::vector<TokenAmbiguity> all;
@@ -119,21 +124,24 @@ class CutSearch {
     try_spelled(sentence, {}, seed);
   }
 
-  bool has_overlap(const Candidate& sentence) const {
-    return std::ranges::any_of(sentence.tokens, [&](SymbolId token) {
-      return overlaps_.shared.contains(token) || overlaps_.divisible.contains(token);
-    });
+  bool has_shared_text(const Candidate& sentence) const {
+    return std::ranges::any_of(sentence.tokens, [&](SymbolId token) { return !overlaps_.shared_with(token).empty(); });
   }
 
-  void try_overlaps(const Candidate& sentence, uint32_t pass) {
-    if (!has_overlap(sentence)) return;
-    try_shared_texts(sentence, pass);
-    for (size_t index = 0; index < sentence.tokens.size() && !budget_.exhausted(); ++index) {
-      const auto divisible = overlaps_.divisible.find(sentence.tokens[index]);
-      if (divisible == overlaps_.divisible.end() || pass >= divisible->second.size()) continue;
-      std::vector<std::string> texts(index + 1);
-      texts[index] = divisible->second[pass];
-      try_spelled(sentence, texts, 0);
+  /// Each run of tokens gets one more of its texts each time that it comes up.
+  void try_other_cuts(const Candidate& sentence) {
+    const std::span<const SymbolId> tokens = sentence.tokens;
+    for (size_t first = 0; first < tokens.size() && !language_.lexer_kind().reads_words; ++first) {
+      for (size_t length = 1; length <= std::min(kLongestRecutRun, tokens.size() - first) && !budget_.exhausted();
+           ++length) {
+        const std::vector<TokenOverlaps::Texts>& ways = overlaps_.recuttable_texts(tokens.subspan(first, length));
+        if (ways.empty()) continue;
+        const uint32_t turn = turns_[{sentence.symbol, &ways}]++;
+        if (turn >= kMostTurnsPerText * ways.size()) continue;
+        std::vector<std::string> texts(first);
+        std::ranges::copy(ways[turn % ways.size()], std::back_inserter(texts));
+        try_spelled(sentence, texts, 0);
+      }
     }
   }
 
@@ -142,10 +150,8 @@ class CutSearch {
     size_t swap_count = 0;
     for (const SymbolId token : sentence.tokens) {
       offers.push_back({token});
-      const auto shared = overlaps_.shared.find(token);
-      if (shared == overlaps_.shared.end()) continue;
-      budget_.spend(shared->second.size());
-      for (const auto& [other, text] : shared->second) {
+      budget_.spend(overlaps_.shared_with(token).size());
+      for (const auto& [other, text] : overlaps_.shared_with(token)) {
         // One parse shows one swap, so later passes leave some out: a swap that no text bears out must not hide others.
         if (found_.contains(std::minmax(token, other)) || (pass % 2 == 1 && random_below(random_, 2) == 0)) continue;
         offers.back().push_back(other);
@@ -161,7 +167,7 @@ class CutSearch {
       std::vector<std::string> texts(cut.size());
       for (size_t index = 0; index < cut.size(); ++index) {
         const SymbolId token = sentence.tokens[index];
-        if (cut[index].terminal != token) texts[index] = overlaps_.shared[token][cut[index].terminal];
+        if (cut[index].terminal != token) texts[index] = overlaps_.shared_with(token).at(cut[index].terminal);
       }
       if (!std::ranges::all_of(texts, &std::string::empty)) try_spelled(sentence, texts, 0);
     }
@@ -206,13 +212,15 @@ class CutSearch {
 
   const Language& language_;
   const Grammar& grammar_;
-  TokenOverlaps overlaps_;
+  TokenOverlaps& overlaps_;
   StepBudget& budget_;
   TextParser parser_;
   Reservations reservations_;
   RandomSentences sentences_;
   std::mt19937_64 random_;
   SequenceSet tried_;
+  /// For a rule and the texts of a run: how many have been tried.
+  std::map<std::pair<SymbolId, const std::vector<TokenOverlaps::Texts>*>, uint32_t> turns_;
   std::map<std::pair<SymbolId, SymbolId>, TokenAmbiguity> found_;
 };
 
@@ -221,16 +229,9 @@ class CutSearch {
 std::vector<TokenAmbiguity> find_token_ambiguities(const Language& language, StepBudget& budget) {
   const LexerKind kind = language.lexer_kind();
   if (kind.reads_names || kind.tokens_compete) return {};
-  TokenOverlaps overlaps;
-  bool is_cut_short = false;
-  budget.lend(budget.left() / 2, [&](StepBudget& share) {
-    overlaps = find_overlaps(*language.lexer().automaton(), share);
-    is_cut_short = share.exhausted();
-  });
-  // No token is a part of a word there.
-  if (kind.reads_words) overlaps.divisible.clear();
-  if (!is_cut_short && (kind.reads_words ? overlaps.shared.empty() : !overlaps.are_possible)) return {};
-  return CutSearch(language, std::move(overlaps), budget).run();
+  TokenOverlaps overlaps(*language.lexer().automaton(), budget);
+  if (!(kind.reads_words ? overlaps.may_share_a_text() : overlaps.are_possible())) return {};
+  return CutSearch(language, overlaps, budget).run();
 }
 
 }  // namespace earley::inline ambiguity

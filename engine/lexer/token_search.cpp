@@ -23,8 +23,7 @@ TokenSearch::TokenSearch(const TokenAutomaton& automaton, StepBudget& budget, st
       examples_(automaton),
       make_alphabet_(std::move(alphabet)) {}
 
-TextFinding TokenSearch::find(DfaPlace one, DfaPlace other, const Judge& judge,
-                              const std::function<bool(DfaPlace one, const std::string& text)>& on_found) {
+TextFinding TokenSearch::find(DfaPlace one, DfaPlace other, const Judge& judge, const FoundHandler& on_found) {
   if (alphabet_.empty())
     alphabet_ = (make_alphabet_ ? make_alphabet_() : alphabet_of(std::array{&automaton_})) + TokenDfa::kEnd;
   struct Visit {
@@ -48,7 +47,8 @@ TextFinding TokenSearch::find(DfaPlace one, DfaPlace other, const Judge& judge,
       return {.is_decided = false};
     const Visit visit = visits[index];
     const Look look = judge({one.dfa, visit.one}, {other.dfa, visit.other});
-    if (look == Look::Found && !(on_found && on_found({one.dfa, visit.one}, text_to(index)))) return {text_to(index)};
+    if (look == Look::Found && !on_found) return {text_to(index)};
+    if (look == Look::Found) on_found({one.dfa, visit.one}, {other.dfa, visit.other}, text_to(index));
     if (look == Look::Leave || visit.character == TokenDfa::kEnd) continue;
     for (const char32_t character : alphabet_) {
       const TokenDfa::State next = one.dfa->step(visit.one, character, budget_);

@@ -38,6 +38,7 @@ struct DfaPlace {
   TokenDfa::State state;
 
   bool has_match() const { return dfa->has_match(state); }
+  bool has_threads() const { return dfa->has_threads(state); }
 };
 
 /// For one thread. One question takes a bounded share of the budget, since recursive tokens have no end of states.
@@ -45,6 +46,9 @@ class TokenSearch {
  public:
   enum class Look : uint8_t { GoOn, Found, Leave };
   using Judge = std::function<Look(DfaPlace one, DfaPlace other)>;
+
+  /// Gets each text that the judge wants, in place of the search ending at the first.
+  using FoundHandler = std::function<void(DfaPlace one, DfaPlace other, const std::string& text)>;
 
   /// What another token does to the one in question, where it matches.
   enum class Rivalry : uint8_t { None, TakesSameText, TakesAnyPrefix };
@@ -66,9 +70,8 @@ class TokenSearch {
   DfaPlace start_of(EntryId entry) { return {&dfa_, dfa_.start_of_entry(entry, budget_)}; }
   DfaPlace after(DfaPlace place, std::string_view text);
 
-  /// The plainest of the shortest texts that `one` can still read and that `judge` wants. `on_found` may ask for more.
-  TextFinding find(DfaPlace one, DfaPlace other, const Judge& judge,
-                   const std::function<bool(DfaPlace one, const std::string& text)>& on_found = {});
+  /// The plainest of the shortest texts that `one` can still read and that `judge` wants.
+  TextFinding find(DfaPlace one, DfaPlace other, const Judge& judge, const FoundHandler& on_found = {});
 
   /// A text that both match.
   TextFinding shared_text(EntryId one, EntryId other);

@@ -60,9 +60,11 @@ TerminalPairing pair_terminals(const Language& old_language, const Language& new
   TerminalPairing pairing{std::vector<SymbolId>(old_language.grammar().terminal_count(), kNone),
                           std::vector<SymbolId>(new_language.grammar().terminal_count(), kNone)};
   pairing.old_to_new[kEndOfInput] = pairing.new_to_old[kEndOfInput] = kEndOfInput;
-  for (const auto key : {name_and_spelling_key, spelling_key, name_key}) {
-    pair_by(key, old_language, new_language, pairing);
-  }
+  pair_by(name_and_spelling_key, old_language, new_language, pairing);
+  // In a text of names, `N` is still `N` once its alias is gone.
+  const bool are_names = old_language.lexer_kind().reads_names && new_language.lexer_kind().reads_names;
+  pair_by(are_names ? name_key : spelling_key, old_language, new_language, pairing);
+  pair_by(are_names ? spelling_key : name_key, old_language, new_language, pairing);
   // What is left has another name in each, and is no single literal or pattern.
   const std::vector<EntryId> old_entries = entries_of(old_language);
   const std::vector<EntryId> new_entries = entries_of(new_language);
