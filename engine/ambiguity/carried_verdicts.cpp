@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/ambiguity/correspondence.h"
+#include "engine/syntax/import_place.h"
 
 namespace earley::inline ambiguity {
 namespace {
@@ -32,7 +33,7 @@ class VerdictCarrier {
         has_same_lexer_(match_.has_same_lexer()),
         carried_(undecided(edited, reason)) {}
 
-  Verdicts run() && {
+  Verdicts run(const std::optional<StandingConflicts>& newest) && {
     if (!match_.has_same_precedence()) return std::move(carried_);
     find_changes();
     carry_sources();
@@ -41,6 +42,7 @@ class VerdictCarrier {
     for (TokenAmbiguity ambiguity : found_.token_ambiguities) {
       if (carry(ambiguity)) carried_.token_ambiguities.push_back(std::move(ambiguity));
     }
+    carry_conflicts(newest);
     for (Diagnostic diagnostic : found_.diagnostics) {
       if (still_applies(diagnostic) && carry(diagnostic)) carried_.diagnostics.push_back(std::move(diagnostic));
     }
@@ -94,12 +96,24 @@ class VerdictCarrier {
     if ((!verdict.flaw || carry(*verdict.flaw)) && carry(verdict)) carried_.grammar = std::move(verdict);
   }
 
+  void carry_conflicts(const std::optional<StandingConflicts>& newest) {
+    for (ExplainedConflict conflict : found_.conflicts) {
+      const std::optional<Location> warned_at = in_main_file(searched_.syntax(), conflict.sides[1].move.where);
+      if (newest && !newest->names.contains({conflict.rule, conflict.token, conflict.kind})) continue;
+      if (!carry(conflict.sides[0].move.where) || !carry(conflict.sides[1].move.where)) continue;
+      if (conflict.source != kNone) conflict.source = match_.symbol(conflict.source);
+      if (warned_at && (!newest || newest->are_news)) lasting_conflicts_.insert(*warned_at);
+      carried_.conflicts.push_back(std::move(conflict));
+    }
+  }
+
   bool inherits_still(const RuleVerdict& verdict, SymbolId now) const {
     const SymbolId source = verdict.source == kNone ? kNone : match_.symbol(verdict.source);
     return source != kNone && carried_.rules[source].is_source() && reaches_source_[now];
   }
 
   bool still_applies(const Diagnostic& diagnostic) const {
+    if (diagnostic.code == "conflict") return lasting_conflicts_.contains(diagnostic.where);
     if (diagnostic.code == "ambiguous-token")
       return carried_.token_ambiguities.size() == found_.token_ambiguities.size();
     const RuleId rule = match_.rule_around(diagnostic.where);
@@ -177,18 +191,45 @@ class VerdictCarrier {
   /// Numbered as in the searched language.
   std::vector<bool> has_change_below_;
   std::set<RuleId> lasting_sources_;
+  std::set<Location> lasting_conflicts_;
   /// Numbered as in the edited language.
   std::vector<bool> reaches_source_;
 };
 
 }  // namespace
 
+std::optional<StandingConflicts> standing_conflicts(const Language& language, const ToolBuild& build,
+                                                    const std::stop_token& stop) {
+  if (language.grammar().start == kNone || language.has_errors()) return std::nullopt;
+  StandingConflicts standing{.are_news = build.warns_of_conflicts};
+  if (language.tool().parser() == ParserKind::Earley) return standing;
+  const std::shared_ptr<const ParserTables> tables = language.tool().tables(kNone, stop);
+  if (!tables) return std::nullopt;
+  if (!tables->has_choices()) return standing;
+  const Grammar& grammar = tables->grammar();
+  tables->for_each_conflict([&](const Conflict& conflict) {
+    if (++standing.count <= kMaxListedConflicts) {
+      standing.names.emplace(grammar.symbol(grammar.production(conflict.moves[1].production).lhs).name,
+                             grammar.symbol(conflict.terminal).name, tables->name_of(conflict));
+    }
+    return !stop.stop_requested();
+  });
+  return standing;
+}
+
+void borrow_conflicts(Verdicts& incomplete, const Verdicts& carried) {
+  incomplete.conflicts = carried.conflicts;
+  for (const Diagnostic& diagnostic : carried.diagnostics) {
+    if (diagnostic.code == "conflict") incomplete.diagnostics.push_back(diagnostic);
+  }
+}
+
 Verdicts carry_verdicts(const Language& searched, const Verdicts& verdicts, const Language& edited,
-                        const std::string& reason) {
+                        const std::string& reason, const std::optional<StandingConflicts>& newest) {
   if (searched.grammar().start == kNone || edited.grammar().start == kNone) {
     return undecided(edited, reason);
   }
-  return VerdictCarrier(searched, verdicts, edited, reason).run();
+  return VerdictCarrier(searched, verdicts, edited, reason).run(newest);
 }
 
 }  // namespace earley::inline ambiguity

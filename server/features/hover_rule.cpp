@@ -7,6 +7,7 @@
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "server/features/hover.h"
+#include "server/features/rule_conflicts.h"
 #include "server/features/status.h"
 #include "server/features/targets.h"
 #include "server/render/folded_view.h"
@@ -20,6 +21,7 @@ constexpr size_t kHoverValueLength = 70;
 constexpr size_t kHoverSentenceTokens = 200;
 /// Terminals of FIRST, and of FOLLOW, that get their derivation.
 constexpr size_t kHoverExplainedTerminals = 3;
+constexpr size_t kHoverConflictCauses = 3;
 
 constexpr std::array<std::pair<Fact, std::string_view>, 4> kHoverFacts{{{Fact::Nullable, "nullable"},
                                                                         {Fact::LeftRecursive, "left-recursive"},
@@ -63,6 +65,7 @@ class RuleHover {
  public:
   RuleHover(const Context& context, const Document& document, SymbolId symbol, Markup& markup)
       : context_(context),
+        document_(document),
         language_(document.language()),
         grammar_(language_.grammar()),
         facts_(language_.facts()),
@@ -75,6 +78,7 @@ class RuleHover {
     markup_.add_paragraph(fmt::format("{} · {}", markup_.code(name(symbol_)), verdict_line()));
     const std::vector<TreeView> readings = verdict_.is_source() ? add_flaw() : std::vector<TreeView>();
     if (symbol_ == grammar_.start) add_grammar_verdict();
+    add_conflicts();
     const std::vector<SymbolId> first = facts_.first(symbol_);
     const std::vector<SymbolId> follow = facts_.follow(symbol_);
     markup_.add_rows(fact_rows(place, first, follow));
@@ -127,6 +131,22 @@ class RuleHover {
     const TextOptions options{.start = symbol_, .parse = {.step_limit = kMaxSampleSteps, .stop = context_.stop}};
     const Parse parse = TextParser(language_).parse_tokens(verdict_.witness->tokens, options);
     return parse.accepted() ? ToolChoice(language_, parse.forest, language_.lexer_kind()) : ToolChoice();
+  }
+
+  void add_conflicts() {
+    const ConflictGroup own = std::move(conflicts_by_rule(document_)[grammar_.symbol(symbol_).rule]);
+    if (own.empty()) return;
+    markup_.add_paragraph(markup_.strong(conflicts_title(document_, own)));
+    std::vector<ExplainedConflict> copies;
+    for (const ExplainedConflict* conflict : own) copies.push_back(*conflict);
+    const std::vector<ConflictGroup> groups = grouped_by_cause(copies);
+    for (const ConflictGroup& group : std::span(groups).first(std::min(groups.size(), kHoverConflictCauses))) {
+      const std::optional<Diagnostic> told = conflict_warning(language_, group, language_.tool().parser());
+      if (told) markup_.add_paragraph(markup_.prose(told->message));
+    }
+    if (groups.size() <= kHoverConflictCauses) return;
+    markup_.add_paragraph(markup_.prose(fmt::format("`earley-ls conflicts` lists the {}.",
+                                                    counted(groups.size() - kHoverConflictCauses, "other cause"))));
   }
 
   void add_grammar_verdict() {
@@ -216,6 +236,7 @@ class RuleHover {
   }
 
   const Context& context_;
+  const Document& document_;
   const Language& language_;
   const Grammar& grammar_;
   const Facts& facts_;

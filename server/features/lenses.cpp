@@ -5,6 +5,7 @@
 #include "engine/text/display.h"
 #include "server/features/commands.h"
 #include "server/features/features.h"
+#include "server/features/rule_conflicts.h"
 #include "server/features/status.h"
 #include "server/features/targets.h"
 #include "server/render/text.h"
@@ -41,12 +42,14 @@ class LensWriter {
 
   void add_rule_lenses() {
     const std::vector<SymbolId> symbols = symbols_of_rules(document_);
+    const std::map<RuleId, ConflictGroup> conflicts = conflicts_by_rule(document_);
     for (RuleId id = 0; id < symbols.size(); ++id) {
       const SymbolId symbol = symbols[id];
       const Location& where = language_.syntax().rules[id].where();
       if (symbol == kNone || where.file != kMainFile || language_.grammar().is_terminal(symbol)) continue;
       if (symbol == language_.grammar().start) add(where.span, grammar_command(symbol));
       add(where.span, rule_command(symbol));
+      if (conflicts.contains(id)) add(where.span, show_rule(conflicts_title(document_, conflicts.at(id)), symbol));
     }
   }
 

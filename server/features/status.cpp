@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/text/display.h"
+#include "server/features/rule_conflicts.h"
 #include "server/render/tool_view.h"
 
 namespace earley::inline features {
@@ -73,16 +74,28 @@ std::string tool_summary(const BuildResult& result) {
   const Language& language = *result.language;
   const ToolBuild& build = result.build;
   if (!language.notation().is_read() || !is_for_a_tool(language)) return "";
-  if (build.builds == Answer::Unknown) return fmt::format("{}: unknown", tool_title(language));
-  const std::string outcome =
-      fmt::format("{} {} it", tool_title(language), build.builds == Answer::Yes ? "builds" : "refuses");
+  if (build.builds == Answer::Unknown) return fmt::format("{}: unknown", language.tool().name());
   const ConflictCounts counts = build.conflicts.value_or(ConflictCounts{});
   std::vector<std::string> kinds;
   if (counts.shift_reduce > 0) kinds.push_back(fmt::format("{} shift/reduce", counts.shift_reduce));
   if (counts.reduce_reduce > 0) kinds.push_back(fmt::format("{} reduce/reduce", counts.reduce_reduce));
-  if (kinds.empty()) return outcome;
-  return fmt::format("{}, with {} conflict{}", outcome, listed(kinds, "and"),
-                     counts.shift_reduce + counts.reduce_reduce == 1 ? "" : "s");
+  size_t total = counts.shift_reduce + counts.reduce_reduce;
+  // LL(1) tables have no such counts.
+  if (!build.conflicts && !language.has_errors() && result.conflicts && (total = result.conflicts->count) > 0) {
+    kinds.push_back(std::to_string(total));
+  }
+  const std::string conflicts =
+      fmt::format("{} conflict{}", kinds.empty() ? "no" : listed(kinds, "and"), total == 1 ? "" : "s");
+  const std::string_view name = language.tool().name();
+  const bool builds = build.builds == Answer::Yes;
+  if (name == title_of(language.tool().parser()))
+    return fmt::format("{}: {}", name, builds || total > 0 ? conflicts : "no tables");
+  const std::string outcome = fmt::format("{} {} it", name, builds ? "builds" : "refuses");
+  if (total == 0) return outcome;
+  // The file may be for another of the tool's parsers, which has no conflicts.
+  const bool is_in_doubt = !build.warns_of_conflicts && !means_to_have_conflicts(language);
+  return fmt::format("{}, with {}{}", outcome, conflicts,
+                     is_in_doubt ? fmt::format(" under {}", title_of(language.tool().parser())) : "");
 }
 
 lsp::JsonText status_of(const Document& document, std::span<const SampleResult> samples) {

@@ -284,7 +284,11 @@ void Scheduler::build(const SharedSnapshot& snapshot) {
 void Scheduler::take_build(const std::string& path, const std::shared_ptr<const BuildResult>& result) {
   const std::shared_ptr<const BuildResult> last = state_of(path).build;
   change_document(path, [&](Document::State& state) { state.build = result; });
-  if (!result->build.diagnostics.empty() || (last && !last->build.diagnostics.empty())) {
+  const std::shared_ptr<const SearchResult> findings = state_of(path).findings;
+  const bool changes_conflicts =
+      findings && !findings->verdicts.conflicts.empty() && (!last || last->conflicts != result->conflicts);
+  if (changes_conflicts) refresh_in_editor("codeLens", "workspace/codeLens/refresh");
+  if (changes_conflicts || !result->build.diagnostics.empty() || (last && !last->build.diagnostics.empty())) {
     publish(path);
   } else if (!last || tool_summary(*last) != tool_summary(*result)) {
     publish_status(path);

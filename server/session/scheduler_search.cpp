@@ -20,6 +20,7 @@
 
 #include <filesystem>
 
+#include "server/features/rule_conflicts.h"
 #include "server/session/scheduler.h"
 
 namespace earley::inline session {
@@ -32,17 +33,20 @@ constexpr std::chrono::milliseconds kWaitBeforeProgress{200};
 using ReportFindings = std::function<void(double, const std::shared_ptr<const SearchResult>&)>;
 
 /// Null if it was stopped before it began.
-std::shared_ptr<const SearchResult> find_verdicts(const Snapshot& snapshot, DecideOptions options,
+std::shared_ptr<const SearchResult> find_verdicts(const Document& document, DecideOptions options,
                                                   const ReportFindings& report) {
   if (options.stop.stop_requested()) return nullptr;
-  const std::shared_ptr<const Language>& language = snapshot.language();
-  const auto findings_of = [&](Verdicts verdicts) {
+  const std::shared_ptr<const Language>& language = document.state().snapshot->language();
+  const auto findings_of = [&](Verdicts verdicts, bool is_complete) {
+    if (!is_complete && verdicts.conflicts.empty()) borrow_conflicts(verdicts, document.verdicts());
     return std::make_shared<const SearchResult>(SearchResult{language, std::move(verdicts), options.budget});
   };
+  options.explains_expected_conflicts = means_to_have_conflicts(*language);
   options.on_progress = [&](double spent, const Verdicts* so_far) {
-    report(spent, so_far != nullptr ? findings_of(*so_far) : nullptr);
+    report(spent, so_far != nullptr ? findings_of(*so_far, false) : nullptr);
   };
-  return findings_of(decide(*language, options));
+  Verdicts verdicts = decide(*language, options);
+  return findings_of(std::move(verdicts), !options.stop.stop_requested());
 }
 
 }  // namespace
@@ -91,8 +95,8 @@ void Scheduler::search(const std::string& path, double budget, Workers& searcher
   const auto result = std::make_shared<std::shared_ptr<const SearchResult>>();
   run(
       searchers,
-      [result, options, report, snapshot = state_of(path).snapshot] {
-        *result = find_verdicts(*snapshot, options, report);
+      [result, options, report, document = workspace_.open_documents.at(path)] {
+        *result = find_verdicts(*document, options, report);
       },
       [this, path, number, result] {
         if (search_numbered(path, number) == nullptr) return;

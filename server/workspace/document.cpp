@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/ambiguity/carried_verdicts.h"
 #include "engine/ambiguity/moved_diagnostics.h"
 #include "engine/analysis/build.h"
 #include "protocol/json.h"
@@ -21,7 +20,9 @@ std::shared_ptr<const BuildResult> build_after(const BuildResult* last, const Sn
       if (kept.severity != Severity::Error && !needs_no_tables(kept)) build.diagnostics.push_back(std::move(kept));
     }
   }
-  return std::make_shared<const BuildResult>(BuildResult{snapshot.language(), std::move(build)});
+  std::optional<StandingConflicts> conflicts = standing_conflicts(language, build, snapshot.retirement());
+  if (!conflicts && last != nullptr) conflicts = last->conflicts;
+  return std::make_shared<const BuildResult>(BuildResult{snapshot.language(), std::move(build), std::move(conflicts)});
 }
 
 bool Document::is_grammar() const { return language().notation().is_read(); }
@@ -56,7 +57,8 @@ const Verdicts& Document::verdicts() const {
                                : lsp::is_local_path(file().path()) ? "the grammar has changed; save to search again"
                                                                    : "the grammar has changed since the last search";
     if (findings == nullptr) return undecided(language(), reason);
-    return carry_verdicts(*findings->language, findings->verdicts, language(), reason);
+    return carry_verdicts(*findings->language, findings->verdicts, language(), reason,
+                          state_.build ? state_.build->conflicts : std::nullopt);
   });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ambiguity/verdicts.h"
+#include "engine/ambiguity/carried_verdicts.h"
 #include "server/workspace/snapshot.h"
 
 namespace earley::inline workspace {
@@ -16,6 +16,8 @@ struct SearchResult {
 struct BuildResult {
   std::shared_ptr<const Language> language;
   ToolBuild build;
+  /// Of the newest text that had tables.
+  std::optional<StandingConflicts> conflicts;
 };
 
 /// Builds the snapshot's text. While a line is half typed the tool gets nowhere, and then the warnings of the `last`

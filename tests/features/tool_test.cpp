@@ -120,7 +120,7 @@ TEST_CASE("a sample that the tool loses passes in no view") {
   CHECK(client.request("earley/samples", {{"uri", client.uri("a.y")}}).at(0)["ok"] == false);
   CHECK(client.take("earley/status").back()["failedSamples"] == 1);
   const Json forest = forest_at(client, "a.y", "@sample");
-  CHECK(shows(forest["message"], "bison"));
+  CHECK(shows(forest["message"], "fails at `z`"));
   CHECK(forest["readings"].size() == 1);
 }
 
@@ -146,6 +146,53 @@ TEST_CASE(
   SUBCASE("edited") { client.replace("a.y", "q: 'a'", "q: 'b'"); }
   SUBCASE("saved") { client.save("a.y"); }
   CHECK(published_ranges(client, "dead-alternative").back().empty());
+}
+
+TEST_CASE("expected conflicts have no warning, and stay in the lenses and the hover of their rules") {
+  TestClient client({.settings = {{"budget", 0.1}}});
+  client.open("a.y", "%expect 1\n%%\ns: p 'x' 'y' | q;\np: 'a';\nq: 'a' 'x' 'z';\n");
+  CHECK(client.diagnostics("a.y").dump().find(R"("code":"conflict")") == std::string::npos);
+  const std::string title = "1 shift/reduce conflict, expected";
+  CHECK(lens_titles(client, "a.y") == std::vector<std::string>{"grammar: unambiguous", title, title});
+  const Json hover = hover_on(client, "a.y", "p:");
+  CHECK(shows(hover, "**" + title + "**"));
+  CHECK(shows(hover, "look further ahead"));
+  CHECK_FALSE(shows(hover_on(client, "a.y", "s:"), "conflict"));
+}
+
+TEST_CASE("a conflict's warning follows its rule through edits and saves, for as long as the tables have it") {
+  TestClient client({.settings = {{"budget", 0.1}}});
+  client.open("a.y", "%%\ns: p 'x' 'y' | q;\np: 'a';\nq: 'a' 'x' 'z';\n");
+  const std::string marked = client.text_in("a.y", published_ranges(client, "conflict").back().at(0));
+  client.replace("a.y", "| q;", "| q\n | 'b';");
+  client.save("a.y");
+  for (const std::vector<Json>& ranges : published_ranges(client, "conflict")) {
+    REQUIRE(ranges.size() == 1);
+    CHECK(client.text_in("a.y", ranges.front()) == marked);
+  }
+  SUBCASE("it is mended in another rule") {
+    client.replace("a.y", "'x' 'y'", "'y'");
+    CHECK(lens_titles(client, "a.y").size() == 1);
+  }
+  SUBCASE("it becomes expected") {
+    client.replace("a.y", "%%", "%expect 1\n%%");
+    CHECK(lens_titles(client, "a.y").back() == "1 shift/reduce conflict, expected");
+  }
+  CHECK(published_ranges(client, "conflict").back().empty());
+}
+
+TEST_CASE("the status counts the conflicts of a textbook parser, and names no tool where there is none") {
+  TestClient client;
+  const auto status_of = [&](const std::string& text) {
+    client.open("a.bnf", text);
+    client.wait_for_idle();
+    return client.take("earley/status").back()["text"];
+  };
+  CHECK(status_of("# @parser ll1\nS -> a b | a c\n") == "bnf · ambiguity unknown · LL(1): 1 conflict");
+  CHECK(status_of("# @parser slr\nS -> a b | a c\n") == "bnf · ambiguity unknown · SLR(1): no conflicts");
+  CHECK(status_of("// @notation lark\nstart: start start | \"a\"\n") ==
+        "lark · ambiguity unknown · Lark builds it, with 1 shift/reduce conflict under LALR(1)");
+  CHECK(status_of("S -> a b | a c\n") == "bnf · ambiguity unknown");
 }
 
 }  // namespace

@@ -50,9 +50,8 @@ function M.on_status(client_id, status)
   local bufnr = vim.uri_to_bufnr(status.uri)
   local previous = vim.b[bufnr].earley_status
   vim.b[bufnr].earley_status = status
-  local search_has_ended = previous and previous.searching and not status.searching
-  local build_has_changed = previous and not vim.deep_equal(previous.tool, status.tool)
-  if search_has_ended or build_has_changed then
+  -- A second status for one version brings the result of a build or a search.
+  if previous and (previous.version == status.version or previous.searching) and not status.searching then
     reload_lenses(bufnr)
   end
   require('earley.forest').follow(client_id, status.uri)
