@@ -35,6 +35,8 @@ struct TreeShaping {
   std::string_view collapse;
   /// Before a rule: its literals are kept.
   std::string_view keep_tokens;
+  /// After an alternative, and before the name that its node gets.
+  std::string_view alias;
 };
 
 struct Style {

@@ -22,6 +22,8 @@ namespace {
 constexpr uint64_t kShrinkingShare = 8;
 /// It takes only this share where the rules are alike.
 constexpr uint64_t kAlikeShare = 20;
+/// And only this share once it knows that they differ, and looks for more to list.
+constexpr uint64_t kListingShare = 4;
 constexpr uint64_t kStepsPerExpansion = 3;
 constexpr uint64_t kStepsPerNodeOfCause = 10;
 constexpr size_t kLongestEnumerated = 200;
@@ -139,7 +141,8 @@ class DifferenceSearch {
   bool is_before(uint64_t step) const {
     const bool has_enough =
         is_called_off_ || (options_.most_listed == 0 && result_.outcome == Outcome::SentenceDiffers);
-    return !has_enough && budget_.spent() < step && !budget_.exhausted();
+    const uint64_t share = result_.languages_differ() ? kListingShare : 1;
+    return !has_enough && budget_.spent() < step / share && !budget_.exhausted();
   }
 
   /// Where rules and tokens are alike, only a renamed rule, another choice of reading or another context is left to

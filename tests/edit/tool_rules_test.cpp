@@ -50,6 +50,11 @@ TEST_CASE("inlining keeps the tokens that Lark keeps") {
         "The tree that Lark builds for `(+)` would change.");
 }
 
+TEST_CASE("a rule that is inlined into a `?` rule lives on as an alias") {
+  check_action("Inline", "=== t.lark\n?start: ‸pair | N\npair: N \",\" N\nN: /[0-9]/\n",
+               "=== t.lark\n?start: N \",\" N -> pair | N\nN: /[0-9]/\n");
+}
+
 TEST_CASE("a token of white space counts in Lark's tree") {
   CHECK(refusal_of("Inline", "=== t.lark\nstart: ‸op _NL\n!op: \"+\"\n_NL: \"\\n\"\n")
             .starts_with("The tree that Lark builds"));

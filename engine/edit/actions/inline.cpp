@@ -36,6 +36,8 @@ class Inliner {
   }
 
  private:
+  const WrittenRule& own_head() const { return *context_.file.rule_at(rule_.where().span.begin); }
+
   bool is_use(const Expression& item) const {
     return is_name(item, rule_.name) && std::ranges::binary_search(uses_, item.where.span);
   }
@@ -43,10 +45,18 @@ class Inliner {
   /// The literals of a rule that keeps them in the tool's tree must be kept in their new place too.
   void keep_tokens_in(const WrittenRule& host) {
     const std::string_view keep = context_.style.shaping.keep_tokens;
-    const WrittenRule& own = *context_.file.rule_at(rule_.where().span.begin);
-    if (!has_modifier(context_, own, keep) || has_modifier(context_, host, keep)) return;
+    if (!has_modifier(context_, own_head(), keep) || has_modifier(context_, host, keep)) return;
     const TextEdit edit = TextEdit::insert(host.name.begin, std::string(keep));
     if (std::ranges::count(edits_, edit) == 0) edits_.push_back(edit);
+  }
+
+  /// A host that gives way to its one child showed the rule's node. With an alias it goes on doing so.
+  std::string alias_in(const WrittenRule& host) const {
+    const TreeShaping& shaping = context_.style.shaping;
+    const bool has_node =
+        !rule_.name.starts_with(shaping.hide) && !has_modifier(context_, own_head(), shaping.collapse);
+    return has_node && has_modifier(context_, host, shaping.collapse) ? fmt::format(" {} {}", shaping.alias, rule_.name)
+                                                                      : "";
   }
 
   bool inline_into(const WrittenRule& host, const WrittenAlternative& place) {
@@ -54,11 +64,11 @@ class Inliner {
     if (!can_change_items(context_, alternative)) return false;
     const bool is_whole =
         alternative.items.size() == 1 && is_use(alternative.items[0]) && has_only_items(context_, alternative);
-    if (is_whole || !context_.style.has_groups()) return write_out(place, alternative);
+    if (is_whole || !context_.style.has_groups()) return write_out(place, alternative, is_whole ? alias_in(host) : "");
     return put_in(alternative.items, false);
   }
 
-  bool write_out(const WrittenAlternative& place, const Alternative& alternative) {
+  bool write_out(const WrittenAlternative& place, const Alternative& alternative, const std::string& alias) {
     std::vector<Edits> copies(1);
     for (const Expression& item : alternative.items) {
       if (!is_use(item)) {
@@ -77,6 +87,7 @@ class Inliner {
       const std::string text = edited_text(context_, place.span, std::move(copy));
       const size_t begin = text.find_first_not_of(" \t");
       texts.push_back(begin == std::string::npos ? context_.style.empty : text.substr(begin));
+      texts.back() += alias;
     }
     const bool on_lines = place.bar != kNone && context_.file.starts_line(place.bar);
     const std::string gap = on_lines ? context_.style.line_end + std::string(context_.file.indent_at(place.bar)) : " ";

@@ -4,7 +4,7 @@
 
 namespace earley::lark {
 
-inline constexpr Style kStyle{.shaping = {.hide = "_", .collapse = "?", .keep_tokens = "!"},
+inline constexpr Style kStyle{.shaping = {.hide = "_", .collapse = "?", .keep_tokens = "!", .alias = "->"},
                               .case_tells_tokens = true,
                               .library_import = "%import common."};
 
