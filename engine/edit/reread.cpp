@@ -12,7 +12,7 @@ struct EditedSource {
   ReadOptions options;
 };
 
-EditedSource edited_source(const Syntax& syntax, const Edits& edits) {
+EditedSource edited_source(const Syntax& syntax, const Edits& edits, const FileLoader& other_files = {}) {
   std::map<std::string, SharedFile> files;
   for (FileId id = 0; id < syntax.files.size(); ++id) {
     const SourceFile& file = *syntax.files[id];
@@ -22,9 +22,10 @@ EditedSource edited_source(const Syntax& syntax, const Edits& edits) {
                                        : syntax.files[id]);
   }
   EditedSource source{files.at(syntax.files[kMainFile]->path())};
-  source.options.loader = [files = std::move(files)](const std::string& path) {
+  source.options.loader = [files = std::move(files), other_files](const std::string& path) {
     const auto found = files.find(path);
-    return found == files.end() ? LoadedFile{nullptr, "does not exist"} : LoadedFile{found->second};
+    if (found != files.end()) return LoadedFile{found->second};
+    return other_files ? other_files(path) : LoadedFile{nullptr, "does not exist"};
   };
   source.options.hint = syntax.hint;
   source.options.import_folders = syntax.import_folders;
@@ -162,8 +163,8 @@ Syntax reread(const Syntax& syntax, const Edits& edits) {
   return read_grammar(source.file, source.options);
 }
 
-std::unique_ptr<Language> reload(const Language& language, const Edits& edits) {
-  const EditedSource source = edited_source(language.syntax(), edits);
+std::unique_ptr<Language> reload(const Language& language, const Edits& edits, const FileLoader& other_files) {
+  const EditedSource source = edited_source(language.syntax(), edits, other_files);
   return std::make_unique<Language>(
       source.file, LoadOptions{.read = source.options, .choices = {.preferred_lexer = language.named_lexer()}});
 }

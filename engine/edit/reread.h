@@ -6,9 +6,9 @@
 
 namespace earley::editing {
 
-/// Both take imports from the files that were read before.
+/// Both take imports from the files that were read before. `other_files` finds one that an edit imports.
 Syntax reread(const Syntax& syntax, const Edits& edits);
-std::unique_ptr<Language> reload(const Language& language, const Edits& edits);
+std::unique_ptr<Language> reload(const Language& language, const Edits& edits, const FileLoader& other_files = {});
 
 size_t count_errors(const Syntax& syntax);
 

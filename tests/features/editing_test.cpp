@@ -181,6 +181,16 @@ TEST_CASE("a refused action gives its reason, and is no failed request") {
   CHECK(message == "Nothing was changed. " + invoked["disabled"]["reason"].get<std::string>());
 }
 
+TEST_CASE("a diagnostic's fix can bring in a file that was not read before") {
+  TestClient client;
+  client.write_file("GLexer.g4", "lexer grammar GLexer;\nWORD: 'w';\n");
+  client.open("GParser.g4", "parser grammar GParser;\ns: 'w' WORD;\n");
+  client.wait_for_idle();
+  client.apply(action_titled(code_actions_at(client, "GParser.g4", "parser grammar GParser;\ns: 'w' WORD"),
+                             "Take the tokens")["edit"]);
+  CHECK(client.text("GParser.g4").find("tokenVocab") != std::string::npos);
+}
+
 TEST_CASE("a rename into a closed file counts a stray byte as one column, or is refused") {
   TestClient client;
   client.write_file("L.g4", "lexer grammar L;\n/* \xA9 \xFC */ WORD: 'w';\n");

@@ -74,7 +74,7 @@ struct Knowledge {
   std::span<const SampleResult> samples;
   Coverage coverage;
   std::vector<KnownFlaw> flaws;
-  /// What the samples were run with, to run them again after a rewrite.
+  /// What the samples were run with, to run them again after a rewrite. Its loader also finds new imports.
   SampleOptions sample_options;
   /// The language's own, the tool's and the samples'.
   std::vector<Diagnostic> diagnostics;

@@ -82,7 +82,7 @@ class RewriteCheck {
 
   void reload_after() {
     samples_.clear();
-    after_ = reload(before_, edits_);
+    after_ = reload(before_, edits_, context_.known.sample_options.loader);
   }
 
   /// Adds edits of the new text. Returns whether that could be done.
