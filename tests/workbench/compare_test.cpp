@@ -155,7 +155,7 @@ TEST_CASE("a proof covers each of bison's start symbols, and %dprec counts") {
 TEST_CASE("a witness in token names is one that the other grammar rejects") {
   const Comparison result =
       compared("%token N \"n\"\n%%\ns: N | 'x' \"n\";\n", "%token N\n%%\ns: N | 'x' \"n\";\n", "a.y", "b.y");
-  CHECK_FALSE(result.is_equivalent);
+  CHECK(result.witness.text == "x N");
   CHECK(result.gained.empty());
 }
 
