@@ -4,6 +4,7 @@ import java.net.*;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.*;
 import java.util.*;
+import java.util.concurrent.*;
 import javax.tools.ToolProvider;
 import org.antlr.Tool;
 import org.antlr.runtime.*;
@@ -23,11 +24,26 @@ class Antlr3Generator {
       String[] fields = line.split("\t", -1);
       List<String> rest = Arrays.asList(fields).subList(2, fields.length);
       complaints.reset();
-      out.println(switch (fields[0]) {
-        case "build" -> build(fields[1], rest);
+      Object answer = switch (fields[0]) {
+        case "build" -> buildUnlessEndless(fields[1], rest);
         case "compile" -> compile(Path.of(fields[1]));
         default -> parse(fields[1], fields[2], new String(Base64.getDecoder().decode(fields[3]), StandardCharsets.UTF_8));
-      });
+      };
+      out.println(answer);
+      if (answer == null) return;
+    }
+  }
+
+  /** Null where ANTLR's analysis explodes, as it does on a few small grammars. Then this program ends. */
+  static Set<Integer> buildUnlessEndless(String folder, List<String> grammars) throws Exception {
+    try {
+      return CompletableFuture.supplyAsync(() -> build(folder, grammars), task -> {
+        Thread thread = new Thread(null, task, "ANTLR", 64 << 20);
+        thread.setDaemon(true);
+        thread.start();
+      }).get(10, TimeUnit.SECONDS);
+    } catch (TimeoutException endless) {
+      return null;
     }
   }
 
@@ -36,11 +52,18 @@ class Antlr3Generator {
     List<String> arguments = new ArrayList<>(List.of("-fo", folder));
     arguments.addAll(grammars);
     ErrorManager.resetErrorState();
+    // It stops at the first error, because its analysis of a left-recursive grammar can take hours.
+    ErrorManager.setErrorListener(new ANTLRErrorListener() {
+      @Override public void info(String message) {}
+      @Override public void warning(Message message) {}
+      @Override public void error(Message message) { throw new Error(); }
+      @Override public void error(ToolMessage message) { throw new Error(); }
+    });
     Set<Integer> errors = new TreeSet<>();
     try {
       new Tool(arguments.toArray(String[]::new)).process();
     } catch (RuntimeException | Error crash) {
-      errors.add(ErrorManager.MSG_INTERNAL_ERROR);
+      if (ErrorManager.getNumErrors() == 0) errors.add(ErrorManager.MSG_INTERNAL_ERROR);
     }
     for (int number : ErrorManager.getErrorState().errorMsgIDs.toArray()) errors.add(number);
     return errors;

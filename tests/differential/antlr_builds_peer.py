@@ -166,11 +166,12 @@ def compare(generator: str, tool: str, mutants: list[tuple[Files, list[Path]]]) 
     counts = Counter()
     for (files, paths), theirs, ours in zip(mutants, errors, answers, strict=True):
         complaints = [found["message"] for found in ours["diagnostics"] if found["severity"] == "error"]
-        builds = ours["tool"]["builds"] if "tool" in ours else not complaints
+        # A file with a broken header may be taken for another notation, and a missing import leaves it unknown.
+        builds = ours.get("tool", {}).get("builds")
         if theirs:
-            outcome = "found" if builds is False and complaints else "missed"
+            outcome = "found" if complaints and not builds else "missed"
         else:
-            outcome = "false" if builds is False else "built" if builds else "unknown"
+            outcome = "false" if complaints or builds is False else "built" if builds else "unknown"
         counts[outcome] += 1
         if outcome in ("missed", "false"):
             print(f"{outcome}: ANTLR's errors are {theirs}, ours {complaints}: {changes(files, paths[0].parent)}")

@@ -243,7 +243,9 @@ Expression BodyParser::read_literal() {
     if (first.size() != 1 || is_scalar_value(first[0])) return leaf(Kind::Literal, begin, literal.text());
   }
   ClassBuilder set(source_.version, rule_.ignore_case.value_or(ignore_case_));
-  if (!failed()) set.add_range(first[0], last[0]);
+  if (failed()) return character_set(begin, set);
+  set.add_range(first[0], last[0]);
+  if (source_.version == Version::Three) outline_.ranges.push_back({cursor_.since(begin).span, first[0], last[0]});
   return character_set(begin, set);
 }
 

@@ -35,16 +35,6 @@ char32_t take_written(std::string_view& text, Version version, std::string& prob
 
 constexpr size_t kManyRanges = 500;
 
-CharacterRanges merged(CharacterRanges ranges) {
-  std::ranges::sort(ranges);
-  CharacterRanges apart;
-  for (const auto& range : ranges) {
-    if (apart.empty() || range.first > apart.back().second + 1) apart.push_back(range);
-    apart.back().second = std::max(apart.back().second, range.second);
-  }
-  return apart;
-}
-
 bool sees_property(std::string_view text) { return text.starts_with("\\p{") || text.starts_with("\\P{"); }
 
 }  // namespace
@@ -70,6 +60,16 @@ DecodedLiteral decode_literal(std::string_view content, Version version) {
     }
   }
   return literal;
+}
+
+std::u16string utf16_of(char32_t character) {
+  std::u16string units;
+  if (character >= kFirstSupplementary) {
+    character -= kFirstSupplementary;
+    units += static_cast<char16_t>(kFirstHighSurrogate + (character >> 10));
+    character = kFirstLowSurrogate + (character & 0x3FF);
+  }
+  return units += static_cast<char16_t>(character);
 }
 
 std::vector<size_t> needless_backslashes(std::string_view content, std::string_view escaped_marks) {
@@ -129,18 +129,10 @@ void ClassBuilder::add_property(std::string_view& text, size_t& properties_left)
     return;
   }
   --properties_left;
-  const CharacterRanges members = property_ranges(text.substr(3, close - 3));
+  const Ranges members = property_ranges(text.substr(3, close - 3));
   if (members.empty()) problem = fmt::format("ANTLR has no property {}.", quoted_excerpt(text.substr(0, close + 1)));
-  if (text[1] == 'p') {
-    ranges_.insert(ranges_.end(), members.begin(), members.end());
-  } else {
-    char32_t gap = 0;
-    for (const auto& [first, last] : members) {
-      if (first > gap) ranges_.emplace_back(gap, first - 1);
-      gap = last + 1;
-    }
-    if (gap <= kLastCodePoint) ranges_.emplace_back(gap, kLastCodePoint);
-  }
+  const Ranges added = text[1] == 'p' ? members : complement_of(members, 0, kLastCodePoint);
+  ranges_.insert(ranges_.end(), added.begin(), added.end());
   text.remove_prefix(close + 1);
 }
 

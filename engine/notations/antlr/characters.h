@@ -24,6 +24,9 @@ struct DecodedLiteral {
 /// `content` is the UTF-8 between the quotes.
 DecodedLiteral decode_literal(std::string_view content, Version version);
 
+/// As ANTLR 3 reads a text.
+std::u16string utf16_of(char32_t character);
+
 /// The offsets of the backslashes that stand before a mark other than `escaped_marks`.
 std::vector<size_t> needless_backslashes(std::string_view content, std::string_view escaped_marks);
 
@@ -52,7 +55,7 @@ class ClassBuilder {
 
   Version version_;
   bool ignore_case_;
-  CharacterRanges ranges_;
+  Ranges ranges_;
 };
 
 }  // namespace earley::antlr

@@ -355,8 +355,8 @@ GrammarFile read_file(Syntax& syntax, FileId file, Version expected, std::option
   return std::move(second).finish(syntax.files[file]->extension() == ".g4" ? Version::Four : apparent);
 }
 
-GrammarFile read_tokens_file(Syntax& syntax, FileId file) {
-  GrammarFile tokens{.outline = {.kind = GrammarKind::Lexer}};
+GrammarFile read_tokens_file(Syntax& syntax, FileId file, Version version) {
+  GrammarFile tokens{.outline = {.kind = GrammarKind::Lexer, .version = version}};
   std::map<uint32_t, size_t> numbered;
   Cursor cursor(syntax, file, kCStyleComments);
   for (cursor.skip_space(); !cursor.at_end(); cursor.skip_space()) {

@@ -26,6 +26,6 @@ struct Inheritance {
 GrammarFile read_file(Syntax& syntax, FileId file, Version expected, std::optional<Inheritance> inherited);
 
 /// Reads a generated `.tokens` file, as a lexer grammar that only declares its tokens and their literals.
-GrammarFile read_tokens_file(Syntax& syntax, FileId file);
+GrammarFile read_tokens_file(Syntax& syntax, FileId file, Version version);
 
 }  // namespace earley::antlr

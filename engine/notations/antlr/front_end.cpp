@@ -10,6 +10,7 @@ namespace earley::antlr {
 namespace {
 
 constexpr std::array<std::string_view, 1> kExtensions{".g4"};
+constexpr std::array<std::string_view, 1> kHelperExtensions{".tokens"};
 constexpr std::array<std::string_view, 2> kImportWords{"import", "tokenVocab"};
 constexpr std::array kLexers{kLexer, kTokenNames};
 
@@ -31,6 +32,7 @@ Confidence sniff(const SharedFile& file) {
 constinit const FrontEnd kFrontEnd{{.name = "antlr",
                                     .title = "ANTLR",
                                     .extensions = kExtensions,
+                                    .helper_extensions = kHelperExtensions,
                                     .lexers = kLexers,
                                     .import_words = kImportWords,
                                     .style = kStyle},

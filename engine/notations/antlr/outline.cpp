@@ -12,7 +12,8 @@ namespace earley::antlr {
 bool RuleOutline::is_plain() const {
   return parameters.empty() && returns.empty() && locals.empty() && scope.empty() && !throws && outer_code.empty() &&
          inner_code.empty() && labels.empty() && alternative_labels.empty() && option_lists.empty() &&
-         commands.empty() && lookaheads.empty() && rewrites.empty() && tree_operators.empty() && objections.empty();
+         commands.empty() && lookaheads.empty() && rewrites.empty() && tree_operators.empty() && ranges.empty() &&
+         objections.empty();
 }
 
 bool RuleOutline::adorns(Span span) const {

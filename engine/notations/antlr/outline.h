@@ -53,6 +53,13 @@ struct WrittenCommand {
   Span whole;
 };
 
+/// `'a'..'z'`.
+struct WrittenRange {
+  Span whole;
+  char32_t first = 0;
+  char32_t last = 0;
+};
+
 /// ANTLR 3's `-> …` in a parser rule.
 struct Rewrite {
   Span whole;
@@ -83,6 +90,8 @@ struct RuleOutline {
   std::vector<Rewrite> rewrites;
   /// ANTLR 3's `^` and `!`.
   std::vector<Span> tree_operators;
+  /// Only for ANTLR 3, whose look-ahead analysis takes in the lexer too.
+  std::vector<WrittenRange> ranges;
   /// What the reader found that counts only if no importer replaces the rule.
   std::vector<Diagnostic> objections;
 

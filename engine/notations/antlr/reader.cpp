@@ -25,6 +25,32 @@ namespace {
 /// The mode of a token that no text starts by itself. It is a keyword, so no grammar has a mode of this name.
 constexpr std::string_view kNoMode = "fragment";
 
+/// In a tree grammar, `.` matches a node with all that is below it.
+void add_subtree_rule(Syntax& syntax) {
+  using Kind = Expression::Kind;
+  std::vector<Expression> brackets;
+  std::vector<Expression*> wildcards;
+  for (Rule& rule : syntax.rules) {
+    if (rule.kind != Rule::Kind::Rule) continue;
+    walk_rule(rule, [&](Expression& part) {
+      if (part.kind == Kind::Any) wildcards.push_back(&part);
+      if (!brackets.empty() || part.children.empty() || part.children[0].flags.empty()) return;
+      brackets = {part.children.front(), part.children.back()};
+    });
+  }
+  if (wildcards.empty() || brackets.empty()) return;
+  for (Expression* wildcard : wildcards) *wildcard = {.kind = Kind::Name, .where = wildcard->where, .text = "."};
+  const Location where = wildcards[0]->where;
+  const Expression node{.kind = Kind::Not, .where = where, .children = brackets};
+  const Expression below{
+      .kind = Kind::Repeat, .where = where, .least = 1, .most = kUnbounded, .children = {*wildcards[0]}};
+  syntax.rules.push_back({.name = ".",
+                          .definitions = {{where, where.span, where.span}},
+                          .alternatives = {{.where = where, .items = {node}},
+                                           {.where = where, .items = {brackets[0], node, below, brackets[1]}}},
+                          .implicit = true});
+}
+
 class Linker {
  public:
   Linker(Syntax& syntax, const Imports& imports) : syntax_(syntax), imports_(imports) {}
@@ -50,6 +76,7 @@ class Linker {
     add_declared_tokens();
     if (version == Version::Three) make_used_fragments_tokens();
     if (kind == GrammarKind::Parser && !names_vocabulary) suggest_vocabulary();
+    if (kind == GrammarKind::Tree) add_subtree_rule(syntax_);
     check_commands();
     sort_as_written(syntax_.rules);
     syntax_.details = std::move(outline_);
@@ -172,7 +199,7 @@ class Linker {
     if (reference.names_vocabulary) role.root = id;
     if (file->path().ends_with(".tokens")) {
       syntax_.lexer_caveat = "a lexer that is no grammar";
-      return add(read_tokens_file(syntax_, id), role);
+      return add(read_tokens_file(syntax_, id, outline_.version), role);
     }
     const Version expected = file->extension() == ".g4" ? Version::Four : outline_.version;
     const auto inherited = reference.names_vocabulary ? std::nullopt : std::optional(Inheritance{role.ignore_case});

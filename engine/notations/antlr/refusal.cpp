@@ -4,19 +4,20 @@
 
 #include <utility>
 
+#include "engine/frontend/refusals.h"
+
 namespace earley::antlr {
 
 std::string_view name_of(Version version) { return version == Version::Four ? "ANTLR 4" : "ANTLR 3"; }
 
 Diagnostic& Objections::refuse(ErrorNumber number, Location where, std::string_view cause, std::string_view advice) {
-  return add({where, Severity::Error, "tool-error",
-              fmt::format("{} ({} error {}).{}{}", cause, name_of(version_), number.in(version_),
-                          advice.empty() ? "" : " ", advice)},
-             number.in(version_) != 0);
+  const std::string message = fmt::format("{} ({} error {}).{}{}", cause, name_of(version_), number.in(version_),
+                                          advice.empty() ? "" : " ", advice);
+  return add(refusal(where, message), number.in(version_) != 0);
 }
 
-Diagnostic& Objections::warn(std::string_view code, Location where, std::string message) {
-  return add({where, Severity::Warning, code, std::move(message)}, true);
+Diagnostic& Objections::warn(Location where, std::string message) {
+  return add(no_effect(where, std::move(message)), true);
 }
 
 Diagnostic& Objections::add(Diagnostic diagnostic, bool counts) {

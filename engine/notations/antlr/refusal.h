@@ -27,7 +27,7 @@ inline constexpr size_t kMaxObjections = 1000;
 /// "ANTLR 4".
 std::string_view name_of(Version version);
 
-/// Collects `tool-error`s and warnings.
+/// Collects `tool-error`s and `no-effect` warnings.
 class Objections {
  public:
   Objections(Version version, std::vector<Diagnostic>& found) : version_(version), found_(&found) {}
@@ -35,7 +35,7 @@ class Objections {
   /// "`cause` (ANTLR 4 error 69). `advice`", unless this version does not mind. The result takes fixes and related
   /// places until the next call.
   Diagnostic& refuse(ErrorNumber number, Location where, std::string_view cause, std::string_view advice = {});
-  Diagnostic& warn(std::string_view code, Location where, std::string message);
+  Diagnostic& warn(Location where, std::string message);
 
  private:
   Diagnostic& add(Diagnostic diagnostic, bool counts);

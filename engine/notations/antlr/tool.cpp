@@ -1,50 +1,104 @@
 #include "engine/notations/antlr/tool.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <mutex>
+#include <optional>
 
+#include "engine/frontend/refusals.h"
 #include "engine/notations/antlr/checks/review.h"
-#include "engine/notations/antlr/reading.h"
+#include "engine/notations/antlr/parser/dead_alternatives.h"
+#include "engine/notations/antlr/parser/generated_parser.h"
 
 namespace earley::antlr {
 namespace {
 
 class AntlrTool final : public Tool {
  public:
-  using Tool::Tool;
+  explicit AntlrTool(const LoadedGrammar& loaded)
+      : Tool(loaded), outline_(outline_of(loaded.syntax())), parser_(loaded) {}
 
-  std::string_view name() const override { return name_of(outline_of(loaded().syntax()).version); }
+  std::string_view name() const override { return name_of(outline_.version); }
   ParserKind parser() const override { return ParserKind::Antlr; }
   bool picks_a_reading() const override { return true; }
 
-  std::vector<Diagnostic> objections() const override { return reviewed(); }
-  ToolBuild build(const std::stop_token& /*stop*/) const override { return {.builds = builds_as_read()}; }
+  std::vector<Diagnostic> objections() const override { return reviewed().objections; }
+
+  ToolBuild build(const std::stop_token& stop) const override {
+    ToolBuild result = reviewed().builds == Answer::Yes ? built(stop) : ToolBuild{reviewed().builds};
+    if (!is_partly_read(loaded().syntax())) add_alternatives_behind_eof(loaded(), result.diagnostics);
+    return result;
+  }
+
+  ToolRun run(const ToolText& text) const override {
+    switch (builds(text.stop)) {
+      case Answer::Yes: return parser_.run(text);
+      case Answer::No:
+        return {.reason = fmt::format("{} refuses the grammar, so it has no parser. `check` says why.", name())};
+      default: return {.reason = fmt::format("It is not known what parser {} makes of this grammar.", name())};
+    }
+  }
 
   std::optional<ToolReading> reading(const Forest& forest, LexerKind /*lexer*/) const override {
-    return builds_as_read() == Answer::No ? std::nullopt : first_reading(loaded(), forest);
+    return builds({}) == Answer::Yes ? parser_.reading(forest) : std::nullopt;
+  }
+
+  /// ANTLR 3's parser builds no tree of its rules, so it gets the labelled brackets.
+  std::optional<std::string> printed_tree(const ToolText& text) const override {
+    if (builds(text.stop) != Answer::Yes) return std::nullopt;
+    return outline_.version == Version::Four ? parser_.printed_tree(text) : Tool::printed_tree(text);
   }
 
  private:
-  const std::vector<Diagnostic>& reviewed() const {
-    std::call_once(review_once_, [&] { objections_ = review_grammar(loaded()); });
-    return objections_;
+  struct Reviewed {
+    std::vector<Diagnostic> objections;
+    /// As far as that shows without ANTLR 3's tables.
+    Answer builds = Answer::Yes;
+  };
+
+  const Reviewed& reviewed() const {
+    std::call_once(review_once_, [&] {
+      reviewed_.objections = review_grammar(loaded());
+      reviewed_.builds = has_refusal(reviewed_.objections) ? Answer::No : builds_as_read(loaded());
+      if (reviewed_.builds == Answer::Yes && is_in_doubt()) reviewed_.builds = Answer::Unknown;
+    });
+    return reviewed_;
   }
 
-  /// As far as it shows without ANTLR 3's look-ahead analysis.
-  Answer builds_as_read() const {
+  bool is_in_doubt() const {
     const Syntax& syntax = loaded().syntax();
-    const auto has_error = [](const std::vector<Diagnostic>& diagnostics) {
-      return std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) > 0;
+    const FileOutline& main = outline_.files[kMainFile];
+    if (is_partly_read(syntax) || is_only_imported(syntax) || main.name.empty()) return true;
+    // ANTLR 3 analyses an imported grammar by itself, and a tree grammar reads a tree that target code has built.
+    const auto is_imported = [&](const FileOutline& file) { return &file != &outline_.files[file.root]; };
+    const auto is_foreign = [&](const FileOutline& file) {
+      return file.is_misread || file.version != outline_.version;
     };
-    if (has_error(syntax.diagnostics) || has_error(reviewed())) return Answer::No;
-    const std::vector<FileOutline>& files = outline_of(syntax).files;
-    const bool is_in_doubt = is_partly_read(syntax) || is_only_imported(syntax) || files[kMainFile].name.empty() ||
-                             std::ranges::any_of(files, &FileOutline::is_misread);
-    return is_in_doubt ? Answer::Unknown : Answer::Yes;
+    return std::ranges::any_of(outline_.files, is_foreign) ||
+           (outline_.version == Version::Three &&
+            (main.kind == GrammarKind::Tree || std::ranges::any_of(outline_.files, is_imported)));
   }
 
+  ToolBuild built(const std::stop_token& stop) const {
+    if (const std::lock_guard lock(built_mutex_); built_) return *built_;
+    ToolBuild result = parser_.build(stop);
+    const std::lock_guard lock(built_mutex_);
+    if (!stop.stop_requested()) built_ = result;
+    return result;
+  }
+
+  Answer builds(const std::stop_token& stop) const {
+    return reviewed().builds == Answer::Yes && outline_.version == Version::Three ? built(stop).builds
+                                                                                  : reviewed().builds;
+  }
+
+  const Outline& outline_;
+  GeneratedParser parser_;
   mutable std::once_flag review_once_;
-  mutable std::vector<Diagnostic> objections_;
+  mutable Reviewed reviewed_;
+  mutable std::mutex built_mutex_;
+  mutable std::optional<ToolBuild> built_;
 };
 
 }  // namespace

@@ -26,13 +26,13 @@ char32_t take_distance(std::string_view& digits) {
 
 }  // namespace
 
-CharacterRanges property_ranges(std::string_view name) {
+Ranges property_ranges(std::string_view name) {
   std::string key;
   for (const char c : name) key += c == '-' ? '_' : to_lower(c);
   const std::string_view entries(kPropertyEntries, sizeof kPropertyEntries - 1);
   const size_t entry = entries.find(' ' + key + ' ');
   if (entry == std::string_view::npos || key.find_first_of(" :") != std::string::npos) return {};
-  CharacterRanges ranges;
+  Ranges ranges;
   char32_t last = 0;
   for (std::string_view digits = entries.substr(entries.find(':', entry) + 1); digits[0] != ';';) {
     const char32_t first = last + take_distance(digits);

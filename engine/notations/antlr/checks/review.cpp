@@ -47,7 +47,7 @@ const Rule* Review::find_parser_rule(std::string_view name) const { return is_to
 
 Diagnostic& Review::warn_of_no_effect(Location where, std::string message, Span needless) {
   if (where.file != kMainFile) return unseen_ = {};
-  Diagnostic& warning = warn("no-effect", where, std::move(message));
+  Diagnostic& warning = warn(where, std::move(message));
   if (needless.empty()) return warning;
   // One of the gaps around it goes too.
   const std::string_view all = syntax.files[kMainFile]->text();

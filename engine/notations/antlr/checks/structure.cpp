@@ -9,6 +9,7 @@
 #include "engine/notations/antlr/checks/review.h"
 #include "engine/notations/antlr/references.h"
 #include "engine/text/characters.h"
+#include "engine/text/display.h"
 
 namespace earley::antlr {
 
@@ -142,32 +143,31 @@ void check_rule_kinds(Review& review) {
   if (has_tokens) error.fixes.push_back({"Make it a lexer grammar", {TextEdit::insert(header, "lexer ")}});
 }
 
-void check_names_in_tokens(Review& review) {
-  std::set<std::string_view> reported;
+/// The first use of each name that has no rule.
+using Missing = std::map<std::string_view, Location>;
+
+void check_names_in_tokens(Review& review, Missing& missing) {
   for (const Rule& rule : review.syntax.rules) {
     if (rule.kind == Rule::Kind::Rule) continue;
     for_each_name(rule, [&](const Expression& name) {
+      const Rule* used = review.find(name.text);
       if (!is_token_name(name.text)) {
         review.refuse({160, 106}, name.where, fmt::format("A lexer rule cannot use the parser rule `{}`", name.text),
                       "A rule that tokens use has a name that starts with a capital.");
-        return;
+      } else if (used == nullptr || used->alternatives.empty()) {
+        missing.try_emplace(name.text, name.where);
+      } else if (review.root_of(name.where.file) == kMainFile && review.root_of(used->where().file) != kMainFile) {
+        review.refuse({56, 106}, name.where, fmt::format("`{}` is a rule of the vocabulary", name.text),
+                      "A vocabulary gives only the numbers of its tokens. To use its rules, import it.");
       }
-      const Rule* used = review.find(name.text);
-      const bool is_lent = used != nullptr && review.root_of(name.where.file) == kMainFile &&
-                           review.root_of(used->where().file) != kMainFile;
-      if ((used != nullptr && !used->alternatives.empty() && !is_lent) || !review.is_whole) return;
-      if (!reported.insert(name.text).second) return;
-      review.refuse({56, 106}, name.where, fmt::format("There is no lexer rule `{}`", name.text),
-                    is_lent ? "A vocabulary gives only the numbers of its tokens. To use its rules, import it." : "");
     });
   }
 }
 
-void check_names_in_rules(Review& review) {
+void find_missing_rules(const Review& review, Missing& missing) {
   const auto check = [&](const Expression* name) {
     if (name == nullptr || name->kind != Expression::Kind::Name || is_token_name(name->text)) return;
-    if (review.find(name->text) == nullptr)
-      review.refuse({56, 106}, name->where, fmt::format("There is no rule `{}`", name->text));
+    if (review.find(name->text) == nullptr) missing.try_emplace(name->text, name->where);
   };
   // Lowering has made a terminal of each name that has no rule.
   for (const SymbolId terminal : review.grammar.terminals()) check(review.grammar.symbol(terminal).expression);
@@ -177,14 +177,26 @@ void check_names_in_rules(Review& review) {
   }
 }
 
+/// Each has a warning of its own, so one error does for all.
+void refuse_missing(Review& review, const Missing& missing) {
+  if (missing.empty() || !review.is_whole) return;
+  std::vector<std::string> names;
+  for (const auto& entry : missing) names.push_back(quoted_excerpt(entry.first));
+  review.refuse({56, 106}, std::ranges::min_element(missing, {}, &Missing::value_type::second)->second,
+                fmt::format("There is no rule {}", listed(names, "or")),
+                names.size() == 1 ? "" : "If this grammar is only ever imported, mark it with `// @parser earley`.");
+}
+
 }  // namespace
 
 void check_structure(Review& review) {
   for (const FileId file : review.files()) check_file(review, file);
   for (const Import& import : review.syntax.imports) check_import(review, import);
   check_rule_kinds(review);
-  check_names_in_tokens(review);
-  if (review.is_whole) check_names_in_rules(review);
+  Missing missing;
+  check_names_in_tokens(review, missing);
+  find_missing_rules(review, missing);
+  refuse_missing(review, missing);
 }
 
 }  // namespace earley::antlr
