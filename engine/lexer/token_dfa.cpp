@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 namespace earley::inline lexer {
@@ -224,16 +225,16 @@ bool TokenDfa::go_on_slowly(State& state, std::string_view text, uint32_t& offse
 }
 
 std::vector<TokenMatch> TokenDfa::all_matches(State state, std::string_view text, uint32_t offset, StepBudget& budget) {
-  std::vector<TokenMatch> matches;
+  std::map<uint32_t, uint32_t> ends;
   std::string_view rest = text.substr(offset);
-  for (bool has_ended = false; state != kDead && budget.spend(1);) {
-    for (const uint32_t entry : matched(state)) {
-      std::erase_if(matches, [&](const TokenMatch& shorter) { return shorter.entry == entry; });
-      matches.push_back({entry, static_cast<uint32_t>(text.size() - rest.size())});
-    }
+  for (bool has_ended = false; state != kDead && budget.spend(1 + matched(state).size());) {
+    for (const uint32_t entry : matched(state)) ends[entry] = static_cast<uint32_t>(text.size() - rest.size());
     if (std::exchange(has_ended, rest.empty())) break;
     state = step(state, has_ended ? kEnd : take_character(rest), budget);
   }
+  std::vector<TokenMatch> matches;
+  matches.reserve(ends.size());
+  for (const auto& [entry, end] : ends) matches.push_back({entry, end});
   return matches;
 }
 

@@ -82,8 +82,28 @@ class TokenDfa {
     }
   }
 
+  /// The same for one token, as far as the steps are built already and cost nothing. That is nearly always, so this is
+  /// the loop that lexing spends its time in. Returns whether it could tell; `end` is then kNone for no match.
+  [[gnu::always_inline]] bool match_by_known_steps(EntryId entry, std::string_view text, uint32_t offset,
+                                                   uint32_t& end) const {
+    const uint32_t* const rows = rows_.data();
+    const uint32_t begin = offset;
+    end = kNone;
+    State state = entry_starts_[entry];
+    for (; state != kNone && state != kDead; ++offset) {
+      const uint32_t* const row = rows + state;
+      const State here = state;
+      while (offset < text.size() && (state = row[column_of(text[offset])]) == here) ++offset;
+      if (row[kMatchedEntry] != kNone) end = offset;
+      if (offset == text.size()) state = row[kAfterEnd] == kDead ? kDead : kNone;
+    }
+    return state == kDead && offset - (end == kNone ? begin : end) <= kFreeLookAhead;
+  }
+
   /// Each token that matches at `offset`, with its longest match.
   std::vector<TokenMatch> all_matches(State state, std::string_view text, uint32_t offset, StepBudget& budget);
+
+  void forget_states();
 
   State step(State state, char32_t character, StepBudget& budget);
 
@@ -127,7 +147,6 @@ class TokenDfa {
 
   static uint32_t column_of(char byte) { return std::min<uint32_t>(static_cast<unsigned char>(byte), kAsciiCount); }
 
-  void forget_states();
   State start_of(std::span<const EntryId> entries, StepBudget& budget);
   bool go_on_slowly(State& state, std::string_view text, uint32_t& offset, TokenMatch& best, StepBudget& budget);
   State state_of(std::span<const uint32_t> words);

@@ -26,7 +26,16 @@ TokenMatcher::~TokenMatcher() {
   machine_.idle_dfas_.push_back(std::move(dfa_));
 }
 
-uint32_t TokenMatcher::end_by_regex(const TokenEntry& entry, std::string_view text, uint32_t offset) {
+uint32_t TokenMatcher::work_out_end(EntryId id, std::string_view text, uint32_t offset) {
+  const TokenEntry& entry = machine_.automaton_.entries[id];
+  if ((entry.pattern == kNone || entry.is_exact) && budget_.left() > 0) {
+    const TokenMatch match = match_alone(id, text, offset);
+    if (match.entry == kNone && match.end - offset > TokenDfa::kFreeLookAhead) {
+      budget_.charge((match.end - offset) / TokenDfa::kBytesBackedUpPerStep);
+    }
+    if (budget_.left() > 0) return match.entry == kNone ? kNone : match.end;
+    dfa_->forget_states();
+  }
   has_given_up_ |= entry.pattern == kNone;
   if (entry.pattern == kNone) return kNone;
   if (!regexes_) regexes_.emplace();

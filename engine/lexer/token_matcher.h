@@ -51,13 +51,9 @@ class TokenMatcher {
 
   /// Where one token's match at `offset` ends, or kNone. A regex runs on PCRE2 if the automaton is not exact for it,
   /// or once the DFA has used up its steps.
-  uint32_t end_of(EntryId id, std::string_view text, uint32_t offset = 0) {
-    const TokenEntry& entry = machine_.automaton_.entries[id];
-    if (entry.pattern == kNone || (entry.is_exact && budget_.left() > 0)) {
-      const TokenMatch match = match_alone(id, text, offset);
-      if (budget_.left() > 0) return match.entry == kNone ? no_match(match.end - offset) : match.end;
-    }
-    return end_by_regex(entry, text, offset);
+  [[gnu::always_inline]] uint32_t end_of(EntryId id, std::string_view text, uint32_t offset = 0) {
+    uint32_t end = kNone;
+    return dfa_->match_by_known_steps(id, text, offset, end) ? end : work_out_end(id, text, offset);
   }
 
   /// Whether some way to match takes all of `text`. The entry must not ask for the first way.
@@ -69,11 +65,7 @@ class TokenMatcher {
   LexError limit_at(uint32_t offset) const;
 
  private:
-  uint32_t no_match(uint32_t bytes_read) {
-    budget_.charge(bytes_read > TokenDfa::kFreeLookAhead ? bytes_read / TokenDfa::kBytesBackedUpPerStep : 0);
-    return kNone;
-  }
-  uint32_t end_by_regex(const TokenEntry& entry, std::string_view text, uint32_t offset);
+  uint32_t work_out_end(EntryId id, std::string_view text, uint32_t offset);
 
   const TokenMachine& machine_;
   std::unique_ptr<TokenDfa> dfa_;

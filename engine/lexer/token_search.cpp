@@ -13,6 +13,7 @@ namespace {
 
 constexpr uint64_t kMostStepsPerQuestion = 2'000'000;
 constexpr uint64_t kStepsPerStatePair = 10;
+constexpr uint64_t kStepsPerMatchedToken = 4;
 
 }  // namespace
 
@@ -95,9 +96,11 @@ TextFinding TokenSearch::prefix_of(EntryId longer, EntryId shorter) {
 }
 
 TokenSearch::Standing TokenSearch::standing_of(EntryId entry, const std::function<Rivalry(EntryId)>& rivalry_of) {
+  if (budget_.exhausted()) return {{.is_decided = false}};
   Standing standing;
   const auto judge = [&](DfaPlace all) {
     const std::span<const uint32_t> matched = dfa_.matched(all.state);
+    budget_.charge(kStepsPerMatchedToken * matched.size());
     const bool has_matched = std::ranges::count(matched, uint32_t{entry}) > 0;
     Look look = has_matched ? Look::Found : Look::GoOn;
     for (const EntryId other : matched) {
