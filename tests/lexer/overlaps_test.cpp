@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "engine/ambiguity/token_cuts.h"
 #include "engine/workbench/lexer_comparison.h"
 #include "tests/lexer/lexing.h"
