@@ -19,8 +19,8 @@ std::string importable_files() {
     for (const std::string_view extension : notation.extensions) {
       if (notation.import_words.empty()) std::erase(extensions, extension);
     }
+    extensions.insert(extensions.end(), notation.helper_extensions.begin(), notation.helper_extensions.end());
   }
-  extensions.emplace_back(".tokens");
   for (std::string_view& extension : extensions) extension.remove_prefix(1);
   return fmt::format("**/*.{{{}}}", fmt::join(extensions, ","));
 }

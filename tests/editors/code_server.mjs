@@ -9,6 +9,7 @@ import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
 const TIMEOUT_MS = 60_000;
+const HOVER_ATTEMPTS = 4;
 const EXAMPLES = path.join(import.meta.dirname, "../../examples");
 const BROWSER_OPTIONS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
 const QUIET_SETTINGS = {
@@ -134,6 +135,18 @@ export class Editor {
   async hoverAt(line, column) {
     await this.goTo(line, column);
     await this.command("Show or Focus Hover");
+  }
+
+  /** On a busy machine a hover can close by itself while the window settles, so it is asked for again. */
+  async seeHover(line, column, text) {
+    for (let attempt = 1; ; attempt++) {
+      await this.hoverAt(line, column);
+      try {
+        return await this.find(".monaco-hover", text).waitFor({ timeout: TIMEOUT_MS / HOVER_ATTEMPTS });
+      } catch (error) {
+        if (attempt === HOVER_ATTEMPTS) throw error;
+      }
+    }
   }
 
   /** The forest panel's page. */

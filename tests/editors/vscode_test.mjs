@@ -44,8 +44,7 @@ test("the bundled server runs, whatever an untrusted workspace asks for", async 
 });
 
 test("a hover, an edit, a save and the warning", async () => {
-  await editor.hoverAt(3, 1);
-  await editor.see(HOVER, "left-recursive");
+  await editor.seeHover(3, 1, "left-recursive");
   await press("Escape");
 
   await editor.goTo(3, 14);
@@ -54,14 +53,12 @@ test("a hover, an edit, a save and the warning", async () => {
   await editor.see(LENS, "2 parses");
   await press("Control+s");
   await editor.see(STATUS, "lark · ambiguous");
-  await editor.hoverAt(3, 1);
-  await editor.see(HOVER, "ambiguous-rule");
+  await editor.seeHover(3, 1, "ambiguous-rule");
   await press("Escape");
 });
 
 test("a sample's hover has a picture of the trees", async () => {
-  await editor.hoverAt(1, 5);
-  await editor.see(HOVER, "1 + (2 + 3)");
+  await editor.seeHover(1, 5, "1 + (2 + 3)");
   const picture = await editor.see(`${HOVER} img`);
   assert.ok(await picture.evaluate((image) => image.naturalWidth > 0));
   await press("Escape");
