@@ -99,11 +99,55 @@ TEST_CASE("an importer's rules override, and its tokens come first") {
   CHECK(parses(*language, "a_b") == "0");
 }
 
-TEST_CASE("a missing or circular import is an error at the import") {
+TEST_CASE("a missing or circular import is reported at the import") {
   CHECK(complaints(*load("grammar T;\nimport Gone;\ns: A b;", "T.g4")) == Strings{"2:8 import"});
   const auto circle = load("grammar T;\nimport A;\ns: 'a';", "./T.g4", {{"A.g4", "grammar A;\n\nimport T;"}});
   CHECK(complaints(*circle) == Strings{"2:8 import"});
   CHECK(parses(*circle, "a") == "1");
+}
+
+TEST_CASE("imports are found in Maven's and Gradle's layouts") {
+  const auto finds = [](const std::string& path, const std::string& imported) {
+    return complaints(*load("grammar T;\nimport L;\ns: A;", path, {{imported, "lexer grammar L;\nA: 'a';"}})).empty();
+  };
+  CHECK(finds("/p/src/main/antlr4/com/x/T.g4", "/p/src/main/antlr4/imports/L.g4"));
+  CHECK(finds("/p/src/main/antlr/com/T.g4", "/p/src/main/antlr/L.g4"));
+  CHECK(finds("T.g4", "../../../../src/main/antlr4/imports/L.g4"));
+  CHECK(!finds("/p/grammars/x/T.g4", "/p/grammars/imports/L.g4"));
+}
+
+TEST_CASE("only the importer's options count") {
+  const std::string lexer = "lexer grammar L;\noptions { caseInsensitive = true; }\nIF: 'if';";
+  const auto ignored = load("grammar T;\nimport L;\ns: IF;", "T.g4", {{"L.g4", lexer}});
+  CHECK(complaints(*ignored) == Strings{"2:8 no-effect"});
+  CHECK(parses(*ignored, "IF") == "0");
+  const std::string importer = "grammar T;\noptions { caseInsensitive = true; }\nimport L;\ns: IF;";
+  CHECK(parses(*load(importer, "T.g4", {{"L.g4", "lexer grammar L;\nIF: 'if';"}}), "IF") == "1");
+}
+
+TEST_CASE("a set takes every Unicode property that ANTLR knows, and no other") {
+  const auto matches = [](const std::string& set, std::string_view text) {
+    return parses(*load("grammar T;\ns: A;\nA: [" + set + "]+;", "T.g4"), text) == "1";
+  };
+  CHECK(matches("\\p{InBasic_Latin}", "a~"));
+  CHECK(!matches("\\p{InBasic_Latin}", "é"));
+  CHECK(matches("\\P{InBasic_Latin}", "é😀"));
+  CHECK(matches("\\p{Alnum}\\p{Blank}", "é7\t"));
+  CHECK(!matches("\\p{XDigit}", "g"));
+  CHECK(matches("\\p{Grapheme_Cluster_Break=Regional-Indicator}", "🇩🇪"));
+  CHECK(complaints(*load("grammar T;\ns: A;\nA: [\\p{Klingon}];", "T.g4")) == Strings{"3:4 syntax"});
+}
+
+TEST_CASE("a literal that ANTLR does not take for a token's is a token of its own") {
+  CHECK(parses(*load("grammar T;\ns: A 'a';\nA: 'a';", "T.g4"), "aa") == "1");
+  CHECK(parses(*load("grammar T;\ns: A '\\u0061';\nA: 'a';", "T.g4"), "aa") == "0");
+}
+
+TEST_CASE("a wildcard in a tree grammar matches a subtree") {
+  const auto language = load("tree grammar W;\ne: ^(A . B);", "W.g");
+  CHECK(parses(*language, "^( A B B )") == "1");
+  CHECK(parses(*language, "^( A ^( A B ^( B A ) ) B )") == "1");
+  CHECK(parses(*language, "^( A ) B )") == "0");
 }
 
 TEST_CASE("imported grammars may import each other") {

@@ -10,7 +10,7 @@ import org.antlr.Tool;
 import org.antlr.runtime.*;
 import org.antlr.tool.*;
 
-/** Runs ANTLR 3, and the parsers that it generates, for antlr_tool_peer.py. */
+/** Runs ANTLR 3, and the parsers that it generates, for antlr_builds_peer.py and antlr_parsers_peer.py. */
 class Antlr3Generator {
   static ClassLoader generated;
   static final ByteArrayOutputStream complaints = new ByteArrayOutputStream();
@@ -66,6 +66,8 @@ class Antlr3Generator {
       if (ErrorManager.getNumErrors() == 0) errors.add(ErrorManager.MSG_INTERNAL_ERROR);
     }
     for (int number : ErrorManager.getErrorState().errorMsgIDs.toArray()) errors.add(number);
+    // What its own lexer cannot read, it prints and passes over.
+    if (complaints.size() > 0 && errors.isEmpty()) errors.add(ErrorManager.MSG_SYNTAX_ERROR);
     return errors;
   }
 

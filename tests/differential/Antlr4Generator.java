@@ -9,7 +9,7 @@ import org.antlr.v4.Tool;
 import org.antlr.v4.runtime.*;
 import org.antlr.v4.tool.*;
 
-/** Runs ANTLR 4, and the parsers that it generates, for antlr_tool_peer.py. */
+/** Runs ANTLR 4, and the parsers that it generates, for antlr_builds_peer.py and antlr_parsers_peer.py. */
 class Antlr4Generator {
   static ClassLoader generated;
 
@@ -24,7 +24,7 @@ class Antlr4Generator {
       out.println(switch (fields[0]) {
         case "build" -> build(fields[1], rest);
         case "compile" -> compile(Path.of(fields[1]));
-        default -> parse(fields[1], fields[2], new String(Base64.getDecoder().decode(fields[3]), StandardCharsets.UTF_8));
+        default -> parseWarm(fields[1], fields[2], new String(Base64.getDecoder().decode(fields[3]), StandardCharsets.UTF_8));
       });
     }
   }
@@ -54,6 +54,15 @@ class Antlr4Generator {
     }
     generated = new URLClassLoader(new URL[] {folder.toUri().toURL()});
     return ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)) == 0;
+  }
+
+  /**
+   * While it first learns a decision, ANTLR can mix up stacks of a start rule that calls itself, and then take a later
+   * alternative. The second parse of a text is free of that.
+   */
+  static String parseWarm(String grammar, String start, String text) throws Exception {
+    parse(grammar, start, text);
+    return parse(grammar, start, text);
   }
 
   /** "rejects", "stops early", or the printed tree. */

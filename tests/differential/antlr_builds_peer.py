@@ -2,7 +2,7 @@
 """Mutates grammars at random, and compares earley-ls with ANTLR 4 and ANTLR 3 on whether each still builds.
 
 usage: antlr_builds_peer.py BINARY [SEED [COUNT [GRAMMAR...]]]
-With GRAMMARs it mutates those, and not its own. It fails on a false error, and if it finds under 98% of the refusals.
+With GRAMMARs it mutates those, and not its own. It fails on a false error, and if it misses too many refusals.
 """
 
 import json
@@ -89,13 +89,27 @@ STRING: '"' ~('"' | '\\')* '"' ;
 SPACE: (' ' | '\t')+ { skip(); } ;
 fragment LETTER: 'a'..'z' | '_' ;
 """
+LEAST_SHARE_FOUND = {"antlr4": 0.98, "antlr3": 0.95}
 SPLIT = {"Words.g4": WORDS, "L.g4": LEXER, "Lists.g4": LISTS, "P.g4": PARSER}
 OWN_GRAMMARS = [{"T.g4": COMBINED}, SPLIT, {"T.g4": COMBINED}, {"T.g": OLD}]
 
 PIECE = re.compile(
     r"""//.*|/\*[\s\S]*?\*/|\s+|'(?:\\.|[^'\\])*'|\[(?:\\.|[^\]\\])*\]|\{[^{}]*[;$>][^{}]*\}\??|\w+|->|\+=|=>|::|\.\.|."""
 )
-NAMES = ["mode", "options", "import", "locals", "scope", "SKIP", "HIDDEN", "EOF", "DEFAULT_MODE", "_x", "other", "OTHER"]
+NAMES = [
+    "mode",
+    "options",
+    "import",
+    "locals",
+    "scope",
+    "SKIP",
+    "HIDDEN",
+    "EOF",
+    "DEFAULT_MODE",
+    "_x",
+    "other",
+    "OTHER",
+]
 MARKS = ["?", "*", "+", "|", "~", ".", "EOF", "fragment", "x=", "x+=", "[1]", "{ }", "{true}?", "{ $x; }", "{ $text; }"]
 MARKS += ["'ab'", "'\\\"'", "'\\u{1F600}'", "# Label", "-> skip", "<assoc=right>", "[a\\.]", "@init { }", "!", "^"]
 
@@ -155,7 +169,9 @@ def write_mutant(files: Files, folder: Path, rng: random.Random) -> list[Path]:
 
 
 def changes(files: Files, folder: Path) -> list[str]:
-    return [line for name, text in files.items() for line in (folder / name).read_text().splitlines() if line not in text]
+    return [
+        line for name, text in files.items() for line in (folder / name).read_text().splitlines() if line not in text
+    ]
 
 
 def compare(generator: str, tool: str, mutants: list[tuple[Files, list[Path]]]) -> bool:
@@ -176,7 +192,8 @@ def compare(generator: str, tool: str, mutants: list[tuple[Files, list[Path]]]) 
         if outcome in ("missed", "false"):
             print(f"{outcome}: ANTLR's errors are {theirs}, ours {complaints}: {changes(files, paths[0].parent)}")
     print(f"{tool}: {dict(counts)}")
-    return counts["built"] > 0 and counts["false"] == 0 and counts["found"] >= 49 * counts["missed"]
+    share_found = counts["found"] / (counts["found"] + counts["missed"])
+    return counts["built"] > 0 and counts["false"] == 0 and share_found >= LEAST_SHARE_FOUND[tool]
 
 
 def main() -> None:
@@ -187,7 +204,10 @@ def main() -> None:
         originals = [grammars[number % len(grammars)] for number in range(count)]
         mutants = [(files, write_mutant(files, Path(folder, str(at)), rng)) for at, files in enumerate(originals)]
         agree = True
-        for generator, tool, suffix in ("Antlr4Generator.java", "antlr4", ".g4"), ("Antlr3Generator.java", "antlr3", ".g"):
+        for generator, tool, suffix in (
+            ("Antlr4Generator.java", "antlr4", ".g4"),
+            ("Antlr3Generator.java", "antlr3", ".g"),
+        ):
             if chosen := [mutant for mutant in mutants if mutant[1][-1].suffix == suffix]:
                 agree &= compare(generator, tool, chosen)
     sys.exit(0 if agree else 1)

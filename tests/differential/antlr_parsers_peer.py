@@ -110,10 +110,17 @@ def ours(*arguments: object, text: str = "") -> list[str]:
 
 def our_results(path: Path, start: str, texts: list[str]) -> list[str]:
     def parse(lines: list[str], *flags: str) -> list[str]:
-        return ours("parse", path, "-", "--lines", "--start", start, *flags, text="".join(f"{line}\n" for line in lines))
+        return ours(
+            "parse", path, "-", "--lines", "--start", start, *flags, text="".join(f"{line}\n" for line in lines)
+        )
 
     tools = [json.loads(line)["tool"] for line in parse(texts, "--json")]
-    results = ["stops early" if "stops before" in tool.get("reason", "") else {True: "accepts", False: "rejects"}.get(tool["accepts"]) for tool in tools]
+    results = [
+        "stops early"
+        if "stops before" in tool.get("reason", "")
+        else {True: "accepts", False: "rejects"}.get(tool["accepts"])
+        for tool in tools
+    ]
     accepted = [text for text, result in zip(texts, results, strict=True) if result == "accepts"]
     if path.suffix == ".g" or not accepted:
         return results
@@ -152,7 +159,9 @@ def compare(version: int, grammars: dict[Path, RandomGrammar | RandomLexer], pee
             texts = grammars[path].texts(start)
             theirs = [peer.parse(f"{path.stem}\t{start}", text) for text in texts]
             counts.update("accepts" if result[0] == "(" else result for result in theirs)
-            if different := [row for row in zip(texts, theirs, our_results(path, start, texts), strict=True) if row[1] != row[2]]:
+            if different := [
+                row for row in zip(texts, theirs, our_results(path, start, texts), strict=True) if row[1] != row[2]
+            ]:
                 miss(path, f"from {start}, the text, ANTLR's result and ours: {different[:3]}")
     return counts
 

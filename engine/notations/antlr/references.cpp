@@ -14,13 +14,16 @@ bool skip_rewrite_piece(Source& source, std::vector<Span>& names) {
   }
   if (first == '{' || first == '[') return source.skip_code(first);
   if (cursor.sees("<<") && source.code.skip("<<", ">>")) return true;
+  if (first == '<' && (names.empty() || is_lower(cursor.text()[names.back().begin]))) {
+    source.refuse(kSyntaxErrorInThree, {begin, begin + 1}, "In a rewrite, only a token takes options");
+  }
   if (first == '<') return source.read_options(begin, OptionList::Holder::Element).has_value();
   if ((first == '\'' || first == '"') && cursor.take_quoted(first)) {
     if (first == '\'') names.push_back(cursor.since(begin).span);
   } else if (cursor.take_name().empty()) {
-    const bool fits = std::string_view("()?*+,=.").find(first) != std::string_view::npos || cursor.sees("^(") ||
+    const bool fits = std::string_view("()?*+,=").find(first) != std::string_view::npos || cursor.sees("^(") ||
                       (first == '$' && is_name_start(cursor.peek(1)));
-    if (cursor.accept("->")) return true;
+    if (cursor.accept("->") || cursor.accept("...")) return true;
     if (!fits) source.refuse(kSyntaxErrorInThree, cursor.next_word(), "This cannot stand in a rewrite");
     cursor.advance();
   } else if (cursor.peek() != '=') {
@@ -33,6 +36,8 @@ bool skip_rewrite_piece(Source& source, std::vector<Span>& names) {
 
 bool skip_rewrite(Source& source, std::vector<Span>& names) {
   Cursor& cursor = source.cursor;
+  bool wants_root = false;
+  bool follows_root = false;
   for (size_t depth = 0;;) {
     const uint32_t end = cursor.offset();
     cursor.skip_space();
@@ -43,6 +48,11 @@ bool skip_rewrite(Source& source, std::vector<Span>& names) {
       cursor.seek(end);
       return true;
     }
+    const bool is_misplaced =
+        (wants_root && next == '(') || (follows_root && (next == '?' || next == '*' || next == '+'));
+    if (is_misplaced) source.refuse(kSyntaxErrorInThree, cursor.next_word(), "The root of a tree is a single symbol");
+    follows_root = wants_root && next != '$';
+    wants_root = (wants_root && next == '$') || (next == '(' && cursor.text()[cursor.offset() - 1] == '^');
     if (next == '(') ++depth;
     if (next == ')') --depth;
     if (!skip_rewrite_piece(source, names)) return false;

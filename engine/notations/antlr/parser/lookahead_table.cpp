@@ -135,13 +135,18 @@ class TableBuilder {
       for (const uint32_t letters : classes_.in(place.value))
         moved[letters].push_back({place.next, strand.way, strand.stack, strand.guard});
     }
+    // Where the first letter decides, ANTLR does not ask whether each way has one.
+    const auto decides = [](const auto& entry) { return ways_of(entry.second).size() == 1; };
+    const bool is_plain =
+        from.state == 0 && most_letters_ <= 1 && !sees_predicate && std::ranges::all_of(moved, decides);
+    if (is_plain) std::ranges::fill(table_.lost_to, kNone);
     std::map<Strands, uint32_t> targets;
     for (const auto& [letters, strands] : moved) {
       const auto [target, is_new] = targets.try_emplace(strands);
       if (is_new) target->second = state_after(strands, from.letters + 1);
       table_.states[from.state].edges.push_back({letters, target->second});
     }
-    if (!targets.empty() || !table_.states[from.state].trials.empty() || from.strands.empty()) return;
+    if (is_plain || !targets.empty() || !table_.states[from.state].trials.empty() || from.strands.empty()) return;
     table_.is_undecided_at_end = true;
     take(from.state, *ways_of(from.strands).begin());
   }
