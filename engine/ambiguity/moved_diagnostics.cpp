@@ -8,6 +8,8 @@ namespace earley::inline ambiguity {
 
 namespace {
 
+constexpr uint32_t kComparedBlock = 512;
+
 /// Two versions of a file, seen as one edit: all between their common start and their common end.
 struct ChangedStretch {
   /// In the newer syntax. kNone if it no longer has the file.
@@ -33,14 +35,25 @@ struct ChangedStretch {
 ChangedStretch changed_stretch(const SourceFile& before, const Syntax& after) {
   const auto found = std::ranges::find(after.files, before.path(), &SourceFile::path);
   if (found == after.files.end()) return {};
-  const std::string_view old_text = before.text();
-  const std::string_view new_text = (*found)->text();
-  const auto start = std::ranges::mismatch(old_text, new_text).in1 - old_text.begin();
-  const auto ends =
-      std::mismatch(old_text.rbegin(), old_text.rend() - start, new_text.rbegin(), new_text.rend() - start);
+  std::string_view old_text = before.text();
+  std::string_view new_text = (*found)->text();
+  uint32_t start = 0;
+  // By blocks first, since this is on the way to each keystroke's diagnostics.
+  for (const uint32_t step : {kComparedBlock, 1U}) {
+    for (; old_text.size() >= step && new_text.starts_with(old_text.substr(0, step)); start += step) {
+      old_text.remove_prefix(step);
+      new_text.remove_prefix(step);
+    }
+  }
+  for (const uint32_t step : {kComparedBlock, 1U}) {
+    while (old_text.size() >= step && new_text.ends_with(old_text.substr(old_text.size() - step))) {
+      old_text.remove_suffix(step);
+      new_text.remove_suffix(step);
+    }
+  }
   return {static_cast<FileId>(found - after.files.begin()),
-          {static_cast<uint32_t>(start), static_cast<uint32_t>(old_text.rend() - ends.first)},
-          static_cast<uint32_t>(new_text.rend() - ends.second)};
+          {start, static_cast<uint32_t>(start + old_text.size())},
+          static_cast<uint32_t>(start + new_text.size())};
 }
 
 }  // namespace

@@ -75,7 +75,8 @@ TEST_CASE("a rule's hover has the tool's reading of its witness first") {
 
 TEST_CASE("what comes after the first diagnostics stays in view, and moves, while the author types") {
   TestClient client;
-  client.open("G.g4", "grammar G;\ns: (ID | IF) EOF;\nID: [a-z]+;\nIF: 'if';\n");
+  const std::string comment = "// " + std::string(2'000, '-') + "\n";
+  client.open("G.g4", comment + "grammar G;\ns: (ID | IF) EOF;\nID: [a-z]+;\nIF: 'if';\n" + comment);
   const auto opened = published_ranges(client, "dead-token");
   CHECK(opened.front().empty());
   REQUIRE(opened.back().size() == 1);
