@@ -217,6 +217,7 @@ TEST_CASE("ANTLR 3 has errors of its own") {
                  {0, "s: (t 'x')=> t 'x' | t 'y'; t: '(' t ')' | 'n';"},
                  {0, "options { backtrack = true; } s: t 'x' | t 'y'; t: '(' t ')' | 'n';"},
                  {0, "s: 'a' s | ;"},
+                 {0, "options { k = 1; } t: 'd' u; u: | . t | ('b')=> 'b';"},
                  {0, "s: 'a'* 'x' | 'a'* 'y';"}});
 }
 

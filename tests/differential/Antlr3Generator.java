@@ -71,13 +71,20 @@ class Antlr3Generator {
     return errors;
   }
 
+  /** ANTLR 3 writes unreachable statements for a few grammars. Their files are deleted. */
   static boolean compile(Path folder) throws IOException {
     List<String> arguments = new ArrayList<>(List.of("-proc:none", "-g:none"));
     for (File file : folder.toFile().listFiles()) {
       if (file.getName().endsWith(".java")) arguments.add(file.getPath());
     }
     generated = new URLClassLoader(new URL[] {folder.toUri().toURL()});
-    return ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)) == 0;
+    complaints.reset();
+    if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)) == 0) return true;
+    boolean hasDeleted = false;
+    for (String file : arguments) {
+      if (complaints.toString().contains(file + ":")) hasDeleted |= Files.deleteIfExists(Path.of(file));
+    }
+    return hasDeleted && compile(folder);
   }
 
   /** "rejects", "stops early" or "accepts". The lexer and the parser only print their complaints. */

@@ -155,6 +155,9 @@ def compare(version: int, grammars: dict[Path, RandomGrammar | RandomLexer], pee
     if not peer.call("compile", built[0].parent / "out"):
         sys.exit("the generated parsers do not compile")
     for path in built:
+        if len(list((path.parent / "out").glob(f"{path.stem}[LP]*.java"))) < 2:
+            counts["uncompiled"] += 1
+            continue
         for start in "s", "t":
             texts = grammars[path].texts(start)
             theirs = [peer.parse(f"{path.stem}\t{start}", text) for text in texts]

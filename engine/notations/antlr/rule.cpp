@@ -60,7 +60,10 @@ class RuleReader {
 
   /// From after the name to after the colon.
   bool read_rule_prequel(Rule& rule, BodyParser& body) {
-    if (source_.accept_next("!")) source_.note(Version::Three, cursor_.offset() - 1);
+    if (source_.accept_next("!")) {
+      source_.note(Version::Three, cursor_.offset() - 1);
+      if (in_lexer_) source_.refuse({0, 133}, cursor_.since(cursor_.offset() - 1).span, "A lexer rule builds no tree");
+    }
     Clause last = Clause::None;
     for (cursor_.skip_space(); !cursor_.accept(":"); cursor_.skip_space()) {
       const Span word = cursor_.next_word();

@@ -33,6 +33,12 @@ class TableReporter {
   void report(const Decision& decision, const LookaheadTable& table) {
     if (!table.is_regular()) return report_recursion(decision, table.recursions, {0, 211});
     if (table.overflow) return report_recursion(decision, {*table.overflow}, {0, 206});
+    // ANTLR looks no further where there were conflicts, and predicates settled them all.
+    const auto has_trials = [](const LookaheadTable::State& state) { return !state.trials.empty(); };
+    if (decision.kind != Decision::Kind::Tokens && std::ranges::any_of(table.states, has_trials) &&
+        std::ranges::none_of(table.states, &LookaheadTable::State::drops_a_way)) {
+      return;
+    }
     if (table.is_undecided_at_end) {
       objections_.refuse({0, 202}, decision.where,
                          "Even at the end of the text, ANTLR cannot tell these alternatives apart");
