@@ -87,16 +87,23 @@ class Antlr3Generator {
     return hasDeleted && compile(folder);
   }
 
-  /** "rejects", "stops early" or "accepts". The lexer and the parser only print their complaints. */
+  /** "rejects", "stops early", "accepts" or "endless". The lexer and the parser only print their complaints. */
   static String parse(String grammar, String start, String text) throws Exception {
     Lexer lexer = (Lexer) generated.loadClass(grammar + "Lexer").getConstructor(CharStream.class)
         .newInstance(new ANTLRStringStream(text));
-    CommonTokenStream tokens = new CommonTokenStream(lexer);
+    CommonTokenStream tokens = new CommonTokenStream(lexer) {
+      int looks = 0;
+
+      @Override public int LA(int ahead) {
+        if (++looks > 1_000_000) throw new StackOverflowError();
+        return super.LA(ahead);
+      }
+    };
     Parser parser = (Parser) generated.loadClass(grammar + "Parser").getConstructor(TokenStream.class).newInstance(tokens);
     try {
       parser.getClass().getMethod(start).invoke(parser);
     } catch (InvocationTargetException crash) {
-      return "\"rejects\"";
+      return crash.getCause() instanceof StackOverflowError ? "\"endless\"" : "\"rejects\"";
     }
     boolean hasReadAll = tokens.LA(1) == Token.EOF;
     return complaints.size() > 0 ? "\"rejects\"" : hasReadAll ? "\"accepts\"" : "\"stops early\"";

@@ -162,6 +162,8 @@ def compare(version: int, grammars: dict[Path, RandomGrammar | RandomLexer], pee
             texts = grammars[path].texts(start)
             theirs = [peer.parse(f"{path.stem}\t{start}", text) for text in texts]
             counts.update("accepts" if result[0] == "(" else result for result in theirs)
+            if "endless" in theirs:
+                continue
             if different := [
                 row for row in zip(texts, theirs, our_results(path, start, texts), strict=True) if row[1] != row[2]
             ]:
