@@ -59,12 +59,28 @@ std::optional<std::vector<SymbolId>> FullSentences::of(std::span<const SymbolId>
   return tokens;
 }
 
-std::optional<Candidate> lift(const ShortestContexts& contexts, const Candidate& candidate) {
-  if (contexts.start_of(candidate.symbol) == kNone) return std::nullopt;
-  std::optional<Candidate> lifted = candidate;
-  while (lifted && contexts.use_of(lifted->symbol) != kNone) {
-    lifted = surround(contexts.grammar(), contexts.shortest(), contexts.use_of(lifted->symbol), lifted->tokens);
+std::optional<Candidate> lift(const ShortestContexts& contexts, const Candidate& candidate, StepBudget& budget) {
+  constexpr uint64_t kStepsPerLevel = 8;
+  const Grammar& grammar = contexts.grammar();
+  if (contexts.tokens_around(candidate.symbol) > kMaxWitnessTokens) return std::nullopt;
+  std::vector<ItemId> uses;
+  Candidate lifted{candidate.symbol};
+  for (; contexts.use_of(lifted.symbol) != kNone;
+       lifted.symbol = grammar.production(grammar.production_of(uses.back())).lhs) {
+    if (!budget.spend(kStepsPerLevel)) return std::nullopt;
+    uses.push_back(contexts.use_of(lifted.symbol));
   }
+  const auto rhs_of = [&](ItemId use) { return grammar.rhs(grammar.production_of(use)); };
+  for (auto use = uses.rbegin(); use != uses.rend(); ++use) {
+    if (!append_shortest(contexts.shortest(), rhs_of(*use).first(grammar.dot_of(*use)), lifted.tokens))
+      return std::nullopt;
+  }
+  lifted.tokens.insert(lifted.tokens.end(), candidate.tokens.begin(), candidate.tokens.end());
+  for (const ItemId use : uses) {
+    if (!append_shortest(contexts.shortest(), rhs_of(use).subspan(grammar.dot_of(use) + 1), lifted.tokens))
+      return std::nullopt;
+  }
+  budget.charge(lifted.tokens.size());
   return lifted;
 }
 

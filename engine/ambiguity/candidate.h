@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "engine/base/step_budget.h"
 #include "engine/grammar/contexts.h"
 
 namespace earley::inline ambiguity {
@@ -47,7 +48,8 @@ class FullSentences {
   std::vector<ProductionId> fillers_;
 };
 
-/// The candidate within the shortest sentence of its nearest start. Nothing as in append_shortest.
-std::optional<Candidate> lift(const ShortestContexts& contexts, const Candidate& candidate);
+/// The candidate within the shortest sentence of its nearest start. Nothing as in append_shortest, or if the budget
+/// runs out.
+std::optional<Candidate> lift(const ShortestContexts& contexts, const Candidate& candidate, StepBudget& budget);
 
 }  // namespace earley::inline ambiguity

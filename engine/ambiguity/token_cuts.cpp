@@ -98,14 +98,14 @@ class CutSearch {
         const uint64_t least = sentences_.shortest().length(grammar_.rhs(id));
         if (used.start_of(lhs) == kNone || least > kLongestCutSentence) continue;
         const auto tokens = sentences_.derive(grammar_.rhs(id), least + std::min(pass, 2 + pass / 3), random_);
-        const std::optional<Candidate> sentence = lift(rules, {lhs, *tokens});
+        const std::optional<Candidate> sentence = lift(rules, {lhs, *tokens}, budget_);
         if (!sentence) continue;
         try_sentence(*sentence, pass / 2);
         try_other_cuts(*sentence);
         if (!has_shared_text(*sentence)) continue;
         try_shared_texts(*sentence, pass);
         // The other token may belong to a rule far away.
-        const std::optional<Candidate> whole = lift(used, *sentence);
+        const std::optional<Candidate> whole = lift(used, *sentence, budget_);
         if (whole && whole->symbol != sentence->symbol && whole->tokens.size() <= kLongestCutSentence)
           try_shared_texts(*whole, pass);
       }

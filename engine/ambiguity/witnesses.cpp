@@ -156,9 +156,15 @@ std::optional<Witnesses::Shown> Witnesses::find_source(const Candidate& candidat
 
 bool Witnesses::add_sources(const std::vector<Candidate>& candidates, StepBudget& budget) {
   std::vector<Candidate> lifted;
-  for (const Candidate& candidate : candidates) {
-    if (auto in_rule = lift(rule_contexts_, candidate)) lifted.push_back(std::move(*in_rule));
-  }
+  std::vector<const Candidate*> by_length;
+  for (const Candidate& candidate : candidates) by_length.push_back(&candidate);
+  std::ranges::stable_sort(by_length, {},
+                           [&](const Candidate* each) { return rule_contexts_.tokens_around(each->symbol); });
+  budget.lend(budget.left() / 2, [&](StepBudget& share) {
+    for (const Candidate* candidate : by_length) {
+      if (auto in_rule = lift(rule_contexts_, *candidate, share)) lifted.push_back(std::move(*in_rule));
+    }
+  });
   std::sort(lifted.begin(), lifted.end());
   lifted.erase(std::unique(lifted.begin(), lifted.end()), lifted.end());
   const auto is_banned = [&](SymbolId token) { return std::ranges::binary_search(banned_, token); };
@@ -256,7 +262,7 @@ void Witnesses::add_source(Shown shown, StepBudget& budget) {
 }
 
 void Witnesses::add_sentence(SymbolId source, StepBudget& budget) {
-  const auto whole = lift(entry_contexts_, {source, rules_[source].witness->tokens});
+  const auto whole = lift(entry_contexts_, {source, rules_[source].witness->tokens}, budget);
   if (!whole) return;
   if (whole->symbol == source) {
     rules_[source].sentence = rules_[source].witness;

@@ -17,8 +17,11 @@ class Witnesses {
   explicit Witnesses(const Language& language);
 
   const std::vector<SymbolId>& banned() const { return banned_; }
-  /// The rule that a helper stands in, or the rule itself. kNone for a helper that no sentence uses.
-  SymbolId rule_around(SymbolId symbol) const { return rule_contexts_.start_of(symbol); }
+  /// The rule that a helper stands in, or the rule itself. kNone for a helper that no sentence of a witness's length
+  /// uses.
+  SymbolId rule_around(SymbolId symbol) const {
+    return rule_contexts_.tokens_around(symbol) > kMaxWitnessTokens ? SymbolId(kNone) : rule_contexts_.start_of(symbol);
+  }
   /// By symbol. Each is Ambiguous or Unknown.
   const std::vector<RuleVerdict>& rules() const { return rules_; }
 

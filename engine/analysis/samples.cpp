@@ -287,11 +287,14 @@ class SampleRunner {
       report(result, whole_text(result), Severity::Warning, "ambiguous-sample", message + ".");
       return;
     }
-    const AmbiguousSpan& place = result.ambiguities.front();
+    AmbiguousSpan place = result.ambiguities.front();
+    const bool has_choice = result.reading && move_to_front(result.reading->tree, place.readings);
     const Syntax& syntax = language_.syntax();
     const std::vector<Reading> readings = contrast(syntax, grammar_, place.readings, words_in(result.text));
     Diagnostic& diagnostic =
-        report(result, place.span, Severity::Warning, "ambiguous-sample", message + ": " + side_by_side(readings));
+        report(result, place.span, Severity::Warning, "ambiguous-sample",
+               message + ": " + side_by_side(readings) +
+                   (has_choice ? fmt::format(". {} takes the first.", capitalised(language_.tool().title())) : ""));
     for (const Reading& reading : readings) {
       diagnostic.related.push_back(
           {alternative_location(syntax, grammar_, reading.production),

@@ -91,7 +91,26 @@ class TreeBuilder {
   std::unordered_set<NodeId> empty_nodes_;
 };
 
+bool has_subtree(const Tree& whole, const Tree& part) {
+  const auto is_same = [](const TreeNode& one, const TreeNode& other) {
+    return one.symbol == other.symbol && one.production == other.production &&
+           (one.span == other.span || (one.span.empty() && other.span.empty()));
+  };
+  for (size_t root = 0; root < whole.nodes.size(); ++root) {
+    const std::span<const TreeNode> subtree = std::span(whole.nodes).subspan(root, whole.nodes[root].end - root);
+    if (std::ranges::equal(subtree, part.nodes, is_same)) return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+bool move_to_front(const Tree& whole, std::span<Tree> parts) {
+  const auto chosen = std::ranges::find_if(parts, [&](const Tree& part) { return has_subtree(whole, part); });
+  if (chosen == parts.end()) return false;
+  std::rotate(parts.begin(), chosen, chosen + 1);
+  return true;
+}
 
 std::vector<uint32_t> Tree::children(uint32_t node) const {
   std::vector<uint32_t> found;

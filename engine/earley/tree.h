@@ -40,6 +40,9 @@ struct Tree {
   bool operator==(const Tree&) const = default;
 };
 
+/// Of trees for a part of a text, moves the one that `whole` has to the front. False if it has none of them.
+bool move_to_front(const Tree& whole, std::span<Tree> parts);
+
 /// A choice at one node: the packing, and what to pass on to the choices at its children.
 struct Pick {
   NodeId packing;

@@ -25,6 +25,13 @@ enum class Confidence : uint8_t {
   Certain,
 };
 
+/// A sign that a file is in a notation that we do not read.
+struct ForeignSign {
+  Confidence confidence = Confidence::None;
+  /// To follow "This looks like": "a parsing expression grammar".
+  std::string_view looks_like;
+};
+
 struct ChosenLexer {
   LexerKind kind;
   std::unique_ptr<Lexer> lexer;
@@ -44,6 +51,8 @@ struct FrontEnd {
   std::unique_ptr<Tool> (*make_tool)(const LoadedGrammar& grammar, std::optional<ParserKind> parser);
   /// The lexer that goes with a parser that the user names, if there is one. It may be null.
   std::optional<LexerKind> (*lexer_for)(ParserKind parser, const Syntax& syntax) = nullptr;
+  /// Tells of notations that only its own reader can tell from it. It may be null.
+  ForeignSign (*look_alike)(const SharedFile& file) = nullptr;
 };
 
 }  // namespace earley::inline frontend

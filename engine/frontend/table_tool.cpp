@@ -60,8 +60,7 @@ std::vector<SymbolId> terminals_of(std::span<const Token> tokens) {
 }  // namespace
 
 std::string TableTool::parser_title() const {
-  const bool is_textbook = name() == title_of(parser());
-  return fmt::format("{}{} {} parser", is_textbook ? "the" : name(), is_textbook ? "" : "'s", title_of(parser()));
+  return is_textbook() ? title() : fmt::format("{}'s {} parser", name(), title_of(parser()));
 }
 
 ToolBuild TableTool::build(const std::stop_token& stop) const {

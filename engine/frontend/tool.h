@@ -64,6 +64,10 @@ class Tool {
   /// As in a sentence: "ANTLR 4", "bison", "Lark".
   virtual std::string_view name() const { return "Earley"; }
   virtual ParserKind parser() const { return ParserKind::Earley; }
+  /// Whether it is a kind of parser from the textbooks, and no program. Its name is then that of the kind.
+  bool is_textbook() const { return name() == title_of(parser()); }
+  /// As the subject of a sentence: "bison", "the LL(1) parser".
+  std::string title() const { return is_textbook() ? "the " + std::string(name()) + " parser" : std::string(name()); }
 
   /// What the tool refuses or ignores, as far as that shows without tables. It runs on every keystroke.
   virtual std::vector<Diagnostic> objections() const { return {}; }

@@ -19,6 +19,8 @@ class ShortestContexts {
   /// The item on the way from there that has the symbol after its dot. kNone for a start.
   ItemId use_of(SymbolId symbol) const { return places_[symbol].use; }
 
+  /// In that sentence. ShortestSentences::kUnproductive if there is none.
+  uint64_t tokens_around(SymbolId symbol) const { return places_[symbol].around; }
   /// Of the shortest sentence that uses it. ShortestSentences::kUnproductive if none does.
   uint64_t length(ProductionId production) const;
   /// How many rules stand above it there.

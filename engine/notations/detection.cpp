@@ -82,6 +82,7 @@ class NotationFinder {
       if (tagged->is_read()) return take(front_end_of(*tagged));
       return set_aside(file_, *tagged, "This file is not analysed, as its `@notation` tag asks.");
     }
+    if (const std::string_view kind = foreign_by_extension(*file_); !kind.empty()) return other(kind);
     // The usual case takes one pass.
     const FrontEnd* const usual = names_a_tool() ? named_ : last_resort_;
     if ((names_a_tool() || confidence(usual) >= Confidence::Suggested) && trial(usual).is_clean()) return take(usual);

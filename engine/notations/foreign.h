@@ -5,13 +5,9 @@
 
 namespace earley::inline notations {
 
-struct ForeignSign {
-  Confidence confidence = Confidence::None;
-  /// To follow "This looks like": "a parsing expression grammar".
-  std::string_view looks_like;
-};
-
 /// The strongest sign that the file is in a notation that we do not read.
 ForeignSign foreign_sign(const SharedFile& file);
+/// What the file's extension says that it is, or nothing.
+std::string_view foreign_by_extension(const SourceFile& file);
 
 }  // namespace earley::inline notations

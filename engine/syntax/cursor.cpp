@@ -71,13 +71,28 @@ const CommentMarks* Cursor::comment_here() const {
   return nullptr;
 }
 
+size_t Cursor::find_close(const CommentMarks& marks, size_t from) {
+  const size_t first = text_.find(marks.close, from);
+  if (!marks.nests || offset_ >= unbalanced_from_) return first;
+  size_t depth = 1;
+  for (size_t close = first; close != std::string_view::npos; close = text_.find(marks.close, from)) {
+    const std::string_view inside = text_.substr(from, close - from);
+    for (size_t at = inside.find(marks.open); at != std::string_view::npos; at = inside.find(marks.open, at + 1))
+      ++depth;
+    if (--depth == 0) return close;
+    from = close + marks.close.size();
+  }
+  unbalanced_from_ = offset_;
+  return first;
+}
+
 bool Cursor::skip_marked_comment() {
   const CommentMarks* marks = comment_here();
   if (marks == nullptr) return false;
   const Span open{offset_, static_cast<uint32_t>(offset_ + marks->open.size())};
   uint32_t& unclosed_from = unclosed_from_[marks - comment_marks_.data()];
   if (!marks->close.empty() && offset_ < unclosed_from) {
-    if (const size_t close = text_.find(marks->close, open.end); close != std::string_view::npos) {
+    if (const size_t close = find_close(*marks, open.end); close != std::string_view::npos) {
       offset_ = static_cast<uint32_t>(close + marks->close.size());
       syntax_->comments.push_back({since(open.begin), {open.end, static_cast<uint32_t>(close)}});
       return true;

@@ -20,6 +20,8 @@ struct CommentMarks {
   std::string_view close;
   /// Where set, it tells from the text at `open` that this is something else after all.
   bool (*is_no_comment)(std::string_view rest) = nullptr;
+  /// Whether it may hold others of its kind. A file in which they do not balance is read as if it could not.
+  bool nests = false;
 };
 
 enum class Backslash : uint8_t { Escapes, IsPlain };
@@ -109,6 +111,7 @@ class Cursor {
  private:
   const CommentMarks* comment_here() const;
   bool skip_marked_comment();
+  size_t find_close(const CommentMarks& marks, size_t from);
   bool check_beyond_known_ascii(Span span);
 
   Syntax* syntax_;
@@ -122,6 +125,8 @@ class Cursor {
   size_t error_count_ = 0;
   /// By comment mark: the first place where it was found to be never closed, so that it is searched and reported once.
   std::vector<uint32_t> unclosed_from_;
+  /// Likewise the first comment whose inner ones do not balance.
+  uint32_t unbalanced_from_ = kNone;
 };
 
 }  // namespace earley::inline syntax

@@ -137,10 +137,12 @@ std::string with_single_blanks(std::string_view text) {
 
 std::string quoted_excerpt(std::string_view text, size_t most) { return '`' + excerpt(text, most) + '`'; }
 
-std::string as_sentence(std::string clause) {
-  if (!clause.empty() && is_lower(clause[0])) clause[0] += 'A' - 'a';
-  return clause + '.';
+std::string capitalised(std::string text) {
+  if (!text.empty() && is_lower(text[0])) text[0] += 'A' - 'a';
+  return text;
 }
+
+std::string as_sentence(std::string clause) { return capitalised(std::move(clause)) + '.'; }
 
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");

@@ -42,6 +42,7 @@ std::string with_single_blanks(std::string_view text);
 /// An excerpt in backticks.
 std::string quoted_excerpt(std::string_view text, size_t most = 40);
 
+std::string capitalised(std::string text);
 /// With a capital and a full stop.
 std::string as_sentence(std::string clause);
 

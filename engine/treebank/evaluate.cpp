@@ -18,71 +18,75 @@ bool is_part_of_speech(const BracketTree& tree, uint32_t index) {
   return tree.nodes[index].end == index + 2 && tree.nodes[index + 1].is_word;
 }
 
-std::vector<TaggedWord> tagged_words(const BracketTree& tree) {
+/// What evalb keeps of a tree.
+struct ScoredParts {
   std::vector<TaggedWord> words;
-  for (const BracketNode& node : tree.nodes) {
-    if (!node.is_word) continue;
-    words.push_back({&node, is_part_of_speech(tree, node.parent) ? tree.nodes[node.parent].text : std::string_view()});
-  }
-  return words;
-}
-
-/// `is_kept` is by word.
-std::vector<Constituent> scored_constituents(const BracketTree& tree, const std::vector<bool>& is_kept,
-                                             const EvalOptions& options) {
-  std::vector<uint32_t> kept_before{0};
-  size_t word = 0;
-  for (const BracketNode& node : tree.nodes) {
-    kept_before.push_back(kept_before.back() + (node.is_word && is_kept[word++] ? 1 : 0));
-  }
   std::vector<Constituent> constituents;
+};
+
+ScoredParts scored_parts(const TreebankTree& read, const EvalOptions& options) {
+  const BracketTree& tree = read.tree;
+  ScoredParts parts;
+  std::vector<uint32_t> kept_before{0};
+  for (const BracketNode& node : tree.nodes) {
+    const bool has_tag = node.is_word && is_part_of_speech(tree, node.parent);
+    const std::string_view tag = has_tag ? tree.nodes[node.parent].text : std::string_view();
+    if (node.is_word && !(has_tag && options.ignored.contains(tag))) parts.words.push_back({&node, tag});
+    kept_before.push_back(parts.words.size());
+  }
+  const auto add = [&](uint32_t begin, uint32_t end, const std::string& label) {
+    if (begin < end && !options.ignored.contains(label))
+      parts.constituents.push_back({begin, end, label == "PRT" ? "ADVP" : label});
+  };
+  for (uint32_t outer = 0; outer < read.outer_brackets; ++outer) add(0, kept_before.back(), "");
   for (uint32_t index = 0; index < tree.nodes.size(); ++index) {
     const BracketNode& node = tree.nodes[index];
-    if (node.is_word || node.text.empty() || is_part_of_speech(tree, index) || options.ignored.contains(node.text))
-      continue;
-    if (kept_before[index] == kept_before[node.end]) continue;
-    constituents.push_back({kept_before[index], kept_before[node.end], node.text == "PRT" ? "ADVP" : node.text});
+    if (!node.is_word && !is_part_of_speech(tree, index)) add(kept_before[index], kept_before[node.end], node.text);
   }
-  return constituents;
+  return parts;
 }
 
-Diagnostic mismatch(Location where, std::string message, Location gold_where, std::string gold_message) {
-  return {where, Severity::Error, "sentence-mismatch", std::move(message), {{gold_where, std::move(gold_message)}}};
-}
-
-std::optional<Diagnostic> word_mismatch(const TreebankTree& gold, const TreebankTree& test) {
-  const std::vector<TaggedWord> gold_words = tagged_words(gold.tree);
-  const std::vector<TaggedWord> test_words = tagged_words(test.tree);
-  for (size_t index = 0; index < std::min(gold_words.size(), test_words.size()); ++index) {
-    const BracketNode& expected = *gold_words[index].word;
-    const BracketNode& found = *test_words[index].word;
+std::optional<Diagnostic> word_mismatch(Location gold_where, std::span<const TaggedWord> gold, Location test_where,
+                                        std::span<const TaggedWord> test) {
+  const auto mismatch = [](Location where, const std::string& message, RelatedLocation in_gold) {
+    return Diagnostic{
+        where, Severity::Warning, "sentence-mismatch", message + " The sentence is left out.", {std::move(in_gold)}};
+  };
+  if (gold.size() != test.size()) {
+    return mismatch(test_where,
+                    fmt::format("Punctuation aside, this tree has {}, but the gold tree has {}.",
+                                counted(test.size(), "word"), gold.size()),
+                    {gold_where, "The gold tree."});
+  }
+  for (size_t index = 0; index < gold.size(); ++index) {
+    const BracketNode& expected = *gold[index].word;
+    const BracketNode& found = *test[index].word;
     if (expected.text == found.text) continue;
     return mismatch(
-        {test.where.file, found.where},
+        {test_where.file, found.where},
         fmt::format("This word is `{}`, but the gold tree has `{}`.", excerpt(found.text), excerpt(expected.text)),
-        {gold.where.file, expected.where}, "The gold tree's word.");
+        {{gold_where.file, expected.where}, "The gold tree's word."});
   }
-  if (gold_words.size() == test_words.size()) return std::nullopt;
-  return mismatch(
-      test.where,
-      fmt::format("This tree has {}, but the gold tree has {}.", counted(test_words.size(), "word"), gold_words.size()),
-      gold.where, "The gold tree.");
+  return std::nullopt;
 }
 
-SentenceScore score_sentence(const TreebankTree& gold, const TreebankTree& test, const EvalOptions& options) {
-  const std::vector<TaggedWord> gold_words = tagged_words(gold.tree);
-  const std::vector<TaggedWord> test_words = tagged_words(test.tree);
-  SentenceScore score{test.where};
-  std::vector<bool> is_kept;
-  for (size_t index = 0; index < gold_words.size(); ++index) {
-    is_kept.push_back(!options.ignored.contains(gold_words[index].tag));
-    if (!is_kept.back()) continue;
-    ++score.words;
-    if (gold_words[index].tag == test_words[index].tag) ++score.tags_matched;
+void add_sentence(const TreebankTree& gold_tree, const TreebankTree& test_tree, const EvalOptions& options,
+                  Evaluation& evaluation) {
+  ScoredParts gold = scored_parts(gold_tree, options);
+  ScoredParts test = scored_parts(test_tree, options);
+  auto mismatch =
+      test.words.empty() ? std::nullopt : word_mismatch(gold_tree.where, gold.words, test_tree.where, test.words);
+  if (test.words.empty() || mismatch) {
+    evaluation.failed += {.gold = gold.constituents.size(), .test = test.constituents.size()};
+    if (mismatch) evaluation.mismatches.push_back(std::move(*mismatch));
+    if (!mismatch) ++evaluation.skipped;
+    return;
   }
-  score.match = match_constituents(scored_constituents(gold.tree, is_kept, options),
-                                   scored_constituents(test.tree, is_kept, options));
-  return score;
+  SentenceScore& score = evaluation.sentences.emplace_back(
+      SentenceScore{test_tree.where, match_constituents(std::move(gold.constituents), std::move(test.constituents)),
+                    gold.words.size()});
+  for (size_t index = 0; index < gold.words.size(); ++index)
+    score.tags_matched += gold.words[index].tag == test.words[index].tag ? 1 : 0;
 }
 
 }  // namespace
@@ -91,15 +95,7 @@ Evaluation evaluate(std::span<const TreebankTree> gold, std::span<const Treebank
                     const EvalOptions& options) {
   Evaluation evaluation;
   const size_t pairs = std::min(gold.size(), test.size());
-  for (size_t index = 0; index < pairs; ++index) {
-    if (test[index].tree.nodes.empty()) {
-      ++evaluation.skipped;
-    } else if (std::optional<Diagnostic> error = word_mismatch(gold[index], test[index])) {
-      return {.error = std::move(error)};
-    } else {
-      evaluation.sentences.push_back(score_sentence(gold[index], test[index], options));
-    }
-  }
+  for (size_t index = 0; index < pairs; ++index) add_sentence(gold[index], test[index], options, evaluation);
   if (gold.size() == test.size()) return evaluation;
   const std::string message = fmt::format("This tree has no partner: the other file has {}.", counted(pairs, "tree"));
   return {.error = Diagnostic{(gold.size() > pairs ? gold : test)[pairs].where, Severity::Error, "sentence-mismatch",

@@ -6,6 +6,7 @@
 #include "engine/analysis/parseval.h"
 #include "engine/grammar/grammar.h"
 #include "engine/syntax/bracket_tree.h"
+#include "engine/text/source_file.h"
 
 namespace earley::inline treebank {
 
@@ -17,8 +18,11 @@ struct TreebankTree {
   /// With no traces (-NONE-) and none of the constituents that held only traces, so it may have no node at all. The
   /// root's label is empty only if its brackets hold several trees.
   BracketTree tree;
-  /// Where it starts.
+  /// Where it starts, and where its last label or word does.
   Location where;
+  uint32_t last_offset = 0;
+  /// The brackets with no label that were taken off around it.
+  uint32_t outer_brackets = 0;
 };
 
 struct Treebank {
@@ -28,6 +32,10 @@ struct Treebank {
 
 /// Stripped, NP-SBJ-1 and NP=2 are NP, and -LRB- is itself. Locations name the file as `id`.
 Treebank read_treebank(std::string_view text, FileId id, FunctionTags tags = FunctionTags::Strip);
+
+/// evalb pairs trees by their lines, so a blank line is a sentence with no tree. Where that makes two files of one tree
+/// a line equally long, it adds those sentences.
+void pair_by_lines(const SourceFile& gold_file, Treebank& gold, const SourceFile& test_file, Treebank& test);
 
 struct InducedGrammar {
   /// A terminal's name is its word. Each rule's productions are in order of falling count. Where the trees have several
@@ -43,7 +51,7 @@ InducedGrammar induce_grammar(std::span<const TreebankTree> trees);
 
 /// The defaults are those of evalb's COLLINS.prm.
 struct EvalOptions {
-  /// Constituents with these labels do not count, and words with these parts of speech in the gold tree are left out.
+  /// Constituents with these labels do not count, and words with these parts of speech are left out.
   std::set<std::string, std::less<>> ignored{"TOP", ",", ":", "``", "''", "."};
 };
 
@@ -58,9 +66,13 @@ struct SentenceScore {
 
 struct Evaluation {
   std::vector<SentenceScore> sentences;
-  /// Test trees with no word, as a parser gives for a sentence that it rejects. They count nowhere else.
+  /// Test trees with no word, as a parser gives for a sentence that it rejects.
   size_t skipped = 0;
-  /// The two do not have the same sentences.
+  /// A warning for each test tree with other words than its gold tree.
+  std::vector<Diagnostic> mismatches;
+  /// The constituents of those two kinds of sentence, none of them matched. evalb leaves them out.
+  Parseval failed;
+  /// The two do not have equally many sentences.
   std::optional<Diagnostic> error;
 };
 

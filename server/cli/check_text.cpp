@@ -43,7 +43,7 @@ std::string build_text(const Tool& tool, const ToolBuild& build) {
   const ConflictCounts counts = build.conflicts.value_or(ConflictCounts{});
   if (counts.shift_reduce > 0) conflicts.push_back(counted(counts.shift_reduce, "shift/reduce conflict"));
   if (counts.reduce_reduce > 0) conflicts.push_back(counted(counts.reduce_reduce, "reduce/reduce conflict"));
-  if (tool.name() == title_of(tool.parser())) {
+  if (tool.is_textbook()) {
     return conflicts.empty() ? "" : fmt::format(" · {} has {}", tool.name(), listed(conflicts, "and"));
   }
   const std::string_view outcome = build.builds == Answer::Yes  ? "builds it"

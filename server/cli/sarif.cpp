@@ -1,6 +1,11 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cassert>
 #include <filesystem>
 
+#include "engine/syntax/import_place.h"
+#include "engine/text/codes.h"
 #include "protocol/uri.h"
 #include "server/cli/check_report.h"
 #include "server/render/json.h"
@@ -27,7 +32,20 @@ nlohmann::json sarif_message(std::string_view message) {
   return {{"text", text}};
 }
 
+nlohmann::json sarif_rule(std::string_view code) {
+  const std::span<const CodeDescription> all = code_descriptions();
+  const auto found = std::ranges::find(all, code, &CodeDescription::code);
+  assert(found != all.end());
+  const CodeDescription& told = *found;
+  return {{"id", code},
+          {"shortDescription", {{"text", told.title}}},
+          {"fullDescription", {{"text", fmt::format("{} {}", told.title, told.help)}}},
+          {"help", {{"text", told.help}}}};
+}
+
+/// A module that comes with earley-ls is in no repository, so a place in it stands at the import that leads there.
 nlohmann::json sarif_location(const Syntax& syntax, Location where) {
+  if (syntax.files[where.file]->is_built_in()) where = in_main_file(syntax, where).value_or(Location{});
   const SourceFile& file = *syntax.files[where.file];
   const Position begin = file.position_of(where.span.begin, ColumnUnit::Character);
   const Position end = file.position_of(where.span.end, ColumnUnit::Character);
@@ -69,7 +87,7 @@ std::string SarifLog::text() const {
   nlohmann::json run{{"columnKind", "unicodeCodePoints"}, {"results", results_}};
   nlohmann::json& driver =
       run["tool"]["driver"] = {{"name", "earley-ls"}, {"version", EARLEY_VERSION}, {"rules", nlohmann::json::array()}};
-  for (const std::string_view code : codes_) driver["rules"].emplace_back()["id"] = code;
+  for (const std::string_view code : codes_) driver["rules"].push_back(sarif_rule(code));
   run["invocations"].push_back({{"executionSuccessful", failures_.empty()}, {"toolExecutionNotifications", failures_}});
   return json_line(
              {{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},

@@ -15,18 +15,6 @@ namespace {
 /// ANTLR prints a whole tree on one line, so a line may be as long as all the lines of another tool.
 constexpr size_t kPrintedColumns = 80;
 
-bool has_subtree(const Tree& whole, const Tree& part) {
-  const auto is_same = [](const TreeNode& one, const TreeNode& other) {
-    return one.symbol == other.symbol && one.production == other.production &&
-           (one.span == other.span || (one.span.empty() && other.span.empty()));
-  };
-  for (size_t root = 0; root < whole.nodes.size(); ++root) {
-    const std::span<const TreeNode> subtree = std::span(whole.nodes).subspan(root, whole.nodes[root].end - root);
-    if (std::ranges::equal(subtree, part.nodes, is_same)) return true;
-  }
-  return false;
-}
-
 /// Lark puts a tab between a rule and its only token.
 std::string printed_line(std::string_view line, size_t most) {
   std::string spaced;
@@ -38,10 +26,7 @@ std::string printed_line(std::string_view line, size_t most) {
 
 bool is_for_a_tool(const Language& language) { return language.tool().name() != Tool(language).name(); }
 
-std::string tool_title(const Language& language) {
-  const Tool& tool = language.tool();
-  return tool.name() == title_of(tool.parser()) ? fmt::format("the {} parser", tool.name()) : std::string(tool.name());
-}
+std::string tool_title(const Language& language) { return language.tool().title(); }
 
 std::string tool_mark(const Language& language) { return fmt::format("← {}", language.tool().name()); }
 
@@ -63,11 +48,7 @@ Tree ToolChoice::tree_at(const Trees& trees, uint64_t number) const {
 }
 
 bool ToolChoice::move_to_front(std::span<Tree> trees) const {
-  if (!is_known()) return false;
-  const auto chosen = std::ranges::find_if(trees, [&](const Tree& tree) { return has_subtree(reading_->tree, tree); });
-  if (chosen == trees.end()) return false;
-  std::rotate(trees.begin(), chosen, chosen + 1);
-  return true;
+  return is_known() && earley::move_to_front(reading_->tree, trees);
 }
 
 std::vector<TreeView> ToolChoice::views(const Language& language, std::vector<Tree> trees,

@@ -2,8 +2,8 @@
 """Compares earley-ls with the tables in bison's report, on random sentences and on damaged ones.
 
 usage: bison_peer.py BINARY [CORPUS]
-Where bison's parser meets no conflict that it settled by default, the two must agree on everything. Where it meets one,
-its tree must be one of ours.
+The two must agree on whether bison's parser accepts, and our first tree must be the one that it builds. Where it meets
+no conflict that it settled by default, that is the only tree. The random grammars use each kind of table.
 """
 
 import random
@@ -91,8 +91,7 @@ class Tables:
 
 def run_bison(grammar: Path, folder: Path) -> Tables:
     command = ["bison", "-Wnone", "-v", "-Fapi.token.prefix={}", "--header=p.h", "-o", "p.c", "p.y"]
-    # This bison may not be the one that the file asks for.
-    (folder / "p.y").write_text(re.sub(r"^%require.*", "", grammar.read_text("utf-8"), flags=re.M), "utf-8")
+    (folder / "p.y").write_text(grammar.read_text("utf-8"), "utf-8")
     subprocess.run(command, cwd=folder, check=True)
     return Tables((folder / "p.output").read_text("utf-8"), (folder / "p.h").read_text("utf-8"))
 
@@ -104,8 +103,9 @@ def shape(tree: tuple) -> tuple:
 def miss(tree: tuple | None, conflict: bool, ours: Answer) -> str:
     if not conflict and ours.parses != ("1" if tree else "0"):
         return f"{ours.parses} parses, where bison has {tree}"
-    shapes = Answer(ours.parses, [shape(found) for found in ours.trees])
-    return f"bison's tree is none of our {ours.parses}: {tree}" if tree and not shapes.may_have(tree) else ""
+    if ours.tool_accepts != (tree is not None):
+        return f"we say that bison's parser {'accepts' if ours.tool_accepts else 'rejects'} it"
+    return f"bison's tree is not the first of our {ours.parses}: {tree}" if tree and shape(ours.trees[0]) != tree else ""
 
 
 def compare(grammar: Path, tables: Tables, count: int, rng: random.Random, score: Score) -> None:
@@ -121,7 +121,8 @@ def random_grammar(rng: random.Random) -> str:
     tokens, names = ["'a'", "'b'", "'c'", "D"], ["s", "x", "y"]
     kinds = ["%left", "%right", "%nonassoc", "%precedence", "%token"]
     order = rng.sample(tokens, len(tokens))
-    lines = [f"{rng.choice(kinds)} {' '.join(level)}" for level in (order[:1], order[1:3], order[3:])] + ["%%"]
+    lines = [f"%define lr.type {rng.choice(['lalr', 'ielr', 'canonical-lr'])}"]
+    lines += [f"{rng.choice(kinds)} {' '.join(level)}" for level in (order[:1], order[1:3], order[3:])] + ["%%"]
 
     def alternative() -> str:
         pieces = [rng.choice(tokens + names * 2 + ["{}"]) for _ in range(rng.choice([0, 2, 2, 3, 3, 3]))]
@@ -129,7 +130,8 @@ def random_grammar(rng: random.Random) -> str:
 
     for name in names + rng.sample(names, 1):
         lines.append(f"{name}: {rng.choice(tokens)} | {alternative()} | {alternative()};")
-    return "\n".join(lines) + "\n"
+    # Bison 3.8 splits states wrongly where it has dropped a useless rule, so each rule is used.
+    return "\n".join([*lines, "s: x D y;", ""])
 
 
 def main() -> None:

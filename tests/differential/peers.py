@@ -21,6 +21,7 @@ class Answer:
 
     parses: str
     trees: list[tuple]
+    tool_accepts: bool | None = None
 
     def may_have(self, tree: tuple) -> bool:
         """Where there are more parses than trees here, only the tokens can be compared."""
@@ -47,7 +48,10 @@ def ask(binary: str, grammar: Path, start: str, texts: list[str], *options: str)
         if done.returncode > 1:
             sys.exit(f"{grammar}: {done.stderr.decode()}")
         rows = map(json.loads, done.stdout.splitlines())
-        return [Answer(row["parses"], [nested(tree["nodes"])[0] for tree in row.get("trees", [])]) for row in rows]
+        return [
+            Answer(row["parses"], [nested(tree["nodes"])[0] for tree in row.get("trees", [])], row["tool"]["accepts"])
+            for row in rows
+        ]
 
     lines = [text for text in texts if not re.search("[\r\n]", text)]
     known = dict(zip(lines, run("".join(line + "\n" for line in lines), "--lines"), strict=True)) if lines else {}
@@ -58,6 +62,47 @@ def damaged(pieces: list[str], rng: random.Random, count: int) -> list[list[str]
     """Copies with one piece dropped or doubled."""
     places = rng.sample(range(len(pieces)), min(count, len(pieces)))
     return [pieces[:at] + [pieces[at]] * times + pieces[at + 1 :] for at in places for times in (0, 2)]
+
+
+def mutated(text: str, pool: list[str], rng: random.Random) -> str:
+    """With one or two words dropped, doubled, replaced or put in. New words are the text's own, or from the pool."""
+    pieces = re.findall(r"""\s+|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|[%$@]?[\w.-]+|.""", text)
+    words = [index for index, piece in enumerate(pieces) if not piece.isspace()]
+    for at in rng.sample(words, rng.choice([1, 1, 2])):
+        other = rng.choice(pool) if rng.random() < 0.6 else pieces[rng.choice(words)]
+        pieces[at] = rng.choice(["", f"{pieces[at]} {pieces[at]}", other, f"{other} {pieces[at]}", pieces[at] + other])
+    return "".join(pieces)
+
+
+def check_all(binary: str, grammars: list[Path], *options: str) -> list[dict]:
+    done = subprocess.run([binary, "check", "--json", "--budget", "0", *options, *grammars], capture_output=True)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+class BuildScore:
+    """Whether the tool builds a file. A false error fails the test, and so does finding under 98% of the refusals."""
+
+    def __init__(self, peer: str):
+        self.peer = peer
+        self.counts = Counter()
+
+    def record(self, grammar: Path, refusal: str, report: dict) -> None:
+        ours = report.get("tool", {}).get("builds", False)
+        errors = [each["message"] for each in report["diagnostics"] if each["code"] == "tool-error"]
+        self.counts["refused" if refusal else "built"] += 1
+        if refusal and ours is not False:
+            self.miss("overlooked", grammar, refusal)
+        elif not refusal and (ours is False or errors):
+            self.miss("wrong", grammar, f"a false error: {report['diagnostics']}")
+
+    def miss(self, kind: str, grammar: Path, message: str) -> None:
+        self.counts[kind] += 1
+        print(f"{kind}: {message[:700]}\n{grammar.read_text('utf-8')}\n")
+
+    def finish(self) -> None:
+        built, refused, overlooked, wrong = (self.counts[key] for key in ("built", "refused", "overlooked", "wrong"))
+        print(f"{self.peer}: {built} built and {refused} refused grammars, {overlooked} overlooked, {wrong} wrong")
+        sys.exit(1 if wrong or overlooked > refused // 50 or not built or not refused else 0)
 
 
 def damaged_texts(text: str, tokens: list[tuple], rng: random.Random, count: int) -> list[str]:

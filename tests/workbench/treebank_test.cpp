@@ -89,14 +89,22 @@ TEST_CASE("precision and recall differ where one tree is flatter") {
 }
 
 TEST_CASE("evalb's conventions hold") {
-  CHECK(figures_of("(TOP (S (VP-X (V go) (PRT (R on))) (. .)))", "((S (VP (N go) (ADVP (R on) (. .)))))").f1() == 1);
+  CHECK(figures_of("(TOP (S (VP-X (V go) (PRT (R on))) (. .)))", "(S (VP (N go) (ADVP (R on) (. .))))").f1() == 1);
+  CHECK(figures_of("( (S (NP (N a)) (VP (V b) (N c))))", "( (S (NP (N a) (V b)) (VP (N c))))").f1() == 0.5);
   CHECK(figures_of("(S (NP (NP (N a))) (V b))", "(S (NP (N a)) (V b))").matched == 2);
   CHECK(evaluation_of("(S (V a)) (S (V b))", "(S (V a)) (())").skipped == 1);
 }
 
-TEST_CASE("files with other sentences are an error in the right file") {
-  CHECK(evaluation_of("(S (V a))", "(S (V b))").error.value().where == Location{1, {6, 7}});
-  CHECK(evaluation_of("(S (V a))", "(S (V a) (V b))").error.value().where.file == 1);
+TEST_CASE("a sentence with other words is left out, and counts only among the failed") {
+  const Evaluation evaluation =
+      evaluation_of("(S (V a)) (S (V a)) (S (V a) (. !))", "(S (V b)) (S (V a)) (S (V a) (N !))");
+  CHECK(evaluation.sentences.size() == 1);
+  REQUIRE(evaluation.mismatches.size() == 2);
+  CHECK(evaluation.mismatches[0].where == Location{1, {6, 7}});
+  CHECK(evaluation.failed.gold == 2);
+}
+
+TEST_CASE("files with unequally many trees are an error in the longer") {
   CHECK(evaluation_of("(S (V a)) (S (V b))", "(S (V a))").error.value().where.file == 0);
 }
 

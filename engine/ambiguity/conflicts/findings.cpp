@@ -25,20 +25,13 @@ std::string quoted_token(const ExplainedConflict& conflict) {
   return conflict.conflict.terminal == kEndOfInput ? "the end of the text" : quoted_excerpt(conflict.token);
 }
 
-std::string tool_as_subject(const Language& language) {
-  const Tool& tool = language.tool();
-  const std::string sentence = as_sentence(
-      tool.name() == title_of(tool.parser()) ? fmt::format("The {} parser", tool.name()) : std::string(tool.name()));
-  return sentence.substr(0, sentence.size() - 1);
-}
-
 /// What the parser does about it, and the harm.
 std::string describe_default(const Language& language, const ConflictGroup& group) {
   const auto loser = std::ranges::find_if(group, [](const ExplainedConflict* each) { return each->lost.has_value(); });
   const ExplainedConflict& told = loser != group.end() ? **loser : *group.front();
   const bool refuses = language.tool().refuses(told.conflict);
-  if (refuses) return fmt::format("{} makes no choice, and refuses the grammar.", tool_as_subject(language));
-  return fmt::format("{} chooses to {}{}.", tool_as_subject(language), told.default_choice,
+  if (refuses) return fmt::format("{} makes no choice, and refuses the grammar.", capitalised(language.tool().title()));
+  return fmt::format("{} chooses to {}{}.", capitalised(language.tool().title()), told.default_choice,
                      told.lost ? ", and so rejects " + quoted_example(told.lost->text) : "");
 }
 

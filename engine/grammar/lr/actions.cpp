@@ -124,11 +124,4 @@ ConflictCounts SettledActions::conflicts_in(LrState state) const {
   return counts;
 }
 
-std::optional<ConflictCounts> count_conflicts(const Grammar& grammar, const std::stop_token& stop) {
-  StepBudget budget(kMaxLrSteps, stop);
-  const auto automaton =
-      LrAutomaton::build(grammar, std::span(&grammar.start, 1), budget, LrAutomaton::Unproductive::Drop);
-  return automaton ? std::optional(SettledActions(grammar, *automaton).counts()) : std::nullopt;
-}
-
 }  // namespace earley::inline grammar

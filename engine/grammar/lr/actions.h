@@ -70,7 +70,4 @@ class SettledActions {
   ConflictCounts counts_;
 };
 
-/// Those of the grammar's start symbol, under LALR(1). Nothing if its tables are over the limit, or when stopped.
-std::optional<ConflictCounts> count_conflicts(const Grammar& grammar, const std::stop_token& stop);
-
 }  // namespace earley::inline grammar

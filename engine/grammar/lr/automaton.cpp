@@ -29,14 +29,14 @@ class LrBuilder {
     }
   }
 
-  std::optional<LrAutomaton> build(LrMethod method) && {
-    if (!add_states() || !add_look_aheads(automaton_, grammar_, starts_, dropped_, method, budget_))
+  std::optional<LrAutomaton> build(LrMethod method, LrAutomaton::LookAheads look_aheads) && {
+    if (!add_states() || !add_look_aheads(automaton_, grammar_, starts_, dropped_, method, look_aheads, budget_))
       return std::nullopt;
     if (method <= LrMethod::Lalr) return std::move(automaton_);
     const std::vector<SplitState> copies = split_states(automaton_, grammar_, method, budget_);
     if (budget_.exhausted()) return std::nullopt;
     copy_states(copies);
-    if (!add_look_aheads(automaton_, grammar_, starts_, dropped_, method, budget_)) return std::nullopt;
+    if (!add_look_aheads(automaton_, grammar_, starts_, dropped_, method, look_aheads, budget_)) return std::nullopt;
     return std::move(automaton_);
   }
 
@@ -162,10 +162,11 @@ class LrBuilder {
 };
 
 std::optional<LrAutomaton> LrAutomaton::build(const Grammar& grammar, std::span<const SymbolId> starts,
-                                              StepBudget& budget, Unproductive unproductive, LrMethod method) {
+                                              StepBudget& budget, Unproductive unproductive, LrMethod method,
+                                              LookAheads look_aheads) {
   LrBuilder builder(grammar, starts, budget);
   if (unproductive == Unproductive::Drop) builder.drop_unproductive();
-  return std::move(builder).build(method);
+  return std::move(builder).build(method, look_aheads);
 }
 
 const LrAutomaton::Transition* LrAutomaton::find(LrState state, SymbolId symbol) const {

@@ -30,10 +30,14 @@ class LrAutomaton {
   /// Bison drops the productions that derive no sentence before it builds its tables; Lark keeps them.
   enum class Unproductive : uint8_t { Keep, Drop };
 
+  /// Lark also passes what follows a rule on to the rule's unfinished items in the same state. That gives it a few more
+  /// look-aheads than LALR(1) has.
+  enum class LookAheads : uint8_t { Exact, AsInLark };
+
   /// Nothing if the budget runs out. The start state of `starts[i]` is state i.
   static std::optional<LrAutomaton> build(const Grammar& grammar, std::span<const SymbolId> starts, StepBudget& budget,
                                           Unproductive unproductive = Unproductive::Keep,
-                                          LrMethod method = LrMethod::Lalr);
+                                          LrMethod method = LrMethod::Lalr, LookAheads look_aheads = LookAheads::Exact);
 
   uint32_t state_count() const { return static_cast<uint32_t>(states_.size() - 1); }
   IdRange<LrState> states() const { return {0, state_count()}; }

@@ -21,10 +21,11 @@ class LookAheadFinder {
         budget_(budget),
         nullable_(nullable_symbols(grammar)) {}
 
-  bool run(std::span<const SymbolId> starts, LrMethod method) {
+  bool run(std::span<const SymbolId> starts, LrMethod method, LrAutomaton::LookAheads look_aheads) {
     const size_t rows = 2 * size_t{automaton_.state_count()} + automaton_.goto_count() + automaton_.reductions_.size();
     if (!budget_.afford(rows * (words_for(grammar_.terminal_count()) + 2))) return false;
     add_shifts();
+    if (look_aheads == LrAutomaton::LookAheads::AsInLark) include_unfinished_items();
     if (method >= LrMethod::Lalr) return add_lalr_look_aheads();
     add_by_rule(method == LrMethod::Slr ? follows_in_use(starts) : all_terminals_in_use());
     return true;
@@ -66,6 +67,27 @@ class LookAheadFinder {
     for (const ProductionId id : automaton_.reductions_) {
       automaton_.look_aheads_.push_back(sets.add_row());
       unite(sets[automaton_.look_aheads_.back()], by_symbol[grammar_.production(id).lhs]);
+    }
+  }
+
+  void include_unfinished_items() {
+    for (const LrState state : automaton_.states()) {
+      for (const ItemId item : automaton_.kernel(state)) {
+        const ProductionId id = grammar_.production_of(item);
+        const auto* const own = automaton_.find(state, grammar_.production(id).lhs);
+        if (own == nullptr) continue;
+        const auto rhs = grammar_.rhs(id);
+        const IdRange<> tail = corner_positions(rhs, nullable_, Corner::Right);
+        LrState at = state;
+        for (uint32_t position = grammar_.dot_of(item); position < rhs.size(); ++position) {
+          const auto* const step = automaton_.find(at, rhs[position]);
+          if (position >= tail.first && !grammar_.is_terminal(rhs[position])) {
+            includes_.emplace_back(automaton_.goto_number(at, step), automaton_.goto_number(state, own));
+          }
+          at = step->target;
+        }
+        budget_.charge(rhs.size());
+      }
     }
   }
 
@@ -164,8 +186,9 @@ class LookAheadFinder {
 };
 
 bool add_look_aheads(LrAutomaton& automaton, const Grammar& grammar, std::span<const SymbolId> starts,
-                     const std::vector<bool>& dropped, LrMethod method, StepBudget& budget) {
-  return LookAheadFinder(automaton, grammar, dropped, budget).run(starts, method);
+                     const std::vector<bool>& dropped, LrMethod method, LrAutomaton::LookAheads look_aheads,
+                     StepBudget& budget) {
+  return LookAheadFinder(automaton, grammar, dropped, budget).run(starts, method, look_aheads);
 }
 
 BitMatrix read_sets(const LrAutomaton& automaton, const Grammar& grammar, const std::vector<bool>& nullable) {

@@ -8,7 +8,7 @@ namespace earley::inline grammar {
 std::shared_ptr<const LrTables> LrTables::build(const Grammar& grammar, std::vector<SymbolId> starts,
                                                 const LrRecipe& recipe, const std::stop_token& stop) {
   StepBudget budget(recipe.method > LrMethod::Lalr ? kMaxSplitLrSteps : kMaxLrSteps, stop);
-  auto automaton = LrAutomaton::build(grammar, starts, budget, recipe.unproductive, recipe.method);
+  auto automaton = LrAutomaton::build(grammar, starts, budget, recipe.unproductive, recipe.method, recipe.look_aheads);
   if (!automaton) return nullptr;
   return std::make_shared<const LrTables>(grammar, std::move(starts), recipe, std::move(*automaton));
 }
@@ -64,6 +64,28 @@ uint32_t LrTables::pops(Move move) const {
 void LrTables::push(Move move, uint32_t top, SymbolId terminal, Stack& stack) const {
   stack.push_back(
       automaton_.go(top, move.kind == Move::Kind::Apply ? grammar_.production(move.production).lhs : terminal));
+}
+
+bool LrTables::hurry(SymbolId terminal, Stack& stack) const {
+  // The slow way notices a parser that goes round for ever.
+  constexpr size_t kMostReductionsInAHurry = 100;
+  for (size_t left = kMostReductionsInAHurry; left > 0; --left) {
+    const LrState state = stack.back();
+    const bool shifts = has_bit(actions_.shifts(state), terminal);
+    ProductionId reduced = kNone;
+    for (const uint32_t reduction : automaton_.reductions(state)) {
+      if (!has_bit(actions_.look_ahead(reduction), terminal)) continue;
+      if (shifts || reduced != kNone) return false;
+      reduced = automaton_.production(reduction);
+    }
+    if (reduced == kNone) {
+      if (shifts) stack.push_back(automaton_.go(state, terminal));
+      return shifts;
+    }
+    stack.resize(stack.size() - grammar_.production(reduced).length);
+    stack.push_back(automaton_.go(stack.back(), grammar_.production(reduced).lhs));
+  }
+  return false;
 }
 
 std::vector<Conflict> LrTables::conflicts_among(LrState state, SymbolId terminal, std::span<const Move> moves) const {

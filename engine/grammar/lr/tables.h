@@ -11,6 +11,7 @@ namespace earley::inline grammar {
 struct LrRecipe {
   LrMethod method = LrMethod::Lalr;
   LrAutomaton::Unproductive unproductive = LrAutomaton::Unproductive::Drop;
+  LrAutomaton::LookAheads look_aheads = LrAutomaton::LookAheads::Exact;
   /// Empty for yacc's way: of two reductions the earlier wins, and that is a conflict. Otherwise Lark's way, with a
   /// number for each symbol: the reduction to the higher one wins, and only a tie is a conflict.
   std::vector<int> priorities;
@@ -40,6 +41,7 @@ class LrTables final : public ParserTables {
   void find_moves(uint32_t row, SymbolId terminal, std::vector<Move>& moves) const override;
   uint32_t pops(Move move) const override;
   void push(Move move, uint32_t top, SymbolId terminal, Stack& stack) const override;
+  bool hurry(SymbolId terminal, Stack& stack) const override;
   void for_each_conflict(const std::function<bool(const Conflict&)>& visit) const override;
   bool has_choices() const override { return !actions_.states_in_conflict().empty(); }
   std::optional<ConflictCounts> counts() const override;

@@ -28,8 +28,10 @@ std::optional<Move::Kind> ParserRun::advance(SymbolId terminal, uint64_t& moves_
 }
 
 bool ParserRun::feed(SymbolId terminal) {
-  uint64_t moves_left = most_moves();
-  if (!advance(terminal, moves_left)) return false;
+  if (on_move || !tables_.hurry(terminal, stack_)) {
+    uint64_t moves_left = most_moves();
+    if (!advance(terminal, moves_left)) return false;
+  }
   ++position_;
   return true;
 }

@@ -63,6 +63,8 @@ class ParserTables {
   virtual uint32_t pops(Move move) const = 0;
   /// Appends the entries that the move then puts on `top`.
   virtual void push(Move move, uint32_t top, SymbolId terminal, Stack& stack) const = 0;
+  /// A short cut through cells with one move, as far as it likes. Returns whether it got to read the terminal.
+  virtual bool hurry(SymbolId /*terminal*/, Stack& /*stack*/) const { return false; }
   /// Row by row, while `visit` returns true.
   virtual void for_each_conflict(const std::function<bool(const Conflict&)>& visit) const = 0;
   /// False only if no cell has two moves. A tool may not count each such cell as a conflict.

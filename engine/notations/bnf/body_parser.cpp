@@ -108,9 +108,7 @@ Expression BodyParser::read_literal() {
     cursor_.advance(line_end + 2);
     return leaf(Kind::Literal, begin, "\n");
   }
-  const bool is_lone_backslash =
-      cursor_.peek(1) == '\\' && cursor_.peek(2) == rest[0] && (cursor_.peek(3) == '\0' || is_space(cursor_.peek(3)));
-  const Backslash backslash = is_lone_backslash ? Backslash::IsPlain : dialect_.backslash;
+  const Backslash backslash = is_lone_backslash(rest) ? Backslash::IsPlain : dialect_.backslash;
   const std::string_view content = read_quoted(rest[0], backslash).value_or("");
   Expression literal = leaf(Kind::Literal, begin, content);
   if (backslash == Backslash::Escapes && content.find('\\') != std::string_view::npos) {

@@ -19,6 +19,17 @@ Confidence sniff(const SharedFile& file) {
   return mark.empty() || is_weak_mark(mark) ? Confidence::Possible : Confidence::Suggested;
 }
 
+ForeignSign look_alike(const SharedFile& file) {
+  const Dialect dialect = survey(file);
+  if (dialect.has_postprocessors) return {Confidence::Marked, "a nearley grammar"};
+  if (dialect.style != Quoting::Quoted) return {};
+  if (dialect.look_aheads > 1)
+    return {Confidence::Suggested, "a parsing expression grammar (PEG), whose choices are ordered"};
+  if (dialect.ordered_choices > dialect.bars)
+    return {Confidence::Suggested, "a PEG or ABNF grammar, with `/` between its choices"};
+  return {};
+}
+
 }  // namespace
 
 constinit const FrontEnd kFrontEnd{{.name = "bnf",
@@ -31,6 +42,8 @@ constinit const FrontEnd kFrontEnd{{.name = "bnf",
                                    sniff,
                                    read,
                                    make_lexer,
-                                   make_textbook_tool};
+                                   make_textbook_tool,
+                                   nullptr,
+                                   look_alike};
 
 }  // namespace earley::bnf

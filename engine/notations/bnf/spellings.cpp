@@ -25,7 +25,7 @@ constexpr std::array<CommentMarks, 12> kComments{{
     {"#", "", [](std::string_view rest) { return code_point_length(rest) > 0; }},
     {"//", ""},
     {"/*", "*/"},
-    {"(*", "*)", [](std::string_view rest) { return rest.starts_with("(*)"); }},
+    {"(*", "*)", [](std::string_view rest) { return rest.starts_with("(*)"); }, true},
     // W3C's notes on well-formedness and validity constraints.
     {"[WFC:", "]"},
     {"[ WFC:", "]"},
@@ -222,6 +222,18 @@ size_t weight_length(std::string_view text) {
 
 size_t quote_length(std::string_view text) {
   return prefix_among(text, kDoubleQuotes) + prefix_among(text, kSingleQuotes);
+}
+
+bool is_lone_backslash(std::string_view text) {
+  if (char_at(text, 1) != '\\' || char_at(text, 2) != text[0]) return false;
+  if (text.size() == 3 || is_space(text[3])) return true;
+  // It is, if the quotes in the rest of the line then pair up.
+  char open = '\0';
+  for (const char c : text.substr(3, kLongestBracket)) {
+    if (is_line_end(c)) break;
+    if (c == open || (open == '\0' && (c == '"' || c == '\''))) open = open == '\0' ? c : '\0';
+  }
+  return open != text[0] && text[3] != text[0];
 }
 
 std::optional<RawLiteral> raw_literal_at(std::string_view text) {

@@ -35,6 +35,9 @@ inline bool is_ellipsis(std::string_view word) {
 size_t weight_length(std::string_view text);
 /// A straight or curly quote.
 size_t quote_length(std::string_view text);
+/// `"\"`, as ISO EBNF writes a backslash, and not the start of `"\""` or `"\","`.
+bool is_lone_backslash(std::string_view text);
+
 /// What stands in curly quotes or backticks, which have no escapes and close on their line.
 struct RawLiteral {
   std::string_view content;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/notations/bnf/symbols.h"
+#include "engine/text/words.h"
 
 namespace earley::bnf {
 namespace {
@@ -83,6 +84,14 @@ class Doubts {
 
   void look_at_whole(const Alternative& alternative) {
     const std::string_view written = syntax_.text_at(alternative.where);
+    const bool may_have_empty_quotes = written.find("''") != written.npos || written.find("\"\"") != written.npos;
+    if (is_for_nltk_ && may_have_empty_quotes &&
+        std::ranges::any_of(blank_separated(text_, alternative.where.span),
+                            [&](Span word) { return word.in(text_) == "''" || word.in(text_) == "\"\""; })) {
+      doubt('q', alternative.where,
+            "Empty quotes are read as nothing. But NLTK takes them for a terminal that no word matches. Write nothing "
+            "instead.");
+    }
     if (alternative.items.empty()) {
       if (!is_lone_word_for_empty(written)) return;
       doubt('e', alternative.where,
@@ -212,6 +221,7 @@ class Doubts {
   const Syntax& syntax_;
   std::string_view text_;
   const Dialect& dialect_;
+  bool is_for_nltk_ = syntax_.files[kMainFile]->extension().ends_with("cfg");
   /// By the character in doubt, or a letter for a doubt of another kind.
   std::map<char, Diagnostic> doubts_;
   std::set<char> meant_;

@@ -27,7 +27,8 @@ class LalrCache {
   mutable std::once_flag once_;
   mutable std::optional<Expansion> expansion_;
   mutable std::optional<LrTableCache> tables_;
-  mutable LrRecipe recipe_{.unproductive = LrAutomaton::Unproductive::Keep};
+  mutable LrRecipe recipe_{.unproductive = LrAutomaton::Unproductive::Keep,
+                           .look_aheads = LrAutomaton::LookAheads::AsInLark};
 };
 
 /// The reduce/reduce conflicts, one for each pair of alternatives. Lark refuses a grammar that has one.

@@ -176,6 +176,12 @@ void check_spelling(std::string_view text, Span spelling, std::vector<Diagnostic
   }
 }
 
+void check_tag(std::string_view text, Span tag, std::vector<Diagnostic>& diagnostics) {
+  if (tag.in(text) != "<>" && tag.in(text) != "<*>") return;
+  diagnostics.push_back(
+      refusal({kMainFile, tag}, "Bison takes `<>` and `<*>` only after `%destructor` and `%printer`. Name a type."));
+}
+
 void check_declarations(const Syntax& syntax, std::vector<Diagnostic>& diagnostics) {
   const std::string_view text = syntax.files[kMainFile]->text();
   const Details& details = details_of(syntax);
@@ -246,6 +252,7 @@ void DeclaredSymbols::read_symbols(const Declaration& declaration, std::vector<D
   const Piece* symbol = nullptr;
   for (const Piece& piece : declaration.pieces) {
     if (piece.kind == Kind::Number && symbol != nullptr) number(*symbol, piece, diagnostics);
+    if (piece.kind == Kind::Tag && !gives_code) check_tag(text_, piece.span, diagnostics);
     has_tag = has_tag || piece.kind == Kind::Tag;
     if (piece.kind == Kind::Number || piece.kind == Kind::Code || (piece.kind == Kind::Tag && !gives_code)) continue;
     if (piece.kind != Kind::Tag) check_spelling(text_, piece.span, diagnostics);

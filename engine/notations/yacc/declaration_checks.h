@@ -41,6 +41,8 @@ class DeclaredSymbols {
 
 /// What bison refuses in the form of the declarations, and in their settings.
 void check_declarations(const Syntax& syntax, std::vector<Diagnostic>& diagnostics);
+/// The same for a `<type>`.
+void check_tag(std::string_view text, Span tag, std::vector<Diagnostic>& diagnostics);
 /// The same for a name, a character or a string.
 void check_spelling(std::string_view text, Span spelling, std::vector<Diagnostic>& diagnostics);
 

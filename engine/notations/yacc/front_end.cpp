@@ -4,6 +4,7 @@
 #include "engine/notations/yacc/style.h"
 #include "engine/notations/yacc/tool.h"
 #include "engine/syntax/line_starts.h"
+#include "engine/text/regex.h"
 
 namespace earley::yacc {
 namespace {
@@ -21,6 +22,17 @@ Confidence sniff(const SharedFile& file) {
   return any_line_start(file, starts_declaration) ? Confidence::Marked : Confidence::Likely;
 }
 
+/// Menhir and ocamlyacc have OCaml's comments, and Menhir names a symbol with `x = TOKEN`.
+ForeignSign look_alike(const SharedFile& file) {
+  static const Regex sign(R"((?s:.*?)(?m:^\h*\(\*\s|^\h*\|\h*[a-z_]\w*\h*=\h*\w))");
+  const std::string_view text = file->text().substr(0, valid_utf8_prefix(file->text()));
+  const size_t rules = text.find("%%");
+  if (rules == std::string_view::npos ||
+      RegexMatcher().match(sign, text.substr(0, text.find("\n%%", rules + 2))) == kNone)
+    return {};
+  return {Confidence::Marked, "a Menhir or ocamlyacc grammar"};
+}
+
 }  // namespace
 
 constinit const FrontEnd kFrontEnd{
@@ -28,6 +40,8 @@ constinit const FrontEnd kFrontEnd{
     sniff,
     read,
     nullptr,
-    make_tool};
+    make_tool,
+    nullptr,
+    look_alike};
 
 }  // namespace earley::yacc

@@ -78,6 +78,8 @@ class RuleChecker {
         diagnostics_.push_back(no_effect({kMainFile, piece.span},
                                          "Bison reads this comma as a blank. For the token, write `','`.",
                                          removal_of(piece)));
+      } else if (piece.kind == Piece::Kind::Tag) {
+        check_tag(text_, piece.span, diagnostics_);
       } else if (piece.kind == Piece::Kind::Label) {
         check_label(piece);
       } else if (piece.kind == Piece::Kind::Directive) {

@@ -55,7 +55,7 @@ std::string TabledGrammar::heading() const {
   if (classes.contains(Answer::No)) clauses.push_back("is not " + listed(classes[Answer::No], "or"));
   if (classes.contains(Answer::Unknown))
     clauses.push_back("is too large to test for " + listed(classes[Answer::Unknown], "and"));
-  const bool is_textbook = tool().name() == title_of(tool().parser());
+  const bool is_textbook = tool().is_textbook();
   return fmt::format("{}: {}{} {} tables have {}\n{} {}.\n", printable(language_->file().path()),
                      is_textbook ? "the" : tool().name(), is_textbook ? "" : "'s", title_of(tables_->kind()),
                      conflicts.empty() ? "no conflict" : listed(conflicts, "and"),

@@ -11,6 +11,8 @@
 namespace earley::inline cli {
 namespace {
 
+constexpr size_t kMostMismatchesShown = 10;
+
 struct EvalArguments {
   std::array<std::string, 2> paths;
   std::vector<std::string> ignored;
@@ -81,10 +83,14 @@ void print_sentence_score(const Console& console, const SourceFile& test, const 
 void print_totals(const Console& console, const Evaluation& evaluation, bool as_json) {
   const EvalTotals totals = totals_of(evaluation);
   const Parseval& figures = totals.figures;
+  Parseval with_failed = figures;
+  with_failed += evaluation.failed;
   if (as_json) {
     nlohmann::json json = parseval_json(figures);
     json.update({{"sentences", evaluation.sentences.size()},
                  {"skipped", evaluation.skipped},
+                 {"mismatched", evaluation.mismatches.size()},
+                 {"withFailed", parseval_json(with_failed)},
                  {"exact", totals.exact},
                  {"tagging", totals.tagging()}});
     console.out << json_line(json) << '\n';
@@ -92,10 +98,15 @@ void print_totals(const Console& console, const Evaluation& evaluation, bool as_
   }
   console.out << fmt::format("sentences  {}, of which {} exact\n", evaluation.sentences.size(), totals.exact);
   if (evaluation.skipped > 0) console.out << fmt::format("skipped    {} with no test tree\n", evaluation.skipped);
+  if (!evaluation.mismatches.empty())
+    console.out << fmt::format("left out   {} with other words\n", evaluation.mismatches.size());
   console.out << fmt::format("precision  {:.4f}  ({} of {})\n", figures.precision(), figures.matched, figures.test)
               << fmt::format("recall     {:.4f}  ({} of {})\n", figures.recall(), figures.matched, figures.gold)
               << fmt::format("F1         {:.4f}\ncrossing   {}\n", figures.f1(), figures.crossing)
               << fmt::format("tagging    {:.4f}  ({} of {})\n", totals.tagging(), totals.tags_matched, totals.words);
+  if (evaluation.skipped + evaluation.mismatches.size() == 0) return;
+  console.out << fmt::format("\nWith the failed sentences counted: precision {:.4f}, recall {:.4f}, F1 {:.4f}\n",
+                             with_failed.precision(), with_failed.recall(), with_failed.f1());
 }
 
 int run_eval(const EvalArguments& arguments, const Console& console) {
@@ -109,11 +120,17 @@ int run_eval(const EvalArguments& arguments, const Console& console) {
   EvalOptions options;
   if (arguments.keep_punctuation) options.ignored = {"TOP"};
   options.ignored.insert(arguments.ignored.begin(), arguments.ignored.end());
+  pair_by_lines(*files[0], treebanks[0], *files[1], treebanks[1]);
   const Evaluation evaluation = evaluate(treebanks[0].trees, treebanks[1].trees, options);
   if (evaluation.error) return refuse_input(console, files, *evaluation.error);
+  for (const Diagnostic& mismatch :
+       std::span(evaluation.mismatches).first(std::min(evaluation.mismatches.size(), kMostMismatchesShown))) {
+    console.report(files, mismatch);
+  }
   if (evaluation.sentences.empty()) {
     return refuse_input(console, files,
-                        {treebanks[1].trees.front().where, Severity::Error, "syntax", "No tree here has a word."});
+                        {treebanks[1].trees.front().where, Severity::Error, "sentence-mismatch",
+                         "No tree here has the words of its gold tree."});
   }
   if (arguments.sentences) {
     for (const SentenceScore& score : evaluation.sentences)
