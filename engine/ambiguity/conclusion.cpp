@@ -1,5 +1,7 @@
 #include "engine/ambiguity/conclusion.h"
 
+#include <cassert>
+
 namespace earley::inline ambiguity {
 namespace {
 
@@ -42,6 +44,7 @@ Verdicts verdicts_from(const Grammar& grammar, const Ledger& ledger, const Witne
   Verdicts verdicts{.rules = witnesses.rules()};
   for (const SymbolId rule : grammar.rules()) {
     RuleVerdict& verdict = verdicts.rules[rule];
+    assert(!verdict.witness || proofs[rule].empty());
     if (verdict.witness) continue;
     if (!proofs[rule].empty()) {
       verdict = proved_verdict(proofs[rule]);

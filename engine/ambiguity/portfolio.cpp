@@ -19,11 +19,11 @@ std::vector<bool> symbols_above_the_end(const Grammar& grammar) {
 Portfolio::Portfolio(Ledger& ledger)
     : ledger_(ledger),
       grammar_(ledger.grammar()),
-      enders_(symbols_above_the_end(grammar_)),
+      reaches_end_(symbols_above_the_end(grammar_)),
       is_given_up_(ledger.components().members.size()) {}
 
 bool Portfolio::reaches_the_end(std::span<const SymbolId> roots) const {
-  return std::ranges::any_of(roots, [&](SymbolId root) { return enders_[root]; });
+  return std::ranges::any_of(roots, [&](SymbolId root) { return reaches_end_[root]; });
 }
 
 bool Portfolio::is_open_below(std::span<const SymbolId> roots) const {
@@ -41,7 +41,7 @@ std::unique_ptr<PartProver> Portfolio::make_prover(std::vector<SymbolId> roots, 
     std::vector<bool> reached = reachable_from(ledger_.uses(), roots);
     for (const SymbolId root : roots) reached[root] = false;
     for (const SymbolId symbol : grammar_.nonterminals()) {
-      if (reached[symbol] && enders_[symbol] && !grammar_.symbol(symbol).is_helper()) roots.push_back(symbol);
+      if (reached[symbol] && reaches_end_[symbol] && !grammar_.symbol(symbol).is_helper()) roots.push_back(symbol);
     }
   }
   return std::make_unique<PartProver>(grammar_, ledger_.productive(), roots, view,

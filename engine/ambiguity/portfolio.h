@@ -39,7 +39,7 @@ class Portfolio {
   Ledger& ledger_;
   const Grammar& grammar_;
   /// By symbol: whether it reaches a production that has the end of the input.
-  std::vector<bool> enders_;
+  std::vector<bool> reaches_end_;
   /// Only where the entries reach the end of the input.
   std::unique_ptr<PartProver> as_written_;
   std::unique_ptr<PartProver> forward_;

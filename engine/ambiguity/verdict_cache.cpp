@@ -70,14 +70,14 @@ void append_rules(const Grammar& grammar, std::vector<uint64_t>& task) {
                            [&](uint64_t id) { return place_in_text(grammar, static_cast<uint32_t>(id)); });
 }
 
-VerdictCache::Memory memory_of(VerdictCache::Course course, std::string extent, const Ledger& ledger,
+VerdictCache::Memory memory_of(VerdictCache::SearchLog log, std::string extent, const Ledger& ledger,
                                const Grammar& grammar, const std::vector<RuleVerdict>& rules) {
   const std::vector<uint64_t> hashes = sub_grammar_hashes(ledger);
-  VerdictCache::Memory memory{.course = std::move(course), .extent = std::move(extent)};
-  memory.course.proofs.resize(hashes.size());
+  VerdictCache::Memory memory{.log = std::move(log), .extent = std::move(extent)};
+  memory.log.proofs.resize(hashes.size());
   for (const SymbolId symbol : ledger.grammar().nonterminals()) {
-    memory.course.proofs[symbol] = {ledger.cleared_by(symbol), ledger.proved_alone_by(symbol)};
-    memory.symbols[hashes[symbol]] = memory.course.proofs[symbol];
+    memory.log.proofs[symbol] = {ledger.cleared_by(symbol), ledger.proved_alone_by(symbol)};
+    memory.symbols[hashes[symbol]] = memory.log.proofs[symbol];
   }
   for (const RuleVerdict& rule : rules) {
     if (!rule.is_source()) continue;

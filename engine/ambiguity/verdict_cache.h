@@ -1,4 +1,4 @@
-// What the last finished search did and found. Its course serves again while no rule changes. Its findings are kept
+// What the last finished search did and found. Its log serves again while no rule changes. Its findings are kept
 // under a hash of all that a symbol reaches, so an edit loses only those of the rules above it.
 #pragma once
 
@@ -37,7 +37,7 @@ class VerdictCache {
   };
 
   /// Enough to reach the same verdicts again with no prover and no search.
-  struct Course {
+  struct SearchLog {
     /// The budget and the rules.
     std::vector<uint64_t> task;
     /// The only part of the clock that depends on the lexer.
@@ -49,7 +49,7 @@ class VerdictCache {
   };
 
   struct Memory {
-    Course course;
+    SearchLog log;
     std::unordered_map<uint64_t, Symbol> symbols;
     std::vector<Source> sources;
     /// How far the search went.
@@ -72,8 +72,8 @@ class VerdictCache {
   std::shared_ptr<const Memory> memory_;
 };
 
-/// What to keep of a finished search. It fills in the course's proofs. `grammar` is as written.
-VerdictCache::Memory memory_of(VerdictCache::Course course, std::string extent, const Ledger& ledger,
+/// What to keep of a finished search. It fills in the log's proofs. `grammar` is as written.
+VerdictCache::Memory memory_of(VerdictCache::SearchLog log, std::string extent, const Ledger& ledger,
                                const Grammar& grammar, const std::vector<RuleVerdict>& rules);
 
 /// The earlier witnesses whose names the grammar still has.

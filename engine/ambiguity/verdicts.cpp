@@ -67,11 +67,11 @@ class Decider {
   Verdicts run() && {
     first_round();
     later_rounds();
-    course_.steps_left = clock_.left();
+    log_.steps_left = clock_.left();
     Verdicts verdicts = finish();
     if (options_.cache && !options_.stop.stop_requested()) {
-      course_.task = task();
-      options_.cache->keep(memory_of(std::move(course_), extent(), ledger_, grammar_, witnesses_.rules()));
+      log_.task = task();
+      options_.cache->keep(memory_of(std::move(log_), extent(), ledger_, grammar_, witnesses_.rules()));
     }
     return verdicts;
   }
@@ -84,20 +84,20 @@ class Decider {
     return finish();
   }
 
-  /// Just what `run` would return, or nothing if it would not take the remembered course.
+  /// Just what `run` would return, or nothing if it would not do what the log says.
   std::optional<Verdicts> retrace(const VerdictCache::Memory& memory) && {
-    const VerdictCache::Course& course = memory.course;
-    if (course.task != task()) return std::nullopt;
+    const VerdictCache::SearchLog& log = memory.log;
+    if (log.task != task()) return std::nullopt;
     clock_.lend(first_round_steps(), [&](StepBudget& share) { search_tokens(share); });
-    if (course.token_steps != course_.token_steps) return std::nullopt;
-    for (const VerdictCache::Merge& earlier : course.merges) {
+    if (log.token_steps != log_.token_steps) return std::nullopt;
+    for (const VerdictCache::Merge& earlier : log.merges) {
       StepBudget charged_before(UINT64_MAX);
       if (earlier.has_start_tables) witnesses_.afford_tables(grammar_.start, charged_before);
       set_clock(earlier.steps_left);
       merge(earlier.candidates);
     }
-    set_clock(course.steps_left);
-    for (const SymbolId symbol : ledger_.grammar().nonterminals()) enter(symbol, course.proofs[symbol]);
+    set_clock(log.steps_left);
+    for (const SymbolId symbol : ledger_.grammar().nonterminals()) enter(symbol, log.proofs[symbol]);
     earlier_extent_ = memory.extent;
     return finish();
   }
@@ -126,7 +126,7 @@ class Decider {
 
   void search_tokens(StepBudget& budget) {
     token_ambiguities_ = find_token_ambiguities(language_, budget);
-    course_.token_steps = budget.spent();
+    log_.token_steps = budget.spent();
   }
 
   void first_round() {
@@ -197,8 +197,8 @@ class Decider {
       if (auto tokens = lead_sentences_->of(lead.form))
         candidates.push_back({proved.symbol(lead.symbol).written, std::move(*tokens)});
     }
-    course_.merges.push_back({clock_.left(), search_.has_value(), std::move(candidates)});
-    const bool has_found = merge(course_.merges.back().candidates);
+    log_.merges.push_back({clock_.left(), search_.has_value(), std::move(candidates)});
+    const bool has_found = merge(log_.merges.back().candidates);
     if (options_.on_progress && !options_.stop.stop_requested()) {
       const double spent = static_cast<double>(clock_.spent()) / static_cast<double>(clock_.spent() + clock_.left());
       const std::optional<Verdicts> so_far = has_found ? std::optional(assemble()) : std::nullopt;
@@ -329,7 +329,7 @@ class Decider {
   std::vector<TokenAmbiguity> token_ambiguities_;
   std::optional<bool> are_expected_;
 
-  VerdictCache::Course course_;
+  VerdictCache::SearchLog log_;
   /// By symbol of the ledger, in a preview: unchanged since the last search.
   std::vector<bool> is_searched_;
   std::string earlier_extent_;

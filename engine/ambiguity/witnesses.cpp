@@ -1,12 +1,13 @@
 #include "engine/ambiguity/witnesses.h"
 
 #include <algorithm>
+#include <cassert>
 #include <queue>
 #include <utility>
 
 #include "engine/ambiguity/flaws.h"
 #include "engine/ambiguity/names.h"
-#include "engine/ambiguity/sure_trees.h"
+#include "engine/ambiguity/surviving_trees.h"
 #include "engine/ambiguity/trial_parse.h"
 #include "engine/analysis/token_warnings.h"
 #include "engine/earley/ambiguous_spans.h"
@@ -108,7 +109,7 @@ std::optional<Parse> Witnesses::parse_if_ambiguous(const Candidate& candidate, S
   return parse;
 }
 
-bool Witnesses::has_two_sure_trees(const Candidate& candidate, StepBudget& budget) {
+bool Witnesses::has_two_surviving_trees(const Candidate& candidate, StepBudget& budget) {
   const Parse parse = parse_as_written(candidate, budget);
   if (!budget.spend(steps_of(parse)) || !parse.accepted()) return false;
   budget.spend(2 * kStepsPerForestNode * parse.forest.packings.size());
@@ -127,7 +128,7 @@ bool Witnesses::has_two_sure_trees(const Candidate& candidate, StepBudget& budge
 }
 
 bool Witnesses::is_ambiguous(const Candidate& candidate, StepBudget& budget) {
-  return (lacks_tables_for(candidate) && has_two_sure_trees(candidate, budget)) ||
+  return (lacks_tables_for(candidate) && has_two_surviving_trees(candidate, budget)) ||
          parse_if_ambiguous(candidate, budget);
 }
 
@@ -252,6 +253,7 @@ Witness Witnesses::spelled(const Candidate& candidate, StepBudget& budget) const
 
 void Witnesses::add_source(Shown shown, StepBudget& budget) {
   const SymbolId source = shown.candidate.symbol;
+  assert(!grammar_.symbol(source).is_helper() && shown.trees[0] != shown.trees[1]);
   RuleVerdict& verdict = rules_[source];
   verdict = {.verdict = Verdict::Ambiguous, .source = source, .witness = spelled(shown.candidate, budget)};
   budget.spend(kStepsPerExplanation + 4 * kStepsPerForestNode * shown.trees[0].nodes.size());

@@ -50,7 +50,7 @@ class Witnesses {
   std::optional<Parse> parse_tokens(const Candidate& candidate, StepBudget& budget);
   /// The parse, if it has several trees that can be trusted.
   std::optional<Parse> parse_if_ambiguous(const Candidate& candidate, StepBudget& budget);
-  bool has_two_sure_trees(const Candidate& candidate, StepBudget& budget);
+  bool has_two_surviving_trees(const Candidate& candidate, StepBudget& budget);
   bool is_ambiguous(const Candidate& candidate, StepBudget& budget);
   std::optional<Shown> at_root(const Candidate& candidate, const Parse& parse) const;
   std::optional<Shown> find_source(const Candidate& candidate, StepBudget& budget);

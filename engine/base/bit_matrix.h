@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cassert>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -17,6 +18,7 @@ inline void clear_bit(Bits bits, uint32_t index) { bits[index / 64] &= ~(uint64_
 
 /// Returns whether `target` grew.
 inline bool unite(Bits target, ConstBits source) {
+  assert(source.size() >= target.size());
   uint64_t added = 0;
   for (size_t word = 0; word < target.size(); ++word) {
     added |= source[word] & ~target[word];

@@ -8,6 +8,8 @@
 // positions, so a node has no span of its own. Only the nodes that the root reaches are meaningful.
 #pragma once
 
+#include <cassert>
+
 #include "engine/earley/arena.h"
 #include "engine/lexer/input.h"
 
@@ -25,9 +27,15 @@ class Child {
   bool is_none() const { return value_ == kNone; }
   bool is_node() const { return value_ < kTokenBit; }
   bool is_token() const { return !is_node() && !is_none(); }
-  NodeId node() const { return value_; }
+  NodeId node() const {
+    assert(is_node());
+    return value_;
+  }
   /// An index into Forest::tokens.
-  uint32_t token() const { return value_ & ~kTokenBit; }
+  uint32_t token() const {
+    assert(is_token());
+    return value_ & ~kTokenBit;
+  }
   bool operator==(const Child&) const = default;
 
  private:
@@ -74,6 +82,7 @@ struct Forest {
   /// What stands for the symbols before the dot of an unfinished item. One symbol stands for itself.
   Child prefix(ItemId item, Child left, Child right) { return left.is_none() ? right : add_node(item, left, right); }
   void add_packing(NodeId node, Packing packing) {
+    assert(node < packings.size());
     packing.next = packings[node].next;
     const NodeId added = packings.add(packing);
     packings[node].next = added;

@@ -1,6 +1,7 @@
 #include "engine/frontend/move_trees.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "engine/base/preorder.h"
 
@@ -58,6 +59,7 @@ Tree tree_over(const Grammar& grammar, std::span<const ProductionId> preorder, s
   for (const ProductionId production : preorder) {
     const auto index = static_cast<uint32_t>(tree.nodes.size());
     const SymbolId symbol = open.empty() ? grammar.production(production).lhs : grammar.after_dot(open.back().second++);
+    assert(production == kNone ? grammar.is_terminal(symbol) : grammar.production(production).lhs == symbol);
     tree.nodes.push_back({symbol, production, open.empty() ? uint32_t{kNone} : open.back().first, 0, {offset, offset}});
     if (production != kNone) {
       open.emplace_back(index, grammar.production(production).first_item);
@@ -74,6 +76,7 @@ Tree tree_over(const Grammar& grammar, std::span<const ProductionId> preorder, s
       tree.nodes[open.back().first].span.end = offset;
     }
   }
+  assert(open.empty() && tokens.empty());
   set_subtree_ends(tree.nodes);
   return tree;
 }

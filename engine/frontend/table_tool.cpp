@@ -17,7 +17,9 @@ namespace {
 
 /// Where a lexer cuts a text in several ways, the cuts of this many trees are tried.
 constexpr uint64_t kMostCutsTried = 64;
-constexpr uint64_t kStepsToBlameAConflict = 5'000'000;
+/// For finding the conflict that loses a text.
+constexpr uint64_t kBlamingStepsPerToken = 10'000;
+constexpr uint64_t kMostBlamingSteps = 5'000'000;
 
 struct Cuts {
   std::vector<std::vector<Token>> found;
@@ -108,7 +110,7 @@ ToolRun TableTool::explain_loss(const ParserTables& tables, const ToolText& text
   lost.reason = as_sentence(
       fmt::format("{} {} {}", parser_title(), run.is_looping() ? "goes round for ever at" : "fails at", place));
 
-  StepBudget budget(kStepsToBlameAConflict, text.stop);
+  StepBudget budget(std::min(kBlamingStepsPerToken * (tokens.size() + 1), kMostBlamingSteps), text.stop);
   const AllRuns all(tables, text.start, terminals_of(tokens), budget);
   const AllRuns::Fork* const turn = all.wrong_turn();
   const std::optional<Conflict> conflict =

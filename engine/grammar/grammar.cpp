@@ -73,6 +73,8 @@ Grammar GrammarBuilder::build() && {
     const auto rhs = std::span(right_sides_).subspan(production.first_item, production.length);
     production.first_item = grammar_.item_count();
     if (!is_copy_) production.written = id;
+    assert(!grammar_.is_terminal(production.lhs));
+    assert(std::ranges::all_of(rhs, [&](SymbolId symbol) { return symbol < grammar_.symbol_count(); }));
     grammar_.has_dynamic_precedence |= production.dynamic_precedence != 0;
     grammar_.after_dot_.insert(grammar_.after_dot_.end(), rhs.begin(), rhs.end());
     grammar_.after_dot_.push_back(kNone);

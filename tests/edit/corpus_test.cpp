@@ -83,14 +83,14 @@ void check_features_at(const Language& language, std::mt19937& random) {
 
 }  // namespace
 
-TEST_CASE("formatting real grammars keeps their rules, comments and actions, and is idempotent") {
+TEST_CASE("formatting the examples and test grammars keeps their rules, comments and actions, and is idempotent") {
   for (const std::string& path : corpus_paths()) {
     INFO(path);
     check_formatting_of(Language(file_on_disk(path).file, {.read = {file_on_disk}}));
   }
 }
 
-TEST_CASE("real grammars with a piece cut out are still served") {
+TEST_CASE("the examples and test grammars with a piece cut out are still served") {
   std::mt19937 random(5);
   for (const std::string& path : corpus_paths()) {
     const Syntax whole = read_grammar(file_on_disk(path).file, {file_on_disk});

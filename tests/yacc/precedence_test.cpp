@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/ambiguity/sure_trees.h"
+#include "engine/ambiguity/surviving_trees.h"
 #include "engine/analysis/lost_sentence.h"
 #include "engine/earley/count.h"
 #include "engine/grammar/lr/actions.h"

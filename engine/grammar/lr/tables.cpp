@@ -62,6 +62,7 @@ uint32_t LrTables::pops(Move move) const {
 }
 
 void LrTables::push(Move move, uint32_t top, SymbolId terminal, Stack& stack) const {
+  assert(top < automaton_.state_count());
   stack.push_back(
       automaton_.go(top, move.kind == Move::Kind::Apply ? grammar_.production(move.production).lhs : terminal));
 }

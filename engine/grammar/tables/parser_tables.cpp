@@ -1,11 +1,12 @@
 #include "engine/grammar/tables/parser_tables.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace earley::inline grammar {
 
 uint64_t ParserRun::most_moves() const {
-  constexpr uint64_t kMovesForEmptyRules = 10'000;
+  constexpr uint64_t kMovesForEmptyRules = 2'000;
   return kMovesForEmptyRules + (stack_.size() + 1) * tables_.grammar().production_count();
 }
 
@@ -19,6 +20,7 @@ std::optional<Move::Kind> ParserRun::advance(SymbolId terminal, uint64_t& moves_
     if (moves_.size() > 1) last_conflict_ = {stack_.back(), terminal, {move, moves_[1]}};
     if (on_move) on_move(move);
     if (move.kind == Move::Kind::Accept) return move.kind;
+    assert(tables_.pops(move) < stack_.size());
     stack_.resize(stack_.size() - tables_.pops(move));
     tables_.push(move, stack_.back(), terminal, stack_);
     if (move.kind == Move::Kind::Read) return move.kind;

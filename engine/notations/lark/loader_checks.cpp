@@ -94,6 +94,16 @@ class DefinitionChecker {
     }
   }
 
+  /// Lark ends a name where its case changes, so `NAMErule` may be fine. It has its `undefined-symbol` all the same.
+  bool is_two_names(std::string_view name) const {
+    for (size_t cut = 1; cut < name.size(); ++cut) {
+      const std::string_view second = name.substr(cut);
+      if (is_lark_name(second) && !is_lark_name(name.substr(0, cut + 1)) && rules_.contains(name.substr(0, cut)))
+        return rules_.contains(second);
+    }
+    return false;
+  }
+
   void check_item(const Rule& rule, const Expression& item) {
     const std::string_view after = syntax_.files[item.where.file]->text().substr(item.where.span.end);
     if (item.kind == Expression::Kind::Repeat && syntax_.text_at(item.where).ends_with('?') && !after.empty() &&
@@ -105,7 +115,7 @@ class DefinitionChecker {
       return;
     const auto known = rules_.find(item.text);
     if (known == rules_.end()) {
-      if (undefined_names_.insert(item.text).second) undefined_.push_back(item.where);
+      if (!is_two_names(item.text) && undefined_names_.insert(item.text).second) undefined_.push_back(item.where);
     } else if (rule.kind != Rule::Kind::Rule && !rule.name.empty() && known->second->alternatives.empty() &&
                !known->second->damaged) {
       refuse(item.where, "Lark cannot build a terminal from one that is only declared.");

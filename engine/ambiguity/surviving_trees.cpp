@@ -1,4 +1,4 @@
-#include "engine/ambiguity/sure_trees.h"
+#include "engine/ambiguity/surviving_trees.h"
 
 #include <algorithm>
 #include <utility>
