@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(earley-ls VERSION 0.1.1 DESCRIPTION "A language server for grammar files" LANGUAGES CXX)
+project(earley-ls VERSION 0.2.0 DESCRIPTION "A language server for grammar files" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

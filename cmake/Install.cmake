@@ -14,7 +14,7 @@ set_target_properties(earley_engine PROPERTIES EXPORT_NAME engine)
 install(TARGETS ${engine_targets} EXPORT EarleyTargets INCLUDES DESTINATION ${include_dir})
 install(DIRECTORY engine DESTINATION ${include_dir} FILES_MATCHING PATTERN *.h)
 install(EXPORT EarleyTargets NAMESPACE Earley:: DESTINATION ${package_dir})
-write_basic_package_version_file(EarleyConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(EarleyConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/EarleyConfig.cmake cmake/FindPCRE2.cmake ${PROJECT_BINARY_DIR}/EarleyConfigVersion.cmake
         DESTINATION ${package_dir})
 

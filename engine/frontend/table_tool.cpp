@@ -75,11 +75,14 @@ ToolBuild TableTool::build(const std::stop_token& stop) const {
   }
   if (result.builds == Answer::Yes) result.builds = Answer::Unknown;
   if (stop.stop_requested()) return result;
-  const Rule& start = loaded().syntax().rules[loaded().grammar().symbol(loaded().grammar().start).rule];
   result.diagnostics.push_back(
-      {start.where(), Severity::Warning, "limit",
-       fmt::format("The tables of {} are over the limit, so its conflicts are not known.", parser_title())});
+      over_limit(fmt::format("The tables of {} are over the limit, so its conflicts are not known.", parser_title())));
   return result;
+}
+
+Diagnostic TableTool::over_limit(std::string message) const {
+  const Rule& start = loaded().syntax().rules[loaded().grammar().symbol(loaded().grammar().start).rule];
+  return {start.where(), Severity::Warning, "limit", std::move(message)};
 }
 
 ToolRun TableTool::run(const ToolText& text) const {

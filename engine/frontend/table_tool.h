@@ -22,6 +22,8 @@ class TableTool : public Tool {
   std::vector<Diagnostic> alternatives_that_never_win(const LrTables& tables) const;
   /// "bison's LALR(1) parser".
   std::string parser_title() const;
+  /// A `limit` warning on the start rule.
+  Diagnostic over_limit(std::string message) const;
 
  private:
   ToolRun explain_loss(const ParserTables& tables, const ToolText& text, std::span<const Token> tokens,

@@ -49,6 +49,12 @@ struct LineSigns {
   std::string_view other_tool;
 };
 
+/// After `class`. The cursor is a copy, since the names may stand on later lines.
+bool extends_a_recognizer(Cursor cursor) {
+  return !take_spaced_name(cursor).empty() && take_spaced_name(cursor) == "extends" &&
+         sees_any_word(cursor, {"Parser", "Lexer", "TreeParser"});
+}
+
 void look_at_line(Cursor& cursor, LineSigns& signs) {
   if (cursor.sees("%%")) ++signs.separators;
   if (cursor.sees("%lex") && is_space(cursor.peek(4))) signs.other_tool = "a Jison grammar";
@@ -68,10 +74,7 @@ void look_at_line(Cursor& cursor, LineSigns& signs) {
   if (cursor.sees(":") || cursor.sees("=") || cursor.sees("->") || cursor.sees("→")) ++signs.other_marks;
   signs.has_class = signs.has_class || word == "class";
   if (word == "rule" && signs.has_class && cursor.at_line_end()) signs.other_tool = "a Racc grammar";
-  if (word == "class" && !take_spaced_name(cursor).empty() && take_spaced_name(cursor) == "extends" &&
-      sees_any_word(cursor, {"Parser", "Lexer", "TreeParser"})) {
-    signs.other_tool = "an ANTLR 2 grammar";
-  }
+  if (word == "class" && extends_a_recognizer(cursor)) signs.other_tool = "an ANTLR 2 grammar";
 }
 
 }  // namespace

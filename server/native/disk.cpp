@@ -184,6 +184,12 @@ std::string workspace_root_of(const std::string& path) {
       if (std::filesystem::exists(above / mark, error)) return above;
     }
   }
+  // Maven and Gradle look for ANTLR's imports anywhere below `src/main/antlr4` or the like.
+  for (FilePath above = folder; above.has_relative_path(); above = above.parent_path()) {
+    const FilePath name = above.filename();
+    const bool holds_grammars = name == "antlr" || name == "antlr3" || name == "antlr4";
+    if (holds_grammars && above.parent_path().parent_path().filename() == "src") return above;
+  }
   return folder;
 }
 

@@ -12,7 +12,7 @@ LoadedFile read_file(const std::string& path, size_t most_bytes = kMaxGrammarByt
 LoadedFile read_regular_file(const std::string& path, size_t most_bytes = kMaxGrammarBytes);
 LoadedFile read_standard_input(size_t most_bytes);
 
-/// The repository that holds a file, or else its folder.
+/// The repository that holds a file, or else its Maven or Gradle folder of grammars, or else its own folder.
 std::string workspace_root_of(const std::string& path);
 
 /// Reads regular files that lie below one of `roots` once their links are resolved.

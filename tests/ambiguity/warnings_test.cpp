@@ -35,7 +35,7 @@ TEST_CASE("Causes among operators") {
 TEST_CASE("A cause names an alternative without its alias or label") {
   CHECK(cause_of("e: e (\"+\" | \"-\") e -> sum | \"n\"\n", "e", "test.lark")
             .starts_with(R"(missing associativity: `e ("+" | "-") e` can)"));
-  CHECK(cause_of("grammar G;\ns: 'a' ('b' | 'c') # One | 'a' ('b')+ # Other;\n", "s", "test.g4")
+  CHECK(cause_of("grammar G;\ns: 'a' ('b' | 'c') # One | 'a' ('b')+ # Other;\n", "s", "G.g4")
             .starts_with("overlapping alternatives: `'a' ('b' | 'c')` and `'a' ('b')+` both"));
 }
 
@@ -132,17 +132,17 @@ TEST_CASE("An intended ambiguity keeps its verdict and loses its warning") {
 
 TEST_CASE("Where the notation's idiom settles it, the winner is named") {
   const std::string blanks = "WS: ' ' -> skip;\n";
-  const Decided greedy("grammar G;\ns: 'if' s ('else' s)? | 'go';\n" + blanks, "test.g4");
+  const Decided greedy("grammar G;\ns: 'if' s ('else' s)? | 'go';\n" + blanks, "G.g4");
   CHECK(greedy.reported(Severity::Information) == Lines{"2:1 ambiguous-rule"});
   CHECK(greedy.message().find("But `('else' s)?` is greedy, so the ") != std::string::npos);
   CHECK(winner_of(*greedy.rule("s").flaw) == "if (if go else go)");
 
-  const Decided lazy("grammar G;\ns: t 'a'*;\nt: 'b' 'a'*?;\n" + blanks, "test.g4");
+  const Decided lazy("grammar G;\ns: t 'a'*;\nt: 'b' 'a'*?;\n" + blanks, "G.g4");
   CHECK(lazy.rule("s").flaw->settled.starts_with("`'a'*?` is not greedy"));
   CHECK(winner_of(*lazy.rule("s").flaw) == "[t b] a");
 
-  CHECK(Decided("grammar G;\ns: 'a'? | 'a'?;\n", "test.g4").reported(Severity::Warning).size() == 1);
-  CHECK(Decided("grammar G;\ns: {p()}? 'a' | 'a';\n", "test.g4").reported(Severity::Information).size() == 1);
+  CHECK(Decided("grammar G;\ns: 'a'? | 'a'?;\n", "G.g4").reported(Severity::Warning).size() == 1);
+  CHECK(Decided("grammar G;\ns: {p()}? 'a' | 'a';\n", "G.g4").reported(Severity::Information).size() == 1);
 
   const Decided priority("start: a | b\na.2: \"x\"\nb: \"x\"\n", "test.lark");
   CHECK(priority.reported(Severity::Information) == Lines{"1:1 ambiguous-rule"});
@@ -150,13 +150,13 @@ TEST_CASE("Where the notation's idiom settles it, the winner is named") {
 }
 
 TEST_CASE("A witness that no text lexes to is only information") {
-  const Decided decided("grammar G;\ns: A A | t;\nt: A A;\nA: 'x'+;\n", "test.g4");
+  const Decided decided("grammar G;\ns: A A | t;\nt: A A;\nA: 'x'+;\n", "G.g4");
   CHECK(!decided.rule("s").witness->text);
   CHECK(decided.reported(Severity::Information) == Lines{"2:1 ambiguous-rule"});
 }
 
 TEST_CASE("A witness has no token that never reaches the parser") {
-  CHECK(!Decided("grammar G;\ns: B | t;\nt: B;\nA: 'x';\nB: 'x';\n", "test.g4").rule("s").witness);
+  CHECK(!Decided("grammar G;\ns: B | t;\nt: B;\nA: 'x';\nB: 'x';\n", "G.g4").rule("s").witness);
 }
 
 TEST_CASE("A witness has a name rather than a keyword that may stand for one") {

@@ -105,7 +105,9 @@ TEST_CASE_FIXTURE(Shell, "SARIF has regions in characters, encoded paths and ine
   CHECK(log["version"] == "2.1.0");
   const nlohmann::json& found = log["runs"][0];
   CHECK(found["invocations"][0]["executionSuccessful"] == false);
-  CHECK(found["tool"]["driver"]["rules"] == R"([{"id": "rejected-sample"}, {"id": "unreachable-rule"}])"_json);
+  REQUIRE(found["tool"]["driver"]["rules"].size() == 2);
+  CHECK(found["tool"]["driver"]["rules"][0]["id"] == "rejected-sample");
+  CHECK(found["tool"]["driver"]["rules"][1]["id"] == "unreachable-rule");
   CHECK(found["results"][0]["locations"][0]["physicalLocation"] == R"({"artifactLocation": {"uri": "a%20b/%C3%A9.g"},
           "region": {"startLine": 1, "startColumn": 13, "endLine": 1, "endColumn": 22}})"_json);
   CHECK(found["results"][0]["message"]["text"].get<std::string>().find(R"(`{{0}}\[x\](y)`)") != std::string::npos);

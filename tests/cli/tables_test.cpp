@@ -85,7 +85,7 @@ TEST_CASE_FIXTURE(Shell, "--format tool prints the tree that the tool builds") {
 }
 
 TEST_CASE_FIXTURE(Shell, "%expect quiets conflicts, which `conflicts` still lists, and @parser earley ignores bison") {
-  const std::string rules = "%%\ns: a 'x' 'y' | 'w' 'x' 'z';\na: 'w' | 'v';\n";
+  const std::string rules = "%%\ns: a 'x' 'y' | 'w' 'x' 'z' | a;\na: 'w' | 'v';\n";
   CHECK(run({"check", write("open.y", rules), "--json"}).json()["diagnostics"][0]["code"] == "conflict");
   CHECK(run({"check", write("expected.y", "%expect 1\n" + rules)}).status == 0);
   CHECK(run({"conflicts", "expected.y", "--json"}).json()["conflicts"][0]["loses"] == "w x y");

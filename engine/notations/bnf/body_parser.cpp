@@ -108,7 +108,8 @@ Expression BodyParser::read_literal() {
     cursor_.advance(line_end + 2);
     return leaf(Kind::Literal, begin, "\n");
   }
-  const Backslash backslash = is_lone_backslash(rest) ? Backslash::IsPlain : dialect_.backslash;
+  const bool is_iso = dialect_.mark == "=" && dialect_.closer != '\0';
+  const Backslash backslash = is_lone_backslash(rest, is_iso) ? Backslash::IsPlain : dialect_.backslash;
   const std::string_view content = read_quoted(rest[0], backslash).value_or("");
   Expression literal = leaf(Kind::Literal, begin, content);
   if (backslash == Backslash::Escapes && content.find('\\') != std::string_view::npos) {

@@ -224,16 +224,17 @@ size_t quote_length(std::string_view text) {
   return prefix_among(text, kDoubleQuotes) + prefix_among(text, kSingleQuotes);
 }
 
-bool is_lone_backslash(std::string_view text) {
+bool is_lone_backslash(std::string_view text, bool is_iso) {
   if (char_at(text, 1) != '\\' || char_at(text, 2) != text[0]) return false;
   if (text.size() == 3 || is_space(text[3])) return true;
+  if (!is_iso || std::string_view(",;|)]}.").find(text[3]) == std::string_view::npos) return false;
   // It is, if the quotes in the rest of the line then pair up.
   char open = '\0';
   for (const char c : text.substr(3, kLongestBracket)) {
     if (is_line_end(c)) break;
     if (c == open || (open == '\0' && (c == '"' || c == '\''))) open = open == '\0' ? c : '\0';
   }
-  return open != text[0] && text[3] != text[0];
+  return open == '\0';
 }
 
 std::optional<RawLiteral> raw_literal_at(std::string_view text) {

@@ -36,7 +36,7 @@ size_t weight_length(std::string_view text);
 /// A straight or curly quote.
 size_t quote_length(std::string_view text);
 /// `"\"`, as ISO EBNF writes a backslash, and not the start of `"\""` or `"\","`.
-bool is_lone_backslash(std::string_view text);
+bool is_lone_backslash(std::string_view text, bool is_iso);
 
 /// What stands in curly quotes or backticks, which have no escapes and close on their line.
 struct RawLiteral {

@@ -56,6 +56,11 @@ class Lark final : public TableTool {
     ToolBuild result{.builds = has_refusal(objections()) ? Answer::No : builds_as_read(loaded())};
     if (loaded().grammar().start == kNone || loaded().has_errors()) return result;
     if (parser() == ParserKind::Lalr) result = TableTool::build(stop);
+    if (meant_ == Meant::ForEither && !lalr().tables_for(loaded().grammar().start)) {
+      result.diagnostics.push_back(
+          over_limit("The tables of Lark's LALR parser are over the limit, so the file is taken "
+                     "to be for its Earley parser. If it is, say so with `@parser earley`."));
+    }
     result.warns_of_conflicts = meant_ == Meant::ForLalr;
     if (result.conflicts && meant_ == Meant::ForLalr) check_tables(result.diagnostics);
     const bool joins_patterns = meant_ == Meant::ForLalr || loaded().named_lexer() == kBasic;
