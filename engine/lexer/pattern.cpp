@@ -12,6 +12,13 @@
 namespace earley::inline lexer {
 namespace {
 
+// PCRE2's `\s` lacks U+001C to U+001F, and has U+180E.
+constexpr std::string_view kPythonSpaces =
+    R"(\t-\r\x1c-\x20\x85\xa0\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000})";
+constexpr std::string_view kPythonNonSpaces =
+    R"(\x00-\x08\x0e-\x1b\x21-\x84\x86-\x9f\xa1-\x{167f}\x{1681}-\x{1fff}\x{200b}-\x{2027})"
+    R"(\x{202a}-\x{202e}\x{2030}-\x{205e}\x{2060}-\x{2fff}\x{3001}-\x{10ffff})";
+
 class PatternReader {
  public:
   explicit PatternReader(std::string_view python) : rest_(python) {}
@@ -295,6 +302,9 @@ class PatternReader {
 
   std::string category(char letter, bool in_class) const {
     const char lower = to_lower(letter);
+    if (lower == 's' && !flags_.ascii) {
+      return fmt::format(fmt::runtime(in_class ? "{}" : "[{}]"), letter == lower ? kPythonSpaces : kPythonNonSpaces);
+    }
     const std::string_view members = lower == 'd'   ? "0-9"
                                      : lower == 'w' ? "0-9A-Za-z_"
                                      : lower == 's' ? "\\t-\\r "

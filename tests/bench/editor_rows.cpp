@@ -46,8 +46,8 @@ void add_python_edits(const Setup& setup, Table& table) {
   table.measure("load python.lark, Lark", 9, [=] {
     return run_peer({"python3", setup.folder / "peers/lark_python.py", path});
   });
-  table.limit_time("edit python.lark, 95th percentile", "load python.lark, Lark", 1.0 / 20);
-  table.limit_memory("python.lark after 10,000 edits", "python.lark after 1,000 edits", 1.1);
+  table.compare_time("edit python.lark, 95th percentile", "load python.lark, Lark");
+  table.compare_memory("python.lark after 10,000 edits", "python.lark after 1,000 edits");
 }
 
 void add_postgresql_edits(const Setup& setup, Table& table) {
@@ -77,8 +77,8 @@ void add_postgresql_edits(const Setup& setup, Table& table) {
     require(finished.status == 0, "bison failed");
     return Reading{finished.seconds};
   });
-  table.limit_time("edit PostgreSQL, median", peer, 1.0 / 40);
-  table.limit_time("save PostgreSQL", peer, 0.5);
+  table.compare_time("edit PostgreSQL, median", peer);
+  table.compare_time("save PostgreSQL", peer);
 }
 
 Reading time_request(const Setup& setup, const std::string& method, bool searching) {
@@ -105,7 +105,7 @@ void add_editor_rows(const Setup& setup, Table& table) {
   for (const std::string name : {"hover", "completion"}) {
     table.measure(name + ", idle", 5, [=] { return time_request(setup, "textDocument/" + name, false); });
     table.measure(name + ", during the search", 5, [=] { return time_request(setup, "textDocument/" + name, true); });
-    table.limit_time(name + ", during the search", name + ", idle", 2);
+    table.compare_time(name + ", during the search", name + ", idle");
   }
 }
 

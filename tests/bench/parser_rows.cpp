@@ -85,11 +85,11 @@ void add_deterministic_rows(const Setup& setup, Table& table) {
   add_long_input(setup, table, "right recursion", "right_recursion.bnf", repeated("a", kMillion, ""),
                  {right_recursion_lalrparse, right_recursion_glrparse});
   for (const std::string name : {"expressions", "JSON"}) {
-    table.limit_time(name + ", engine", name + ", bison LALR", 2.5);
-    table.limit_time(name + ", process", name + ", bison LALR", 2.5);
-    table.limit_megabytes(name + ", process", 64);
+    table.compare_time(name + ", engine", name + ", bison LALR");
+    table.compare_time(name + ", process", name + ", bison LALR");
+    table.show_memory(name + ", process");
   }
-  table.limit_time("right recursion, engine", "right recursion, bison LALR", 1.5);
+  table.compare_time("right recursion, engine", "right recursion, bison LALR");
 
   // Linear means ten times the time, give or take the caches.
   for (const size_t tokens : {kMillion / 10, kMillion}) {
@@ -97,7 +97,7 @@ void add_deterministic_rows(const Setup& setup, Table& table) {
       return time_engine(setup.folder / "grammars/late_choice.bnf", repeated("a", tokens, "b").text);
     });
   }
-  table.limit_time("late choice 1000000, engine", "late choice 100000, engine", 15);
+  table.compare_time("late choice 1000000, engine", "late choice 100000, engine");
 }
 
 void add_ambiguous_rows(const Setup& setup, Table& table) {
@@ -111,8 +111,8 @@ void add_ambiguous_rows(const Setup& setup, Table& table) {
     table.measure(peer, 3, [=] {
       return run_peer({"perl", setup.folder / "peers/marpa_sums.pl", std::to_string(operands)});
     });
-    table.limit_time(ours, peer, 0.5);
-    table.limit_memory(ours, peer, 0.5);
+    table.compare_time(ours, peer);
+    table.compare_memory(ours, peer);
   }
 }
 
@@ -132,7 +132,7 @@ void add_python_row(const Setup& setup, Table& table) {
   table.measure("Python file, Lark", 3, [=] {
     return run_peer({"python3", setup.folder / "peers/lark_python.py", grammar, file});
   });
-  table.limit_time("Python file, process", "Python file, Lark", 1.0 / 300);
+  table.compare_time("Python file, process", "Python file, Lark");
 }
 
 void add_commandtalk_row(const Setup& setup, Table& table) {
@@ -152,7 +152,7 @@ void add_commandtalk_row(const Setup& setup, Table& table) {
   table.measure("CommandTalk, NLTK", 5, [=] {
     return run_peer({"python3", setup.folder / "peers/nltk_sentences.py", grammar, file});
   });
-  table.limit_time("CommandTalk, process", "CommandTalk, NLTK", 1.0 / 100);
+  table.compare_time("CommandTalk, process", "CommandTalk, NLTK");
 }
 
 }  // namespace

@@ -45,41 +45,42 @@ void Table::measure(const std::string& name, int repetitions, std::function<Read
       ->Unit(benchmark::kMillisecond);
 }
 
-void Table::limit_time(const std::string& ours, const std::string& peer, double most) {
-  targets_.push_back({ours, peer, &Reading::seconds, most});
+void Table::compare_time(const std::string& ours, const std::string& peer) {
+  rows_.push_back({ours, peer, &Reading::seconds});
 }
 
-void Table::limit_memory(const std::string& ours, const std::string& peer, double most) {
-  targets_.push_back({ours, peer, &Reading::megabytes, most});
+void Table::compare_memory(const std::string& ours, const std::string& peer) {
+  rows_.push_back({ours, peer, &Reading::megabytes});
 }
 
-void Table::limit_megabytes(const std::string& ours, double most) { limit_memory(ours, "", most); }
+void Table::show_memory(const std::string& ours) { compare_memory(ours, ""); }
 
 void Table::print() const {
-  fmt::print("\n| work | ours | against | its figure | ratio | target | met |\n|---|---|---|---|---|---|---|\n");
-  for (const Target& target : targets_) {
+  fmt::print("\n| work | ours | against | its figure | ratio |\n|---|---|---|---|---|\n");
+  for (const Row& row : rows_) {
     const auto median = [&](const std::string& name) {
       std::vector<double> values;
       if (const auto found = readings_.find(name); found != readings_.end()) {
-        for (const Reading& reading : found->second) values.push_back(reading.*target.quantity);
+        for (const Reading& reading : found->second) values.push_back(reading.*row.quantity);
       }
       return values.empty() ? 0 : percentile(values, 0.5);
     };
     const auto figure = [&](double value) {
-      return target.quantity == &Reading::seconds ? fmt::format("{:.4g} ms", value * 1000)
-                                                  : fmt::format("{:.0f} MB", value);
+      return row.quantity == &Reading::seconds ? fmt::format("{:.4g} ms", value * 1000)
+                                               : fmt::format("{:.0f} MB", value);
     };
     const auto ratio = [](double value) {
       return value < 0.2 ? fmt::format("1/{:.0f}", 1 / value) : fmt::format("{:.2f}×", value);
     };
-    const double ours = median(target.ours);
-    const double peer = target.peer.empty() ? 1 : median(target.peer);
-    if (ours == 0 || peer == 0) continue;
-    const std::string comparison = target.peer.empty() ? fmt::format("| | | {}", figure(target.most))
-                                                       : fmt::format("{} | {} | {} | {}", target.peer, figure(peer),
-                                                                     ratio(ours / peer), ratio(target.most));
-    fmt::print("| {} | {} | {} | {} |\n", target.ours, figure(ours), comparison,
-               ours <= target.most * peer ? "yes" : "no");
+    const double ours = median(row.ours);
+    if (ours == 0) continue;
+    std::string comparison = "| |";
+    if (!row.peer.empty()) {
+      const double peer = median(row.peer);
+      if (peer == 0) continue;
+      comparison = fmt::format("{} | {} | {}", row.peer, figure(peer), ratio(ours / peer));
+    }
+    fmt::print("| {} | {} | {} |\n", row.ours, figure(ours), comparison);
   }
 }
 

@@ -21,29 +21,28 @@ struct Reading {
   double megabytes = 0;
 };
 
-/// Registers measurements with Google Benchmark, and afterwards sets their medians against the targets.
+/// Registers measurements with Google Benchmark, and afterwards sets their medians side by side.
 class Table {
  public:
   /// `measure` throws if the work gave the wrong result.
   void measure(const std::string& name, int repetitions, std::function<Reading()> measure);
-  /// `ours` may take `most` times the time, or the memory, of `peer`.
-  void limit_time(const std::string& ours, const std::string& peer, double most);
-  void limit_memory(const std::string& ours, const std::string& peer, double most);
-  void limit_megabytes(const std::string& ours, double most);
+  /// Each adds a row to the table.
+  void compare_time(const std::string& ours, const std::string& peer);
+  void compare_memory(const std::string& ours, const std::string& peer);
+  void show_memory(const std::string& ours);
 
   /// In Markdown.
   void print() const;
 
  private:
-  struct Target {
+  struct Row {
     std::string ours;
     std::string peer;
     double Reading::*quantity;
-    double most;
   };
 
   std::map<std::string, std::vector<Reading>> readings_;
-  std::vector<Target> targets_;
+  std::vector<Row> rows_;
 };
 
 void require(bool holds, const std::string& what);

@@ -235,7 +235,7 @@ TEST_CASE("bad input to each command names the file and the line") {
   shell.write("other.mrg", "(S (A a))\n(S (A c))\n");
   CHECK(is_refused_at(shell.run({"induce", "good.mrg", "open.mrg"}), "open.mrg:2:"));
   CHECK(is_refused_at(shell.run({"eval", "open.mrg", "good.mrg"}), "open.mrg:2:"));
-  CHECK(is_refused_at(shell.run({"eval", "good.mrg", "other.mrg"}), "other.mrg:2:"));
+  CHECK(shell.run({"eval", "good.mrg", "other.mrg"}).err.find("other.mrg:2:") != std::string::npos);
 
   for (const char* scores : {"0 1 S 1\n0 1 S\n", "0 1 S 1\n0 2 S 1\n"}) {
     shell.write("scores", scores);

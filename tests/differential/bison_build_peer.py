@@ -29,7 +29,9 @@ def found(pattern: str, text: str) -> int:
 
 def compare(grammar: Path, report: dict, score: BuildScore) -> None:
     command = ["bison", "-Wprecedence", "-fno-caret", "-v", "-o", grammar.with_suffix(".out.c"), grammar]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", env=os.environ | {"LC_ALL": "C"})
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", errors="replace", env=os.environ | {"LC_ALL": "C"}
+    )
     score.record(grammar, done.stderr if done.returncode else "", report)
     if done.returncode or not report["tool"]["builds"]:
         return

@@ -105,7 +105,9 @@ def miss(tree: tuple | None, conflict: bool, ours: Answer) -> str:
         return f"{ours.parses} parses, where bison has {tree}"
     if ours.tool_accepts != (tree is not None):
         return f"we say that bison's parser {'accepts' if ours.tool_accepts else 'rejects'} it"
-    return f"bison's tree is not the first of our {ours.parses}: {tree}" if tree and shape(ours.trees[0]) != tree else ""
+    return (
+        f"bison's tree is not the first of our {ours.parses}: {tree}" if tree and shape(ours.trees[0]) != tree else ""
+    )
 
 
 def compare(grammar: Path, tables: Tables, count: int, rng: random.Random, score: Score) -> None:

@@ -48,7 +48,9 @@ def random_grammar(rng: random.Random) -> str:
 
     def rule(name: str) -> str:
         aliases = [""] if name.startswith("_") else ["", "", " -> named"]
-        alternatives = [sequence(0) + rng.choice(aliases) for _ in range(rng.randint(1, 2))] + [rng.choice("A _B".split())]
+        alternatives = [sequence(0) + rng.choice(aliases) for _ in range(rng.randint(1, 2))] + [
+            rng.choice("A _B".split())
+        ]
         marks = rng.choice(["", "!"] if name.startswith("_") else ["", "?", "?", "!"])
         return f"{marks}{name}{rng.choice(['', '', '', '.2'])}: {' | '.join(alternatives)}"
 

@@ -28,6 +28,11 @@ TEST_CASE("basic: a run of blanks goes on over a character that another terminal
   CHECK(lexed(*language, "a \na \u00A0 a", lark::kBasic) == R"("a" "a" "a")");
 }
 
+TEST_CASE("a regex's spaces are Python's") {
+  const auto language = load("start: (SPACE | OTHER)*\nSPACE: /\\s/\nOTHER: /[\\S]/", "test.lark");
+  CHECK(lexed(*language, "\x1C\u180E\u3000a\t", lark::kBasic) == "SPACE OTHER SPACE OTHER SPACE");
+}
+
 TEST_CASE("basic: a rule cannot use what is ignored") {
   CHECK(lexed(*load_lark("start: \"a\" \" \" \"b\""), "a b", lark::kBasic) == R"("a" "b")");
 }
