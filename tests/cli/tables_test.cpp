@@ -103,6 +103,14 @@ TEST_CASE_FIXTURE(Shell, "bison's GLR parser needs %dprec or %merge where two re
   CHECK(run({"parse", "g.y", "--text", "n", "--format", "tool"}).out == "[s [b n]]\n");
 }
 
+TEST_CASE_FIXTURE(Shell, "a numbered back-reference is lost in Lark's joined regex") {
+  write("quotes.lark", "start: TEXT\nTEXT: /(['`]).*?\\1/\n");
+  const nlohmann::json report = run({"check", "quotes.lark", "--parser", "lalr", "--json"}).json();
+  CHECK(report["diagnostics"].at(0)["code"] == "dead-token");
+  CHECK(report["tool"]["builds"] == nullptr);
+  CHECK(run({"check", "quotes.lark", "--parser", "earley"}).status == 0);
+}
+
 TEST_CASE_FIXTURE(Shell, "goyacc's own spellings are no errors") {
   write("go.y",
         "%{\npackage main\n%}\n%token N\n%error N '+' : \"a term is missing\"\n%%\ns: N { f(`}'`) } | s '+' N;\n");

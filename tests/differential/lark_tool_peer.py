@@ -109,9 +109,11 @@ def compare(grammars: list[Path], parser: str, with_texts: bool, rng: random.Ran
             continue
         score.record(grammar, refusal, report)
         ours = [report.get("tool", {}).get(key) for key in ("shiftReduce", "reduceReduce")]
-        if parser == "lalr" and (built or counts[1]) and ours != counts:
+        is_cyclic = any(rule["cyclic"] for rule in report["rules"])
+        # On a cycle of empty rules, Lark's states share one look-ahead set, so its refusal lists too many.
+        if parser == "lalr" and (built or (counts[1] and not is_cyclic)) and ours != counts:
             score.miss("wrong", grammar, f"we count {ours}, and Lark {counts}")
-        if built and with_texts and not any(rule["cyclic"] for rule in report["rules"]):
+        if built and with_texts and not is_cyclic:
             compare_texts(grammar, parser, built, rng, score)
 
 

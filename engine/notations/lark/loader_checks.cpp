@@ -169,6 +169,7 @@ bool check_patterns(const LoadedGrammar& loaded, bool joins_patterns, std::vecto
   });
   if (std::ranges::any_of(used, [](const auto& each) { return needs_the_regex_module(each.second.value); }))
     return false;
+  bool is_known = true;
   for (const auto& [where, pattern] : used) {
     const PythonVerdict verdict = judge_python_regex(pattern.as_regex());
     if (!verdict.error.empty()) {
@@ -183,9 +184,17 @@ bool check_patterns(const LoadedGrammar& loaded, bool joins_patterns, std::vecto
       diagnostics.push_back(refusal(where,
                                     "Lark's lexer makes one regex of all terminals, so Python refuses flags such as "
                                     "`(?i)`. Put them after the closing `/`."));
+    } else if (verdict.has_numbered_reference && joins_patterns) {
+      // Python refuses it only where this terminal comes first in one of the lexer's regexes.
+      is_known = false;
+      diagnostics.push_back(
+          {where, Severity::Warning, "dead-token",
+           "Lark's lexer makes one regex of all terminals, so a reference such as `\\1` means another "
+           "group there. It then fails to compile or to match. Name the group, as in "
+           "`(?P<quote>…)` and `(?P=quote)`."});
     }
   }
-  return true;
+  return is_known;
 }
 
 void check_twins(const LoadedGrammar& loaded, const Expansion& expansion, std::vector<Diagnostic>& diagnostics) {

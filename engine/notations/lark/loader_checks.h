@@ -9,7 +9,7 @@ namespace earley::lark {
 void check_definitions(const LoadedGrammar& loaded, std::vector<Diagnostic>& diagnostics);
 
 /// What Python's `re` or Lark's lexers refuse in the terminals that the start uses. `joins_patterns` holds for a lexer
-/// that makes one regex of them all. Returns false if the file is for the `regex` module, whose rules we do not know.
+/// that makes one regex of them all. Returns false where we cannot tell, as in a file for the `regex` module.
 bool check_patterns(const LoadedGrammar& loaded, bool joins_patterns, std::vector<Diagnostic>& diagnostics);
 
 /// "Rules defined twice": two ways through a rule that match the same symbols, and would give different trees.

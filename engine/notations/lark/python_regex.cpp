@@ -112,6 +112,7 @@ class PythonRegexReader {
         rest_.size() > 3 && rest_.substr(1, 3).find_first_not_of("01234567") == std::string_view::npos;
     if (rest_.size() > 1 && rest_[0] == '\\' && is_digit(rest_[1]) && rest_[1] != '0' && !is_octal) {
       rest_.remove_prefix(1);
+      verdict_.has_numbered_reference = true;
       return width_of_group(*take_digits(rest_, 10, 1, 2));
     }
     read_character();

@@ -14,6 +14,8 @@ struct PythonVerdict {
   bool can_be_empty = false;
   /// It starts with flags such as `(?i)`, so it cannot stand inside another.
   bool has_global_flags = false;
+  /// It has `\1` or the like, which means another group once the pattern stands inside another.
+  bool has_numbered_reference = false;
 };
 
 PythonVerdict judge_python_regex(std::string_view pattern);
