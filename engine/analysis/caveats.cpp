@@ -61,6 +61,12 @@ bool has_caveat(const Grammar& grammar, Caveat mildest) {
   return found;
 }
 
+bool lacks_an_import(const Syntax& syntax) {
+  return std::ranges::any_of(syntax.diagnostics, [](const Diagnostic& each) {
+    return each.code == "import" && each.severity == Severity::Error;
+  });
+}
+
 /// Precedence that is over its limit leaves a caveat that the grammar as written does not have. A small forest is
 /// quicker to walk than the grammar.
 bool may_be_over_precedence_limit(const Forest& forest, const Grammar& written) {
@@ -80,6 +86,7 @@ Reservation Reservations::about(const Parse& parse, SymbolId start, LexerKind le
   Reservation reservation;
   if (!parse.accepted()) {
     if (lacks_parts_) reservation = reservation_in_reach(language_->syntax(), language_->grammar(), start);
+    if (lacks_an_import(language_->syntax())) reservation = {"rests on an import that could not be read", true};
   } else if (has_caveats_ || may_be_over_precedence_limit(parse.forest, language_->grammar())) {
     reservation = reservation_in_forest(parse.forest);
   }

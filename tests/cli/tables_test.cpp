@@ -111,6 +111,13 @@ TEST_CASE_FIXTURE(Shell, "a numbered back-reference is lost in Lark's joined reg
   CHECK(run({"check", "quotes.lark", "--parser", "earley"}).status == 0);
 }
 
+TEST_CASE_FIXTURE(Shell, "a sample is not called rejected while the lexer's file is missing") {
+  write("P.g4", "parser grammar P;\noptions { tokenVocab = L; }\n// @sample a = 1\ns: ID EQ NUM EOF;\n");
+  const nlohmann::json report = run({"check", "P.g4", "--json"}).json();
+  CHECK(report["samples"][0]["parses"] == "unknown");
+  CHECK(!has_text(report.dump(), "rejected-sample"));
+}
+
 TEST_CASE_FIXTURE(Shell, "goyacc's own spellings are no errors") {
   write("go.y",
         "%{\npackage main\n%}\n%token N\n%error N '+' : \"a term is missing\"\n%%\ns: N { f(`}'`) } | s '+' N;\n");
