@@ -90,7 +90,7 @@ std::string tool_summary(const BuildResult& result) {
   const bool builds = build.builds == Answer::Yes;
   if (name == title_of(language.tool().parser()))
     return fmt::format("{}: {}", name, builds || total > 0 ? conflicts : "no tables");
-  const std::string outcome = fmt::format("{} {} it", name, builds ? "builds" : "refuses");
+  std::string outcome = fmt::format("{} {} it", name, builds ? "builds" : "refuses");
   if (total == 0) return outcome;
   // The file may be for another of the tool's parsers, which has no conflicts.
   const bool is_in_doubt = !build.warns_of_conflicts && !means_to_have_conflicts(language);

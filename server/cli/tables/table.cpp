@@ -6,6 +6,7 @@
 #include "engine/text/display.h"
 #include "protocol/json.h"
 #include "server/cli/tables/tabled_grammar.h"
+#include "server/render/json.h"
 #include "server/render/table_text.h"
 
 namespace earley::inline cli {

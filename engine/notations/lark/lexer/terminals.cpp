@@ -109,7 +109,7 @@ uint32_t traits_of(const TerminalDraft& draft, const Indentation& indentation) {
   for (const char flag : std::string_view("imslux"))
     traits = 2 * traits + (draft.pattern.flags.find(flag) == std::string::npos ? 0 : 1);
   if (!indentation.exists() || draft.symbol == kNone) return 4 * traits;
-  const int step = indentation.bracket_steps[draft.symbol];
+  const auto step = indentation.bracket_steps[draft.symbol];
   return 4 * traits + (draft.symbol == indentation.tokens.newline ? 1 : step > 0 ? 2 : step < 0 ? 3 : 0);
 }
 
