@@ -89,6 +89,11 @@ class Tool {
   virtual bool picks_a_reading() const { return false; }
   /// The tree that the tool's parser builds, for a forest that has several. Nothing where that is not known.
   virtual std::optional<ToolReading> reading(const Forest& /*forest*/, LexerKind /*lexer*/) const { return {}; }
+  /// The same for a search. A parser whose work can far exceed the forest's size charges it, and may run out.
+  virtual std::optional<ToolReading> reading_within(const Forest& forest, LexerKind lexer,
+                                                    StepBudget& /*budget*/) const {
+    return reading(forest, lexer);
+  }
   /// The tree as the tool prints it, for a text that `run` accepts. Nothing where that is not known. The base prints
   /// labelled brackets.
   virtual std::optional<std::string> printed_tree(const ToolText& text) const;

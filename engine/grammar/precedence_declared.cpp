@@ -4,8 +4,7 @@
 //
 // In the LR state after `e '*' e` the declarations remove the shifts of both operators, so the `e` to the right of a
 // `*` can only be an `n`. To the right of a `+` only the shift of `+` is gone, but `e '+' e` may not be finished before
-// a
-// `*`. That gives three copies of the rule:
+// a `*`. That gives three copies of the rule:
 //
 //     e₀ → e₀ '+' e₁ (not before '*') | e₀ '*' e₂ | 'n'
 //     e₁ → e₁ '*' e₂ | 'n'

@@ -57,7 +57,7 @@ bool show_choices(const std::array<const Language*, 2>& languages, const std::ar
     const Language& language = *languages[side];
     if (!language.tool().picks_a_reading()) return false;
     budget.spend(forests[side]->packings.size() * kStepsPerComparedNode);
-    std::optional<ToolReading> reading = language.tool().reading(*forests[side], language.lexer_kind());
+    std::optional<ToolReading> reading = language.tool().reading_within(*forests[side], language.lexer_kind(), budget);
     if (!reading) return false;
     chosen[side].push_back(outline_of(language.grammar(), std::move(reading->tree)));
   }

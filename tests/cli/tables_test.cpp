@@ -4,8 +4,10 @@
 #include <map>
 #include <set>
 
+#include "engine/analysis/text_parser.h"
 #include "engine/text/codes.h"
 #include "tests/cli/shell.h"
+#include "tests/support/fixtures.h"
 
 namespace earley::testing {
 namespace {
@@ -116,6 +118,21 @@ TEST_CASE_FIXTURE(Shell, "a sample is not called rejected while the lexer's file
   const nlohmann::json report = run({"check", "P.g4", "--json"}).json();
   CHECK(report["samples"][0]["parses"] == "unknown");
   CHECK(!has_text(report.dump(), "rejected-sample"));
+}
+
+TEST_CASE_FIXTURE(Shell, "bison needs two numbers after %require") {
+  CHECK(run({"check", write("short.y", "%require \"3\"\n%%\ns: 'a';\n"), "--json"}).json()["tool"]["builds"] == false);
+  CHECK(run({"check", write("full.y", "%require \"3.0\"\n%%\ns: 'a';\n")}).status == 0);
+}
+
+TEST_CASE("following ANTLR's parser for its reading is charged to the search") {
+  const auto language = load("grammar G;\ns: 'a' s | 'a' s 'b' | 'c';\n", "G.g4");
+  TextParser parser(*language);
+  const Parse parse = parser.parse("aacb", {.start = language->grammar().start});
+  StepBudget ample(1'000'000);
+  CHECK(language->tool().reading_within(parse.forest, language->lexer_kind(), ample).has_value());
+  StepBudget scant(1);
+  CHECK(!language->tool().reading_within(parse.forest, language->lexer_kind(), scant).has_value());
 }
 
 TEST_CASE_FIXTURE(Shell, "goyacc's own spellings are no errors") {

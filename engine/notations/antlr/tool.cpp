@@ -40,8 +40,14 @@ class AntlrTool final : public Tool {
     }
   }
 
-  std::optional<ToolReading> reading(const Forest& forest, LexerKind /*lexer*/) const override {
-    return builds({}) == Answer::Yes ? parser_.reading(forest) : std::nullopt;
+  std::optional<ToolReading> reading(const Forest& forest, LexerKind lexer) const override {
+    StepBudget unlimited(UINT64_MAX);
+    return reading_within(forest, lexer, unlimited);
+  }
+
+  std::optional<ToolReading> reading_within(const Forest& forest, LexerKind /*lexer*/,
+                                            StepBudget& budget) const override {
+    return builds({}) == Answer::Yes ? parser_.reading(forest, budget) : std::nullopt;
   }
 
   /// ANTLR 3's parser builds no tree of its rules, so it gets the labelled brackets.

@@ -134,6 +134,11 @@ bool is_used_literally(const Syntax& syntax, char character) {
   return is_used;
 }
 
+bool has_minor_version(std::string_view version) {
+  const size_t dot = version.find('.');
+  return dot != std::string_view::npos && dot + 1 < version.size() && is_digit(version[dot + 1]);
+}
+
 bool is_past_bison_3_8(std::string_view version) {
   std::array<char32_t, 3> numbers{};
   for (char32_t& number : numbers) {
@@ -207,6 +212,8 @@ void check_declarations(const Syntax& syntax, std::vector<Diagnostic>& diagnosti
       check_setting(name, value, declaration.whole, diagnostics);
     } else if (directive == "language" || (directive == "code" && pieces.size() > 1 && !has_own_skeleton)) {
       check_setting('%' + directive, value_of(pieces[0], text), pieces[0].span, diagnostics);
+    } else if (directive == "require" && !has_minor_version(value_of(pieces[0], text))) {
+      refuse("Bison needs a version with two numbers or more, such as \"3.0\".");
     } else if (directive == "require" && is_past_bison_3_8(value_of(pieces[0], text))) {
       refuse("This asks for a later bison than 3.8.2, which is the latest that earley-ls knows.");
     } else if (directive == "skeleton" && &declaration != skeleton) {

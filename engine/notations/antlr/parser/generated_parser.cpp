@@ -22,6 +22,7 @@ namespace {
 
 /// How many trees of a forest are searched for the one that a walk built.
 constexpr uint64_t kMaxTreesSearched = 100;
+constexpr uint64_t kStepsPerSearchedNode = 30;
 
 ToolRun left_to_predicate(Location where) {
   return {.reason = "A predicate decides, and that is target code.", .related = {{where, "The predicate."}}};
@@ -187,19 +188,22 @@ ToolRun GeneratedParser::judge(const Walk& walk, const ToolText& text) const {
   return run;
 }
 
-std::optional<ToolReading> GeneratedParser::reading(const Forest& forest) const {
+std::optional<ToolReading> GeneratedParser::reading(const Forest& forest, StepBudget& budget) const {
   std::optional<ToolReading> first = first_reading(loaded_, forest);
   if (!first || !forest.is_stream) return first;
   const SymbolId start = first->tree.nodes[0].symbol;
   if (is_four_ && (needs_eof(start) || (!symbols().is_used[start] && !symbols().is_used[kEndOfInput]))) return first;
-  StepBudget budget(kMaxWalkSteps);
-  const Walk taken = walk({{forest.tokens.begin(), forest.tokens.end() - 1}}, start, budget, true);
+  Walk taken;
+  budget.lend(kMaxWalkSteps, [&](StepBudget& share) {
+    taken = walk({{forest.tokens.begin(), forest.tokens.end() - 1}}, start, share, true);
+  });
   if (!taken.accepts()) return std::nullopt;
   if (events_of(loaded_.grammar(), first->tree) == taken.events) return first;
   const Trees trees(forest);
   const uint64_t count = std::min(count_trees(forest).clamped, kMaxTreesSearched);
   for (uint64_t index = 0; index < count; ++index) {
     Tree tree = trees.at(index);
+    if (!budget.spend(tree.nodes.size() * kStepsPerSearchedNode)) break;
     if (events_of(loaded_.grammar(), tree) == taken.events) return ToolReading{std::move(tree), "look-ahead"};
   }
   return std::nullopt;
@@ -209,7 +213,8 @@ std::optional<std::string> GeneratedParser::printed_tree(const ToolText& text) c
   if (text.forest.root == kNone || predicate_in(text.forest)) return std::nullopt;
   std::optional<Tree> tree;
   if (text.forest.may_fork) {
-    if (std::optional<ToolReading> chosen = reading(text.forest)) tree = std::move(chosen->tree);
+    StepBudget unlimited(UINT64_MAX, text.stop);
+    if (std::optional<ToolReading> chosen = reading(text.forest, unlimited)) tree = std::move(chosen->tree);
   } else {
     tree = Trees(text.forest).at(0);
   }

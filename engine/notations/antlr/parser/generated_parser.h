@@ -23,7 +23,7 @@ class GeneratedParser {
   ToolBuild build(const std::stop_token& stop) const;
   /// These are as in Tool.
   ToolRun run(const ToolText& text) const;
-  std::optional<ToolReading> reading(const Forest& forest) const;
+  std::optional<ToolReading> reading(const Forest& forest, StepBudget& budget) const;
   std::optional<std::string> printed_tree(const ToolText& text) const;
 
  private:
