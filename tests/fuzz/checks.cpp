@@ -82,9 +82,9 @@ void check_reader(std::string_view text, std::string_view notation) {
   const std::string other(text.substr(std::min(cut + 1, text.size())));
   // If every path had a file, one that imports from a folder would lead on until the limit, at each run.
   constexpr size_t kFiles = 3;
-  size_t loaded = 0;
+  size_t files_read = 0;
   const FileLoader loader = [&](const std::string& imported) {
-    if (++loaded > kFiles) return LoadedFile{.problem = "does not exist"};
+    if (++files_read > kFiles) return LoadedFile{.problem = "does not exist"};
     return LoadedFile{std::make_shared<const SourceFile>(imported, other)};
   };
   Syntax syntax{.notation = &front_end.notation,
