@@ -120,6 +120,11 @@ TEST_CASE_FIXTURE(Shell, "a sample is not called rejected while the lexer's file
   CHECK(!has_text(report.dump(), "rejected-sample"));
 }
 
+TEST_CASE_FIXTURE(Shell, "%code takes the printer's qualifiers, as in bison's own grammar") {
+  CHECK(run({"check", write("g.y", "%code pre-printer {}\n%code post-printer {}\n%%\ns: 'a';\n")}).status == 0);
+  CHECK(run({"check", write("bad.y", "%code printer {}\n%%\ns: 'a';\n")}).status == 1);
+}
+
 TEST_CASE_FIXTURE(Shell, "bison needs two numbers after %require") {
   CHECK(run({"check", write("short.y", "%require \"3\"\n%%\ns: 'a';\n"), "--json"}).json()["tool"]["builds"] == false);
   CHECK(run({"check", write("full.y", "%require \"3.0\"\n%%\ns: 'a';\n")}).status == 0);

@@ -74,7 +74,7 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"parse.lac", " none full "},
     {"parse.trace", " true false  "},
     {"%language", " c c++ d java "},
-    {"%code", " top requires provides imports init lexer  "},
+    {"%code", " top requires provides imports init lexer epilogue pre-printer post-printer  "},
 });
 
 bool has_word(std::string_view words, std::string_view word) {
