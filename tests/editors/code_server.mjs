@@ -1,7 +1,10 @@
 // Drives real VS Code: code-server on loopback, with the extension installed from its .vsix, in headless Chromium.
+// The driver extension sets each scene. What a test is about is clicked, typed and seen in the page.
+/* global AbortSignal */
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import * as fs from "node:fs";
+import * as net from "node:net";
 import * as os from "node:os";
 import * as path from "node:path";
 import process from "node:process";
@@ -9,18 +12,25 @@ import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
 const TIMEOUT_MS = 60_000;
-const HOVER_ATTEMPTS = 4;
-const EXAMPLES = path.join(import.meta.dirname, "../../examples");
+const START_TIMEOUT_MS = 240_000;
+/** The first tries are short, so that a lost key press costs little. The last suits a busy machine. */
+const ATTEMPT_TIMEOUTS_MS = [2_000, 4_000, 8_000, 16_000, 45_000];
+const VIEWPORT = { width: 1400, height: 900 };
 const BROWSER_OPTIONS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
 const QUIET_SETTINGS = {
   "chat.disableAIFeatures": true,
   "editor.autoClosingBrackets": "never",
+  "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
   "editor.quickSuggestions": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
+  "files.hotExit": "off",
+  "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
+  "testing.automaticallyOpenTestResults": "neverOpen",
   "workbench.editor.enablePreview": false,
+  "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };
@@ -42,22 +52,51 @@ async function addressOf(server) {
   throw new Error("code-server ended before it listened");
 }
 
-/** A window on an untrusted folder with the examples and `files`. */
+/** The line to one window's driver extension. */
+class Driver {
+  #replies = new EventEmitter();
+  #requests = 0;
+
+  constructor(socket) {
+    this.socket = socket;
+    createInterface({ input: socket })
+      .on("line", (line) => {
+        const reply = JSON.parse(line);
+        this.#replies.emit(String(reply.id), reply);
+      })
+      // A window that closes may reset the line. A request that is left open then times out.
+      .on("error", () => socket.destroy());
+  }
+
+  async ask(action, ...parameters) {
+    const id = ++this.#requests;
+    this.socket.write(`${JSON.stringify({ id, action, parameters })}\n`);
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
+    const [{ result, error }] = await once(this.#replies, String(id), { signal }).catch(() => [{ error: "no reply" }]);
+    if (error) throw new Error(`${action} ${JSON.stringify(parameters)}: ${error}`);
+    return result;
+  }
+}
+
+/** One window at a time, on a folder of its own. */
 export class Editor {
   scratch = fs.mkdtempSync(path.join(os.tmpdir(), "earley-"));
-  folder = path.join(this.scratch, "grammars");
+  #windows = 0;
 
-  async start(vsix, { files = {}, settings = {}, workspaceSettings = {}, ...pageOptions }) {
-    fs.cpSync(EXAMPLES, this.folder, { recursive: true });
-    for (const [name, text] of Object.entries(files)) writeFile(path.join(this.folder, name), text);
-    this.configure(workspaceSettings);
-    writeFile(path.join(this.scratch, "user/User/settings.json"), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
+  async start(vsix, settings = {}) {
+    this.settings = { ...QUIET_SETTINGS, ...settings };
+    const extensions = path.join(this.scratch, "extensions");
+    fs.cpSync(path.join(import.meta.dirname, "driver"), path.join(extensions, "tests.driver-1.0.0"), {
+      recursive: true,
+    });
+    const socket = path.join(this.scratch, "driver.sock");
+    this.listener = net.createServer().listen(socket);
 
-    const env = { ...process.env, HOME: this.scratch, EXTENSIONS_GALLERY: "{}" };
+    const env = { ...process.env, HOME: this.scratch, EXTENSIONS_GALLERY: "{}", DRIVER_SOCKET: socket };
     const options = [
       ...["--config", path.join(this.scratch, "config.yaml")],
       ...["--user-data-dir", path.join(this.scratch, "user")],
-      ...["--extensions-dir", path.join(this.scratch, "extensions")],
+      ...["--extensions-dir", extensions],
       ...["--disable-telemetry", "--disable-update-check"],
     ];
     execFileSync("code-server", [...options, "--install-extension", path.resolve(vsix)], { env });
@@ -66,18 +105,15 @@ export class Editor {
       detached: true,
       stdio: ["ignore", "pipe", "ignore"],
     });
-    const address = await addressOf(this.server);
+    this.address = await addressOf(this.server);
     this.server.stdout.resume();
-
     this.browser = await chromium.launch({ executablePath: onPath("chromium"), args: BROWSER_OPTIONS });
-    this.page = await this.browser.newPage({ viewport: { width: 1400, height: 900 }, ...pageOptions });
-    this.page.setDefaultTimeout(TIMEOUT_MS);
-    await this.page.goto(`${address}/?folder=${encodeURIComponent(this.folder)}`);
-    await this.see(".explorer-folders-view .monaco-list-row", "arithmetic.g");
   }
 
   async stop() {
     await this.browser?.close();
+    this.driver?.socket.destroy();
+    this.listener?.close();
     if (this.server?.exitCode === null) {
       process.kill(-this.server.pid, "SIGKILL");
       await once(this.server, "exit");
@@ -85,9 +121,82 @@ export class Editor {
     fs.rmSync(this.scratch, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  /** Replaces the workspace's settings. */
-  configure(settings) {
-    writeFile(path.join(this.folder, ".vscode/settings.json"), JSON.stringify(settings));
+  /** Leaves a window with no editor open and no setting changed, on a folder that has just `files`. */
+  async reset(files, { trusted = true } = {}) {
+    // Trust is given for good.
+    if (!trusted) await this.closeWindow();
+    if (!this.driver) await this.#openWindow();
+    if (trusted) await this.trust();
+    await this.page.setViewportSize(VIEWPORT);
+    await this.driver.ask("tidy");
+    for (const name of fs.readdirSync(this.folder)) {
+      if (name !== ".vscode") fs.rmSync(this.path(name), { recursive: true });
+    }
+    for (const [name, text] of Object.entries(files)) this.write(name, text);
+  }
+
+  async closeWindow() {
+    this.driver?.socket.destroy();
+    this.driver = undefined;
+    await this.page?.close();
+  }
+
+  async #openWindow() {
+    this.folder = path.join(this.scratch, `grammars-${++this.#windows}`);
+    this.write(".vscode/settings.json", "{}");
+    writeFile(path.join(this.scratch, "user/User/settings.json"), JSON.stringify(this.settings));
+    this.page = await this.browser.newPage({ viewport: VIEWPORT });
+    this.page.setDefaultTimeout(TIMEOUT_MS);
+    const [[socket]] = await Promise.all([
+      once(this.listener, "connection", { signal: AbortSignal.timeout(START_TIMEOUT_MS) }),
+      this.page.goto(`${this.address}/?folder=${encodeURIComponent(this.folder)}`, { timeout: START_TIMEOUT_MS }),
+    ]);
+    this.driver = new Driver(socket);
+    await this.see(".statusbar-item", "Restricted Mode");
+  }
+
+  async trust() {
+    await this.retry(async () => {
+      if (await this.driver.ask("isTrusted")) return;
+      await this.command("workbench.trust.manage");
+      await this.click(".workspace-trust-editor .monaco-button", /^Trust/);
+      await this.seeNo(".statusbar-item", "Restricted Mode");
+    });
+  }
+
+  path(name) {
+    return path.join(this.folder, name);
+  }
+
+  write(name, text) {
+    writeFile(this.path(name), text);
+  }
+
+  /** A value of null resets its setting. The scope is "Global" or "Workspace". */
+  configure(settings, scope = "Global") {
+    return this.driver.ask("configure", settings, scope);
+  }
+
+  command(id, ...parameters) {
+    return this.driver.ask("command", id, ...parameters);
+  }
+
+  async open(name) {
+    await this.driver.ask("open", this.path(name));
+    await this.see(".editor-group-container.active .tab.active", path.basename(name));
+  }
+
+  async goTo(line, column) {
+    await this.retry(async () => {
+      await this.driver.ask("goTo", line, column);
+      await this.see(".statusbar-item", new RegExp(`Ln ${line}, Col ${column}\\b`));
+      await this.see(".editor-group-container.active .monaco-editor.focused");
+    });
+  }
+
+  /** Edits a document, and does not save it. */
+  replace(name, oldText, newText) {
+    return this.driver.ask("replace", this.path(name), oldText, newText);
   }
 
   find(selector, text, scope = this.page) {
@@ -109,48 +218,58 @@ export class Editor {
     await this.find(selector, text, scope).click();
   }
 
-  async #pick(prefix, text) {
-    await this.page.keyboard.press("F1");
-    await this.find(".quick-input-box input").fill(prefix + text);
-    await this.click(".quick-input-list .monaco-list-row", text);
-  }
-
-  async command(title) {
-    await this.#pick(">", title);
-  }
-
-  async open(name) {
-    await this.#pick("", name);
-    await this.see(".editor-group-container.active .tab.active", name);
-    await this.see(".editor-group-container.active .monaco-editor.focused");
-  }
-
-  async goTo(line, column) {
-    await this.page.keyboard.press("Control+g");
-    await this.find(".quick-input-box input").fill(`:${line}:${column}`);
-    await this.page.keyboard.press("Enter");
-    await this.see(".statusbar-item", `Ln ${line}, Col ${column}`);
-  }
-
-  async hoverAt(line, column) {
-    await this.goTo(line, column);
-    await this.command("Show or Focus Hover");
-  }
-
-  /** On a busy machine a hover can close by itself while the window settles, so it is asked for again. */
-  async seeHover(line, column, text) {
-    for (let attempt = 1; ; attempt++) {
-      await this.hoverAt(line, column);
-      try {
-        return await this.find(".monaco-hover", text).waitFor({ timeout: TIMEOUT_MS / HOVER_ATTEMPTS });
-      } catch (error) {
-        if (attempt === HOVER_ATTEMPTS) throw error;
+  /**
+   * Repeats steps until they succeed. Whatever closes when it loses the focus, or is drawn again while it is clicked,
+   * needs this. The steps must end by looking for their result, and must do no harm when they are repeated.
+   */
+  async retry(steps) {
+    if (this.attemptTimeout) return steps();
+    try {
+      for (this.attemptTimeout of ATTEMPT_TIMEOUTS_MS) {
+        this.page.setDefaultTimeout(this.attemptTimeout);
+        try {
+          return await steps();
+        } catch (error) {
+          if (error.name !== "TimeoutError" || this.attemptTimeout === ATTEMPT_TIMEOUTS_MS.at(-1)) throw error;
+        }
       }
+    } finally {
+      this.attemptTimeout = undefined;
+      this.page.setDefaultTimeout(TIMEOUT_MS);
     }
   }
 
-  /** The forest panel's page. */
+  /** Runs a command from the palette. `seeResult` waits for what it does. */
+  async pick(title, seeResult) {
+    await this.retry(async () => {
+      await this.command("workbench.action.quickOpen", `>${title}`);
+      await this.click(".quick-input-list .monaco-list-row", title);
+      await seeResult();
+    });
+  }
+
+  /** `selector` looks inside the hover. */
+  async seeHover(line, column, text, selector = "") {
+    return this.retry(async () => {
+      await this.command("editor.action.hideHover");
+      await this.goTo(line, column);
+      await this.command("editor.action.showHover");
+      return this.see(`.monaco-hover ${selector}`, text);
+    });
+  }
+
+  /** Clicks a lens, and waits for the forest panel to show `heading`. */
+  async openForest(lens, heading = lens) {
+    await this.see(".codelens-decoration a", lens);
+    await this.retry(async () => {
+      await this.click(".codelens-decoration a", lens);
+      await this.see(".tab", "Forest");
+    });
+    await this.see("h1", heading, this.panel);
+  }
+
+  /** The page of the one panel that is open. */
   get panel() {
-    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+    return this.page.frameLocator("iframe.webview:visible").frameLocator("#active-frame");
   }
 }

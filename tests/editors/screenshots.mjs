@@ -1,6 +1,7 @@
 // usage: node tests/editors/screenshots.mjs VSIX FOLDER
 // Photographs the forest panel, a rule's hover and a sample's, in a dark and a light theme.
 // The README's picture is docs/images/forest-dark.png.
+import * as fs from "node:fs";
 import * as path from "node:path";
 import process from "node:process";
 import { Editor } from "./code_server.mjs";
@@ -22,25 +23,27 @@ async function photograph(name) {
 }
 
 async function photographHover(line, column, name) {
-  await editor.hoverAt(line, column);
-  await editor.see(".monaco-hover img");
+  await editor.seeHover(line, column, undefined, "img");
   await photograph(name);
   await editor.page.keyboard.press("Escape");
 }
 
 try {
-  await editor.start(vsix, { settings, viewport: { width: 1300, height: 830 } });
-  await editor.command("View: Toggle Primary Side Bar Visibility");
+  await editor.start(vsix, settings);
+  await editor.reset({
+    "arithmetic.g": fs.readFileSync(path.join(import.meta.dirname, "../../examples/arithmetic.g")),
+  });
+  await editor.page.setViewportSize({ width: 1300, height: 830 });
   await editor.open("arithmetic.g");
   await editor.see(".codelens-decoration a", /^ambiguous/);
-  await editor.click(".codelens-decoration a", "2 parses");
+  await editor.openForest("2 parses");
   await editor.see(".forest .choice", "expr", editor.panel);
 
   for (const [name, theme, className] of [
     ["dark", "Dark Modern", "vs-dark"],
     ["light", "Light Modern", "vs"],
   ]) {
-    editor.configure({ "workbench.colorTheme": theme });
+    await editor.configure({ "workbench.colorTheme": theme });
     await editor.see(`.monaco-workbench.${className}`);
     await editor.see(`body.vscode-${name}`, "", editor.panel);
     await photographHover(14, 1, `rule-${name}`);
