@@ -51,6 +51,8 @@ struct Parse {
   std::string limit;
   std::vector<Fork> forks;
   uint64_t steps = 0;
+  /// Set by TextParser.
+  LexerDoubts doubts;
 
   bool accepted() const { return outcome == Outcome::Accepted; }
 };

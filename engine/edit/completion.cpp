@@ -18,7 +18,7 @@ struct KnownWord {
   std::string_view detail;
 };
 
-constexpr std::array<KnownWord, 9> kKnownTags{{
+constexpr std::array<KnownWord, 14> kKnownTags{{
     {"@sample", "A sentence with exactly one parse"},
     {"@reject", "A sentence with no parse"},
     {"@tree", "The tree of the sample above"},
@@ -28,13 +28,20 @@ constexpr std::array<KnownWord, 9> kKnownTags{{
     {"@lexer", "How samples are cut into tokens"},
     {"@parser", "The parser that the file is for"},
     {"@notation", "How this file is read"},
+    {"@scanner", "The flex file that gives this grammar its tokens"},
+    {"@token", "The pattern of a token that only code makes"},
+    {"@skip", "A pattern for what the lexer skips"},
+    {"@indent", "The tokens for a line end, an indent and a dedent"},
+    {"@model", "The model that ranks this grammar's trees"},
 }};
 
-constexpr std::array<KnownWord, 5> kKnownOptions{{
+constexpr std::array<KnownWord, 7> kKnownOptions{{
     {"from=", "The rule to parse from"},
     {"parses=", "The number of parses to expect"},
     {"lexer=", "The lexer for this sample"},
     {"file=", "Each matching file is a sample"},
+    {"except=", "Leaves these files out"},
+    {"snapshot", "Each file's tree must match its snapshot"},
     {"escaped", "Reads \\n, \\t, \\\\ and \\xHH"},
 }};
 
@@ -207,8 +214,10 @@ class Completer {
       case Tag::Kind::Lexer: return add_lexers();
       case Tag::Kind::Parser: return add_parsers();
       case Tag::Kind::Notation: return add_notations();
-      case Tag::Kind::Ambiguous: return;
-      default: return add_rule_names();
+      case Tag::Kind::Tree:
+      case Tag::Kind::Head:
+      case Tag::Kind::Start: return add_rule_names();
+      default: return;
     }
   }
 

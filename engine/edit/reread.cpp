@@ -29,6 +29,7 @@ EditedSource edited_source(const Syntax& syntax, const Edits& edits, const FileL
   };
   source.options.hint = syntax.hint;
   source.options.import_folders = syntax.import_folders;
+  source.options.scanner_path = syntax.scanner_path;
   // A sound file must still be told as the same notation when it is next opened.
   if (count_errors(syntax) > 0) source.options.previous = syntax.notation;
   return source;

@@ -1,6 +1,7 @@
 // What the parser reads: tokens that are ready, or a scanner that cuts the text by what the parser expects.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -25,13 +26,36 @@ struct LexError {
   bool over_limit = false;
 };
 
-/// The one way to cut a text: the fast case. It has no skipped tokens and none for the end of the input.
+/// Code that we cannot run, at the first place in a text where it had a say.
+struct CodeInPlay {
+  uint32_t offset = 0;
+  Location where;
+  /// To follow "rests on": "a predicate in `NAME`".
+  std::string phrase;
+  /// The tag that would stand in for it: "@token NAME PATTERN".
+  std::string stand_in;
+};
+
+/// Why the real lexer may cut a text in another way.
+struct LexerDoubts {
+  /// The code may do anything, so a rejection from there on proves nothing.
+  std::optional<CodeInPlay> unfollowed;
+  /// The code has a few outcomes, and the tokens follow one of them.
+  std::optional<CodeInPlay> guessed;
+};
+
+class Cutter;
+
+/// One way to cut a text: the fast case. It has no skipped tokens and none for the end of the input.
 struct TokenStream {
   std::vector<Token> tokens;
   /// What stopped the lexer after the last token.
   std::optional<LexError> error;
   /// Where a text that ends too soon is reported.
   uint32_t end = 0;
+  LexerDoubts doubts;
+  /// Where an outcome was guessed: makes a cutter that can go the other ways too. It refers to the text.
+  std::function<std::unique_ptr<Cutter>()> other_cuts;
 
   /// Token i gets the span [i, i + 1).
   static TokenStream of(std::span<const SymbolId> terminals);

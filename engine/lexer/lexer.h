@@ -48,6 +48,12 @@ class Lexer {
   /// What this lexer cannot run (a predicate, an action, a custom lexer), as a phrase for results that rest on it.
   virtual std::string caveat() const { return {}; }
 
+  /// Whether the doubts of its streams say where that had a say. Then a rejection rests only on those.
+  virtual bool locates_code() const { return false; }
+
+  /// The terminals that the rules use and that only such code makes.
+  virtual std::span<const SymbolId> unmade_tokens() const { return {}; }
+
   /// Null for a lexer that reads the names of tokens.
   virtual const TokenAutomaton* automaton() const { return nullptr; }
 

@@ -134,6 +134,8 @@ struct TokenAutomaton {
   };
 
   Contest contest = Contest::None;
+  /// Each byte of a text is a character, as for flex. Otherwise a text is UTF-8, and stray bytes are U+FFFD.
+  bool reads_bytes = false;
   /// What else the lexer's cuts depend on, such as the blanks that it skips. Equal numbers mean the same.
   uint32_t traits = 0;
   std::vector<TokenEntry> entries;

@@ -123,7 +123,7 @@ class NotationFinder {
 
   Syntax run_reader(const FrontEnd* front_end) const {
     Syntax syntax{.notation = &front_end->notation, .files = {file_}};
-    front_end->read(syntax, {options_.loader, options_.import_folders});
+    front_end->read(syntax, {options_.loader, options_.import_folders, options_.scanner_path});
     return syntax;
   }
 
@@ -233,6 +233,7 @@ Syntax read_grammar(const SharedFile& file, const ReadOptions& options) {
   std::ranges::sort(syntax.code);
   syntax.hint = options.hint;
   syntax.import_folders = options.import_folders;
+  syntax.scanner_path = options.scanner_path;
   return syntax;
 }
 

@@ -13,6 +13,8 @@ struct ReadOptions {
   const Notation* hint = nullptr;
   /// As Imports::folders.
   std::vector<std::string> import_folders;
+  /// As Imports::scanner.
+  std::string scanner_path;
 };
 
 /// Tells the notation from `@notation`, the content and the extension, and reads the file with what it imports.

@@ -23,6 +23,8 @@ struct Imports {
   FileLoader loader;
   /// The user's own folders, to look in after those that the notation's tool looks in.
   std::vector<std::string> folders;
+  /// The path of a scanner to read in place of what `@scanner` names, or empty.
+  std::string scanner;
 };
 
 }  // namespace earley::inline syntax

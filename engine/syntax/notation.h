@@ -21,6 +21,8 @@ struct LexerKind {
   bool tokens_compete = false;
   /// Only the tokens that the tool's parser can take next compete.
   bool follows_parser = false;
+  /// Files had only kTokenNames before they asked for it. So a sample that is all names of tokens is read as that.
+  bool yields_to_names = false;
   /// The lexer that a file may just as well be meant for, where it names none.
   std::string_view rival;
 
@@ -57,6 +59,8 @@ struct Notation {
   std::span<const std::string_view> shared_extensions;
   /// Of files that it reads beside a grammar, and that are no grammars themselves.
   std::span<const std::string_view> helper_extensions;
+  /// Of the files that `@scanner` can name.
+  std::span<const std::string_view> scanner_extensions;
   /// kTokenNames is the last.
   std::span<const LexerKind> lexers;
   /// A file can take rules from other files only if it has one of these words.

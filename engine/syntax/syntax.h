@@ -148,6 +148,21 @@ struct Import {
   FileId file = kNone;
 };
 
+/// A part of the file's lexer that we cannot run.
+struct LexerCode {
+  enum class Kind : uint8_t {
+    Predicate,
+    Action,
+    /// It has a say in every token, as a base class does.
+    Everywhere,
+  };
+
+  Kind kind = Kind::Everywhere;
+  Location where;
+  /// To follow "rests on": "a predicate in `NAME`".
+  std::string phrase;
+};
+
 /// What differs between notations once they are read.
 struct Conventions {
   /// Textbook style: a name with no rule is a terminal and no mistake.
@@ -188,14 +203,15 @@ struct Syntax {
   std::vector<Location> code;
   std::vector<Mention> mentions;
   std::vector<Import> imports;
-  /// What the file's lexer rests on that we cannot run, as a phrase; see Lexer::caveat.
-  std::string lexer_caveat;
+  /// In the order read.
+  std::vector<LexerCode> lexer_code;
   std::vector<Diagnostic> diagnostics;
   /// What the reader saw that only its own notation's Tool needs, in a type of that notation's own.
   std::any details;
   /// What the file was read with, so that an edited copy can be read in the same way.
   const Notation* hint = nullptr;
   std::vector<std::string> import_folders;
+  std::string scanner_path;
 
   std::string_view text_at(Location where) const { return where.span.in(files[where.file]->text()); }
 };

@@ -6,14 +6,16 @@
 
 #include "engine/syntax/comment_lines.h"
 #include "engine/syntax/pasted.h"
+#include "engine/syntax/tag_arguments.h"
 #include "engine/text/characters.h"
 
 namespace earley::inline syntax {
 namespace {
 
 /// In the order of Tag::Kind.
-constexpr std::array<std::string_view, 9> kTagKeywords{"@sample", "@reject", "@tree",   "@ambiguous", "@head",
-                                                       "@start",  "@lexer",  "@parser", "@notation"};
+constexpr auto kTagKeywords =
+    std::to_array<std::string_view>({"@sample", "@reject", "@tree", "@ambiguous", "@head", "@start", "@lexer",
+                                     "@parser", "@notation", "@scanner", "@token", "@skip", "@indent", "@model"});
 constexpr uint32_t kTagTabWidth = 8;
 
 /// The tag that a word is, or would be in lower case and with no colon after it.
@@ -28,7 +30,7 @@ std::optional<Tag::Kind> kind_resembling(std::string_view word) {
 class TagScanner {
  public:
   explicit TagScanner(const Syntax& syntax)
-      : file_(*syntax.files[kMainFile]), text_(file_.text()), lines_(comment_lines(syntax)) {}
+      : syntax_(syntax), file_(*syntax.files[kMainFile]), text_(file_.text()), lines_(comment_lines(syntax)) {}
 
   std::vector<ScannedTag> scan() {
     std::vector<ScannedTag> tags;
@@ -76,8 +78,6 @@ class TagScanner {
     const Span keyword = take_while([&](char c) { return !is_space(c) && c != '(' && c != '[' && wide_blank() == 0; });
     const std::optional<Tag::Kind> kind = kind_resembling(keyword.in(text_));
     if (!kind) return std::nullopt;
-    if (keyword.in(text_) != keyword_of(*kind)) return ScannedTag{.tag = {*kind, keyword}, .is_near_miss = true};
-
     ScannedTag scanned{.below = line.below};
     Tag& tag = scanned.tag;
     tag = {*kind, keyword, {keyword.begin, rest_.end}};
@@ -85,8 +85,9 @@ class TagScanner {
     if (tag.kind != Tag::Kind::Tree && take('(')) scanned.unclosed = !scan_options(tag.options);
     skip_spaces();
     tag.argument = rest_;
-    // A doc comment may well say `@parser the one to use`. That is prose, and no mistake.
-    if (tag.kind == Tag::Kind::Parser && !parser_named(rest_.in(text_))) scanned.is_near_miss = true;
+    const ArgumentForm form = form_of_argument(syntax_, tag);
+    if (form == ArgumentForm::Prose) return std::nullopt;
+    scanned.is_near_miss = form == ArgumentForm::Close || keyword.in(text_) != keyword_of(*kind);
     if (!rest_.empty()) scanned.lines.push_back(rest_);
     return scanned;
   }
@@ -123,9 +124,9 @@ class TagScanner {
 
   bool continues_below(const Tag& tag) const {
     if (tag.kind == Tag::Kind::Tree) return read_bracket_trees(tag.argument.in(text_)).trees.empty();
-    const bool has_files =
-        std::ranges::any_of(tag.options, [&](const TagOption& each) { return each.name.in(text_) == "file"; });
-    return (tag.kind == Tag::Kind::Sample || tag.kind == Tag::Kind::Reject) && tag.argument.empty() && !has_files;
+    if (!tag.argument.empty()) return false;
+    if (tag.kind == Tag::Kind::Ambiguous) return has_option(tag, "only", text_);
+    return (tag.kind == Tag::Kind::Sample || tag.kind == Tag::Kind::Reject) && !has_option(tag, "file", text_);
   }
 
   uint32_t column_of(const CommentLine& line) const {
@@ -163,6 +164,7 @@ class TagScanner {
     }
   }
 
+  const Syntax& syntax_;
   const SourceFile& file_;
   std::string_view text_;
   std::vector<CommentLine> lines_;
@@ -173,6 +175,10 @@ class TagScanner {
 }  // namespace
 
 std::string_view keyword_of(Tag::Kind kind) { return kTagKeywords[static_cast<size_t>(kind)]; }
+
+bool has_option(const Tag& tag, std::string_view name, std::string_view text) {
+  return std::ranges::any_of(tag.options, [&](const TagOption& each) { return each.name.in(text) == name; });
+}
 
 std::vector<ScannedTag> scan_tags(const Syntax& syntax) { return TagScanner(syntax).scan(); }
 

@@ -13,12 +13,14 @@ struct ScannedTag {
   std::vector<Span> lines;
   /// Its options have no closing bracket.
   bool unclosed = false;
-  /// Its keyword has a capital or a colon, so it is no tag, and only `tag.kind` and `tag.keyword` are set.
+  /// Its keyword has a capital or a colon, or its argument is not quite what it takes. So it is no tag.
   bool is_near_miss = false;
 };
 
 /// With its `@`.
 std::string_view keyword_of(Tag::Kind kind);
+
+bool has_option(const Tag& tag, std::string_view name, std::string_view text);
 
 std::vector<ScannedTag> scan_tags(const Syntax& syntax);
 

@@ -3,13 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
+#include "engine/syntax/tag_arguments.h"
 #include "engine/syntax/tag_scanner.h"
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
 
 namespace earley::inline syntax {
 namespace {
+
+constexpr auto kSampleOptions =
+    std::to_array<std::string_view>({"from", "parses", "lexer", "file", "except", "snapshot", "escaped"});
+constexpr auto kFlawOptions = std::to_array<std::string_view>({"only", "from", "lexer", "escaped"});
 
 class TagReader {
  public:
@@ -37,9 +43,8 @@ class TagReader {
 
   /// Or its author would trust a sample that is never checked.
   void explain_near_miss(const Tag& tag) {
-    const std::vector<std::string> parsers(parser_names().begin(), parser_names().end());
-    const std::string advice = tag.keyword.in(text_) == keyword_of(Tag::Kind::Parser)
-                                   ? fmt::format("As a tag it takes {}.", listed(parsers, "or", parsers.size()))
+    const std::string advice = tag.keyword.in(text_) == keyword_of(tag.kind)
+                                   ? fmt::format("As a tag it takes {}.", describe_argument(syntax_, tag.kind))
                                    : fmt::format("The tag is `{}`.", keyword_of(tag.kind));
     tags_.diagnostics.push_back({{kMainFile, tag.keyword},
                                  Severity::Information,
@@ -53,7 +58,13 @@ class TagReader {
       case Tag::Kind::Sample:
       case Tag::Kind::Reject: return read_sample(scanned);
       case Tag::Kind::Tree: return read_tree(scanned);
-      case Tag::Kind::Ambiguous: return read_rule_tag(scanned, tags_.ambiguous);
+      case Tag::Kind::Ambiguous:
+        return has_option(tag, "only", text_) ? read_flaw(scanned) : read_rule_tag(scanned, tags_.ambiguous);
+      case Tag::Kind::Scanner: return read_path(tag, tags_.scanner);
+      case Tag::Kind::Model: return read_path(tag, tags_.model);
+      case Tag::Kind::Token:
+      case Tag::Kind::Skip: return read_token(tag);
+      case Tag::Kind::Indent: return read_indent(tag);
       case Tag::Kind::Head: return read_rule_tag(scanned, tags_.heads);
       case Tag::Kind::Start:
         if (is_usable_setting(tag, tags_.start.has_value())) tags_.start = mention(tag.argument);
@@ -80,11 +91,48 @@ class TagReader {
     return !tag.argument.empty() && !is_set;
   }
 
-  void read_rule_tag(const ScannedTag& scanned, std::vector<RuleTag>& found) {
+  bool has_rule_below(const ScannedTag& scanned) {
     if (scanned.below == kNone) {
-      return complain(scanned.tag.keyword, fmt::format("{} has no rule below it", scanned.tag.keyword.in(text_)));
+      complain(scanned.tag.keyword, fmt::format("{} has no rule below it", scanned.tag.keyword.in(text_)));
     }
-    found.push_back({scanned.tag, scanned.below});
+    return scanned.below != kNone;
+  }
+
+  void read_rule_tag(const ScannedTag& scanned, std::vector<RuleTag>& found) {
+    if (has_rule_below(scanned)) found.push_back({scanned.tag, scanned.below});
+  }
+
+  void read_flaw(const ScannedTag& scanned) {
+    std::optional<Sample> sample = sample_of(scanned, "any");
+    if (sample && has_rule_below(scanned))
+      tags_.accepted_flaws.push_back({{scanned.tag, scanned.below}, std::move(*sample)});
+  }
+
+  void read_path(const Tag& tag, std::optional<PathTag>& found) {
+    const std::optional<Span> path = path_in_argument(text_, tag.argument);
+    if (path && is_usable_setting(tag, found.has_value()))
+      found = {tag, std::string(path->in(text_)), {kMainFile, *path}};
+  }
+
+  void read_token(const Tag& tag) {
+    const std::vector<Span> words = words_of_argument(text_, tag.argument);
+    const bool is_named = tag.kind == Tag::Kind::Token;
+    if (std::optional<Expression> pattern = pattern_in_argument(text_, tag.argument, words[is_named ? 1 : 0].begin)) {
+      tags_.tokens.push_back(
+          {tag, is_named ? std::optional(mention_token(words[0])) : std::nullopt, std::move(*pattern)});
+    }
+  }
+
+  void read_indent(const Tag& tag) {
+    if (!is_usable_setting(tag, tags_.indent.has_value())) return;
+    const std::vector<Span> words = words_of_argument(text_, tag.argument);
+    tags_.indent = {tag, mention_token(words[0]), mention_token(words[1]), mention_token(words[2])};
+  }
+
+  /// A literal is no name, so it follows no rename.
+  Mention mention_token(Span where) {
+    return is_name_start(text_[where.begin]) ? mention(where)
+                                             : Mention{{kMainFile, where}, std::string(where.in(text_))};
   }
 
   Mention mention(Span where, std::string_view spelling) {
@@ -102,8 +150,15 @@ class TagReader {
   }
 
   void read_sample(const ScannedTag& scanned) {
+    std::optional<Sample> sample = sample_of(scanned, scanned.tag.kind == Tag::Kind::Reject ? "0" : "1");
+    last_sample_is_broken_ = !sample;
+    if (sample) tags_.samples.push_back(std::move(*sample));
+  }
+
+  /// Nothing if it is malformed.
+  std::optional<Sample> sample_of(const ScannedTag& scanned, std::string parses) {
     const size_t complaints = tags_.diagnostics.size();
-    Sample sample{.tag = scanned.tag, .parses = scanned.tag.kind == Tag::Kind::Reject ? "0" : "1"};
+    Sample sample{.tag = scanned.tag, .parses = std::move(parses)};
     if (scanned.unclosed) {
       complain(scanned.tag.whole, "these options have no closing `)`");
     } else {
@@ -112,22 +167,33 @@ class TagReader {
     if (!sample.files.empty() && !scanned.lines.empty()) {
       complain(sample.tag.argument, "a sample has `file=` or text, not both");
     }
+    if (sample.files.empty() && (!sample.excluded.empty() || sample.snapshot)) {
+      complain(sample.tag.whole, "`except=` and `snapshot` go with `file=`");
+    }
+    if (sample.snapshot && sample.parses == "0") {
+      complain(sample.tag.whole, "a rejected text has no tree, so it takes no `snapshot`");
+    }
     sample.text = text_of(scanned, sample.escaped ? Escapes::Read : Escapes::Keep);
-    last_sample_is_broken_ = tags_.diagnostics.size() > complaints;
-    if (!last_sample_is_broken_) tags_.samples.push_back(std::move(sample));
+    return tags_.diagnostics.size() > complaints ? std::nullopt : std::optional(std::move(sample));
   }
 
   void read_options(Sample& sample) {
+    const auto known =
+        sample.tag.kind == Tag::Kind::Ambiguous ? std::span<const std::string_view>(kFlawOptions) : kSampleOptions;
     for (const TagOption& option : sample.tag.options) {
       const std::string_view name = option.name.in(text_);
       const Span whole{option.name.begin, option.value.end};
-      if (name == "escaped") {
-        sample.escaped = true;
-        if (!option.value.empty()) complain(whole, "`escaped` takes no value");
-      } else if (name != "from" && name != "parses" && name != "lexer" && name != "file") {
-        return complain(whole, fmt::format("{} is none of the options from, parses, lexer, file and escaped; if it is "
-                                           "the sample's text, put a blank before the `(`",
-                                           quoted_excerpt(name)));
+      if (std::ranges::count(known, name) == 0) {
+        return complain(
+            whole, fmt::format("{} is none of the options {}; if it is the sample's text, put a blank before the `(`",
+                               quoted_excerpt(name),
+                               listed(std::vector<std::string>(known.begin(), known.end()), "and", known.size())));
+      }
+      if (name == "escaped" || name == "only") {
+        sample.escaped |= name == "escaped";
+        if (!option.value.empty()) complain(whole, fmt::format("`{}` takes no value", name));
+      } else if (name == "snapshot") {
+        sample.snapshot = option.value.in(text_);
       } else if (option.value.empty()) {
         complain(whole, fmt::format("`{}=` needs a value", name));
       } else if (name == "from") {
@@ -136,6 +202,8 @@ class TagReader {
         read_parses(option.value, sample);
       } else if (name == "lexer") {
         sample.lexer = lexer_at(option.value);
+      } else if (name == "except") {
+        sample.excluded.emplace_back(option.value.in(text_));
       } else {
         sample.files = option.value.in(text_);
       }

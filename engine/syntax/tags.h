@@ -16,7 +16,22 @@ struct TagOption {
 
 /// Where a known tag stands, whether or not it is well formed.
 struct Tag {
-  enum class Kind : uint8_t { Sample, Reject, Tree, Ambiguous, Head, Start, Lexer, Parser, Notation };
+  enum class Kind : uint8_t {
+    Sample,
+    Reject,
+    Tree,
+    Ambiguous,
+    Head,
+    Start,
+    Lexer,
+    Parser,
+    Notation,
+    Scanner,
+    Token,
+    Skip,
+    Indent,
+    Model
+  };
 
   Kind kind = Kind::Sample;
   /// With its `@`.
@@ -48,6 +63,10 @@ struct Sample {
   bool escaped = false;
   /// The pattern of `file=`, or empty.
   std::string files;
+  /// The patterns of `except=`.
+  std::vector<std::string> excluded;
+  /// Set by `snapshot`, to its value if it has one.
+  std::optional<std::string> snapshot;
   std::optional<ExpectedTree> tree;
 };
 
@@ -57,17 +76,56 @@ struct RuleTag {
   RuleId rule = kNone;
 };
 
+/// `@ambiguous(only) TEXT`.
+struct FlawTag : RuleTag {
+  /// The text, with the options `from=`, `lexer=` and `escaped`. It expects any number of parses.
+  Sample sample;
+};
+
+/// `@scanner FILE` or `@model FILE`.
+struct PathTag {
+  Tag tag;
+  /// As written, without quotes. It is relative to the grammar.
+  std::string path;
+  Location where;
+};
+
+/// `@token NAME PATTERN` or `@skip PATTERN`.
+struct TokenTag {
+  Tag tag;
+  /// A name, or a literal with its quotes. Nothing for `@skip`.
+  std::optional<Mention> token;
+  /// A Regex in Python's syntax, or a Literal.
+  Expression pattern;
+};
+
+/// `@indent NEWLINE INDENT DEDENT`.
+struct IndentTag {
+  Tag tag;
+  Mention newline;
+  Mention indent;
+  Mention dedent;
+};
+
 struct Tags {
   std::optional<Mention> start;
   std::optional<LexerKind> lexer;
   std::optional<ParserKind> parser;
   std::vector<Sample> samples;
+  /// The bare ones, which accept a whole rule.
   std::vector<RuleTag> ambiguous;
+  std::vector<FlawTag> accepted_flaws;
+  std::optional<PathTag> scanner;
+  std::optional<PathTag> model;
+  /// With the `@skip` tags.
+  std::vector<TokenTag> tokens;
+  std::optional<IndentTag> indent;
   /// Their text, Tag::argument, is for the workbench to read.
   std::vector<RuleTag> heads;
   /// Every known tag, in the order written.
   std::vector<Tag> all;
-  /// The names in `@start`, `from=` and the labels of `@tree`, without angle brackets. They need not be defined.
+  /// The names in `@start`, `@token`, `@indent`, `from=` and the labels of `@tree`, without angle brackets. They need
+  /// not be defined.
   std::vector<Mention> mentions;
   std::vector<Diagnostic> diagnostics;
 

@@ -56,6 +56,43 @@ TEST_CASE("unknown tags, and known ones in the middle of a line, are left alone"
   CHECK(language->tags().all.empty());
 }
 
+TEST_CASE("words that also begin prose are tags only with the right argument") {
+  const auto prose = load(
+      "/** @token the next one\n @model of the world\n @model bicycle.\n @skip slow tests\n @indent the second line\n"
+      " @scanner the one to use\n @Token it\n @token\n */\n%token A\n%%\ns: A;",
+      "test.y");
+  CHECK(prose->tags().all.empty());
+  CHECK(prose->diagnostics().empty());
+
+  const auto close = load("// @token A [a-z]+\n// @skip /a\n// @indent A A\n%token A\n%%\ns: A;", "test.y");
+  CHECK(summary(*close, close->diagnostics()) ==
+        TagTexts{"1:4 unclear-notation", "2:4 unclear-notation", "3:4 unclear-notation"});
+
+  const auto language = load(
+      "// @token A /[/a] b/i\n// @skip \"\\t \"\n// @indent '\\n' A B\n// @model \"my models/a.bin\"\n%token A "
+      "B\n%%\ns: A B '\\n';",
+      "test.y");
+  const Tags& tags = language->tags();
+  REQUIRE(tags.tokens.size() == 2);
+  CHECK(tags.tokens[0].token.value_or(Mention{}).name == "A");
+  CHECK(tags.tokens[0].pattern.text + tags.tokens[0].pattern.flags == "[/a] bi");
+  CHECK(tags.tokens[1].pattern.text == "\t ");
+  CHECK(tags.indent.value_or(IndentTag{}).newline.name == "'\\n'");
+  CHECK(tags.model.value_or(PathTag{}).path == "my models/a.bin");
+}
+
+TEST_CASE("@ambiguous(only) has a text as a sample does, and the bare tag has any words") {
+  const auto language =
+      load("# @ambiguous(only, from=T, escaped)\n#   a\\x20\n#   b\nS -> T\n# @ambiguous(see) below\nT -> a");
+  const Tags& tags = language->tags();
+  CHECK(tags.diagnostics.empty());
+  REQUIRE(tags.accepted_flaws.size() == 1);
+  CHECK(tags.accepted_flaws[0].sample.text.text() == "a \nb");
+  CHECK(tags.accepted_flaws[0].sample.from.value_or(Mention{}).name == "T");
+  CHECK(!tags.is_ambiguous_on_purpose(tags.accepted_flaws[0].rule));
+  CHECK(tags.ambiguous.size() == 1);
+}
+
 TEST_CASE("indented lines make a sample of several lines") {
   CHECK(sample_texts("# @sample\n#     a\n#\n#   @reject b\n#\n# Prose.\nS -> a") == TagTexts{"  a\n\n@reject b"});
   CHECK(sample_texts("# @sample\n#\ta\n#\t\tb\nS -> a") == TagTexts{"a\n\tb"});

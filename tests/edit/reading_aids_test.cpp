@@ -102,9 +102,10 @@ TEST_CASE("a rule completes what may stand in it") {
 TEST_CASE("a comment completes tags, their options and their values") {
   const std::string rules = "\nstart: item\nitem: \"a\"\n";
   CHECK(completions_text("// @sa‸" + rules) ==
-        "[@sa] @sample @reject @tree @ambiguous @head @start @lexer @parser @notation");
+        "[@sa] @sample @reject @tree @ambiguous @head @start @lexer @parser @notation @scanner @token @skip @indent "
+        "@model");
   CHECK(completions_text("// mail me@‸" + rules) == "[me@]");
-  CHECK(completions_text("// @sample(‸" + rules) == "[] from= parses= lexer= file= escaped");
+  CHECK(completions_text("// @sample(‸" + rules) == "[] from= parses= lexer= file= except= snapshot escaped");
   CHECK(completions_text("// @sample(escaped, from=i‸) a" + rules) == "[i] start item");
   CHECK(completions_text("// @start ‸" + rules) == "[] start item");
   CHECK(completions_text("=== t.y\n// @lexer ‸\n%%\ns: 'a';\n") == "[] tokens");

@@ -322,14 +322,18 @@ void BodyParser::read_action(Alternative& alternative) {
   outline_.inner_code.push_back(source_.last_code());
   options_place_ = cursor_.offset();
   if (!cursor_.accept("?")) return note_action();
-  if (in_lexer_) source_.add_caveat(fmt::format("a predicate in `{}`", rule_.name));
+  if (in_lexer_)
+    source_.add_lexer_code(LexerCode::Kind::Predicate, cursor_.since(begin).span,
+                           fmt::format("a predicate in `{}`", rule_.name));
   alternative.items.push_back({.kind = Kind::Predicate, .where = cursor_.since(begin)});
 }
 
 void BodyParser::note_action() {
   if (!in_lexer_) return;
   LexerAction action = read_lexer_action(cursor_.text(), source_.syntax.code.back());
-  if (!action.understood) source_.add_caveat(fmt::format("an action in `{}`", rule_.name));
+  if (!action.understood)
+    source_.add_lexer_code(LexerCode::Kind::Action, source_.syntax.code.back().span,
+                           fmt::format("an action in `{}`", rule_.name));
   if (!action.commands.empty() && !sigil_names(cursor_.text(), source_.syntax.code.back().span, "$").empty()) {
     source_.hint(Version::Three);
   }
@@ -444,8 +448,10 @@ void BodyParser::make_lookahead(Expression& item) {
   walk_expressions(looked_at, [&](const Expression& part) {
     if (part.kind == Kind::Name) source_.syntax.mentions.push_back({part.where, part.text});
   });
-  if (in_lexer_) source_.add_caveat(fmt::format("a predicate in `{}`", rule_.name));
   Expression predicate{.kind = Kind::Predicate, .where = cursor_.since(item.where.span.begin)};
+  if (in_lexer_)
+    source_.add_lexer_code(LexerCode::Kind::Predicate, predicate.where.span,
+                           fmt::format("a predicate in `{}`", rule_.name));
   if (item.kind != Kind::Predicate) outline_.lookaheads.push_back(std::move(item));
   item = std::move(predicate);
 }

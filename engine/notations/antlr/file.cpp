@@ -209,9 +209,12 @@ class FileReader {
     if (option.name == "tokenVocab") file_.vocabulary = {cursor_.at(option.value_span), std::string(option.value)};
     if (option.name == "caseInsensitive") file_.ignore_case = option.value == "true";
     if (outline_.kind != GrammarKind::Lexer) return;
-    if (option.name == "superClass") source_.add_caveat(fmt::format("the lexer's base class `{}`", option.value));
+    if (option.name == "superClass") {
+      source_.add_lexer_code(LexerCode::Kind::Everywhere, option.value_span,
+                             fmt::format("the lexer's base class `{}`", option.value));
+    }
     if (option.name == "filter" && option.value == "true" && source_.version == Version::Three) {
-      source_.add_caveat("the lexer's `filter` option");
+      source_.add_lexer_code(LexerCode::Kind::Everywhere, option.whole, "the lexer's `filter` option");
     }
   }
 
@@ -338,8 +341,8 @@ class FileReader {
 
 GrammarFile read_file(Syntax& syntax, FileId file, Version expected, std::optional<Inheritance> inherited) {
   // The versions read a few things differently. So we try the likelier one, and start again if it does not fit.
-  const std::array sizes{syntax.comments.size(), syntax.code.size(), syntax.mentions.size(), syntax.diagnostics.size()};
-  const std::string caveat = syntax.lexer_caveat;
+  const std::array sizes{syntax.comments.size(), syntax.code.size(), syntax.mentions.size(), syntax.diagnostics.size(),
+                         syntax.lexer_code.size()};
   FileReader first(syntax, file, expected, inherited);
   first.read();
   const Version apparent = first.apparent_version();
@@ -349,7 +352,7 @@ GrammarFile read_file(Syntax& syntax, FileId file, Version expected, std::option
   syntax.code.resize(sizes[1]);
   syntax.mentions.resize(sizes[2]);
   syntax.diagnostics.resize(sizes[3]);
-  syntax.lexer_caveat = caveat;
+  syntax.lexer_code.resize(sizes[4]);
   FileReader second(syntax, file, apparent, inherited);
   second.read();
   return std::move(second).finish(syntax.files[file]->extension() == ".g4" ? Version::Four : apparent);

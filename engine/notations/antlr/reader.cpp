@@ -198,7 +198,7 @@ class Linker {
     Role role = reference.role;
     if (reference.names_vocabulary) role.root = id;
     if (file->path().ends_with(".tokens")) {
-      syntax_.lexer_caveat = "a lexer that is no grammar";
+      syntax_.lexer_code.push_back({LexerCode::Kind::Everywhere, reference.name.where, "a lexer that is no grammar"});
       return add(read_tokens_file(syntax_, id, outline_.version), role);
     }
     const Version expected = file->extension() == ".g4" ? Version::Four : outline_.version;
@@ -305,7 +305,8 @@ class Linker {
       return true;
     // In an action the name may be a variable's, and what a number stands for depends on the generated code.
     if (syntax_.text_at(command.where).starts_with('{') || is_digit(name[0])) {
-      if (syntax_.lexer_caveat.empty()) syntax_.lexer_caveat = fmt::format("`{}` in `{}`", name, rule.name);
+      syntax_.lexer_code.push_back(
+          {LexerCode::Kind::Action, command.where, fmt::format("`{}` in `{}`", name, rule.name)});
     } else if (!syntax_.conventions.bare_names_are_terminals) {
       syntax_.diagnostics.push_back({command.where, Severity::Warning, "undefined-symbol",
                                      fmt::format("There is no {} `{}`.", names_token ? "token" : "mode", name)});

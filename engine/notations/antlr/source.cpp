@@ -86,8 +86,8 @@ void Source::check_action_end(Span action) {
          "ANTLR looks for the closing quote past the action's end. Put a backslash before the quote, or remove it.");
 }
 
-void Source::add_caveat(std::string phrase) {
-  if (syntax.lexer_caveat.empty()) syntax.lexer_caveat = std::move(phrase);
+void Source::add_lexer_code(LexerCode::Kind kind, Span span, std::string phrase) {
+  syntax.lexer_code.push_back({kind, cursor.at(span), std::move(phrase)});
 }
 
 bool Source::accept_before(std::string_view word, char mark) {

@@ -30,8 +30,7 @@ class Source {
 
   void note(Version only, uint32_t begin) { signs.push_back({only, cursor.since(begin).span, true}); }
   void hint(Version likely) { signs.push_back({likely, {}, false}); }
-  /// Keeps the first.
-  void add_caveat(std::string phrase);
+  void add_lexer_code(LexerCode::Kind kind, Span span, std::string phrase);
 
   /// For what we can read and ANTLR cannot. Reading goes on.
   Diagnostic& refuse(ErrorNumber number, Span span, std::string_view cause, std::string_view advice = {}) {

@@ -221,8 +221,8 @@ class AntlrLexer final : public Utf8Lexer {
       : machine_(build_automaton(syntax, grammar, diagnostics)),
         wording_{syntax, grammar, machine_.automaton()},
         speller_(machine_.automaton()),
-        caveat_(syntax.lexer_caveat.empty() ? caveat_of_declared_tokens(machine_.automaton(), grammar)
-                                            : syntax.lexer_caveat) {}
+        caveat_(syntax.lexer_code.empty() ? caveat_of_declared_tokens(machine_.automaton(), grammar)
+                                          : syntax.lexer_code.front().phrase) {}
 
   std::optional<std::string> spell_with(std::span<const SymbolId> terminals, std::span<const std::string> texts,
                                         SymbolId start, uint64_t seed) const override {

@@ -74,7 +74,7 @@ std::unordered_set<std::string_view> names_in_target_code(const Syntax& syntax, 
   for (const TokenAutomaton::Command& command : automaton.commands) commands.insert(command.where);
   std::unordered_set<std::string_view> names;
   for (const Location code : syntax.code) {
-    if (syntax.lexer_caveat.empty() && commands.contains(code)) continue;
+    if (syntax.lexer_code.empty() && commands.contains(code)) continue;
     for (std::string_view rest = syntax.text_at(code); !rest.empty();) {
       const size_t length = std::ranges::find_if_not(rest, is_name_part) - rest.begin();
       // `$ID` is the matched token's attributes, which make no token.
@@ -96,7 +96,7 @@ class DeadTokenFinder {
         uses_(first_uses_in_rules(syntax_, tokens.grammar)),
         parts_(parts_of_tokens(syntax_)),
         names_in_code_(names_in_target_code(syntax_, automaton_)),
-        is_all_known_(syntax_.lexer_caveat.empty() &&
+        is_all_known_(syntax_.lexer_code.empty() &&
                       std::ranges::count(syntax_.diagnostics, Severity::Error, &Diagnostic::severity) == 0),
         is_entered_(automaton_.modes.size()),
         is_told_(automaton_.modes.size()),
@@ -123,7 +123,7 @@ class DeadTokenFinder {
       } else if (standings_[id].is_hidden()) {
         if (!is_named_in_code) token.warning = hidden_warning(id);
         // Such a rule may be there only to name a type that a base class gives.
-        if (token.warning && !syntax_.lexer_caveat.empty()) {
+        if (token.warning && !syntax_.lexer_code.empty()) {
           token.warning->severity = Severity::Information;
           token.warning->message += " The lexer's own code could still make such a token.";
         }
