@@ -21,7 +21,7 @@ Graph productive_uses(const Grammar& grammar, const std::vector<bool>& productiv
 /// A predicate only removes trees, so a proof holds whatever it does.
 std::vector<Caveat> voiding_caveats(const Grammar& grammar) {
   std::vector<Caveat> caveats(grammar.symbol_count(), Caveat::None);
-  for (const Caveat caveat : {Caveat::Difference, Caveat::OverLimit, Caveat::Damaged}) {
+  for (const Caveat caveat : {Caveat::Overlap, Caveat::Difference, Caveat::Prose, Caveat::OverLimit, Caveat::Damaged}) {
     std::vector<bool> marked(grammar.symbol_count());
     for (const ProductionId id : grammar.productions()) {
       if (grammar.production(id).caveat == caveat) marked[grammar.production(id).lhs] = true;

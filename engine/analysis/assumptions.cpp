@@ -6,6 +6,21 @@
 
 namespace earley::inline analysis {
 
+namespace {
+
+std::string_view phrase_for(Caveat caveat) {
+  switch (caveat) {
+    case Caveat::Overlap: return "which tokens the lexer makes of a literal";
+    case Caveat::Predicate: return "a predicate";
+    case Caveat::Rejecting: return "code that can reject a match";
+    case Caveat::Difference: return "a difference (A - B)";
+    case Caveat::Prose: return "a part that is not spelled out";
+    default: return "a part that could not be read";
+  }
+}
+
+}  // namespace
+
 ProductionId inexact_production(const Grammar& grammar, SymbolId start) {
   const std::vector<bool> reached = reachable_from(corner_graph(grammar, {}, Corner::Anywhere), {start});
   for (const ProductionId id : grammar.productions()) {
@@ -19,10 +34,8 @@ std::string assumptions_about(const Language& language, SymbolId start) {
   std::vector<std::string> parts;
   if (const ProductionId id = inexact_production(grammar, start); id != kNone) {
     const Production& production = grammar.production(id);
-    const std::string_view what = production.caveat == Caveat::Predicate    ? "a predicate"
-                                  : production.caveat == Caveat::Difference ? "a difference (A - B)"
-                                                                            : "a part that could not be read";
-    parts.push_back(fmt::format("{} in {}", what, quoted_excerpt(grammar.symbol(production.lhs).name)));
+    parts.push_back(
+        fmt::format("{} in {}", phrase_for(production.caveat), quoted_excerpt(grammar.symbol(production.lhs).name)));
   }
   if (const std::string caveat = language.lexer().caveat(); !caveat.empty()) parts.push_back(printable(caveat));
   return parts.empty() ? "" : fmt::format("The result leaves out {}.", fmt::join(parts, ", and "));

@@ -12,7 +12,10 @@ namespace {
 Reservation reservation_for(Caveat caveat, std::string_view rule) {
   const std::string name = quoted_excerpt(rule);
   switch (caveat) {
-    case Caveat::None: return {};
+    case Caveat::None:
+    case Caveat::Overlap: return {};
+    case Caveat::Rejecting: return {fmt::format("rests on code in {} that can reject what it matches", name), true};
+    case Caveat::Prose: return {fmt::format("rests on {}, which this file does not spell out", name), true};
     case Caveat::Predicate: return {fmt::format("assumes that a predicate in {} holds", name)};
     case Caveat::Difference:
       return {fmt::format("rests on a difference (A - B) in {}, which only tokens can have", name), true};
@@ -47,9 +50,9 @@ Reservation reservation_in_reach(const Syntax& syntax, const Grammar& grammar, S
     const Symbol& symbol = grammar.symbol(id);
     if (symbol.rule != kNone && syntax.rules[symbol.rule].damaged) return reservation_for(Caveat::Damaged, symbol.name);
     for (const ProductionId production : grammar.productions_of(id)) {
-      if (grammar.production(production).caveat == Caveat::OverLimit) {
-        return reservation_for(Caveat::OverLimit, symbol.name);
-      }
+      const Production& part = grammar.production(production);
+      if (part.caveat == Caveat::OverLimit) return reservation_for(Caveat::OverLimit, symbol.name);
+      if (part.caveat == Caveat::Prose) return reservation_for(Caveat::Prose, syntax.text_at(part.where));
     }
   }
   return {};
@@ -80,7 +83,7 @@ Reservations::Reservations(const Language& language)
     : language_(&language),
       has_caveats_(has_caveat(language.grammar(), Caveat::Predicate)),
       lacks_parts_(std::ranges::any_of(language.syntax().rules, &Rule::damaged) ||
-                   has_caveat(language.grammar(), Caveat::Damaged)) {}
+                   has_caveat(language.grammar(), Caveat::Prose)) {}
 
 Reservation Reservations::about(const Parse& parse, SymbolId start, LexerKind lexer) const {
   Reservation reservation;

@@ -30,6 +30,7 @@ GrammarBuilder::GrammarBuilder(const Grammar& original) : is_copy_(true) {
   grammar_.entries = original.entries;
   grammar_.ranks = original.ranks;
   grammar_.lr_method = original.lr_method;
+  grammar_.terminals_are_characters = original.terminals_are_characters;
   grammar_.vetoes = original.vetoes;
 }
 

@@ -46,7 +46,20 @@ struct Symbol {
 };
 
 /// Why a production only approximates what its author wrote. A result that rests on it must say so.
-enum class Caveat : uint8_t { None, Predicate, Difference, Damaged, OverLimit, Unread };
+enum class Caveat : uint8_t {
+  None,
+  /// Its terminal may also be another one, so a proof does not hold. Parses do.
+  Overlap,
+  Predicate,
+  /// Code may throw away what it matches. A proof holds, but a parse that uses it may not.
+  Rejecting,
+  Difference,
+  /// It stands for text that the file does not spell out.
+  Prose,
+  Damaged,
+  OverLimit,
+  Unread,
+};
 
 struct Production {
   SymbolId lhs = kNone;
@@ -116,6 +129,8 @@ class Grammar {
   LrMethod lr_method = LrMethod::Lalr;
   /// Whether some production has a dynamic precedence. Set by GrammarBuilder.
   bool has_dynamic_precedence = false;
+  /// Whether each token is one character, so that nothing stands between tokens when they are shown.
+  bool terminals_are_characters = false;
   /// Each is sorted.
   std::vector<std::vector<SymbolId>> vetoes;
 

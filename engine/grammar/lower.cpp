@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -10,6 +11,7 @@
 #include "engine/base/name_table.h"
 #include "engine/grammar/draft_grammar.h"
 #include "engine/grammar/entries.h"
+#include "engine/syntax/refinement.h"
 
 namespace earley::inline grammar {
 namespace {
@@ -28,6 +30,7 @@ class Lowering {
     Grammar grammar = std::move(result_).build();
     grammar.ranks = std::move(ranks);
     grammar.lr_method = syntax_.conventions.lr_method;
+    grammar.terminals_are_characters = syntax_.refinement && syntax_.refinement->is_of_characters;
     grammar.entries = find_entries(syntax_, grammar, start, diagnostics_);
     grammar.start = grammar.entries.empty() ? kNone : grammar.entries.front();
     return grammar;
@@ -93,6 +96,11 @@ class Lowering {
 
   void append(const Expression& expression, Draft& draft) {
     if (body_->depth > 0) ++expansion_;
+    if (const auto* meaning = syntax_.refinement ? syntax_.refinement->meaning_of(expression) : nullptr) {
+      if (body_->depth > 0) expansion_ += meaning->size();
+      for (const uint32_t index : *meaning) draft.rhs.push_back(choice_of_atoms(index, expression));
+      return;
+    }
     switch (expression.kind) {
       case Kind::Sequence:
         for (const Expression& child : expression.children) append(child, draft);
@@ -112,8 +120,28 @@ class Lowering {
         append(expression.children[0], draft);
         break;
       case Kind::EndOfInput: draft.rhs.push_back(kEndOfInput); break;
-      case Kind::Predicate: draft.production.caveat = std::max(draft.production.caveat, Caveat::Predicate); break;
+      case Kind::Predicate:
+        draft.production.caveat = std::max(draft.production.caveat,
+                                           expression.flags == kRejectingFlag ? Caveat::Rejecting : Caveat::Predicate);
+        break;
     }
+  }
+
+  /// All uses share one helper. With one each, `"ab" | "ac"` in any case would have a conflict before the `b`.
+  SymbolId choice_of_atoms(uint32_t index, const Expression& use) {
+    // In the order of Refinement::Doubt.
+    constexpr std::array kCaveats{Caveat::None, Caveat::Overlap, Caveat::Rejecting, Caveat::Prose, Caveat::OverLimit};
+    const Refinement::Choice& choice = syntax_.refinement->choices[index];
+    if (choice.atoms.size() == 1 && choice.doubt == Refinement::Doubt::None) return terminals_.of_atom(choice.atoms[0]);
+    const auto [helper, is_new] = helpers_of_choices_.try_emplace(index);
+    if (!is_new) return helper->second;
+    helper->second = add_helper(Symbol::Kind::Group, use);
+    Draft draft{{.lhs = helper->second, .where = use.where, .caveat = kCaveats[static_cast<size_t>(choice.doubt)]}};
+    for (const uint32_t atom : choice.atoms) {
+      draft.rhs = {terminals_.of_atom(atom)};
+      result_.add(draft);
+    }
+    return helper->second;
   }
 
   SymbolId choice(const Expression& expression) {
@@ -348,6 +376,7 @@ class Lowering {
   Draft spare_draft_;
   std::map<std::pair<RuleId, Symbols>, SymbolId> instances_;
   std::unordered_map<SymbolId, size_t> depth_of_;
+  std::unordered_map<uint32_t, SymbolId> helpers_of_choices_;
   std::vector<Wildcard> wildcards_;
   uint64_t expansion_ = 0;
 

@@ -1,5 +1,6 @@
 #include "engine/grammar/terminal_table.h"
 
+#include "engine/syntax/refinement.h"
 #include "engine/syntax/walk.h"
 
 namespace earley::inline grammar {
@@ -11,6 +12,11 @@ TerminalTable::TerminalTable(const Syntax& syntax, GrammarBuilder& builder)
     if (rule.kind != Rule::Kind::Token) continue;
     of_rule_[id] = add(rule.name, {.rule = id}, !rule.implicit);
     if (const Expression* spelling = sole_spelling(rule)) claim(*spelling, of_rule_[id]);
+  }
+  if (!syntax.refinement) return;
+  for (const Refinement::Atom& atom : syntax.refinement->atoms) {
+    of_atom_.push_back(atom.token != kNone ? of_rule_[atom.token]
+                                           : add(atom.name, {.expression = &atom.spelling}, true));
   }
 }
 
@@ -40,6 +46,14 @@ SymbolId TerminalTable::add(std::string_view name, Symbol symbol, bool is_text) 
   is_text_.push_back(is_text);
   names_.push_back(name);
   return builder_->add_symbol(std::move(symbol));
+}
+
+std::vector<SymbolId> terminals_of_atoms(const Syntax& syntax) {
+  GrammarBuilder unused;
+  const TerminalTable table(syntax, unused);
+  std::vector<SymbolId> terminals(syntax.refinement->atoms.size());
+  for (uint32_t atom = 0; atom < terminals.size(); ++atom) terminals[atom] = table.of_atom(atom);
+  return terminals;
 }
 
 }  // namespace earley::inline grammar

@@ -5,12 +5,15 @@
 
 namespace earley::inline grammar {
 
-/// Numbers the terminals during lowering: the Token rules in order, then each other spelling as it is first used.
+/// Numbers the terminals during lowering: the Token rules, then any atoms, then each other spelling as it is first
+/// used.
 class TerminalTable {
  public:
   TerminalTable(const Syntax& syntax, GrammarBuilder& builder);
 
   SymbolId of_token(RuleId rule) const { return of_rule_[rule]; }
+  /// By its index in Refinement::atoms.
+  SymbolId of_atom(uint32_t atom) const { return of_atom_[atom]; }
   /// The terminal of a Literal, Regex, CharacterSet, or Name with no definition. Adds it if it is new.
   SymbolId of_spelling(const Expression& expression);
   /// Stands for what could not be read or expanded. No text lexes to it.
@@ -34,11 +37,15 @@ class TerminalTable {
   const Syntax* syntax_;
   GrammarBuilder* builder_;
   std::vector<SymbolId> of_rule_;
+  std::vector<SymbolId> of_atom_;
   HashIndex spelling_index_;
   std::vector<Spelling> spellings_;
   std::vector<bool> is_text_{false};
   std::vector<std::string_view> names_{"EOF"};
   SymbolId placeholder_ = kNone;
 };
+
+/// By atom of the syntax's refinement.
+std::vector<SymbolId> terminals_of_atoms(const Syntax& syntax);
 
 }  // namespace earley::inline grammar

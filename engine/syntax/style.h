@@ -13,7 +13,12 @@ enum class RuleLayout : uint8_t {
   Hanging,     ///< `name`, then `: first` on the next line.
 };
 
-enum class RepetitionStyle : uint8_t { None, Postfix, Braces };
+enum class RepetitionStyle : uint8_t {
+  None,
+  Postfix,  ///< `x*` and `x?`
+  Braces,   ///< `{ x }` and `[ x ]`
+  Prefix,   ///< `*x` and `[ x ]`
+};
 
 /// The keywords of a notation that declares tokens and precedence above its rules.
 struct DeclarationWords {
@@ -42,16 +47,24 @@ struct TreeShaping {
 struct Style {
   // What the notation can say. A text is empty where it has no such thing.
   RepetitionStyle repetition = RepetitionStyle::Postfix;
+  /// Between an item and its postfix operator: the colon of `x:*`.
+  std::string_view postfix_joint;
   DeclarationWords declarations;
   TreeShaping shaping;
   /// Whether a name in capitals is a token.
   bool case_tells_tokens = false;
+  /// Whether `Name` and `name` are one name.
+  bool names_ignore_case = false;
+  /// Any of these before a name says what kind of name it is, as in `%token` and `$parameter`.
+  std::string_view sigils;
   /// Whether a rule that is on one line may be broken into several. NLTK's may not.
   bool may_break_lines = true;
   /// In one rule, every alternative has a label or none has.
   bool labels_all_or_none = false;
   /// Whether the empty alternative can be written as a word, such as `%empty`.
   bool has_word_for_empty = false;
+  /// That word, where an alternative must have something in it.
+  std::string_view required_empty;
   /// That word in a file whose terminals have no quotes.
   std::string_view empty_among_bare_terminals;
   /// Between an item's label and the item: `label=item`.
@@ -62,6 +75,8 @@ struct Style {
   std::string_view library_import;
   /// Whether the text is one name as it stands in a rule. Null where only reading the file can tell.
   bool (*is_name)(std::string_view text) = nullptr;
+  /// The mark of each definition of a rule but the first, where that differs: ABNF's `=/`.
+  std::string_view adding_mark;
   /// Between alternatives.
   char bar = '|';
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <any>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,9 @@
 namespace earley::inline syntax {
 
 inline constexpr uint32_t kUnbounded = UINT32_MAX;
+
+/// Expression::flags of a Predicate that comes after a match, and may well throw it away.
+inline constexpr std::string_view kRejectingFlag = "rejects";
 
 struct Expression {
   enum class Kind : uint8_t {
@@ -179,6 +183,8 @@ struct Conventions {
   LrMethod lr_method = LrMethod::Lalr;
 };
 
+struct Refinement;
+
 struct Syntax {
   const Notation* notation = &kNoNotation;
   Conventions conventions;
@@ -192,6 +198,8 @@ struct Syntax {
   std::vector<Mention> further_starts;
   /// What the lexer skips between tokens: %ignore and @pass.
   std::vector<Expression> ignored;
+  /// Where the terminals as written can share a text. Otherwise null.
+  std::shared_ptr<const Refinement> refinement;
   /// Loosest first.
   std::vector<PrecedenceLevel> precedence;
   /// yacc's %expect and %expect-rr.

@@ -31,8 +31,8 @@ class LrAutomaton {
   enum class Unproductive : uint8_t { Keep, Drop };
 
   /// Lark also passes what follows a rule on to the rule's unfinished items in the same state. That gives it a few more
-  /// look-aheads than LALR(1) has.
-  enum class LookAheads : uint8_t { Exact, AsInLark };
+  /// look-aheads than LALR(1) has. Jison lets a state's reductions share theirs if their right sides are the same.
+  enum class LookAheads : uint8_t { Exact, AsInLark, AsInJison };
 
   /// Nothing if the budget runs out. The start state of `starts[i]` is state i.
   static std::optional<LrAutomaton> build(const Grammar& grammar, std::span<const SymbolId> starts, StepBudget& budget,

@@ -1,6 +1,7 @@
 #include "engine/grammar/lr/look_aheads.h"
 
 #include <algorithm>
+#include <map>
 
 #include "engine/grammar/relations.h"
 
@@ -26,6 +27,7 @@ class LookAheadFinder {
     if (!budget_.afford(rows * (words_for(grammar_.terminal_count()) + 2))) return false;
     add_shifts();
     if (look_aheads == LrAutomaton::LookAheads::AsInLark) include_unfinished_items();
+    shares_by_right_side_ = look_aheads == LrAutomaton::LookAheads::AsInJison;
     if (method >= LrMethod::Lalr) return add_lalr_look_aheads();
     add_by_rule(method == LrMethod::Slr ? follows_in_use(starts) : all_terminals_in_use());
     return true;
@@ -114,7 +116,24 @@ class LookAheadFinder {
     }
     close_over(Graph(goto_count, includes_), follows);
     look_back(follows);
+    if (shares_by_right_side_) share_look_aheads();
     return true;
+  }
+
+  /// A state's right sides all end alike, so those of one length are the same.
+  void share_look_aheads() {
+    BitMatrix& sets = automaton_.terminal_sets_;
+    for (const LrState state : automaton_.states()) {
+      if (automaton_.reductions(state).size() < 2) continue;
+      std::map<uint32_t, uint32_t> row_of_length;
+      for (const uint32_t reduction : automaton_.reductions(state)) {
+        const auto [row, is_new] =
+            row_of_length.try_emplace(grammar_.production(automaton_.production(reduction)).length);
+        if (is_new) row->second = sets.add_row();
+        unite(sets[row->second], automaton_.look_ahead(reduction));
+        automaton_.look_aheads_[reduction] = row->second;
+      }
+    }
   }
 
   void add_shifts() {
@@ -178,6 +197,7 @@ class LookAheadFinder {
   const std::vector<bool>& dropped_;
   StepBudget& budget_;
   std::vector<bool> nullable_;
+  bool shares_by_right_side_ = false;
   /// By production, the latest.
   std::vector<Walk> walks_;
   std::vector<uint32_t> walked_gotos_;

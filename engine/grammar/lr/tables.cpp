@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "engine/grammar/lr/item_order.h"
+
 namespace earley::inline grammar {
 
 std::shared_ptr<const LrTables> LrTables::build(const Grammar& grammar, std::vector<SymbolId> starts,
@@ -18,7 +20,9 @@ LrTables::LrTables(const Grammar& grammar, std::vector<SymbolId> starts, LrRecip
       starts_(std::move(starts)),
       recipe_(std::move(recipe)),
       automaton_(std::move(automaton)),
-      actions_(grammar, automaton_) {}
+      actions_(grammar, automaton_) {
+  if (recipe_.follows_item_order && has_choices()) item_places_ = places_among_items(grammar, automaton_);
+}
 
 LrState LrTables::start_state(SymbolId start) const {
   const auto found = std::ranges::find(starts_, start);
@@ -52,8 +56,15 @@ void LrTables::find_moves(uint32_t row, SymbolId terminal, std::vector<Move>& mo
     }
   }
   if (moves.size() < 2) return;
+  const auto item_place = [&](Move move) -> uint32_t {
+    for (const uint32_t reduction : item_places_.empty() ? IdRange<>() : automaton_.reductions(row)) {
+      if (automaton_.production(reduction) == move.production) return item_places_[reduction];
+    }
+    return 0;
+  };
   std::ranges::sort(moves.begin() + shifts, moves.end(), {}, [&](Move move) {
-    return std::tuple(-int64_t{priority_of(move)}, place_in_text(grammar_, move.production), move.production);
+    return std::tuple(-int64_t{priority_of(move)}, item_place(move), place_in_text(grammar_, move.production),
+                      move.production);
   });
 }
 

@@ -15,6 +15,8 @@ struct LrRecipe {
   /// Empty for yacc's way: of two reductions the earlier wins, and that is a conflict. Otherwise Lark's way, with a
   /// number for each symbol: the reduction to the higher one wins, and only a tie is a conflict.
   std::vector<int> priorities;
+  /// Jison's way: of two reductions, the one wins that comes first among the state's items.
+  bool follows_item_order = false;
 };
 
 /// An automaton with the declared precedence applied. A shift wins where that leaves a conflict.
@@ -57,6 +59,8 @@ class LrTables final : public ParserTables {
   LrRecipe recipe_;
   LrAutomaton automaton_;
   SettledActions actions_;
+  /// By reduction, for LrRecipe::follows_item_order. Otherwise empty.
+  std::vector<uint32_t> item_places_;
 };
 
 /// Makes each set of LR tables for one grammar once, when it is first asked for. Threads may share it.
