@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <map>
+#include <tuple>
 
 #include "engine/analysis/expected_tree.h"
 #include "engine/analysis/lost_sentence.h"
+#include "engine/analysis/sample_files.h"
 #include "engine/analysis/sentence_ends.h"
 #include "engine/analysis/text_parser.h"
 #include "engine/analysis/token_notes.h"
+#include "engine/analysis/tree_snapshots.h"
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 
@@ -75,8 +78,8 @@ class SampleRunner {
   }
 
   void run_files(const Sample& sample) {
-    const std::string folder = std::filesystem::path(language_.file().path()).parent_path();
-    const FoundFiles found = options_.finder && options_.loader ? options_.finder(folder, sample.files) : FoundFiles{};
+    const FoundFiles found =
+        options_.finder && options_.loader ? files_of_sample(language_, sample, options_.finder) : FoundFiles{};
     if (found.paths.size() > kMaxSampleFiles) {
       return give_up(add_result(sample),
                      fmt::format("This pattern matches more than the limit of {} files.", kMaxSampleFiles));
@@ -209,6 +212,7 @@ class SampleRunner {
       if (auto mismatch = check_expected_tree(language_, result)) result.diagnostics.push_back(std::move(*mismatch));
     }
     judge_by_tool(result);
+    if (result.sample->snapshot && options_.checks_snapshots) judge_by_snapshot(result);
     if (result.diagnostics.empty()) result.status = SampleResult::Status::Passed;
   }
 
@@ -229,6 +233,19 @@ class SampleRunner {
       tell(Severity::Warning, "missing-eof", "");
     } else if (!is_reject && result.parse.accepted() && run.accepts == Answer::No) {
       tell(Severity::Error, "lost-sample", "The grammar allows this sample, but its parser does not. ");
+    }
+  }
+
+  void judge_by_snapshot(SampleResult& result) {
+    if (has_errors_ || !result.parse.accepted() || result.tool.accepts == Answer::No) return;
+    const std::string path = snapshot_path(language_, *result.sample, result.file->path());
+    const auto subject = std::tuple(result.file->path(), result.rule, result.lexer.name);
+    if (snapshot_subjects_.try_emplace(path, subject).first->second != subject) {
+      report(result, {}, Severity::Error, "missing-snapshot",
+             fmt::format("{} is the snapshot of another sample. Give this tag a folder of its own with `snapshot=`.",
+                         printable(path)));
+    } else if (std::optional<SnapshotFinding> finding = check_snapshot(language_, result, path, options_)) {
+      report(result, finding->where, finding->severity, finding->code, std::move(finding->message));
     }
   }
 
@@ -311,6 +328,8 @@ class SampleRunner {
   bool has_errors_ = language_.has_errors();
   /// With a step for each byte, since the texts are kept too.
   uint64_t steps_ = 0;
+  /// By a snapshot's path: the file, the rule and the lexer that it shows.
+  std::map<std::string, std::tuple<std::string, SymbolId, std::string_view>> snapshot_subjects_;
   std::vector<SampleResult> results_;
 };
 

@@ -22,11 +22,17 @@ struct FoundFiles {
 /// The files that match a glob, which is relative to `folder`.
 using FileFinder = std::function<FoundFiles(const std::string& folder, const std::string& pattern)>;
 
+/// Gives a file this text. Returns why it could not, worded to follow the path, or nothing.
+using FileWriter = std::function<std::string(const std::string& path, std::string_view text)>;
+
 struct SampleOptions {
   /// For `file=`. Without them nothing is found.
   FileFinder finder;
   FileLoader loader;
   std::stop_token stop;
+  bool checks_snapshots = true;
+  /// With it, a snapshot that is missing or differs is written, and is no finding.
+  FileWriter snapshot_writer;
 };
 
 /// It points into its Language.

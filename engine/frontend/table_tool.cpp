@@ -133,7 +133,7 @@ ToolRun TableTool::explain_loss(const ParserTables& tables, const ToolText& text
   return lost;
 }
 
-std::optional<ToolReading> TableTool::reading(const Forest& forest, LexerKind /*lexer*/) const {
+std::optional<ToolReading> TableTool::reading(const Forest& forest, LexerKind /*lexer*/, StepBudget& /*budget*/) const {
   if (!forest.may_fork || !shares_the_forests_precedence()) return std::nullopt;
   if (std::ranges::none_of(bottom_up(forest).nodes, [&](NodeId node) { return forest.forks(node); }))
     return std::nullopt;

@@ -13,7 +13,7 @@ class TableTool : public Tool {
   bool picks_a_reading() const override { return true; }
   ToolBuild build(const std::stop_token& stop) const override;
   ToolRun run(const ToolText& text) const override;
-  std::optional<ToolReading> reading(const Forest& forest, LexerKind lexer) const override;
+  std::optional<ToolReading> reading(const Forest& forest, LexerKind lexer, StepBudget& budget) const override;
 
  protected:
   /// Whether the forest has just the trees that these tables could build if they were free at each conflict.

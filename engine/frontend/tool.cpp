@@ -20,10 +20,20 @@ std::optional<Tree> Tool::built_tree(const ToolText& text) const {
   return chosen ? std::optional(std::move(chosen->tree)) : std::nullopt;
 }
 
-std::optional<std::string> Tool::printed_tree(const ToolText& text) const {
+std::optional<ToolReading> Tool::reading(const Forest& forest, LexerKind lexer) const {
+  StepBudget unlimited(UINT64_MAX);
+  return reading(forest, lexer, unlimited);
+}
+
+std::optional<BracketTree> Tool::shaped_tree(const ToolText& text) const {
   const std::optional<Tree> tree = built_tree(text);
   if (!tree) return std::nullopt;
-  return write_bracket_tree(bracket_tree_of(loaded_.grammar(), *tree, words_in(text.text)));
+  return bracket_tree_of(loaded_.grammar(), *tree, words_in(text.text));
+}
+
+std::optional<std::string> Tool::printed_tree(const ToolText& text) const {
+  const std::optional<BracketTree> tree = shaped_tree(text);
+  return tree ? std::optional(write_bracket_tree(*tree)) : std::nullopt;
 }
 
 }  // namespace earley::inline frontend

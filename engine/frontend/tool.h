@@ -4,6 +4,7 @@
 #include "engine/earley/tree.h"
 #include "engine/frontend/loaded_grammar.h"
 #include "engine/grammar/lr/actions.h"
+#include "engine/syntax/bracket_tree.h"
 
 namespace earley::inline frontend {
 
@@ -87,13 +88,17 @@ class Tool {
   virtual ToolRun run(const ToolText& text) const;
   /// Whether its parser builds just one tree of an ambiguous text.
   virtual bool picks_a_reading() const { return false; }
-  /// The tree that the tool's parser builds, for a forest that has several. Nothing where that is not known.
-  virtual std::optional<ToolReading> reading(const Forest& /*forest*/, LexerKind /*lexer*/) const { return {}; }
-  /// The same for a search. A parser whose work can far exceed the forest's size charges it, and may run out.
-  virtual std::optional<ToolReading> reading_within(const Forest& forest, LexerKind lexer,
-                                                    StepBudget& /*budget*/) const {
-    return reading(forest, lexer);
+  /// The tree that the tool's parser builds, for a forest that has several. Nothing where that is not known. A parser
+  /// whose work can far exceed the forest's size charges the budget, and may run out.
+  virtual std::optional<ToolReading> reading(const Forest& /*forest*/, LexerKind /*lexer*/,
+                                             StepBudget& /*budget*/) const {
+    return {};
   }
+  std::optional<ToolReading> reading(const Forest& forest, LexerKind lexer) const;
+
+  /// The tree that the tool hands to its caller, with the spans of the text. Nothing where that is not known.
+  virtual std::optional<BracketTree> shaped_tree(const ToolText& text) const;
+
   /// The tree as the tool prints it, for a text that `run` accepts. Nothing where that is not known. The base prints
   /// labelled brackets.
   virtual std::optional<std::string> printed_tree(const ToolText& text) const;

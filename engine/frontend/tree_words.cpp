@@ -25,8 +25,8 @@ BracketTree bracket_tree_of(const Grammar& grammar, const Tree& tree, const Word
     const TreeNode& node = shown.nodes[index];
     const std::string_view text = node.is_token() ? word_of(node) : grammar.symbol(node.symbol).name;
     if (text.empty() || node.symbol == kEndOfInput) continue;
-    index_of[index] =
-        brackets.add(std::string(text), node.is_token(), node.parent == kNone ? kNone : index_of[node.parent]);
+    index_of[index] = brackets.add(std::string(text), node.is_token(),
+                                   node.parent == kNone ? kNone : index_of[node.parent], node.span);
   }
   set_subtree_ends(brackets.nodes);
   return brackets;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/analysis/assumptions.h"
+#include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "engine/workbench/difference_search.h"
 #include "engine/workbench/tree_difference.h"
@@ -41,6 +42,9 @@ class Comparer {
                  [&](StepBudget& share) { result_ = search_differences(pair_, starts_, options_, share); });
     for (size_t index = 0; index < rules.size(); ++index)
       search_from(rules[index], std::min(rules.size() - index, kSmallestShareOfRule));
+    for (auto* const list : {&result_.lost, &result_.gained}) {
+      for (Difference& difference : *list) parse_for_reading(difference);
+    }
     if (!options_.corpus.empty()) try_corpus();
     for (const size_t side : {0, 1}) note_assumptions(side);
     const bool is_one_notation = pair_.languages[0]->syntax().notation == pair_.languages[1]->syntax().notation;
@@ -99,15 +103,36 @@ class Comparer {
     }
   }
 
+  void parse_for_reading(Difference& difference) const {
+    const auto side = static_cast<size_t>(difference.side);
+    const TextOptions options{
+        .start = difference.rule.empty() ? starts_[side] : grammar(side).find_rule(difference.rule),
+        .parse = {.stop = options_.stop, .explain_rejection = false}};
+    const Sentence& witness = difference.witness;
+    TextParser parser(*pair_.languages[side]);
+    const Parse parse =
+        witness.text ? parser.parse(*witness.text, options) : parser.parse_tokens(witness.terminals, options);
+    difference.readings_span_text = witness.text.has_value();
+    if (parse.accepted()) add_reading(difference, parse.forest);
+  }
+
+  /// For a sentence that just one accepts: the tree that its tool builds, or else the first.
+  void add_reading(Difference& difference, const Forest& forest) const {
+    const auto side = static_cast<size_t>(difference.side);
+    const Language& language = *pair_.languages[side];
+    Count count = count_trees(forest, options_.stop);
+    auto chosen = count.clamped > 1 ? language.tool().reading(forest, language.lexer_kind()) : std::nullopt;
+    difference.readings[side] = {std::move(count), chosen ? std::move(chosen->tree) : Trees(forest).at(0), true};
+  }
+
   void try_corpus() {
     std::array parsers{TextParser(*pair_.languages[0]), TextParser(*pair_.languages[1])};
     for (const SharedFile& file : options_.corpus) {
       const std::string_view text = without_byte_order_mark(file->text());
       const auto parse = [&](size_t side) {
-        return parsers[side].parse(
-            text, {.start = starts_[side], .parse = {.stop = options_.stop, .explain_rejection = false}});
+        return parsers[side].parse(text, {.start = starts_[side], .parse = {.stop = options_.stop}});
       };
-      Difference found = difference_between({parse(0), parse(1)});
+      Difference found = difference_between(text, {parse(0), parse(1)});
       if (found.outcome > Difference::Outcome::TreesDiffer) continue;
       found.witness.text = text;
       found.readings_span_text = true;
@@ -120,7 +145,7 @@ class Comparer {
     }
   }
 
-  Difference difference_between(const std::array<Parse, 2>& parses) {
+  Difference difference_between(std::string_view text, const std::array<Parse, 2>& parses) {
     const auto accepted = std::ranges::count(parses, Parse::Outcome::Accepted, &Parse::outcome);
     const auto rejected = std::ranges::count(parses, Parse::Outcome::Rejected, &Parse::outcome);
     if (accepted == 0 || accepted + rejected < 2) {
@@ -131,7 +156,12 @@ class Comparer {
     Difference found =
         accepted == 2 ? compare_trees(pair_.languages, {&parses[0].forest, &parses[1].forest}, unlimited)
                       : Difference{Difference::Outcome::SentenceDiffers, parses[0].accepted() ? Side::Old : Side::New};
-    found.witness.terminals = terminals_of(parses[static_cast<size_t>(found.side)].forest);
+    const auto side = static_cast<size_t>(found.side);
+    found.witness.terminals = terminals_of(parses[side].forest);
+    if (accepted == 2) return found;
+    add_reading(found, parses[side].forest);
+    const Rejection& rejection = parses[1 - side].rejection;
+    found.stop = {rejection.span.begin, describe_rejection(grammar(1 - side), text, rejection)};
     return found;
   }
 

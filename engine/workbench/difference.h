@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "engine/earley/count.h"
 #include "engine/earley/tree.h"
@@ -30,13 +31,21 @@ struct Difference {
     Count count;
     /// One that the other grammar lacks, if there is one. Its spans are in the witness's text, or else count tokens.
     Tree tree;
+    /// The other grammar does lack it.
+    bool is_own = false;
+  };
+
+  /// Where and why the other grammar rejects a corpus file.
+  struct Stop {
+    uint32_t offset = 0;
+    std::string reason;
   };
 
   Outcome outcome = Outcome::NoDifferenceFound;
   /// Whose terminals the witness has.
   Side side = Side::Old;
   Sentence witness;
-  /// By side, where trees or labels differ.
+  /// By side. Where just one accepts a listed witness, the other has no tree.
   std::array<Readings, 2> readings;
   bool readings_span_text = false;
   /// Both have the same trees, and `readings` are the ones that their tools take.
@@ -45,6 +54,7 @@ struct Difference {
   std::string rule;
   /// The corpus file that the witness is. Empty for a sentence that the search made.
   std::string file;
+  std::optional<Stop> stop;
 
   bool languages_differ() const { return outcome <= Outcome::TextDiffers; }
   /// Weightier, or as weighty and shorter.

@@ -21,6 +21,7 @@ struct CheckArguments {
   double budget = 1;
   std::string fail_on = "warning";
   bool coverage = false;
+  bool update_snapshots = false;
   bool json = false;
   bool sarif = false;
   bool quiet = false;
@@ -88,6 +89,16 @@ class CheckRun {
     if (console_.shows_progress) console_.err << "\r\x1B[K" << std::flush;
   }
 
+  FileWriter snapshot_writer(const std::vector<std::string>& roots) const {
+    if (!arguments_.update_snapshots) return {};
+    return [this, write = confined_writer(roots)](const std::string& path, std::string_view text) {
+      std::string problem = write(path, text);
+      clear_progress();
+      if (problem.empty()) console_.complain("wrote " + path);
+      return problem;
+    };
+  }
+
   CheckReport check(const std::string& path) const {
     show_progress("reading");
     CheckReport report{load_language(read_argument(path, console_, kMaxGrammarBytes), arguments_.load)};
@@ -99,7 +110,9 @@ class CheckRun {
 
     show_progress("parsing samples");
     const std::vector<std::string> roots{workspace_root_of(path)};
-    report.samples = run_samples(language, {confined_finder(roots), confined_loader(roots)});
+    report.samples = run_samples(language, {.finder = confined_finder(roots),
+                                            .loader = confined_loader(roots),
+                                            .snapshot_writer = snapshot_writer(roots)});
     report.coverage = coverage_of(language, report.samples);
     report.verdicts =
         decide(language,
@@ -193,6 +206,7 @@ Command check_command() {
                  "SEVERITY",
                  {"error", "warning", "information", "hint", "never"}},
                 {"--coverage", &arguments->coverage, "Give a hint for each alternative that no sample uses."},
+                {"--update-snapshots", &arguments->update_snapshots, "Write the snapshots that are missing or differ."},
                 json_option(arguments->json),
                 {"--sarif", &arguments->sarif, "Print a SARIF 2.1.0 log."},
                 {"-q,--quiet", &arguments->quiet, "Print only diagnostics."},

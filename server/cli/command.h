@@ -53,6 +53,8 @@ struct CommandOption {
   std::vector<std::string> choices;
   /// For a list: the flag is given again for each value, so that it does not swallow the arguments after it.
   bool takes_one_value = false;
+  /// For a positional list: it may be left out.
+  bool may_be_empty = false;
 };
 
 /// A positional argument is required unless its target is an optional.

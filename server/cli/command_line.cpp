@@ -73,7 +73,8 @@ void declare_option(CLI::App& app, const CommandOption& option) {
       app.add_option(option.name, CLI::callback_t(store_all), option.help + choices)->type_name(option.value_name);
   if (std::holds_alternative<std::vector<std::string>*>(option.target))
     declared->expected(1, -1)->allow_extra_args(!option.takes_one_value);
-  declared->required(declared->get_positional() && !std::holds_alternative<std::optional<std::string>*>(option.target));
+  declared->required(declared->get_positional() && !option.may_be_empty &&
+                     !std::holds_alternative<std::optional<std::string>*>(option.target));
 }
 
 std::string unknown_command(const std::string& word, std::span<const Command> commands) {

@@ -27,10 +27,13 @@ constexpr size_t kOverviewTreeNodes = 400;
 
 struct ParseArguments {
   GrammarArguments grammar;
-  InputArguments input;
+  std::vector<std::string> paths;
+  std::optional<std::string> text;
   ExportOptions exports;
   bool lines = false;
   bool json = false;
+
+  InputArguments only_input() const { return {paths.empty() ? std::nullopt : std::optional(paths.front()), text}; }
 };
 
 /// A tool's tree has line ends and tabs of its own. Other control characters must not reach a terminal.
@@ -51,21 +54,62 @@ class ParseRun {
         format_(arguments.json ? "json" : arguments.exports.format),
         language_(arguments.grammar.load(console)),
         start_(arguments.grammar.start_in(*language_)),
-        input_(arguments.input.read(console)),
+        input_(has_many_files() ? nullptr : arguments.only_input().read(console)),
         parser_(*language_),
         reservations_(*language_),
         ranking_(*language_, arguments.exports.span_scores, console) {}
 
-  int run() {
-    const uint32_t lines = input_->line_count() - (input_->line(input_->line_count() - 1).empty() ? 1 : 0);
-    ranking_.expect_sentences(arguments_.lines ? lines : 1);
-    if (!arguments_.lines) return finish(run_sentence({0, static_cast<uint32_t>(input_->text().size())}));
-    int status = kExitClean;
-    for (uint32_t line = 0; line < lines; ++line) status = std::max(status, run_sentence(input_->line(line)));
-    return finish(status);
-  }
+  int run() { return finish(has_many_files() ? run_files() : run_input()); }
 
  private:
+  bool has_many_files() const { return arguments_.paths.size() > 1; }
+  /// There are several, so each has its name, and in plain text no more than its count.
+  bool lists_sentences() const { return arguments_.lines || has_many_files(); }
+
+  /// A file that cannot be read or printed does not stop the others.
+  int run_files() {
+    int worst = kExitClean;
+    size_t clean = 0;
+    for (const std::string& path : arguments_.paths) {
+      int status = kExitCouldNotRun;
+      input_.reset();
+      try {
+        input_ = InputArguments{path}.read(console_);
+        status = run_input();
+      } catch (const CommandError& error) {
+        const std::string message = (input_ ? path + ": " : "") + error.what();
+        console_.complain(message);
+        if (format_ == "json") console_.out << json_line({{"file", path}, {"error", message}}) << '\n';
+        if (!arguments_.lines) print_missing_tree();
+      }
+      console_.out.flush();
+      worst = std::max(worst, status);
+      clean += status == kExitClean ? 1 : 0;
+    }
+    if (format_ == "text") {
+      const std::string total = fmt::format("{} of {} accepted", clean, counted(arguments_.paths.size(), "file"));
+      console_.out << '\n' << inked(total, worst == kExitClean ? Ink::Green : Ink::Red, console_.colour) << '\n';
+    }
+    return worst;
+  }
+
+  int run_input() {
+    const bool needs_heading =
+        format_ == "tool" || format_ == "tokens" || format_ == "leftmost" || format_ == "rightmost";
+    if (has_many_files() && needs_heading) console_.out << "==> " << printable(input_->path()) << " <==\n";
+    const uint32_t lines = input_->line_count() - (input_->line(input_->line_count() - 1).empty() ? 1 : 0);
+    ranking_.expect_sentences(arguments_.lines ? lines : 1);
+    if (!arguments_.lines) return run_sentence({0, static_cast<uint32_t>(input_->text().size())});
+    int status = kExitClean;
+    for (uint32_t line = 0; line < lines; ++line) status = std::max(status, run_sentence(input_->line(line)));
+    return status;
+  }
+
+  std::string row_of(nlohmann::json json) const {
+    if (has_many_files()) json["file"] = input_->path();
+    return json_line(json);
+  }
+
   int run_sentence(Span span) {
     const Parse parse = parser_.parse(span.in(input_->text()), {.start = start_});
     if (parse.outcome == Parse::Outcome::OverLimit) return report_unknown(span, "limit", parse.limit);
@@ -133,7 +177,7 @@ class ParseRun {
   }
 
   std::optional<BestReadings> best_readings(const ParsedText& parsed) const {
-    const bool has_overview = !arguments_.exports.is_asked_for() && format_ == "text" && !arguments_.lines;
+    const bool has_overview = !arguments_.exports.is_asked_for() && format_ == "text" && !lists_sentences();
     if (!has_overview && !arguments_.exports.is_asked_for() && !ranking_.always_ranks()) return std::nullopt;
     return ranking_.best(parsed, input_->line_of(parsed.span.begin), arguments_.exports,
                          has_overview ? kShownReadings : 1);
@@ -166,15 +210,15 @@ class ParseRun {
 
   /// `eval` pairs trees by their order, so a sentence with none still takes its line.
   void print_missing_tree() const {
-    if (format_ == "brackets" && arguments_.lines) console_.out << "[]\n";
+    if (format_ == "brackets" && lists_sentences()) console_.out << "[]\n";
   }
 
   int report_unknown(Span span, std::string_view code, const std::string& reason) const {
     if (format_ == "json") {
-      console_.out << json_line({{"accepted", nullptr},
-                                 {"parses", "unknown"},
-                                 {"tool", {{"accepts", nullptr}}},
-                                 {code == "limit" ? "limit" : "caveat", reason}})
+      console_.out << row_of({{"accepted", nullptr},
+                              {"parses", "unknown"},
+                              {"tool", {{"accepts", nullptr}}},
+                              {code == "limit" ? "limit" : "caveat", reason}})
                    << '\n';
     } else {
       print_missing_tree();
@@ -209,7 +253,7 @@ class ParseRun {
     json["error"] = {
         {"line", position.line + 1}, {"column", position.column + 1}, {"expected", expected}, {"message", message}};
     if (!reservation.note.empty()) json["caveat"] = reservation.note;
-    console_.out << json_line(json) << '\n';
+    console_.out << row_of(std::move(json)) << '\n';
   }
 
   std::string hint_for(std::string_view text, const Rejection& rejection) {
@@ -253,7 +297,7 @@ class ParseRun {
       json["dependencies"] =
           dependencies_json(parsed, best_ ? best_->trees.front() : chosen_trees(parsed, arguments_.exports).front());
     }
-    std::string line = json_line(json);
+    std::string line = row_of(std::move(json));
     if (arguments_.exports.is_asked_for()) {
       append_json_member(line, arguments_.exports.forest ? "forest" : "trees", exported(parsed));
     }
@@ -270,6 +314,8 @@ class ParseRun {
     }
     if (arguments_.lines) {
       summary.insert(0, fmt::format("{}:{}: ", printable(input_->path()), input_->line_of(parsed.span.begin) + 1));
+    } else if (has_many_files()) {
+      summary.insert(0, printable(input_->path()) + ": ");
     }
     if (format_ != "text") {
       console_.out << exported(parsed);
@@ -279,7 +325,7 @@ class ParseRun {
       return;
     }
     const std::string details = arguments_.exports.is_asked_for() ? exported(parsed)
-                                : arguments_.lines                ? ""
+                                : lists_sentences()               ? ""
                                                                   : overview(parsed);
     console_.out << inked(summary, parsed.count.clamped == 1 ? Ink::Green : Ink::Yellow, console_.colour)
                  << (details.empty() ? "\n" : "\n\n") << details;
@@ -331,6 +377,11 @@ int run_parse(const ParseArguments& arguments, const Console& console) {
   if (arguments.lines && format == "svg") {
     throw CommandError("an SVG picture holds one sentence, so it takes no --lines");
   }
+  if (arguments.paths.size() > 1) {
+    if (arguments.text) throw CommandError("give the input once: as files, as - or with --text");
+    if (format == "svg") throw CommandError("an SVG picture holds one sentence, so it takes one file");
+    if (arguments.exports.span_scores) throw CommandError("--span-scores is for the sentences of one file");
+  }
   return ParseRun(arguments, console).run();
 }
 
@@ -338,13 +389,17 @@ int run_parse(const ParseArguments& arguments, const Console& console) {
 
 Command parse_command() {
   const auto arguments = std::make_shared<ParseArguments>();
-  return {
-      "parse", "Count a text's parses, and print its trees or its forest.",
-      all_of_options({arguments->grammar.options(),
-                      arguments->input.options(),
-                      {{"--lines", &arguments->lines, "Parse each line as a sentence."}, json_option(arguments->json)},
-                      arguments->exports.options()}),
-      [arguments](const Console& console) { return run_parse(*arguments, console); }};
+  return {"parse", "Count a text's parses, and print its trees or its forest.",
+          all_of_options({arguments->grammar.options(),
+                          {{.name = "INPUT",
+                            .target = &arguments->paths,
+                            .help = "The texts' files, or - for standard input.",
+                            .may_be_empty = true},
+                           {"--text", &arguments->text, "The text itself, in place of INPUT.", "TEXT"},
+                           {"--lines", &arguments->lines, "Parse each line as a sentence."},
+                           json_option(arguments->json)},
+                          arguments->exports.options()}),
+          [arguments](const Console& console) { return run_parse(*arguments, console); }};
 }
 
 }  // namespace earley::inline cli

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <filesystem>
 #include <set>
 
@@ -65,6 +66,15 @@ LoadedFile read_path(const std::string& path, const std::string& name, size_t mo
 FilePath real_path_of(const FilePath& path) {
   std::error_code error;
   return std::filesystem::weakly_canonical(std::filesystem::absolute(path.empty() ? "." : path, error), error);
+}
+
+bool write_and_sync(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t count = write(descriptor, text.data(), text.size());
+    if (count < 0 && errno != EINTR) return false;
+    text.remove_prefix(std::max<ssize_t>(count, 0));
+  }
+  return fsync(descriptor) == 0;
 }
 
 class Confinement {
@@ -176,6 +186,30 @@ LoadedFile read_regular_file(const std::string& path, size_t most_bytes) {
 
 LoadedFile read_standard_input(size_t most_bytes) { return read_descriptor(STDIN_FILENO, "<stdin>", most_bytes); }
 
+std::string replace_file(const std::string& path, std::string_view text) {
+  const auto problem = [](int error) { return "cannot be written: " + std::generic_category().message(error); };
+  // A link stays a link.
+  const FilePath target = real_path_of(path);
+  struct stat old {};
+  const bool exists = stat(target.c_str(), &old) == 0;
+  if (exists && !S_ISREG(old.st_mode)) return "is not a regular file";
+  std::error_code error;
+  std::filesystem::create_directories(target.parent_path(), error);
+  if (error) return problem(error.value());
+  // Hidden, so that no pattern finds one that an interruption leaves.
+  const FilePath draft = target.parent_path() / fmt::format(".earley-ls-{}.tmp", getpid());
+  unlink(draft.c_str());
+  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor < 0) return problem(errno);
+  const bool is_replaced = (!exists || fchmod(descriptor, old.st_mode) == 0) && write_and_sync(descriptor, text) &&
+                           rename(draft.c_str(), target.c_str()) == 0;
+  const int failure = errno;
+  close(descriptor);
+  if (is_replaced) return "";
+  unlink(draft.c_str());
+  return problem(failure);
+}
+
 std::string workspace_root_of(const std::string& path) {
   const FilePath folder = real_path_of(FilePath(path).parent_path());
   std::error_code error;
@@ -200,6 +234,14 @@ FileLoader confined_loader(const std::vector<std::string>& roots) {
 FileFinder confined_finder(const std::vector<std::string>& roots) {
   return [confinement = Confinement(roots)](const std::string& folder, const std::string& pattern) {
     return pattern.find('\0') == std::string::npos ? GlobWalk(confinement, pattern).walk(folder) : FoundFiles{};
+  };
+}
+
+FileWriter confined_writer(const std::vector<std::string>& roots) {
+  return [confinement = Confinement(roots)](const std::string& path, std::string_view text) {
+    // Resolved twice: behind a folder that does not exist, `..` can lead to a link.
+    const FilePath real = real_path_of(real_path_of(path));
+    return confinement.holds(real) ? replace_file(real, text) : std::string(kOutsideWorkspace);
   };
 }
 

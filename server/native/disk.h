@@ -1,4 +1,4 @@
-// The only place that reads files. What a grammar names (imports, `file=`) is confined to a workspace.
+// The only place that reads and writes files. What a grammar names (imports, `file=`) is confined to a workspace.
 #pragma once
 
 #include "engine/analysis/samples.h"
@@ -12,6 +12,10 @@ LoadedFile read_file(const std::string& path, size_t most_bytes = kMaxGrammarByt
 LoadedFile read_regular_file(const std::string& path, size_t most_bytes = kMaxGrammarBytes);
 LoadedFile read_standard_input(size_t most_bytes);
 
+/// Gives a file this text, and makes the folders on the way. If it is interrupted, the file is as it was. Returns why
+/// it failed, worded to follow the path, or nothing.
+std::string replace_file(const std::string& path, std::string_view text);
+
 /// The repository that holds a file, or else its Maven or Gradle folder of grammars, or else its own folder.
 std::string workspace_root_of(const std::string& path);
 
@@ -19,6 +23,9 @@ std::string workspace_root_of(const std::string& path);
 FileLoader confined_loader(const std::vector<std::string>& roots);
 /// Finds such files. A pattern has `*`, `?`, `[a-z]`, and `**` for any folders.
 FileFinder confined_finder(const std::vector<std::string>& roots);
+
+/// Replaces such files.
+FileWriter confined_writer(const std::vector<std::string>& roots);
 
 /// The files below a folder that have a grammar's extension, sorted. Links, hidden names and node_modules are skipped.
 FoundFiles find_grammar_files(const std::string& folder);

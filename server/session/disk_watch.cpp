@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "engine/analysis/sample_files.h"
 #include "engine/notations/registry.h"
 #include "server/workspace/files.h"
 
@@ -34,6 +35,8 @@ void Dependencies::take_sample_patterns(const Language& language) {
     sample_patterns_.push_back({(folder / sample.files.substr(0, wildcard)).lexically_normal(),
                                 std::filesystem::path(sample.files).filename(),
                                 sample.files.find('/', wildcard) != std::string::npos || sample.files.ends_with("**")});
+    if (sample.snapshot)
+      sample_patterns_.push_back({snapshot_folder(language, sample), fmt::format("*{}", kSnapshotExtension), true});
   }
 }
 

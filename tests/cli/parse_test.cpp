@@ -22,6 +22,26 @@ TEST_CASE_FIXTURE(SumShell, "parse --json prints the count, or where the text fa
   CHECK(rejected.status == 1);
 }
 
+TEST_CASE_FIXTURE(SumShell, "parse takes many files, and goes on after one that fails") {
+  write("a", "n");
+  write("b", "n + n + n");
+  write("bad", "n +");
+  const CommandResult good = run({"parse", "sum.g", "a", "b"});
+  CHECK(good.out == "a: 1 parse · 1 token\nb: 2 parses · 5 tokens\n\n2 of 2 files accepted\n");
+  CHECK(good.status == 0);
+  CHECK(run({"parse", "sum.g", "bad", "a"}).status == 1);
+  CHECK(run({"parse", "sum.g", "bad", "gone", "a", "--format", "brackets"}).out == "[]\n[]\n[E [T n]]\n");
+  CHECK(run({"parse", "sum.g", "a", "a", "--format", "tool"}).out == "==> a <==\n[E [T n]]\n==> a <==\n[E [T n]]\n");
+
+  const CommandResult mixed = run({"parse", "sum.g", "gone", "bad", "b", "--json"});
+  CHECK(mixed.status == 2);
+  CHECK(mixed.rows().at(0) == R"({"file": "gone", "error": "gone does not exist"})"_json);
+  CHECK(mixed.rows().at(1)["file"] == "bad");
+  CHECK(mixed.rows().at(2)["parses"] == "2");
+  CHECK(run({"parse", "sum.g", "a", "b", "--text", "n"}).status == 2);
+  CHECK(run({"parse", "sum.g", "a", "b", "--format", "svg"}).status == 2);
+}
+
 TEST_CASE_FIXTURE(SumShell, "parse --lines has a row for each line, a blank one too") {
   const CommandResult result = run({"parse", "sum.g", "-", "--lines", "--json"}, "n\r\n\nn + n + n\n");
   const auto rows = result.rows();

@@ -135,9 +135,9 @@ TEST_CASE("following ANTLR's parser for its reading is charged to the search") {
   TextParser parser(*language);
   const Parse parse = parser.parse("aacb", {.start = language->grammar().start});
   StepBudget ample(1'000'000);
-  CHECK(language->tool().reading_within(parse.forest, language->lexer_kind(), ample).has_value());
+  CHECK(language->tool().reading(parse.forest, language->lexer_kind(), ample).has_value());
   StepBudget scant(1);
-  CHECK(!language->tool().reading_within(parse.forest, language->lexer_kind(), scant).has_value());
+  CHECK(!language->tool().reading(parse.forest, language->lexer_kind(), scant).has_value());
 }
 
 TEST_CASE_FIXTURE(Shell, "goyacc's own spellings are no errors") {

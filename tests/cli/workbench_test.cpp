@@ -164,6 +164,41 @@ TEST_CASE("compare tries a corpus") {
   CHECK(shell.run({"compare", "old.g", "new.g", "--corpus", "*.none"}).status == kExitCouldNotRun);
 }
 
+TEST_CASE("compare shows the reading that was lost") {
+  Shell shell;
+  const auto report = [&](const std::string& old_text, const std::string& new_text) {
+    shell.write("old.g", old_text);
+    shell.write("new.g", new_text);
+    return shell.run({"compare", "old.g", "new.g", "--budget", "0.002"}).out;
+  };
+  CHECK(report("E -> E - E | n\n", "E -> E - n | n\n")
+            .find("2 parses, and this one is lost:\n  [E [E n] - [E [E n] - [E n]]]\n") != std::string::npos);
+  CHECK(report("S -> A | B\nA -> x\nB -> x\n", "S -> A\nA -> x\n").find("is lost:\n  [S [B x]]\n") !=
+        std::string::npos);
+  CHECK(report("S -> a | B\nB -> b\n", "S -> a\n").starts_with("Only old.g accepts:\n  b\n    read as [S [B b]]\n"));
+}
+
+TEST_CASE("compare points into a corpus file, however many trees it has") {
+  Shell shell;
+  const std::string lists = "L -> L S | S\nS -> E ; | if S | if S else S\n";
+  shell.write("old.g", lists + "E -> E - n | n | x\n");
+  shell.write("new.g", lists + "E -> n - E | n\n");
+  std::string ambiguous;
+  for (int line = 0; line < 8; ++line) ambiguous += "if if n ; else n ;\n";
+  shell.write("1.txt", ambiguous + "if n - n - n ;\n" + ambiguous);
+  shell.write("2.txt", "n ;\nif x ;\n");
+  std::vector<std::string> command{"compare", "old.g", "new.g", "--budget", "0", "--corpus", "*.txt"};
+  const std::string text = shell.run(command).out;
+  CHECK(text.find("  the file 2.txt:2:4\n    new.g stops there: ") != std::string::npos);
+  CHECK(text.find("  the file 1.txt:9:4\nold.g has 65,536 parses, and this one is lost:\n  [E [E [E n] - n] - n]\n") !=
+        std::string::npos);
+  command.emplace_back("--json");
+  const json result = shell.run(command).json();
+  CHECK(result["lost"][0]["line"] == 2);
+  CHECK(result["lost"][0]["old"]["parses"] == "1");
+  CHECK(result["regrouped"][0]["column"] == 4);
+}
+
 TEST_CASE("results that rest on a predicate say so") {
   Shell shell;
   shell.write("G.g4", "grammar G; s: {isNew()}? 'a';");

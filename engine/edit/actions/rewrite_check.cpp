@@ -160,6 +160,8 @@ class RewriteCheck {
   std::vector<SampleChange> run_samples_again() {
     SampleOptions options = context_.known.sample_options;
     options.stop = stop_;
+    // A rewrite may add or remove nodes on purpose. TextTrial holds it to the rest of each tree.
+    options.checks_snapshots = !promises(Level::KeepsSentences);
     samples_ = run_samples(*after_, options);
     return pair_samples(before_, context_.known.samples, *after_, samples_);
   }
@@ -169,6 +171,7 @@ class RewriteCheck {
     std::vector<SampleChange> changes = run_samples_again();
     if (promises(Level::KeepsSentences)) {
       const TextTrial trial(before_, *after_, promise_, stop_);
+      StepBudget unlimited(UINT64_MAX, stop_);
       for (const auto& [was, is] : changes) {
         const bool keeps_count = promises(Level::KeepsTrees) || !was->obstacle.empty();
         if (is == nullptr ||
@@ -176,7 +179,7 @@ class RewriteCheck {
           return fmt::format("The sample {} would parse differently.", quoted_excerpt(was->text));
         }
         std::string objection =
-            trial.objection(was->text, was->lexer, {was->rule, is->rule}, {&was->parse, &is->parse});
+            trial.objection(was->text, was->lexer, {was->rule, is->rule}, {&was->parse, &is->parse}, unlimited);
         if (!objection.empty()) return objection;
       }
       const Edits updates = sample_updates(*after_, changes, promise_.reshapes);

@@ -33,11 +33,11 @@ std::string TextTrial::objection(const CommonSentence& sentence, StepBudget& bud
   };
   const Parse before = parse(0);
   const Parse after = parse(1);
-  return objection(sentence.text, lexer, sentence.starts, {&before, &after});
+  return objection(sentence.text, lexer, sentence.starts, {&before, &after}, budget);
 }
 
 std::string TextTrial::objection(std::string_view text, LexerKind lexer, const std::array<SymbolId, 2>& starts,
-                                 const std::array<const Parse*, 2>& parses) const {
+                                 const std::array<const Parse*, 2>& parses, StepBudget& budget) const {
   const auto [before, after] = parses;
   if (before->accepted() && after->outcome == Parse::Outcome::Rejected)
     return fmt::format("{} would no longer be accepted.", quoted_text(text));
@@ -59,21 +59,25 @@ std::string TextTrial::objection(std::string_view text, LexerKind lexer, const s
     return fmt::format("The parser that {} makes would no longer accept {}.", languages_[1]->tool().name(),
                        quoted_text(text));
   }
-  return keeps_trees ? objection_to_trees(texts, old_count.clamped > 1, was_taken != Answer::No) : "";
+  return keeps_trees ? objection_to_trees(texts, old_count.clamped > 1, was_taken != Answer::No, budget) : "";
 }
 
-std::string TextTrial::objection_to_trees(const ToolTexts& texts, bool is_ambiguous, bool is_built) const {
+std::string TextTrial::objection_to_trees(const ToolTexts& texts, bool is_ambiguous, bool is_built,
+                                          StepBudget& budget) const {
   const Tool& tool = languages_[0]->tool();
   const std::string text = quoted_text(texts[0].text);
   if (is_ambiguous && !(is_built && tool.picks_a_reading())) return "";
   const auto tree_of = [&](size_t side) -> std::optional<Tree> {
     if (!is_ambiguous) return Trees(texts[side].forest).at(0);
-    std::optional<ToolReading> reading = languages_[side]->tool().reading(texts[side].forest, texts[side].lexer);
+    std::optional<ToolReading> reading =
+        languages_[side]->tool().reading(texts[side].forest, texts[side].lexer, budget);
     return reading ? std::optional(std::move(reading->tree)) : std::nullopt;
   };
   const std::optional<Tree> before = tree_of(0);
   const std::optional<Tree> after = tree_of(1);
   if (!before || !after) {
+    // The search ends here, and this text was not tried.
+    if (budget.exhausted()) return "";
     if (!forks_in_changed_rule(0, texts[0].forest) && !forks_in_changed_rule(1, texts[1].forest)) return "";
     return fmt::format("{} has several parses, and {} might take another one. Fix that ambiguity first.", text,
                        tool.name());

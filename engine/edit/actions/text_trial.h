@@ -19,12 +19,12 @@ class TextTrial {
   /// Why the promise is broken, as a sentence, or nothing.
   std::string objection(const CommonSentence& sentence, StepBudget& budget);
   std::string objection(std::string_view text, LexerKind lexer, const std::array<SymbolId, 2>& starts,
-                        const std::array<const Parse*, 2>& parses) const;
+                        const std::array<const Parse*, 2>& parses, StepBudget& budget) const;
 
  private:
   using ToolTexts = std::array<ToolText, 2>;
 
-  std::string objection_to_trees(const ToolTexts& texts, bool is_ambiguous, bool is_built) const;
+  std::string objection_to_trees(const ToolTexts& texts, bool is_ambiguous, bool is_built, StepBudget& budget) const;
   bool is_reshaped(std::string_view rule) const;
   /// The rules and tokens of a tree with their spans, but for the rules that are reshaped.
   std::vector<std::pair<std::string_view, Span>> outline_of(size_t side, const Tree& tree) const;

@@ -40,13 +40,7 @@ class AntlrTool final : public Tool {
     }
   }
 
-  std::optional<ToolReading> reading(const Forest& forest, LexerKind lexer) const override {
-    StepBudget unlimited(UINT64_MAX);
-    return reading_within(forest, lexer, unlimited);
-  }
-
-  std::optional<ToolReading> reading_within(const Forest& forest, LexerKind /*lexer*/,
-                                            StepBudget& budget) const override {
+  std::optional<ToolReading> reading(const Forest& forest, LexerKind /*lexer*/, StepBudget& budget) const override {
     return builds({}) == Answer::Yes ? parser_.reading(forest, budget) : std::nullopt;
   }
 

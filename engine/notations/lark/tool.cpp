@@ -98,21 +98,26 @@ class Lark final : public TableTool {
     return by_lalr;
   }
 
-  std::optional<ToolReading> reading(const Forest& forest, LexerKind lexer) const override {
+  std::optional<ToolReading> reading(const Forest& forest, LexerKind lexer, StepBudget& budget) const override {
     const Meant meant = meant_for(lexer, false);
-    if (meant == Meant::ForLalr) return lalr_builds() ? TableTool::reading(forest, lexer) : std::nullopt;
+    if (meant == Meant::ForLalr) return lalr_builds() ? TableTool::reading(forest, lexer, budget) : std::nullopt;
     if (!forest.may_fork || count_trees(forest).clamped < 2 || lalr().expansion() == nullptr) return std::nullopt;
     std::optional<ToolReading> by_earley = earley_reading(loaded(), *lalr().expansion(), forest);
     if (meant == Meant::ForEarley || !by_earley) return by_earley;
-    const std::optional<ToolReading> by_lalr = TableTool::reading(forest, lexer);
+    const std::optional<ToolReading> by_lalr = TableTool::reading(forest, lexer, budget);
     return by_lalr && by_lalr->tree == by_earley->tree ? by_earley : std::nullopt;
   }
 
-  std::optional<std::string> printed_tree(const ToolText& text) const override {
+  std::optional<BracketTree> shaped_tree(const ToolText& text) const override {
     const std::optional<Tree> tree = built_tree(text);
     if (!tree || tree->abridged) return std::nullopt;
     std::call_once(shape_once_, [&] { shape_.emplace(loaded(), lalr().expansion()); });
-    return shape_->pretty(*tree, text.text);
+    return shape_->shaped(*tree, text.text);
+  }
+
+  std::optional<std::string> printed_tree(const ToolText& text) const override {
+    const std::optional<BracketTree> tree = shaped_tree(text);
+    return tree ? std::optional(pretty(*tree)) : std::nullopt;
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/preorder.h"
 #include "engine/syntax/walk.h"
 
 namespace earley::lark {
@@ -12,25 +13,23 @@ using Kind = Expression::Kind;
 
 struct ShapedNode {
   std::string_view text;
+  Span span;
   bool is_tree = false;
   std::vector<uint32_t> children;
 };
 
-std::string printed(const std::vector<ShapedNode>& nodes, uint32_t root) {
-  std::string text;
-  for (std::vector<std::pair<uint32_t, size_t>> pending{{root, 0}}; !pending.empty();) {
-    const auto [index, depth] = pending.back();
+BracketTree in_preorder(const std::vector<ShapedNode>& nodes, uint32_t root) {
+  BracketTree tree;
+  for (std::vector<std::pair<uint32_t, uint32_t>> pending{{root, kNone}}; !pending.empty();) {
+    const auto [index, parent] = pending.back();
     pending.pop_back();
-    const std::vector<uint32_t>& children = nodes[index].children;
-    text.append(2 * depth, ' ') += nodes[index].text;
-    if (children.size() == 1 && !nodes[children[0]].is_tree) {
-      (text += '\t') += nodes[children[0]].text;
-    } else {
-      for (auto child = children.rbegin(); child != children.rend(); ++child) pending.emplace_back(*child, depth + 1);
-    }
-    if (!pending.empty()) text += '\n';
+    const ShapedNode& node = nodes[index];
+    const uint32_t added = tree.add(std::string(node.text), !node.is_tree, parent, node.span);
+    for (auto child = node.children.rbegin(); child != node.children.rend(); ++child)
+      pending.emplace_back(*child, added);
   }
-  return text;
+  set_subtree_ends(tree.nodes);
+  return tree;
 }
 
 }  // namespace
@@ -156,7 +155,7 @@ uint64_t TreeShape::placeholders_of(ProductionId production) const {
   return is_left_out && syntax_.text_at(symbol.expression->where).ends_with(']') ? children_left_by(lhs) : 0;
 }
 
-std::string TreeShape::pretty(const Tree& tree, std::string_view text) const {
+BracketTree TreeShape::shaped(const Tree& tree, std::string_view text) const {
   struct Open {
     uint32_t node;
     ItemId item;
@@ -174,6 +173,7 @@ std::string TreeShape::pretty(const Tree& tree, std::string_view text) const {
     const std::string& alias = rule.alternatives[grammar_.production(node.production).alternative].label;
     if (alias.empty() && done.size() == closed.first_child + 1 && has_modifier(rule, '?')) return;
     nodes.push_back({alias.empty() ? std::string_view(rule.name) : alias,
+                     node.span,
                      true,
                      {done.begin() + static_cast<ptrdiff_t>(closed.first_child), done.end()}});
     done.resize(closed.first_child);
@@ -186,11 +186,25 @@ std::string TreeShape::pretty(const Tree& tree, std::string_view text) const {
       open.push_back({index, grammar_.production(node.production).first_item, done.size()});
     } else if (!is_dropped) {
       done.push_back(nodes.size());
-      nodes.push_back({node.span.in(text)});
+      nodes.push_back({node.span.in(text), node.span});
     }
     for (; !open.empty() && tree.nodes[open.back().node].end == index + 1; open.pop_back()) close(open.back());
   }
-  return printed(nodes, done.front());
+  return in_preorder(nodes, done.front());
+}
+
+std::string pretty(const BracketTree& tree) {
+  std::string text;
+  std::vector<size_t> depths;
+  for (const BracketNode& node : tree.nodes) {
+    depths.push_back(node.parent == kNone ? 0 : depths[node.parent] + 1);
+    if (node.parent != kNone) {
+      const bool is_only_word = node.is_word && tree.nodes[node.parent].end == node.parent + 2;
+      text += is_only_word ? "\t" : '\n' + std::string(2 * depths.back(), ' ');
+    }
+    text += node.text;
+  }
+  return text;
 }
 
 }  // namespace earley::lark

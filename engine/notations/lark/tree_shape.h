@@ -3,6 +3,7 @@
 #include "engine/earley/tree.h"
 #include "engine/frontend/loaded_grammar.h"
 #include "engine/notations/lark/expansion.h"
+#include "engine/syntax/bracket_tree.h"
 
 namespace earley::lark {
 
@@ -19,8 +20,7 @@ class TreeShape {
 
   /// The `None`s that a production leaves: some only for the empty choice of `[…]`.
   uint64_t placeholders_of(ProductionId production) const;
-  /// As `Tree.pretty()` gives it, without the last line end.
-  std::string pretty(const Tree& tree, std::string_view text) const;
+  BracketTree shaped(const Tree& tree, std::string_view text) const;
 
  private:
   bool has_modifier(const Rule& rule, char modifier) const;
@@ -35,5 +35,8 @@ class TreeShape {
   /// By item: whether the token after its dot is left out.
   std::vector<bool> is_dropped_;
 };
+
+/// As `Tree.pretty()` gives it, without the last line end.
+std::string pretty(const BracketTree& tree);
 
 }  // namespace earley::lark

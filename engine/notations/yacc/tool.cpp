@@ -76,8 +76,8 @@ class Bison final : public TableTool {
 
   ToolRun run(const ToolText& text) const override { return is_glr_ ? run_generalised(text) : TableTool::run(text); }
 
-  std::optional<ToolReading> reading(const Forest& forest, LexerKind lexer) const override {
-    return is_glr_ ? std::nullopt : TableTool::reading(forest, lexer);
+  std::optional<ToolReading> reading(const Forest& forest, LexerKind lexer, StepBudget& budget) const override {
+    return is_glr_ ? std::nullopt : TableTool::reading(forest, lexer, budget);
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "engine/text/display.h"
 #include "engine/text/limits.h"
 #include "server/cli/arguments.h"
 #include "server/cli/check_report.h"
@@ -31,15 +32,19 @@ nlohmann::json sentence_json(const std::array<ComparedFile, 2>& files, const Dif
   const Grammar& owner = files[static_cast<size_t>(difference.side)].language.grammar();
   nlohmann::json json = witness_json(owner, difference.witness.terminals, difference.witness.text);
   if (!difference.rule.empty()) json["rule"] = difference.rule;
-  if (!difference.file.empty()) json["file"] = difference.file;
+  if (difference.file.empty()) return json;
+  const Position place = place_of_difference(files, difference);
+  json.update({{"file", difference.file}, {"line", place.line + 1}, {"column", place.column + 1}});
+  if (difference.stop) json["error"] = as_sentence(difference.stop->reason);
   return json;
 }
 
-/// Adds each side's count and tree.
+/// Adds the count and a tree of each side that accepts it.
 nlohmann::json with_readings(nlohmann::json json, const std::array<ComparedFile, 2>& files,
                              const Difference& difference) {
   const std::array<std::string, 2> trees = compared_trees(files, difference);
   for (const size_t side : {0, 1}) {
+    if (trees.at(side).empty()) continue;
     json[kSides.at(side)] = {{"parses", difference.readings.at(side).count.text}, {"tree", trees.at(side)}};
   }
   return json;
@@ -47,10 +52,8 @@ nlohmann::json with_readings(nlohmann::json json, const std::array<ComparedFile,
 
 nlohmann::json list_json(const std::array<ComparedFile, 2>& files, std::span<const Difference> list) {
   nlohmann::json json = nlohmann::json::array();
-  for (const Difference& difference : list) {
-    const nlohmann::json sentence = sentence_json(files, difference);
-    json.push_back(difference.languages_differ() ? sentence : with_readings(sentence, files, difference));
-  }
+  for (const Difference& difference : list)
+    json.push_back(with_readings(sentence_json(files, difference), files, difference));
   return json;
 }
 

@@ -10,6 +10,7 @@
 #include "engine/grammar/weights.h"
 #include "engine/text/display.h"
 #include "engine/workbench/bnf_writer.h"
+#include "server/render/workbench/tree_excerpts.h"
 
 namespace earley::inline render {
 namespace {
@@ -60,10 +61,31 @@ std::string rules_text(const Grammar& grammar, const BnfTerminals& terminals) {
                                         : "# There is no sentence.\nS -> A A\nA -> A A\n";
 }
 
+/// A tree of more characters is cut down.
+constexpr size_t kLongestWholeTree = 160;
+
+std::array<BracketTree, 2> compared_brackets(const std::array<ComparedFile, 2>& files, const Difference& difference) {
+  const Grammar& owner = files[static_cast<size_t>(difference.side)].language.grammar();
+  const WordOf word_of = [&](const TreeNode& token) -> std::string_view {
+    if (token.symbol == kEndOfInput) return "";
+    if (difference.readings_span_text) return token.span.in(*difference.witness.text);
+    return owner.symbol(difference.witness.terminals[token.span.begin]).name;
+  };
+  std::array<BracketTree, 2> trees;
+  for (const size_t side : {0, 1}) {
+    const Tree& tree = difference.readings[side].tree;
+    if (!tree.nodes.empty()) trees[side] = bracket_tree_of(files[side].language.grammar(), tree, word_of);
+  }
+  return trees;
+}
+
 /// On a line of its own.
 std::string witness_line(const std::array<ComparedFile, 2>& files, const Difference& difference) {
   const Sentence& witness = difference.witness;
-  if (!difference.file.empty()) return fmt::format("  the file {}\n", printable(difference.file));
+  if (!difference.file.empty()) {
+    const Position place = place_of_difference(files, difference);
+    return fmt::format("  the file {}:{}:{}\n", printable(difference.file), place.line + 1, place.column + 1);
+  }
   std::string text = witness.terminals.empty() && witness.text.value_or("").empty()
                          ? "the empty sentence"
                          : printable(witness.text.value_or(""));
@@ -97,11 +119,25 @@ std::string agreement_text(const Comparison& comparison) {
       comparison.proof, comparison.gap_in_proof);
 }
 
+/// For a file, why the other rejects it. For a lost sentence, what it meant.
+std::string only_one_detail(const std::array<ComparedFile, 2>& files, const Difference& difference) {
+  if (difference.stop) {
+    return fmt::format("    {} stops there: {}\n", printable(files[1 - static_cast<size_t>(difference.side)].name),
+                       difference.stop->reason);
+  }
+  const BracketTree tree = compared_brackets(files, difference)[0];
+  if (tree.nodes.empty()) return "";
+  const std::string whole = write_bracket_tree(tree);
+  return fmt::format("    read as {}\n",
+                     whole.size() > kLongestWholeTree ? write_bracket_tree(without_chains(tree)) : whole);
+}
+
 std::string only_one_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison, Side side) {
   const std::vector<Difference>& list = side == Side::Old ? comparison.lost : comparison.gained;
   if (list.empty()) return "";
   std::string text = fmt::format("Only {} accepts:\n", printable(files[static_cast<size_t>(side)].name));
-  for (const Difference& difference : list) text += witness_line(files, difference);
+  for (const Difference& difference : list)
+    text += witness_line(files, difference) + only_one_detail(files, difference);
   if (list.front().outcome == Difference::Outcome::TextDiffers)
     return text + "Both have its tokens in this order: the lexers differ.\n";
   if (side != comparison.side || !comparison.rule.empty() || !comparison.file.empty()) return text;
@@ -115,15 +151,19 @@ std::string other_trees_text(const std::array<ComparedFile, 2>& files, const Dif
                                     : difference.choices_differ ? "Another reading is chosen for"
                                                                 : "The trees differ for";
   std::string text = fmt::format("{}:\n{}", headline, witness_line(files, difference));
-  // A file's whole trees would bury the rest.
-  if (!difference.file.empty()) return text;
-  const std::array<std::string, 2> trees = compared_trees(files, difference);
+  const std::array<BracketTree, 2> brackets = compared_brackets(files, difference);
+  std::array trees{write_bracket_tree(brackets[0]), write_bracket_tree(brackets[1])};
+  if (std::max(trees[0].size(), trees[1].size()) > kLongestWholeTree) trees = differing_parts(brackets).texts;
   for (const size_t side : {0, 1}) {
     const Count& count = difference.readings[side].count;
-    const std::string which = difference.choices_differ
-                                  ? fmt::format(", and {} takes", files[side].language.tool().name())
-                              : count.clamped > 1 ? ", such as"
-                                                  : "";
+    std::string which;
+    if (difference.choices_differ) {
+      which = fmt::format(", and {} takes", files[side].language.tool().name());
+    } else if (count.clamped > 1) {
+      which = !difference.readings[side].is_own ? ", such as"
+              : side == 0                       ? ", and this one is lost"
+                                                : ", and this one is new";
+    }
     text += fmt::format("{} has {}{}:\n  {}\n", printable(files[side].name), describe_count(count), which, trees[side]);
   }
   return text;
@@ -161,16 +201,14 @@ std::string normal_steps_text(const Language& language, const NormalForm& form) 
 std::string normal_form_limit() { return fmt::format("The normal form has more than {} symbols.", kMaxNormalFormSize); }
 
 std::array<std::string, 2> compared_trees(const std::array<ComparedFile, 2>& files, const Difference& difference) {
-  const Grammar& owner = files[static_cast<size_t>(difference.side)].language.grammar();
-  const WordOf word_of = [&](const TreeNode& token) -> std::string_view {
-    if (token.symbol == kEndOfInput) return "";
-    if (difference.readings_span_text) return token.span.in(*difference.witness.text);
-    return owner.symbol(difference.witness.terminals[token.span.begin]).name;
-  };
-  const auto tree_of = [&](size_t side) {
-    return write_bracket_tree(bracket_tree_of(files[side].language.grammar(), difference.readings[side].tree, word_of));
-  };
-  return {tree_of(0), tree_of(1)};
+  const std::array<BracketTree, 2> trees = compared_brackets(files, difference);
+  return {write_bracket_tree(trees[0]), write_bracket_tree(trees[1])};
+}
+
+Position place_of_difference(const std::array<ComparedFile, 2>& files, const Difference& difference) {
+  const uint32_t offset =
+      difference.stop ? difference.stop->offset : differing_parts(compared_brackets(files, difference)).where.begin;
+  return SourceFile("", difference.witness.text.value_or("")).position_of(offset, ColumnUnit::Character);
 }
 
 std::string comparison_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison) {

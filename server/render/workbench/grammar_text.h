@@ -25,8 +25,11 @@ struct ComparedFile {
   std::string name;
 };
 
-/// By side: the tree of Difference::readings in labelled brackets.
+/// By side: the tree of Difference::readings in labelled brackets, or nothing where there is none.
 std::array<std::string, 2> compared_trees(const std::array<ComparedFile, 2>& files, const Difference& difference);
+/// In a corpus file: where the other grammar stops, or where the trees first differ.
+Position place_of_difference(const std::array<ComparedFile, 2>& files, const Difference& difference);
+
 std::string comparison_text(const std::array<ComparedFile, 2>& files, const Comparison& comparison);
 
 }  // namespace earley::inline render
