@@ -64,7 +64,7 @@ std::optional<Candidate> lift(const ShortestContexts& contexts, const Candidate&
   const Grammar& grammar = contexts.grammar();
   if (contexts.tokens_around(candidate.symbol) > kMaxWitnessTokens) return std::nullopt;
   std::vector<ItemId> uses;
-  Candidate lifted{candidate.symbol};
+  Candidate lifted{.symbol = candidate.symbol, .staleness = candidate.staleness};
   for (; contexts.use_of(lifted.symbol) != kNone;
        lifted.symbol = grammar.production(grammar.production_of(uses.back())).lhs) {
     if (!budget.spend(kStepsPerLevel)) return std::nullopt;

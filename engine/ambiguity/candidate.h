@@ -14,13 +14,15 @@ inline constexpr size_t kMaxWitnessTokens = 2000;
 struct Candidate {
   SymbolId symbol = kNone;
   std::vector<SymbolId> tokens;
+  /// How much it looks like those that the search has offered before. It is no part of the order below.
+  uint32_t staleness = 0;
 
   /// Shorter first, and otherwise an order that does not depend on how they were found.
   bool operator<(const Candidate& other) const {
     if (tokens.size() != other.tokens.size()) return tokens.size() < other.tokens.size();
     return symbol != other.symbol ? symbol < other.symbol : tokens < other.tokens;
   }
-  bool operator==(const Candidate&) const = default;
+  bool operator==(const Candidate& other) const { return symbol == other.symbol && tokens == other.tokens; }
 };
 
 /// Appends the shortest sentence of each symbol. Fails if there is none, or if it would be too long for a witness.

@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "engine/ambiguity/correspondence.h"
-#include "engine/syntax/import_place.h"
+#include "engine/ambiguity/flaws/acceptance.h"
+#include "engine/ambiguity/warnings.h"
 
 namespace earley::inline ambiguity {
 namespace {
@@ -43,9 +44,11 @@ class VerdictCarrier {
       if (carry(ambiguity)) carried_.token_ambiguities.push_back(std::move(ambiguity));
     }
     carry_conflicts(newest);
-    for (Diagnostic diagnostic : found_.diagnostics) {
-      if (still_applies(diagnostic) && carry(diagnostic)) carried_.diagnostics.push_back(std::move(diagnostic));
+    for (Flaw flaw : found_.flaws) {
+      if (carry(flaw)) carried_.flaws.push_back(std::move(flaw));
     }
+    accept_by_rule_tags(edited_, carried_.flaws);
+    carried_.diagnostics = warnings_of(edited_, carried_);
     return std::move(carried_);
   }
 
@@ -66,7 +69,6 @@ class VerdictCarrier {
       if (carry(*verdict.flaw) && carry(verdict)) {
         sources.push_back(match_.symbol(symbol));
         carried_.rules[sources.back()] = std::move(verdict);
-        lasting_sources_.insert(searched_.grammar().symbol(symbol).rule);
       }
     }
     if (sources.empty()) return;
@@ -97,12 +99,11 @@ class VerdictCarrier {
   }
 
   void carry_conflicts(const std::optional<StandingConflicts>& newest) {
+    carried_.warns_of_conflicts = found_.warns_of_conflicts && (!newest || newest->are_news);
     for (ExplainedConflict conflict : found_.conflicts) {
-      const std::optional<Location> warned_at = in_main_file(searched_.syntax(), conflict.sides[1].move.where);
       if (newest && !newest->names.contains({conflict.rule, conflict.token, conflict.kind})) continue;
       if (!carry(conflict.sides[0].move.where) || !carry(conflict.sides[1].move.where)) continue;
       if (conflict.source != kNone) conflict.source = match_.symbol(conflict.source);
-      if (warned_at && (!newest || newest->are_news)) lasting_conflicts_.insert(*warned_at);
       carried_.conflicts.push_back(std::move(conflict));
     }
   }
@@ -110,19 +111,6 @@ class VerdictCarrier {
   bool inherits_still(const RuleVerdict& verdict, SymbolId now) const {
     const SymbolId source = verdict.source == kNone ? kNone : match_.symbol(verdict.source);
     return source != kNone && carried_.rules[source].is_source() && reaches_source_[now];
-  }
-
-  bool still_applies(const Diagnostic& diagnostic) const {
-    if (diagnostic.code == "conflict") return lasting_conflicts_.contains(diagnostic.where);
-    if (diagnostic.code == "ambiguous-token")
-      return carried_.token_ambiguities.size() == found_.token_ambiguities.size();
-    const RuleId rule = match_.rule_around(diagnostic.where);
-    // Outside any rule, it speaks for a rule in an imported file.
-    if (rule == kNone) return carried_.grammar.verdict == found_.grammar.verdict;
-    const auto is_marked = [&](const RuleTag& tag) {
-      return edited_.syntax().rules[tag.rule].name == searched_.syntax().rules[rule].name;
-    };
-    return lasting_sources_.contains(rule) && std::ranges::none_of(edited_.tags().ambiguous, is_marked);
   }
 
   bool carry_symbol(SymbolId& symbol) const { return (symbol = match_.symbol(symbol)) != kNone; }
@@ -143,6 +131,10 @@ class VerdictCarrier {
         if (!carry_symbol(node.symbol) || !carry_production(node.production)) return false;
       }
     }
+    if (flaw.sentence && (has_change_below_[flaw.sentence->rule] || !carry(*flaw.sentence))) flaw.sentence.reset();
+    if (!carry(flaw.witness) || (flaw.keyword && !carry_symbol(flaw.keyword->names))) return false;
+    for (SymbolId& echo : flaw.echoes) carry_symbol(echo);
+    std::erase(flaw.echoes, kNone);
     return std::ranges::all_of(flaw.cause.competitors, [this](Competitor& competitor) {
       return carry_production(competitor.production) && carry(competitor.where);
     });
@@ -175,13 +167,6 @@ class VerdictCarrier {
                                [this](SymbolId& terminal) { return terminal == kNone || carry_symbol(terminal); });
   }
 
-  bool carry(Diagnostic& diagnostic) const {
-    for (RelatedLocation& related : std::exchange(diagnostic.related, {})) {
-      if (carry(related.where)) diagnostic.related.push_back(std::move(related));
-    }
-    return carry(diagnostic.where);
-  }
-
   const Language& searched_;
   const Verdicts& found_;
   const Language& edited_;
@@ -190,8 +175,6 @@ class VerdictCarrier {
   Verdicts carried_;
   /// Numbered as in the searched language.
   std::vector<bool> has_change_below_;
-  std::set<RuleId> lasting_sources_;
-  std::set<Location> lasting_conflicts_;
   /// Numbered as in the edited language.
   std::vector<bool> reaches_source_;
 };
@@ -217,11 +200,11 @@ std::optional<StandingConflicts> standing_conflicts(const Language& language, co
   return standing;
 }
 
-void borrow_conflicts(Verdicts& incomplete, const Verdicts& carried) {
+void borrow_conflicts(const Language& language, Verdicts& incomplete, const Verdicts& carried) {
+  if (carried.conflicts.empty()) return;
   incomplete.conflicts = carried.conflicts;
-  for (const Diagnostic& diagnostic : carried.diagnostics) {
-    if (diagnostic.code == "conflict") incomplete.diagnostics.push_back(diagnostic);
-  }
+  incomplete.warns_of_conflicts = carried.warns_of_conflicts;
+  incomplete.diagnostics = warnings_of(language, incomplete);
 }
 
 Verdicts carry_verdicts(const Language& searched, const Verdicts& verdicts, const Language& edited,

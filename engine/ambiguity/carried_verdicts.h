@@ -1,6 +1,6 @@
 // Verdicts are found on open and on save. In between, each lasts for as long as its evidence does:
 //   - a proof, while no rule below it changes;
-//   - a source of ambiguity, while the rules in its two trees do not change;
+//   - a flaw, while the rules in its two trees do not change;
 //   - an heir, while it still reaches such a source;
 //   - a conflict, while the rules of its two moves do not change, and the newest tables still have it.
 // What lasts is renumbered and relocated, so a warning follows its rule or is dropped. No state is kept along the way,
@@ -30,7 +30,7 @@ std::optional<StandingConflicts> standing_conflicts(const Language& language, co
                                                     const std::stop_token& stop);
 
 /// A search has its conflicts only when it is complete. Until then, it can show those that last of the one before.
-void borrow_conflicts(Verdicts& incomplete, const Verdicts& carried);
+void borrow_conflicts(const Language& language, Verdicts& incomplete, const Verdicts& carried);
 
 /// `verdicts` are about `searched`, and the result is about `edited`. What does not last is unknown for `reason`.
 /// A carried conflict keeps the numbers of the tables that it was found in.

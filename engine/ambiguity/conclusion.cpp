@@ -41,7 +41,7 @@ Verdicts verdicts_from(const Grammar& grammar, const Ledger& ledger, const Witne
                        const std::string& extent) {
   const std::vector<Proofs> proofs = ledger.proofs();
   const std::vector<bool> above_source = symbols_above_a_source(grammar, witnesses.rules());
-  Verdicts verdicts{.rules = witnesses.rules()};
+  Verdicts verdicts{.rules = witnesses.rules(), .flaws = witnesses.flaws()};
   for (const SymbolId rule : grammar.rules()) {
     RuleVerdict& verdict = verdicts.rules[rule];
     assert(!verdict.witness || proofs[rule].empty());

@@ -96,11 +96,6 @@ const Correspondence::PlacedDefinition* Correspondence::definition_around(Locati
   return placed.whole.file == before.file && placed.whole.span.contains(before.span) ? &placed : nullptr;
 }
 
-RuleId Correspondence::rule_around(Location before) const {
-  const PlacedDefinition* const placed = definition_around(before);
-  return placed == nullptr ? kNone : placed->rule;
-}
-
 std::optional<Location> Correspondence::location(Location before) const {
   if (const PlacedDefinition* const placed = definition_around(before)) {
     if (rules_[placed->rule] == kNone) return std::nullopt;

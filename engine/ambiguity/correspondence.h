@@ -14,8 +14,6 @@ class Correspondence {
   SymbolId symbol(SymbolId before) const { return symbols_[before]; }
   ProductionId production(ProductionId before) const { return productions_[before]; }
   std::optional<Location> location(Location before) const;
-  /// The rule of the older version that a location is in.
-  RuleId rule_around(Location before) const;
 
   /// Whether the nonterminal has just the same productions.
   bool is_unchanged(SymbolId before) const;

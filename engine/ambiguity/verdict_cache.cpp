@@ -71,7 +71,7 @@ void append_rules(const Grammar& grammar, std::vector<uint64_t>& task) {
 }
 
 VerdictCache::Memory memory_of(VerdictCache::SearchLog log, std::string extent, const Ledger& ledger,
-                               const Grammar& grammar, const std::vector<RuleVerdict>& rules) {
+                               const Grammar& grammar, const Verdicts& verdicts) {
   const std::vector<uint64_t> hashes = sub_grammar_hashes(ledger);
   VerdictCache::Memory memory{.log = std::move(log), .extent = std::move(extent)};
   memory.log.proofs.resize(hashes.size());
@@ -79,12 +79,14 @@ VerdictCache::Memory memory_of(VerdictCache::SearchLog log, std::string extent, 
     memory.log.proofs[symbol] = {ledger.cleared_by(symbol), ledger.proved_alone_by(symbol)};
     memory.symbols[hashes[symbol]] = memory.log.proofs[symbol];
   }
-  for (const RuleVerdict& rule : rules) {
-    if (!rule.is_source()) continue;
-    VerdictCache::Source source{grammar.symbol(rule.source).name};
-    for (const SymbolId token : rule.witness->tokens) source.tokens.push_back(grammar.symbol(token).name);
-    memory.sources.push_back(std::move(source));
+  const auto keep = [&](const Witness& witness) {
+    VerdictCache::Source& source = memory.sources.emplace_back(VerdictCache::Source{grammar.symbol(witness.rule).name});
+    for (const SymbolId token : witness.tokens) source.tokens.push_back(grammar.symbol(token).name);
+  };
+  for (const RuleVerdict& rule : verdicts.rules) {
+    if (rule.is_source()) keep(*rule.witness);
   }
+  for (const Flaw& flaw : verdicts.flaws) keep(flaw.witness);
   return memory;
 }
 

@@ -74,7 +74,7 @@ class VerdictCache {
 
 /// What to keep of a finished search. It fills in the log's proofs. `grammar` is as written.
 VerdictCache::Memory memory_of(VerdictCache::SearchLog log, std::string extent, const Ledger& ledger,
-                               const Grammar& grammar, const std::vector<RuleVerdict>& rules);
+                               const Grammar& grammar, const Verdicts& verdicts);
 
 /// The earlier witnesses whose names the grammar still has.
 std::vector<Candidate> earlier_witnesses(const VerdictCache::Memory& memory, const Grammar& grammar);

@@ -14,6 +14,8 @@
 #include <utility>
 
 #include "engine/ambiguity/conclusion.h"
+#include "engine/ambiguity/flaws/acceptance.h"
+#include "engine/ambiguity/flaws/harm.h"
 #include "engine/ambiguity/portfolio.h"
 #include "engine/ambiguity/random_search.h"
 #include "engine/ambiguity/token_cuts.h"
@@ -29,8 +31,8 @@ namespace {
 constexpr uint64_t kFirstRoundSteps = 100'000;
 /// So that a long search still reports its progress.
 constexpr uint64_t kLargestRoundSteps = 100'000'000;
-/// Once every rule has its verdict, the search for more sources ends with a fruitless round of this many steps for
-/// each item of the grammar and second of the budget, or with any round of twice as many.
+/// Once every rule has its verdict, the search for more flaws ends with a fruitless round of this many steps for each
+/// item of the grammar and second of the budget.
 constexpr double kPatiencePerItem = 3000;
 /// Of the budget, for the first findings after an edit.
 constexpr double kShareOfPreview = 0.125;
@@ -46,6 +48,10 @@ bool is_all_over_limit(const Grammar& grammar) {
     if (grammar.production(id).caveat != Caveat::OverLimit) return false;
   }
   return true;
+}
+
+bool wants_any(const std::vector<Want>& wants) {
+  return std::ranges::any_of(wants, [](Want want) { return want != Want::Nothing; });
 }
 
 class Decider {
@@ -71,7 +77,7 @@ class Decider {
     Verdicts verdicts = finish();
     if (options_.cache && !options_.stop.stop_requested()) {
       log_.task = task();
-      options_.cache->keep(memory_of(std::move(log_), extent(), ledger_, grammar_, witnesses_.rules()));
+      options_.cache->keep(memory_of(std::move(log_), extent(), ledger_, grammar_, verdicts));
     }
     return verdicts;
   }
@@ -92,7 +98,7 @@ class Decider {
     if (log.token_steps != log_.token_steps) return std::nullopt;
     for (const VerdictCache::Merge& earlier : log.merges) {
       StepBudget charged_before(UINT64_MAX);
-      if (earlier.has_start_tables) witnesses_.afford_tables(grammar_.start, charged_before);
+      if (earlier.has_start_tables) witnesses_.parser().afford_tables(grammar_.start, charged_before);
       set_clock(earlier.steps_left);
       merge(earlier.candidates);
     }
@@ -130,8 +136,7 @@ class Decider {
   }
 
   void first_round() {
-    const std::vector<bool> wanted = wanted_symbols();
-    const bool has_work = std::ranges::count(wanted, true) > 0;
+    const bool has_work = wants_any(wanted_symbols());
     on_two_threads(
         first_round_steps(),
         [&](StepBudget& budget) {
@@ -145,8 +150,8 @@ class Decider {
     uint64_t steps =
         std::min(kFirstRoundSteps + kFirstRoundStepsPerItem * uint64_t{grammar_.item_count()}, clock_.left() / 16);
     for (bool is_last = false; !is_last && !clock_.exhausted(); steps = std::min(3 * steps, kLargestRoundSteps)) {
-      const std::vector<bool> wanted = wanted_symbols();
-      if (std::ranges::count(wanted, true) == 0) return;
+      const std::vector<Want> wanted = wanted_symbols();
+      if (!wants_any(wanted)) return;
       const std::vector<bool> hopeless = hopeless_symbols();
       // The rest is for parsing what the round finds.
       const uint64_t affordable = clock_.left() - std::clamp(3 * merge_steps_, clock_.left() / 4, clock_.left() / 2);
@@ -155,12 +160,12 @@ class Decider {
         steps = kLargestRoundSteps;
       is_last = steps >= affordable / 3 * 2;
       const bool has_found = round(wanted, hopeless, is_last ? affordable : steps);
-      if (static_cast<double>(steps) >= (has_found ? 2 : 1) * patience && is_all_decided()) return;
+      if (!has_found && static_cast<double>(steps) >= patience && is_all_decided()) return;
     }
   }
 
-  /// Returns whether it found a new source.
-  bool round(const std::vector<bool>& wanted, const std::vector<bool>& hopeless, uint64_t steps) {
+  /// Returns whether it found a new source or a new flaw.
+  bool round(const std::vector<Want>& wanted, const std::vector<bool>& hopeless, uint64_t steps) {
     std::vector<Candidate> candidates;
     Findings reversed;
     on_two_threads(
@@ -178,9 +183,9 @@ class Decider {
     return accept(std::move(candidates), portfolio_.take_leads());
   }
 
-  std::vector<Candidate> search(const std::vector<bool>& wanted, StepBudget& budget) {
+  std::vector<Candidate> search(const std::vector<Want>& wanted, StepBudget& budget) {
     if (!search_) {
-      if (!witnesses_.afford_tables(grammar_.start, budget)) return {};
+      if (!witnesses_.parser().afford_tables(grammar_.start, budget)) return {};
       auto parsing = language_.parsing_grammar(grammar_.start, options_.stop);
       if (!parsing) return {};
       budget.spend(kStepsPerItemToSetUpSearch * uint64_t{parsing->grammar->item_count()});
@@ -215,23 +220,26 @@ class Decider {
     if (has_found) {
       clock_.lend(clock_.left() / 4, [&](StepBudget& share) { has_heirs_left_ = !witnesses_.add_heirs(share); });
     }
+    const size_t known = witnesses_.flaws().size();
+    clock_.lend(clock_.left() / 3, [&](StepBudget& share) { witnesses_.add_more_flaws(share); });
     merge_steps_ = clock_.spent() - before;
-    return has_found;
+    return has_found || witnesses_.flaws().size() > known;
   }
 
   Verdicts finish() {
     if (has_heirs_left_) witnesses_.add_heirs(clock_);
+    witnesses_.add_more_flaws(clock_);
     return assemble();
   }
 
-  /// By symbol as written: whether it may still turn out to be a source.
-  std::vector<bool> wanted_symbols() const {
-    std::vector<bool> wanted(grammar_.symbol_count());
+  /// By symbol as written.
+  std::vector<Want> wanted_symbols() const {
+    std::vector<Want> wanted(grammar_.symbol_count());
     for (const SymbolId symbol : ledger_.grammar().nonterminals()) {
       const SymbolId written = ledger_.grammar().symbol(symbol).written;
       const SymbolId rule = witnesses_.rule_around(written);
-      if (ledger_.is_closed(symbol) || is_searched_[symbol]) continue;
-      if (rule != kNone && !witnesses_.rules()[rule].is_source()) wanted[written] = true;
+      if (ledger_.is_closed(symbol) || is_searched_[symbol] || rule == kNone) continue;
+      wanted[written] = witnesses_.rules()[rule].is_source() ? Want::MoreFlaws : Want::FirstWitness;
     }
     return wanted;
   }
@@ -298,13 +306,13 @@ class Decider {
   Verdicts assemble() {
     Verdicts verdicts = verdicts_from(grammar_, ledger_, witnesses_, extent());
     verdicts.token_ambiguities = token_ambiguities_;
-    verdicts.diagnostics = rule_warnings(language_, verdicts.rules);
-    if (!verdicts.diagnostics.empty()) {
-      if (!are_expected_) are_expected_ = conflicts_are_expected(language_, options_.stop);
-      if (*are_expected_) verdicts.diagnostics.clear();
+    if (!verdicts.flaws.empty() && !are_expected_) are_expected_ = conflicts_are_expected(language_, options_.stop);
+    for (Flaw& flaw : verdicts.flaws) {
+      if (*are_expected_) flaw.acceptance = Flaw::Acceptance::Expectation;
     }
-    std::ranges::move(token_warnings(language_, token_ambiguities_), std::back_inserter(verdicts.diagnostics));
-    std::ranges::stable_sort(verdicts.diagnostics, {}, &Diagnostic::where);
+    accept_by_rule_tags(language_, verdicts.flaws);
+    rank_flaws(verdicts);
+    verdicts.diagnostics = warnings_of(language_, verdicts);
     verdicts.steps = clock_.spent() + steps_beside_;
     return verdicts;
   }
@@ -335,8 +343,6 @@ class Decider {
   std::string earlier_extent_;
 };
 
-auto source_count(const Verdicts& verdicts) { return std::ranges::count_if(verdicts.rules, &RuleVerdict::is_source); }
-
 Verdicts decide_with_cache(const Language& language, const Grammar& proved, DecideOptions options) {
   const auto memory = options.cache ? options.cache->recall() : nullptr;
   if (!memory) return Decider(language, proved, options).run();
@@ -349,12 +355,12 @@ Verdicts decide_with_cache(const Language& language, const Grammar& proved, Deci
   if (options.stop.stop_requested()) return first;
   options.on_progress(0, &first);
   // No warning goes away only to come back a round later.
-  const auto shown = source_count(first);
+  const auto shown = first.flaws.size();
   options.on_progress = [shown, report = options.on_progress](double spent, const Verdicts* so_far) {
-    report(spent, so_far != nullptr && source_count(*so_far) > shown ? so_far : nullptr);
+    report(spent, so_far != nullptr && so_far->flaws.size() > shown ? so_far : nullptr);
   };
   Verdicts verdicts = Decider(language, proved, options).run();
-  return options.stop.stop_requested() && source_count(verdicts) <= shown ? std::move(first) : std::move(verdicts);
+  return options.stop.stop_requested() && verdicts.flaws.size() <= shown ? std::move(first) : std::move(verdicts);
 }
 
 Verdicts decide_rules(const Language& language, const DecideOptions& options) {
@@ -368,26 +374,30 @@ Verdicts decide_rules(const Language& language, const DecideOptions& options) {
                  : undecided(language, "the search was stopped");
 }
 
-void add_conflicts(const Language& language, const DecideOptions& options, Verdicts& verdicts) {
-  const Tool& tool = language.tool();
-  if (tool.parser() == ParserKind::Earley || language.has_errors()) return;
-  const auto tables = tool.tables(kNone, options.stop);
-  if (!tables || !tables->has_choices()) return;
-  const bool warns = tool.build(options.stop).warns_of_conflicts;
-  if (!warns && !options.explains_expected_conflicts) return;
+void add_conflicts(const Language& language, const DecideOptions& options, const ParserTables& tables,
+                   Verdicts& verdicts) {
   StepBudget budget(
       static_cast<uint64_t>(std::clamp(options.budget, 0.0, kLongestBudget) * kShareOfConflicts * kStepsPerSecond),
       options.stop);
   verdicts.conflicts =
-      explain_conflicts(language, tool, *tables, proves_conflicts_harmless(language, verdicts), budget);
+      explain_conflicts(language, language.tool(), tables, proves_conflicts_harmless(language, verdicts), budget);
   verdicts.steps += budget.spent();
-  if (!warns) return;
-  std::vector<Diagnostic>& all = verdicts.diagnostics;
-  const auto add = [&](std::vector<Diagnostic> more) { std::ranges::move(more, std::back_inserter(all)); };
-  std::erase_if(all, [](const Diagnostic& each) { return each.code == "ambiguous-rule"; });
-  add(rule_warnings(language, verdicts.rules, verdicts.conflicts));
-  add(conflict_warnings(language, verdicts.rules, verdicts.conflicts, tables->kind()));
-  std::ranges::stable_sort(all, {}, &Diagnostic::where);
+}
+
+/// What takes the tool's tables, or its look at the whole grammar.
+void add_what_the_tool_knows(const Language& language, const DecideOptions& options, Verdicts& verdicts) {
+  const Tool& tool = language.tool();
+  if (tool.parser() == ParserKind::Earley || language.has_errors()) return;
+  const auto tables = tool.tables(kNone, options.stop);
+  const bool has_conflicts = tables && tables->has_choices();
+  if (!has_conflicts && verdicts.flaws.empty()) return;
+  const ToolBuild build = tool.build(options.stop);
+  verdicts.warns_of_conflicts = has_conflicts && build.warns_of_conflicts;
+  if (verdicts.warns_of_conflicts || (has_conflicts && options.explains_expected_conflicts))
+    add_conflicts(language, options, *tables, verdicts);
+  raise_harms(language, build.diagnostics, verdicts);
+  rank_flaws(verdicts);
+  verdicts.diagnostics = warnings_of(language, verdicts);
 }
 
 }  // namespace
@@ -407,6 +417,12 @@ std::string_view name_of(Verdict verdict) {
   return kNames[static_cast<size_t>(verdict)];
 }
 
+std::string_view name_of(Harm harm) {
+  constexpr std::array<std::string_view, 7> kNames{
+      "loses-sentence", "swallows-keyword", "never-wins", "groups-by-accident", "open", "settled", "doubtful"};
+  return kNames[static_cast<size_t>(harm)];
+}
+
 std::string Witness::shown(const Grammar& grammar) const {
   if (text) return *text;
   std::string names;
@@ -424,7 +440,7 @@ Verdicts undecided(const Language& language, const std::string& reason) {
 Verdicts decide(const Language& language, const DecideOptions& options) {
   if (language.grammar().start == kNone) return undecided(language, "there is no rule");
   Verdicts verdicts = decide_rules(language, options);
-  if (!options.stop.stop_requested()) add_conflicts(language, options, verdicts);
+  if (!options.stop.stop_requested()) add_what_the_tool_knows(language, options, verdicts);
   return verdicts;
 }
 

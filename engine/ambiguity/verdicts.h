@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "engine/ambiguity/conflicts/conflicts.h"
+#include "engine/analysis/causes/causes.h"
 #include "engine/analysis/language.h"
 #include "engine/base/side_by_side.h"
 #include "engine/earley/tree.h"
@@ -27,50 +28,61 @@ struct Witness {
   std::string shown(const Grammar& grammar) const;
 };
 
-/// One of the places in the grammar that compete for a witness.
-struct Competitor {
-  /// Of the source rule, or of a group or repetition in it; for a dangling else or an attachment, possibly of a rule
-  /// below.
-  ProductionId production = kNone;
-  /// The alternative, or the part of it that competes.
-  Location where;
+/// What a flaw costs its author, the worst first.
+enum class Harm : uint8_t {
+  LosesSentence,     ///< The tool's default choice makes it reject a sentence of the grammar.
+  SwallowsKeyword,   ///< The tool takes a keyword for a name.
+  NeverWins,         ///< One of the alternatives is of no use.
+  GroupsByAccident,  ///< Nothing says how operators group.
+  Open,              ///< Either reading may be the one that is meant.
+  // The rest are only information.
+  Settled,   ///< The tool chooses as anyone would want.
+  Doubtful,  ///< It rests on code that we cannot run, or no text lexes to its witness.
+};
+/// "loses-sentence", "settled".
+std::string_view name_of(Harm harm);
+
+/// A keyword of a witness that one tree takes for a name.
+struct KeywordAsName {
+  /// Its place in the witness.
+  uint32_t token = 0;
+  size_t side = 0;
+  /// The lowest rule or group above it that stands for names.
+  SymbolId names = kNone;
 };
 
-struct Cause {
-  enum class Kind : uint8_t {
-    Precedence,               ///< Two operator alternatives, either of which can be the outer one.
-    Associativity,            ///< One operator alternative that nests to the left and to the right.
-    DanglingElse,             ///< The short form, then the long one. With an optional tail, both are one alternative.
-    Attachment,               ///< A trailing phrase that fits an inner and an outer phrase.
-    Coordination,             ///< A conjunction whose reach is open.
-    EmptyNeighbours,          ///< Two parts of an alternative, either of which can be the empty one.
-    OverlappingNeighbours,    ///< Two parts of an alternative that can both take the same text.
-    NullableRepetition,       ///< A `*`, `+` or `?` over something that can be empty.
-    DuplicateAlternatives,    ///< The first, then its copy.
-    OverlappingAlternatives,  ///< Two different alternatives that match the same text.
-    Cycle,                    ///< The rule derives itself.
-  };
-
-  Kind kind = Kind::OverlappingAlternatives;
-  /// A few words for a lens: "missing precedence".
-  std::string title;
-  /// One plain-text clause in the author's names, with no full stop.
-  std::string explanation;
-  /// One or two.
-  std::vector<Competitor> competitors;
-};
-
-/// Why a source is ambiguous.
+/// One choice that the grammar leaves open. A rule can have many, and one can show in many rules.
 struct Flaw {
+  enum class Acceptance : uint8_t { None, RuleTag, FlawTag, Expectation, Baseline };
+
+  /// A hash of what competes. It has no place and no number in it, so it outlasts edits elsewhere.
+  uint64_t id = 0;
   Cause cause;
+  /// Its rule is the one that the flaw is told at.
+  Witness witness;
+  /// The witness within a whole sentence, if an entry reaches the rule.
+  std::optional<Witness> sentence;
   /// Two trees of the witness that differ at the root, helpers included. Token i has the span [i, i + 1).
-  std::array<Tree, 2> trees;
+  TreePair trees;
   /// By token: its text, or its name where it has none to show.
   std::vector<std::string> words;
   /// The trees, bracketed where they differ: "1 + (2 * 3)". They never look alike.
   std::array<std::string, 2> readings;
-  /// Where the notation's own idiom picks one of the two: a clause that names the winner. Otherwise empty.
+  /// The tree that the author's tool builds. Where that is known, it is put first.
+  std::optional<size_t> chosen;
+  std::optional<KeywordAsName> keyword;
+  Harm harm = Harm::Open;
+  /// For information: a clause that says why it is no warning. Otherwise empty.
   std::string settled;
+  Acceptance acceptance = Acceptance::None;
+  /// The other rules that it makes sources.
+  std::vector<SymbolId> echoes;
+  /// Flaws that have one of these hashes in common are mended together, so they share a warning.
+  std::vector<uint64_t> kin;
+
+  SymbolId rule() const { return witness.rule; }
+  bool is_accepted() const { return acceptance != Acceptance::None; }
+  Severity severity() const { return harm < Harm::Settled ? Severity::Warning : Severity::Information; }
 };
 
 struct RuleVerdict {
@@ -83,7 +95,7 @@ struct RuleVerdict {
   std::optional<Witness> witness;
   /// For a source that an entry reaches: its witness within a whole sentence.
   std::optional<Witness> sentence;
-  /// For a source only.
+  /// For a source only: its worst flaw, which `witness` shows.
   std::optional<Flaw> flaw;
 
   bool is_source() const { return flaw.has_value(); }
@@ -107,11 +119,16 @@ struct Verdicts {
   RuleVerdict grammar;
   /// By symbol. Only those of Rule symbols are set.
   std::vector<RuleVerdict> rules;
+  /// The worst first.
+  std::vector<Flaw> flaws;
   /// With any of these, a lens must not show a bare "unambiguous".
   std::vector<TokenAmbiguity> token_ambiguities;
   /// Those of the tables of the author's tool. Only the final result has them.
   std::vector<ExplainedConflict> conflicts;
-  /// `ambiguous-rule`, `ambiguous-token` and `conflict`, in the main file, for what no tag or %expect accepts.
+  /// As ToolBuild::warns_of_conflicts.
+  bool warns_of_conflicts = false;
+  /// `ambiguous-rule`, `ambiguous-token` and `conflict`, in the main file, for what no tag or %expect accepts. The
+  /// worst first.
   std::vector<Diagnostic> diagnostics;
   /// The work done.
   uint64_t steps = 0;

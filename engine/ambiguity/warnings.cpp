@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "engine/ambiguity/conflicts/findings.h"
-#include "engine/ambiguity/shared_flaws.h"
+#include "engine/ambiguity/flaws/acceptance.h"
+#include "engine/ambiguity/flaws/flaw_warnings.h"
 #include "engine/frontend/wording.h"
-#include "engine/grammar/lr/actions.h"
 #include "engine/syntax/import_place.h"
 #include "engine/text/display.h"
 
@@ -24,64 +25,7 @@ Location definition_of(const Language& language, SymbolId id) {
   return symbol.expression != nullptr ? symbol.expression->where : Location{};
 }
 
-bool is_intended(const Language& language, SymbolId symbol) {
-  const RuleId rule = language.grammar().symbol(symbol).rule;
-  return rule != kNone && language.tags().is_ambiguous_on_purpose(rule);
-}
-
 std::string in_code(std::string_view text) { return quoted_excerpt(text.empty() ? "ε" : text, kLongestShownWitness); }
-
-std::string shown(const Grammar& grammar, const Witness& witness) { return in_code(witness.shown(grammar)); }
-
-/// A warning, and not merely something to know.
-bool needs_attention(const RuleVerdict& source) { return source.flaw->settled.empty() && source.witness->text; }
-
-std::string describe_source(const Grammar& grammar, const RuleVerdict& source) {
-  const Flaw& flaw = *source.flaw;
-  std::string subject = source.witness->tokens.empty() ? "The empty text" : shown(grammar, *source.witness);
-  if (flaw.cause.explanation.ends_with(" match " + subject)) subject = "It";
-  std::string message = fmt::format("{} is ambiguous ({}): {}. {} reads as `{}` and as `{}`.",
-                                    in_code(grammar.symbol(source.source).name), flaw.cause.title,
-                                    flaw.cause.explanation, subject, flaw.readings[0], flaw.readings[1]);
-  if (!flaw.settled.empty()) message += fmt::format(" But {}.", flaw.settled);
-  if (!source.witness->text) message += " No text was found that lexes to these tokens.";
-  return message;
-}
-
-/// `sources` share a flaw, and the first tells it.
-std::optional<Diagnostic> flaw_warning(const Language& language, std::span<const RuleVerdict* const> sources) {
-  const Grammar& grammar = language.grammar();
-  const RuleVerdict& first = *sources.front();
-  const auto where = in_main_file(language.syntax(), definition_of(language, first.source));
-  if (!where) return std::nullopt;
-  Diagnostic warning{*where, needs_attention(first) ? Severity::Warning : Severity::Information, "ambiguous-rule",
-                     describe_source(grammar, first)};
-  const std::vector<Competitor>& competitors = first.flaw->cause.competitors;
-  const auto spelled = [&](const Competitor& competitor) {
-    return in_code(spelling_at(language.syntax(), competitor.where));
-  };
-  if (competitors.front().where == competitors.back().where) {
-    warning.related.push_back(
-        {competitors[0].where, fmt::format("{} can be read in two ways.", spelled(competitors[0]))});
-  } else {
-    for (size_t index = 0; index < 2; ++index) {
-      warning.related.push_back(
-          {competitors[index].where, fmt::format("{} competes with {} for {}.", spelled(competitors[index]),
-                                                 spelled(competitors[1 - index]), shown(grammar, *first.witness))});
-    }
-  }
-  std::vector<std::string> names;
-  for (const RuleVerdict* echo : sources.subspan(1)) {
-    if (grammar.symbol(echo->source).rule == grammar.symbol(first.source).rule) continue;
-    names.push_back(in_code(grammar.symbol(echo->source).name));
-    if (names.size() > kMostEchoesLinked) continue;
-    warning.related.push_back(
-        {definition_of(language, echo->source),
-         fmt::format("The same flaw makes {} ambiguous on {}.", names.back(), shown(grammar, *echo->witness))});
-  }
-  if (!names.empty()) warning.message += fmt::format(" The same flaw shows in {}.", listed(names, "and", 4));
-  return warning;
-}
 
 std::string describe_cut(const Grammar& grammar, const TokenAmbiguity& ambiguity, size_t side) {
   // Only the first stretch in which the cuts differ.
@@ -109,55 +53,18 @@ size_t blamed_side(const TokenAmbiguity& ambiguity, const std::map<SymbolId, siz
   return weight(1, other) > weight(0, one) ? 1 : 0;
 }
 
-}  // namespace
-
-bool conflicts_are_expected(const Language& language, const std::stop_token& stop) {
-  const Syntax& syntax = language.syntax();
-  if (!syntax.expected_shift_conflicts && !syntax.expected_reduce_conflicts) return false;
-  const ConflictCounts expected{syntax.expected_shift_conflicts.value_or(0),
-                                syntax.expected_reduce_conflicts.value_or(0)};
-  if (expected == ConflictCounts{}) return false;
-  const auto tables = language.lr_tables(language.declared_starts().front(), language.grammar().lr_method, stop);
-  return tables && tables->counts() == expected;
-}
-
-std::vector<Diagnostic> rule_warnings(const Language& language, const std::vector<RuleVerdict>& rules,
-                                      std::span<const ExplainedConflict> conflicts) {
-  std::vector<Diagnostic> warnings;
-  for (std::vector<const RuleVerdict*>& sources : sources_by_flaw(language.grammar(), rules)) {
-    if (std::ranges::any_of(sources, [&](const RuleVerdict* rule) { return is_intended(language, rule->source); }))
-      continue;
-    std::ranges::stable_sort(sources, {}, [&](const RuleVerdict* rule) {
-      return std::tuple(!needs_attention(*rule), definition_of(language, rule->source).file != kMainFile,
-                        -share_of_blame(language.grammar(), *rule), rule->witness->tokens.size());
-    });
-    std::optional<Diagnostic> warning = flaw_warning(language, sources);
-    if (!warning) continue;
-    ConflictGroup due;
-    for (const ExplainedConflict& conflict : conflicts) {
-      if (std::ranges::count(sources, conflict.source, &RuleVerdict::source) > 0) due.push_back(&conflict);
-    }
-    if (!due.empty()) add_conflicts_to(*warning, language, due);
-    warnings.push_back(std::move(*warning));
-  }
-  // The instances of a template share their place.
-  std::ranges::stable_sort(warnings, {},
-                           [](const Diagnostic& warning) { return std::pair(warning.where, warning.severity); });
-  const auto share_a_place = [](const Diagnostic& one, const Diagnostic& other) { return one.where == other.where; };
-  warnings.erase(std::unique(warnings.begin(), warnings.end(), share_a_place), warnings.end());
-  return warnings;
-}
-
-std::vector<Diagnostic> conflict_warnings(const Language& language, const std::vector<RuleVerdict>& rules,
-                                          std::span<const ExplainedConflict> conflicts, ParserKind parser) {
+/// For the conflicts that are no part of a flaw's warning.
+std::vector<Diagnostic> conflict_warnings(const Language& language, std::span<const ExplainedConflict> conflicts,
+                                          const std::vector<bool>& has_flaw) {
   const auto is_told = [&](const ExplainedConflict* conflict) {
-    return conflict->source != kNone &&
-           (rules[conflict->source].is_source() || is_intended(language, conflict->source));
+    return has_flaw[conflict - conflicts.data()] ||
+           (conflict->source != kNone && is_intended(language, conflict->source));
   };
   std::vector<Diagnostic> warnings;
   for (ConflictGroup& group : grouped_by_cause(conflicts)) {
     std::erase_if(group, is_told);
-    std::optional<Diagnostic> warning = group.empty() ? std::nullopt : conflict_warning(language, group, parser);
+    std::optional<Diagnostic> warning =
+        group.empty() ? std::nullopt : conflict_warning(language, group, language.tool().parser());
     if (!warning) continue;
     if (warnings.size() == kMostConflictWarnings) {
       warnings.push_back({warning->where, Severity::Warning, "limit",
@@ -170,6 +77,7 @@ std::vector<Diagnostic> conflict_warnings(const Language& language, const std::v
   return warnings;
 }
 
+/// Once for each token that takes the text of others.
 std::vector<Diagnostic> token_warnings(const Language& language, std::span<const TokenAmbiguity> ambiguities) {
   const Grammar& grammar = language.grammar();
   std::map<SymbolId, size_t> overlaps;
@@ -193,10 +101,11 @@ std::vector<Diagnostic> token_warnings(const Language& language, std::span<const
     if (!place) continue;
     Diagnostic& warning = warnings.emplace_back(
         Diagnostic{*place, first.settled.empty() ? Severity::Warning : Severity::Information, "ambiguous-token",
-                   fmt::format("Overlapping tokens: in {}, the text {} can be cut as {} or as {}, and both parse.",
-                               in_code(grammar.symbol(first.rule).name), in_code(first.text),
+                   fmt::format("Overlapping tokens: {} takes a text that can be cut in two ways.\n"
+                               "  the text  {}\n  cuts as   {}\n  and as    {}",
+                               in_code(grammar.symbol(first.rule).name), excerpt(first.text, kLongestShownWitness),
                                describe_cut(grammar, first, 0), describe_cut(grammar, first, 1))});
-    if (!first.settled.empty()) warning.message += fmt::format(" But {}.", first.settled);
+    if (!first.settled.empty()) warning.message += fmt::format("\nBut {}.", first.settled);
     std::vector<std::string> others;
     for (const TokenAmbiguity* ambiguity : found) {
       const SymbolId other = ambiguity->terminals[ambiguity->terminals[0] == blamed ? 1 : 0];
@@ -209,10 +118,24 @@ std::vector<Diagnostic> token_warnings(const Language& language, std::span<const
     }
     if (!others.empty()) {
       warning.message +=
-          fmt::format(" {} also overlaps {}.", in_code(grammar.symbol(blamed).name), listed(others, "and", 4));
+          fmt::format("\n{} also overlaps {}.", in_code(grammar.symbol(blamed).name), listed(others, "and", 4));
     }
+    if (first.settled.empty()) warning.message += "\nNarrow the wider token, so that it leaves this text to the other.";
   }
   return warnings;
+}
+
+}  // namespace
+
+std::vector<Diagnostic> warnings_of(const Language& language, const Verdicts& verdicts) {
+  FlawsConflicts conflicts = conflicts_by_flaw(language, verdicts);
+  if (!verdicts.warns_of_conflicts) conflicts.of_flaw.assign(verdicts.flaws.size(), {});
+  std::vector<Diagnostic> all = flaw_warnings(language, verdicts, conflicts);
+  const auto add = [&](std::vector<Diagnostic> more) { std::ranges::move(more, std::back_inserter(all)); };
+  if (verdicts.warns_of_conflicts) add(conflict_warnings(language, verdicts.conflicts, conflicts.has_flaw));
+  add(token_warnings(language, verdicts.token_ambiguities));
+  std::ranges::stable_sort(all, {}, &Diagnostic::severity);
+  return all;
 }
 
 }  // namespace earley::inline ambiguity

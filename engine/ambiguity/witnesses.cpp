@@ -5,53 +5,22 @@
 #include <queue>
 #include <utility>
 
-#include "engine/ambiguity/flaws.h"
-#include "engine/ambiguity/names.h"
-#include "engine/ambiguity/surviving_trees.h"
-#include "engine/ambiguity/trial_parse.h"
-#include "engine/analysis/token_warnings.h"
-#include "engine/earley/ambiguous_spans.h"
+#include "engine/ambiguity/flaws/explanation.h"
 #include "engine/frontend/refusals.h"
-#include "engine/grammar/random_sentences.h"
 
 namespace earley::inline ambiguity {
+
 namespace {
 
-constexpr size_t kShrinkTries = 300;
-constexpr uint64_t kTreesScreened = 16;
-constexpr uint64_t kStepsPerForestNode = 12;
-constexpr uint64_t kStepsPerExplanation = 4'000;
+constexpr uint64_t kStepsToFinishFlaw = 300'000;
 
-uint64_t items_below(const Grammar& grammar, SymbolId root) {
-  uint64_t items = 0;
-  std::vector<bool> seen(grammar.symbol_count());
-  for (std::vector<SymbolId> pending{root}; !pending.empty();) {
-    const IdRange<ProductionId> productions = grammar.productions_of(pending.back());
-    pending.pop_back();
-    for (const ProductionId id : productions) {
-      items += grammar.rhs(id).size() + 1;
-      for (const SymbolId symbol : grammar.rhs(id)) {
-        if (!seen[symbol]) pending.push_back(symbol);
-        seen[symbol] = true;
-      }
-    }
-  }
-  return items;
-}
-
-/// The token for names: the one in most productions among those named like it. kNone where there is none.
-SymbolId identifier_of(const Grammar& grammar) {
-  const Graph uses = uses_of_symbols(grammar);
-  SymbolId best = kNone;
-  for (const SymbolId terminal : grammar.terminals()) {
-    if (!is_identifier(grammar.symbol(terminal).name)) continue;
-    if (best == kNone || uses[terminal].size() > uses[best].size()) best = terminal;
-  }
-  return best;
-}
-
-std::vector<SymbolId> tokens_in(std::span<const SymbolId> tokens, Span span) {
-  return {tokens.begin() + span.begin, tokens.begin() + span.end};
+/// A flaw that shows in several rules is told at the one that has most of what competes.
+auto fitness_to_tell(const Grammar& grammar, const Flaw& flaw) {
+  const auto is_own = [&](const Competitor& competitor) {
+    return grammar.symbol(grammar.production(competitor.production).lhs).owner == flaw.rule();
+  };
+  return std::tuple(flaw.harm != Harm::Doubtful, std::ranges::count_if(flaw.cause.competitors, is_own),
+                    -std::ssize(flaw.witness.tokens));
 }
 
 }  // namespace
@@ -60,218 +29,83 @@ Witnesses::Witnesses(const Language& language)
     : language_(language),
       grammar_(language.grammar()),
       parser_(language),
-      reservations_(language),
-      banned_(unusable_terminals(language)),
-      identifier_(identifier_of(grammar_)),
-      shortest_(grammar_, banned_),
-      rule_contexts_(grammar_, shortest_, grammar_.rules()),
-      entry_contexts_(grammar_, shortest_, grammar_.entries),
-      has_tables_(grammar_.symbol_count(), !grammar_.declares_precedence()),
+      sightings_(parser_),
+      rule_contexts_(grammar_, parser_.shortest(), grammar_.rules()),
+      entry_contexts_(grammar_, parser_.shortest(), grammar_.entries),
       rules_(grammar_.symbol_count()) {}
 
-bool Witnesses::afford_tables(SymbolId rule, StepBudget& budget) {
-  if (has_tables_[rule]) return true;
-  if (!budget.spend(grammar_.item_count())) return false;
-  // Under yacc's precedence each start has an LALR(1) automaton of its own. Those of real grammars grow about so.
-  const uint64_t items = items_below(grammar_, rule);
-  const uint64_t steps = items * items / 8 + 300 * items + 30 * uint64_t{grammar_.item_count()};
-  if (steps >= budget.left()) return false;
-  budget.spend(steps);
-  return has_tables_[rule] = true;
-}
-
-bool Witnesses::lacks_tables_for(const Candidate& candidate) const {
-  // yacc's precedence removes an action only on a token that has a level.
-  const auto has_level = [&](SymbolId token) { return grammar_.ranks[token].level != kNone; };
-  return !has_tables_[candidate.symbol] && (has_level(kEndOfInput) || std::ranges::any_of(candidate.tokens, has_level));
-}
-
-Parse Witnesses::parse_as_written(const Candidate& candidate, StepBudget& budget) {
-  if (!plain_parser_) plain_parser_.emplace(grammar_);
-  return plain_parser_->parse(TokenStream::of(candidate.tokens), candidate.symbol, parse_options_within(budget));
-}
-
-std::optional<Parse> Witnesses::parse_tokens(const Candidate& candidate, StepBudget& budget) {
-  if (!has_tables_[candidate.symbol] && !lacks_tables_for(candidate)) return parse_as_written(candidate, budget);
-  if (!afford_tables(candidate.symbol, budget)) return std::nullopt;
-  return parser_.parse_tokens(candidate.tokens, {.start = candidate.symbol, .parse = parse_options_within(budget)});
-}
-
-std::optional<Parse> Witnesses::parse_if_ambiguous(const Candidate& candidate, StepBudget& budget) {
-  std::optional<Parse> parse = budget.exhausted() ? std::nullopt : parse_tokens(candidate, budget);
-  if (!parse) return std::nullopt;
-  budget.spend(steps_of(*parse));
-  if (!parse->accepted() || !parse->forest.may_fork) return std::nullopt;
-  budget.spend(kStepsPerParse + kStepsPerForestNode * parse->forest.packings.size());
-  const auto forks = [&](NodeId node) { return parse->forest.forks(node); };
-  if (std::ranges::none_of(bottom_up(parse->forest).nodes, forks)) return std::nullopt;
-  if (reservations_.about(*parse, candidate.symbol, kTokenNames).voids_result) return std::nullopt;
-  return parse;
-}
-
-bool Witnesses::has_two_surviving_trees(const Candidate& candidate, StepBudget& budget) {
-  const Parse parse = parse_as_written(candidate, budget);
-  if (!budget.spend(steps_of(parse)) || !parse.accepted()) return false;
-  budget.spend(2 * kStepsPerForestNode * parse.forest.packings.size());
-  if (has_huge_tree(parse.forest) || reservations_.about(parse, candidate.symbol, kTokenNames).voids_result) {
-    return false;
-  }
-  const Trees trees(parse.forest);
-  const uint64_t count = std::min(count_trees(parse.forest).clamped, kTreesScreened);
-  size_t sure = 0;
-  for (uint64_t index = 0; index < count && sure < 2 && !budget.exhausted(); ++index) {
-    const Tree tree = trees.at(index);
-    budget.spend(kStepsPerForestNode * tree.nodes.size());
-    if (!tree.abridged && surely_survives_precedence(grammar_, tree, budget)) ++sure;
-  }
-  return sure == 2;
-}
-
-bool Witnesses::is_ambiguous(const Candidate& candidate, StepBudget& budget) {
-  return (lacks_tables_for(candidate) && has_two_surviving_trees(candidate, budget)) ||
-         parse_if_ambiguous(candidate, budget);
-}
-
-std::optional<Witnesses::Shown> Witnesses::at_root(const Candidate& candidate, const Parse& parse) const {
-  if (has_huge_tree(parse.forest)) return std::nullopt;
-  std::vector<Tree> trees = readings_at_root(parse.forest);
-  if (trees.size() < 2) return std::nullopt;
-  return Shown{candidate,
-               {std::move(trees[0]), std::move(trees[1])},
-               reservations_.about(parse, candidate.symbol, kTokenNames).note};
-}
-
-/// The candidate's rule if it is a source, or else a new source inside its trees.
-std::optional<Witnesses::Shown> Witnesses::find_source(const Candidate& candidate, StepBudget& budget) {
-  constexpr size_t kPlacesInside = 4;
-  const auto parse = parse_if_ambiguous(candidate, budget);
-  if (!parse || has_huge_tree(parse->forest)) return std::nullopt;
-  if (auto shown = at_root(candidate, *parse)) return shown;
-  for (const AmbiguousSpan& place : smallest_ambiguous_spans(parse->forest, kPlacesInside, 2)) {
-    if (rules_[place.rule].is_source()) continue;
-    const Candidate inner{place.rule, tokens_in(candidate.tokens, place.readings[0].nodes[0].span)};
-    if (const auto inner_parse = parse_if_ambiguous(inner, budget)) return at_root(inner, *inner_parse);
-  }
-  return std::nullopt;
-}
-
 bool Witnesses::add_sources(const std::vector<Candidate>& candidates, StepBudget& budget) {
-  std::vector<Candidate> lifted;
   std::vector<const Candidate*> by_length;
-  for (const Candidate& candidate : candidates) by_length.push_back(&candidate);
+  for (const Candidate& candidate : candidates) {
+    const SymbolId rule = rule_around(candidate.symbol);
+    if (rule == kNone) continue;
+    rules_[rule].is_source() ? waiting_.push_back(candidate) : by_length.push_back(&candidate);
+  }
   std::ranges::stable_sort(by_length, {},
                            [&](const Candidate* each) { return rule_contexts_.tokens_around(each->symbol); });
+  std::vector<Candidate> lifted;
   budget.lend(budget.left() / 2, [&](StepBudget& share) {
     for (const Candidate* candidate : by_length) {
       if (auto in_rule = lift(rule_contexts_, *candidate, share)) lifted.push_back(std::move(*in_rule));
     }
   });
-  std::sort(lifted.begin(), lifted.end());
+  std::stable_sort(lifted.begin(), lifted.end());
   lifted.erase(std::unique(lifted.begin(), lifted.end()), lifted.end());
-  const auto is_banned = [&](SymbolId token) { return std::ranges::binary_search(banned_, token); };
-  bool is_new = false;
-  for (const Candidate& candidate : lifted) {
-    if (rules_[candidate.symbol].is_source() || std::ranges::any_of(candidate.tokens, is_banned)) continue;
-    auto shown = find_source(candidate, budget);
-    if (!shown) continue;
-    budget.lend(budget.left() / 4, [&](StepBudget& share) { shrink(*shown, share); });
-    add_source(std::move(*shown), budget);
-    is_new = true;
-  }
-  return is_new;
+  const size_t before = source_count_;
+  for (Candidate& candidate : lifted)
+    rules_[candidate.symbol].is_source() ? waiting_.push_back(std::move(candidate)) : try_candidate(candidate, budget);
+  return source_count_ > before;
 }
 
-void Witnesses::shrink(Shown& shown, StepBudget& budget) {
-  size_t tries = 0;
-  for (bool has_shrunk = true; std::exchange(has_shrunk, false);) {
-    if (!budget.afford(shown.trees[0].nodes.size() * (20 + shown.candidate.tokens.size()))) return;
-    const std::vector<Candidate> simpler = simpler_than(shown);
-    for (auto next = simpler.begin(); next != simpler.end() && !has_shrunk && ++tries <= kShrinkTries; ++next) {
-      const auto parse = parse_if_ambiguous(*next, budget);
-      if (auto better = parse ? at_root(*next, *parse) : std::nullopt) {
-        shown = std::move(*better);
-        has_shrunk = true;
-      }
-    }
+void Witnesses::add_more_flaws(StepBudget& budget) {
+  std::ranges::stable_sort(waiting_, {},
+                           [](const Candidate& each) { return std::pair(each.staleness, each.tokens.size()); });
+  budget.charge(4 * waiting_.size());
+  auto next = waiting_.begin();
+  for (; next != waiting_.end() && !budget.exhausted(); ++next) {
+    if (const auto in_rule = lift(rule_contexts_, *next, budget)) try_candidate(*in_rule, budget);
+  }
+  waiting_.erase(waiting_.begin(), next);
+}
+
+void Witnesses::try_candidate(const Candidate& candidate, StepBudget& budget) {
+  const auto is_banned = [&](SymbolId token) { return std::ranges::binary_search(banned(), token); };
+  if (std::ranges::any_of(candidate.tokens, is_banned)) return;
+  for (Sighting& sighting : sightings_.in(candidate, budget)) {
+    // A new source needs a witness of its own, even for a flaw that is known.
+    const bool is_source = rules_[sighting.candidate.symbol].is_source();
+    const auto is_known = [&](uint64_t id) { return is_source && flaw_numbers_.contains(id); };
+    if (is_source && (budget.exhausted() || !seen_.insert(sighting.identity.id).second)) continue;
+    budget.lend(budget.left() / 2, [&](StepBudget& share) { sightings_.shrink(sighting, is_known, share); });
+    if (!is_known(sighting.identity.id)) add_flaw(std::move(sighting), budget);
   }
 }
 
-/// The sentence with one subtree replaced: by its symbol's shortest, by one of its children, or by a subtree of its own
-/// with that symbol. After those, with a plainer token for one that stands alone.
-std::vector<Candidate> Witnesses::simpler_than(const Shown& shown) const {
-  const std::vector<SymbolId>& tokens = shown.candidate.tokens;
-  std::vector<Candidate> simpler;
-  const auto replace = [&](Span span, std::span<const SymbolId> middle) {
-    if (middle.size() >= span.size()) return;
-    Candidate& added = simpler.emplace_back(Candidate{shown.candidate.symbol, tokens_in(tokens, {0, span.begin})});
-    added.tokens.insert(added.tokens.end(), middle.begin(), middle.end());
-    added.tokens.insert(added.tokens.end(), tokens.begin() + span.end, tokens.end());
-  };
-  for (const Tree& tree : shown.trees) {
-    std::map<SymbolId, const TreeNode*> latest;
-    for (const TreeNode& node : tree.nodes) {
-      if (node.is_token() || node.span.empty()) continue;
-      std::vector<SymbolId> least;
-      if (append_shortest(shortest_, std::span(&node.symbol, 1), least)) replace(node.span, least);
-      if (node.parent != kNone) replace(tree.nodes[node.parent].span, tokens_in(tokens, node.span));
-      const TreeNode* above = std::exchange(latest[node.symbol], &node);
-      if (above != nullptr && above->span.contains(node.span)) replace(above->span, tokens_in(tokens, node.span));
-    }
-  }
-  std::sort(simpler.begin(), simpler.end());
-  simpler.erase(std::unique(simpler.begin(), simpler.end()), simpler.end());
-  for (const TreeNode& node : shown.trees[0].nodes) {
-    const TreeNode* const parent = node.is_token() ? &shown.trees[0].nodes[node.parent] : nullptr;
-    if (parent == nullptr || node.span.size() != 1 || parent->span != node.span) continue;
-    for (const SymbolId token : plainer_tokens(parent->symbol, node.symbol)) {
-      simpler.emplace_back(shown.candidate).tokens[node.span.begin] = token;
-    }
-  }
-  return simpler;
-}
-
-/// A name, where `token` may be a keyword that is not reserved, and then the first choices of its symbol. So the
-/// witness depends little on which sentence the search met first.
-std::vector<SymbolId> Witnesses::plainer_tokens(SymbolId symbol, SymbolId token) const {
-  constexpr size_t kMostTried = 3;
-  if (token == identifier_) return {};
-  std::vector<SymbolId> plainer;
-  if (identifier_ != kNone) plainer.push_back(identifier_);
-  for (const ProductionId id : grammar_.productions_of(symbol)) {
-    const auto rhs = grammar_.rhs(id);
-    if (rhs.size() == 1 && rhs[0] < token && rhs[0] != kEndOfInput && shortest_.length(rhs[0]) == 1)
-      plainer.push_back(rhs[0]);
-    if (plainer.size() == kMostTried) break;
-  }
-  return plainer;
-}
-
-Witness Witnesses::spelled(const Candidate& candidate, StepBudget& budget) const {
-  budget.spend(kStepsPerSpelledToken * (candidate.tokens.size() + 1));
-  return {candidate.symbol, candidate.tokens, language_.lexer().spell(candidate.tokens, candidate.symbol, 0)};
-}
-
-void Witnesses::add_source(Shown shown, StepBudget& budget) {
-  const SymbolId source = shown.candidate.symbol;
-  assert(!grammar_.symbol(source).is_helper() && shown.trees[0] != shown.trees[1]);
-  RuleVerdict& verdict = rules_[source];
-  verdict = {.verdict = Verdict::Ambiguous, .source = source, .witness = spelled(shown.candidate, budget)};
-  budget.spend(kStepsPerExplanation + 4 * kStepsPerForestNode * shown.trees[0].nodes.size());
+void Witnesses::add_flaw(Sighting sighting, StepBudget& budget) {
+  const SymbolId source = sighting.candidate.symbol;
+  assert(!grammar_.symbol(source).is_helper() && sighting.trees[0] != sighting.trees[1]);
+  // Once begun, an explanation is finished, so that no flaw is told by halves.
+  StepBudget finishing(budget.left() + kStepsToFinishFlaw, budget.stop());
+  std::optional<Candidate> whole = lift(entry_contexts_, sighting.candidate, finishing);
+  if (whole && whole->symbol != source && !parser_.is_ambiguous(*whole, finishing)) whole.reset();
   if (!is_refused_) is_refused_ = has_refusal(language_.tool().objections());
-  verdict.flaw = explain_flaw(language_, parser_, *verdict.witness, std::move(shown.trees), *is_refused_);
-  if (!shown.reservation.empty()) verdict.flaw->settled = "this " + shown.reservation;
-  add_sentence(source, budget);
-}
+  Flaw flaw = explain_flaw(parser_, std::move(sighting), whole, *is_refused_, finishing);
+  flaw.kin = sightings_.identifier().kin_of(flaw);
+  budget.charge(finishing.spent());
 
-void Witnesses::add_sentence(SymbolId source, StepBudget& budget) {
-  const auto whole = lift(entry_contexts_, {source, rules_[source].witness->tokens}, budget);
-  if (!whole) return;
-  if (whole->symbol == source) {
-    rules_[source].sentence = rules_[source].witness;
-  } else if (is_ambiguous(*whole, budget)) {
-    rules_[source].sentence = spelled(*whole, budget);
-    add_heir(*whole, source);
+  if (!rules_[source].is_source()) {
+    rules_[source] = {Verdict::Ambiguous, "", source, flaw.witness, flaw.sentence, flaw};
+    ++source_count_;
   }
+  if (whole) add_heir(*whole, source);
+  const auto [entry, is_new] = flaw_numbers_.try_emplace(flaw.id, flaws_.size());
+  if (is_new) return flaws_.push_back(std::move(flaw));
+  Flaw& told = flaws_[entry->second];
+  if (fitness_to_tell(grammar_, flaw) > fitness_to_tell(grammar_, told)) {
+    std::swap(flaw, told);
+    told.echoes = std::move(flaw.echoes);
+  }
+  told.echoes.push_back(flaw.rule());
 }
 
 void Witnesses::add_heir(const Candidate& candidate, SymbolId source) {
@@ -292,7 +126,7 @@ bool Witnesses::add_heirs(StepBudget& budget) {
     for (const ItemId item : uses[symbol]) {
       if (!needs_witness(grammar_.production(grammar_.production_of(item)).lhs)) continue;
       if (!budget.spend(40 + tokens.size() + grammar_.rhs(grammar_.production_of(item)).size())) return;
-      if (auto above = surround(grammar_, shortest_, item, tokens)) offers.emplace(std::move(*above), source);
+      if (auto above = surround(grammar_, parser_.shortest(), item, tokens)) offers.emplace(std::move(*above), source);
     }
   };
   for (const SymbolId symbol : grammar_.nonterminals()) {
@@ -304,8 +138,8 @@ bool Witnesses::add_heirs(StepBudget& budget) {
     offers.pop();
     if (!needs_witness(candidate.symbol)) continue;
     if (!grammar_.symbol(candidate.symbol).is_helper()) {
-      if (!is_ambiguous(candidate, budget)) {
-        has_reached_all = has_reached_all && has_tables_[candidate.symbol];
+      if (!parser_.is_ambiguous(candidate, budget)) {
+        has_reached_all = has_reached_all && parser_.has_tables(candidate.symbol);
         continue;
       }
       add_heir(candidate, source);

@@ -159,14 +159,16 @@ std::vector<std::vector<NodeId>> paths_to_ambiguous_spans(const Forest& forest, 
   return paths;
 }
 
-std::vector<Tree> readings_at_root(const Forest& forest) {
+std::vector<std::vector<Tree>> forks_at_root(const Forest& forest, size_t most, size_t most_readings) {
   if (forest.root == kNone || !forest.may_fork) return {};
   const std::vector<ForestStep> steps = search_forest(forest, [&](NodeId packing, NodeId child) {
     return is_link_packing(forest, packing) || !is_rule_node(forest, child);
   });
-  const auto fork = std::ranges::find_if(steps, [&](const ForestStep& step) { return forest.forks(step.node); });
-  if (fork == steps.end()) return {};
-  return readings_of_fork(forest, steps, 0, static_cast<uint32_t>(fork - steps.begin()), 2, 0);
+  std::vector<std::vector<Tree>> forks;
+  for (uint32_t step = 0; step < steps.size() && forks.size() < most; ++step) {
+    if (forest.forks(steps[step].node)) forks.push_back(readings_of_fork(forest, steps, 0, step, most_readings, 0));
+  }
+  return forks;
 }
 
 }  // namespace earley::inline parsing

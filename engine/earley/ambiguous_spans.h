@@ -22,8 +22,8 @@ std::vector<AmbiguousSpan> smallest_ambiguous_spans(const Forest& forest, size_t
 /// For the first `most` of those places: the nodes of rules from the root down to the nearest one around it.
 std::vector<std::vector<NodeId>> paths_to_ambiguous_spans(const Forest& forest, size_t most);
 
-/// Two trees that differ in the root rule itself: in its alternative, its groups and repetitions, or in how it divides
-/// the text. Empty if the root only inherits its ambiguity, or has none.
-std::vector<Tree> readings_at_root(const Forest& forest);
+/// The choices in the root rule itself: of its alternative, in its groups and repetitions, or in how it divides the
+/// text. Each has trees that differ there. Empty if the root only inherits its ambiguity, or has none.
+std::vector<std::vector<Tree>> forks_at_root(const Forest& forest, size_t most, size_t most_readings);
 
 }  // namespace earley::inline parsing

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
+#include <tuple>
 
 #include "engine/text/characters.h"
 #include "engine/text/source_file.h"
@@ -47,6 +49,23 @@ std::string escaped_byte(char byte) {
     case '\t': return "\\t";
     default: return fmt::format("\\x{:02X}", static_cast<unsigned char>(byte));
   }
+}
+
+/// A longer run of letters is data, such as a key in base 64.
+constexpr size_t kLongestWholeName = 100;
+
+bool is_name_byte(char byte) {
+  const auto code = static_cast<unsigned char>(byte);
+  return code >= 0x80 || std::isalnum(code) != 0 || byte == '_' || byte == '-';
+}
+
+/// The name that a cut at `at` would divide; or else the empty span there.
+std::pair<size_t, size_t> name_across(std::string_view text, size_t at) {
+  size_t begin = at;
+  size_t end = at;
+  while (begin > 0 && at - begin <= kLongestWholeName && is_name_byte(text[begin - 1])) --begin;
+  while (end < text.size() && end - at <= kLongestWholeName && is_name_byte(text[end])) ++end;
+  return begin < at && at < end && end - begin <= kLongestWholeName ? std::pair(begin, end) : std::pair(at, at);
 }
 
 }  // namespace
@@ -103,7 +122,38 @@ std::string excerpt(std::string_view text, size_t most) {
     const size_t end = tail--;
     while (tail > head && end - tail < 4 && is_continuation_byte(text[tail])) --tail;
   }
+  const auto [first_begin, first_end] = name_across(text, head);
+  const auto [last_begin, last_end] = name_across(text, tail);
+  head = first_begin > 1 ? first_begin : first_end;
+  tail = last_end + 1 < text.size() ? last_end : last_begin;
+  if (head + 1 >= tail) return printable(text);
   return printable(text.substr(0, head)) + "…" + printable(text.substr(tail));
+}
+
+std::string with_short_headline(std::string message) {
+  const std::string_view line = std::string_view(message).substr(0, message.find('\n'));
+  if (line.size() <= kLongestHeadline || display_width(line) <= kLongestHeadline) return message;
+  // The strongest stop wins: the first end of a sentence, else the last colon or semicolon, comma, or blank.
+  constexpr size_t kShortestHeadline = 20;
+  size_t best = std::string::npos;
+  int best_strength = 0;
+  bool is_quoted = false;
+  for (size_t at = 0, count = 0; at < line.size() && count <= kLongestHeadline; ++count) {
+    is_quoted = is_quoted != (line[at] == '`');
+    if (line[at] == ' ' && count >= kShortestHeadline) {
+      const char before = line[at - 1];
+      const int strength = is_quoted                        ? 0
+                           : before == '.'                  ? 4
+                           : before == ':' || before == ';' ? 3
+                           : before == ','                  ? 2
+                                                            : 1;
+      if (strength >= best_strength) std::tie(best, best_strength) = std::pair(at, strength);
+      if (strength == 4) break;
+    }
+    at = shown_character_end(line, at);
+  }
+  if (best != std::string::npos) message[best] = '\n';
+  return message;
 }
 
 size_t display_width(std::string_view text) {

@@ -25,8 +25,13 @@ struct SpelledByte {
 /// The way back for one byte: \n, \r, \t, \\ or \xHH at the start of `text`.
 std::optional<SpelledByte> read_byte_escape(std::string_view text);
 
-/// As `printable`, with its middle replaced by "…" if it has more than `most` characters.
+/// As `printable`, with its middle replaced by "…" if it has more than `most` characters. No name is cut, so the
+/// result can be longer.
 std::string excerpt(std::string_view text, size_t most = 40);
+
+inline constexpr size_t kLongestHeadline = 120;
+/// If the first line has more characters than that, it is broken where a reader would pause.
+std::string with_short_headline(std::string message);
 
 /// The columns that printable text takes at a fixed pitch.
 size_t display_width(std::string_view text);

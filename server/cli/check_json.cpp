@@ -1,3 +1,5 @@
+#include "engine/ambiguity/flaws/fingerprints.h"
+#include "engine/text/display.h"
 #include "server/cli/check_report.h"
 #include "server/render/json.h"
 
@@ -60,6 +62,24 @@ nlohmann::json checked_rule_json(const CheckReport& report, SymbolId symbol) {
   return json;
 }
 
+nlohmann::json checked_flaw_json(const Language& language, const Flaw& flaw) {
+  const Grammar& grammar = language.grammar();
+  nlohmann::json json{
+      {"id", shown_hash(flaw.id)},      {"rule", grammar.symbol(flaw.rule()).name},
+      {"cause", flaw.cause.title},      {"explanation", flaw.cause.explanation},
+      {"harm", name_of(flaw.harm)},     {"severity", name_of(flaw.severity())},
+      {"accepted", flaw.is_accepted()}, {"witness", witness_json(grammar, flaw.witness.tokens, flaw.witness.text)},
+      {"readings", flaw.readings},      {"chosen", flaw.chosen ? nlohmann::json(*flaw.chosen) : nlohmann::json()}};
+  if (flaw.sentence) {
+    json["sentence"] = witness_json(grammar, flaw.sentence->tokens, flaw.sentence->text);
+    json["sentence"]["rule"] = grammar.symbol(flaw.sentence->rule).name;
+  }
+  for (const Competitor& competitor : flaw.cause.competitors)
+    json["places"].push_back(location_json(language.syntax(), competitor.where));
+  for (const SymbolId echo : flaw.echoes) json["alsoIn"].push_back(grammar.symbol(echo).name);
+  return json;
+}
+
 nlohmann::json checked_sample_json(const Language& language, const SampleResult& result) {
   nlohmann::json json{{"line", language.file().line_of(result.sample->tag.keyword.begin) + 1},
                       {"rule", nullptr},
@@ -77,7 +97,7 @@ nlohmann::json checked_diagnostic_json(const Syntax& syntax, const Diagnostic& d
   nlohmann::json json = location_json(syntax, diagnostic.where);
   json["severity"] = name_of(diagnostic.severity);
   json["code"] = diagnostic.code;
-  json["message"] = diagnostic.message;
+  json["message"] = with_short_headline(diagnostic.message);
   for (const RelatedLocation& related : diagnostic.related) {
     json["related"].emplace_back(location_json(syntax, related.where))["message"] = related.message;
   }
@@ -105,7 +125,7 @@ nlohmann::json check_json(const CheckReport& report) {
                       {"notation", language.syntax().notation->name},
                       {"lexer", nullptr},
                       {"start", nullptr}};
-  for (const char* list : {"rules", "samples", "diagnostics"}) json[list] = nlohmann::json::array();
+  for (const char* list : {"rules", "flaws", "samples", "diagnostics"}) json[list] = nlohmann::json::array();
   add_verdict_json(json, language, report.verdicts.grammar);
   add_overlap_json(json, grammar, report.overlap_in(kNone));
   if (report.is_grammar()) json["tool"] = tool_json(language.tool(), report.build);
@@ -116,6 +136,7 @@ nlohmann::json check_json(const CheckReport& report) {
     for (const SymbolId rule : report.language->grammar().rules())
       json["rules"].push_back(checked_rule_json(report, rule));
   }
+  for (const Flaw& flaw : report.verdicts.flaws) json["flaws"].push_back(checked_flaw_json(language, flaw));
   for (const SampleResult& sample : report.samples) json["samples"].push_back(checked_sample_json(language, sample));
   for (const Diagnostic& diagnostic : report.diagnostics) {
     json["diagnostics"].push_back(checked_diagnostic_json(language.syntax(), diagnostic));

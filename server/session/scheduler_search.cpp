@@ -38,7 +38,7 @@ std::shared_ptr<const SearchResult> find_verdicts(const Document& document, Deci
   if (options.stop.stop_requested()) return nullptr;
   const std::shared_ptr<const Language>& language = document.state().snapshot->language();
   const auto findings_of = [&](Verdicts verdicts, bool is_complete) {
-    if (!is_complete && verdicts.conflicts.empty()) borrow_conflicts(verdicts, document.verdicts());
+    if (!is_complete && verdicts.conflicts.empty()) borrow_conflicts(*language, verdicts, document.verdicts());
     return std::make_shared<const SearchResult>(SearchResult{language, std::move(verdicts), options.budget});
   };
   options.explains_expected_conflicts = means_to_have_conflicts(*language);

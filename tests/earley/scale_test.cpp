@@ -115,9 +115,9 @@ TEST_CASE("the smallest ambiguous spans are found inside a longer text") {
   std::vector<Span> spans;
   for (const AmbiguousSpan& found : smallest_ambiguous_spans(parse.forest, 10, 2)) spans.push_back(found.span);
   CHECK(spans == std::vector<Span>{{4, 13}, {8, 17}});
-  CHECK(readings_at_root(parse.forest).empty());
+  CHECK(forks_at_root(parse.forest, 1, 2).empty());
   const TextOptions from_sum{.start = language->grammar().find_rule("E")};
-  CHECK(readings_at_root(TextParser(*language).parse("n + n + n", from_sum).forest).size() == 2);
+  CHECK(forks_at_root(TextParser(*language).parse("n + n + n", from_sum).forest, 1, 2).at(0).size() == 2);
 }
 
 TEST_CASE("more terminals than look-ahead columns change nothing") {

@@ -156,7 +156,7 @@ TEST_CASE("the JSON of a tree and of a forest") {
 TEST_CASE("competing trees keep their rules' names in JSON") {
   const RenderedText rendered("grammar T; s: {p()}? 'x' | 'x';", "x");
   const auto views =
-      competing_views(*rendered.language, readings_at_root(rendered.parse.forest), words_in(rendered.text));
+      competing_views(*rendered.language, forks_at_root(rendered.parse.forest, 1, 2).at(0), words_in(rendered.text));
   const nlohmann::json tree = rendered.exporter().tree(views.at(0));
   CHECK(tree["reading"] == "[s#1 x]");
   CHECK(tree["nodes"][0]["symbol"] == "s");

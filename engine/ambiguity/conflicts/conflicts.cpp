@@ -7,7 +7,7 @@
 
 #include "engine/ambiguity/conflicts/evidence.h"
 #include "engine/ambiguity/conflicts/search.h"
-#include "engine/ambiguity/flaws.h"
+#include "engine/ambiguity/flaws/explanation.h"
 #include "engine/analysis/readings.h"
 #include "engine/analysis/token_warnings.h"
 #include "engine/text/display.h"

@@ -117,23 +117,24 @@ std::optional<Diagnostic> conflict_warning(const Language& language, const Confl
   const auto where = in_main_file(language.syntax(), first.sides[1].move.where);
   if (!where) return std::nullopt;
   const auto& [one, other] = first.sides;
-  std::string message =
-      fmt::format("{} has {}: the parser can {}, or {}. {}", quoted_excerpt(first.rule), describe_group(group),
-                  one.move.action, other.move.action, describe_cause(first, parser));
+  std::string message = fmt::format("{} has {}.\nThe parser can {}, or {}.", quoted_excerpt(first.rule),
+                                    describe_group(group), one.move.action, other.move.action);
+  const auto line = [](const std::string& text) { return excerpt(text.empty() ? "ε" : text, kLongestShownExample); };
   if (!one.reading.empty()) {
-    message += fmt::format(" {} reads as {} and as {}.", quoted_example(one.example->text), quoted_example(one.reading),
-                           quoted_example(other.reading));
+    message += fmt::format("\n  the text  {}\n  reads as  {}\n  and as    {}", line(one.example->text),
+                           line(one.reading), line(other.reading));
   } else if (one.example && other.example) {
-    message += fmt::format(" The first is right in {}, and the second in {}.", quoted_example(one.example->marked),
-                           quoted_example(other.example->marked));
+    message += fmt::format("\n  the first is right in   {}\n  the second is right in  {}", line(one.example->marked),
+                           line(other.example->marked));
   }
-  Diagnostic warning{*where, Severity::Warning, "conflict", message + ' ' + describe_default(language, group)};
+  message += fmt::format("\n{}\n{}", describe_default(language, group), describe_cause(first, parser));
+  Diagnostic warning{*where, Severity::Warning, "conflict", std::move(message)};
   link_sides(warning, group);
   return warning;
 }
 
 void add_conflicts_to(Diagnostic& warning, const Language& language, const ConflictGroup& group) {
-  warning.message += fmt::format(" This gives {}. {}", describe_group(group), describe_default(language, group));
+  warning.message += fmt::format("\nThis gives {}. {}", describe_group(group), describe_default(language, group));
   link_sides(warning, group);
 }
 

@@ -1,10 +1,10 @@
-#include "engine/ambiguity/undeclared_operator.h"
+#include "engine/analysis/causes/undeclared_operator.h"
 
 #include <algorithm>
 
 #include "engine/grammar/lr/actions.h"
 
-namespace earley::inline ambiguity {
+namespace earley::inline analysis {
 namespace {
 
 /// The nodes that have a token of their own, and an operand at either end.
@@ -53,4 +53,4 @@ std::optional<UndeclaredOperator> undeclared_operator(const Grammar& grammar, co
   return found;
 }
 
-}  // namespace earley::inline ambiguity
+}  // namespace earley::inline analysis

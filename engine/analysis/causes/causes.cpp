@@ -1,20 +1,21 @@
-#include "engine/ambiguity/causes.h"
+#include "engine/analysis/causes/causes.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
-#include "engine/ambiguity/names.h"
-#include "engine/ambiguity/undeclared_operator.h"
+#include "engine/analysis/causes/name_hints.h"
+#include "engine/analysis/causes/undeclared_operator.h"
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 
-namespace earley::inline ambiguity {
+namespace earley::inline analysis {
 namespace {
 
-using NodePair = std::array<uint32_t, 2>;
+constexpr size_t kLongestCauseWord = 24;
 
 /// Whether two productions are written alike, their groups and repetitions too.
 bool are_alike(const Grammar& grammar, ProductionId one, ProductionId other) {
@@ -44,7 +45,7 @@ bool are_alike(const Grammar& grammar, ProductionId one, ProductionId other) {
 
 class CauseFinder {
  public:
-  CauseFinder(const Language& language, const std::array<Tree, 2>& trees, std::span<const SymbolId> tokens,
+  CauseFinder(const Language& language, const TreePair& trees, std::span<const SymbolId> tokens,
               std::span<const std::string> words)
       : language_(language),
         syntax_(language.syntax()),
@@ -53,7 +54,7 @@ class CauseFinder {
         visible_{trees[0].without_helpers(grammar_), trees[1].without_helpers(grammar_)},
         tokens_(tokens),
         words_(words),
-        parting_(find_parting()) {}
+        parting_(find_parting(grammar_, trees)) {}
 
   Cause find() const {
     for (const auto test :
@@ -68,23 +69,6 @@ class CauseFinder {
  private:
   using Kind = Cause::Kind;
 
-  /// The highest nodes of the root rule that differ in their production or in the spans of their children.
-  NodePair find_parting() const {
-    std::vector<NodePair> pending{{0, 0}};
-    for (size_t next = 0; next < pending.size(); ++next) {
-      const NodePair pair = pending[next];
-      if (node(0, pair[0]).production != node(1, pair[1]).production) return pair;
-      const std::array children{trees_[0].children(pair[0]), trees_[1].children(pair[1])};
-      if (children[0].size() != children[1].size()) return pair;
-      for (size_t index = 0; index < children[0].size(); ++index) {
-        const TreeNode& child = node(0, children[0][index]);
-        if (child.span != node(1, children[1][index]).span) return pair;
-        if (grammar_.symbol(child.symbol).is_helper()) pending.push_back({children[0][index], children[1][index]});
-      }
-    }
-    return {0, 0};
-  }
-
   /// Whether the author seems to describe a language that people speak, and so thinks in a linguist's terms.
   bool is_spoken(SymbolId symbol) const {
     return (language_.lexer_kind().reads_words && !language_.lexer_kind().reads_names) ||
@@ -92,8 +76,9 @@ class CauseFinder {
   }
 
   const TreeNode& node(size_t side, uint32_t index) const { return trees_[side].nodes[index]; }
-  const TreeNode& parted(size_t side) const { return node(side, parting_[side]); }
+  const TreeNode& parted(size_t side) const { return node(side, parting_.nodes[side]); }
   Symbol::Kind parted_kind() const { return grammar_.symbol(parted(0).symbol).kind; }
+  const TreeNode& head(size_t side) const { return node(side, parting_.heads[side]); }
   const TreeNode& root(size_t side) const { return node(side, 0); }
 
   Competitor competitor(ProductionId production) const { return {production, grammar_.production(production).where}; }
@@ -128,7 +113,7 @@ class CauseFinder {
   std::optional<Cause> nullable_repetition() const {
     if (parted_kind() != Symbol::Kind::Repetition && parted_kind() != Symbol::Kind::Optional) return std::nullopt;
     for (size_t side = 0; side < 2; ++side) {
-      const std::vector<uint32_t> children = trees_[side].children(parting_[side]);
+      const std::vector<uint32_t> children = trees_[side].children(parting_.nodes[side]);
       if (children.empty()) continue;
       const TreeNode& first = node(side, children[0]);
       if (parted(side).span.empty() || (first.symbol == parted(side).symbol && first.span == parted(side).span)) {
@@ -212,12 +197,30 @@ class CauseFinder {
     if (short_form == visible_[inner_side].nodes.end() || opening.span.empty() || opening.span.end > inner.span.begin)
       return std::nullopt;
     const uint32_t start = visible_[0].nodes[(*tail)[0]].span.begin;
-    const std::string word = quoted({start, start + 1});
+    // In `term ('+' sum)?`, the tail is an operator.
+    if (!opening.is_token() && tokens_[opening.span.end] == tokens_[start] && is_fixed(start) &&
+        opening.span.end + 1 == inner.span.begin) {
+      return associativity(inner.production);
+    }
+    const std::string word = is_fixed(start) ? quoted({start, start + 1}) : "the last part";
+    const std::string owner =
+        is_fixed(outer.span.begin) ? quoted({outer.span.begin, outer.span.begin + 1}) : named(outer.symbol);
     return Cause{Kind::DanglingElse,
-                 is_else(word) ? "dangling else" : "dangling " + word,
-                 fmt::format("{} can belong to the inner or the outer {}", word,
-                             quoted({outer.span.begin, outer.span.begin + 1})),
+                 !is_fixed(start) ? "dangling end"
+                 : is_else(word)  ? "dangling else"
+                                  : "dangling " + word,
+                 fmt::format("{} can belong to the inner or the outer {}", word, owner),
                  {competitor(short_form->production), competitor(inner.production)}};
+  }
+
+  /// Whether the grammar says just how the token is written. Otherwise its word was made up for the witness.
+  bool is_fixed(uint32_t token) const { return is_fixed_word(grammar_.symbol(tokens_[token]).name, words_[token]); }
+
+  Cause associativity(ProductionId production) const {
+    return {Kind::Associativity,
+            "missing associativity",
+            fmt::format("{} can group to the left or to the right", spelled(production)),
+            {competitor(production)}};
   }
 
   /// The root's own alternatives may be operators that are well declared, with this one between them.
@@ -230,37 +233,20 @@ class CauseFinder {
                  competitors(found->production, found->rival)};
   }
 
-  bool has_at_edge(size_t side, ProductionId production, uint32_t Span::*edge) const {
-    return std::ranges::any_of(visible_[side].nodes, [&](const TreeNode& inner) {
-      return inner.production == production && inner.span != root(0).span && inner.span.*edge == root(0).span.*edge;
-    });
-  }
-
-  /// Each root's alternative stands at one edge of the other tree: (a + b) * c against a + (b * c).
   std::optional<Cause> operators() const {
-    for (size_t side = 0; side < 2; ++side) {
-      const ProductionId later = root(side).production;
-      const ProductionId earlier = root(1 - side).production;
-      if (grammar_.rhs(later).size() < 2 || grammar_.rhs(earlier).size() < 2) continue;
-      if (!has_at_edge(side, earlier, &Span::begin) || !has_at_edge(1 - side, later, &Span::end)) continue;
-      for (size_t joined = 0; joined < 2; ++joined) {
-        if (auto cause = coordination(joined)) return cause;
-      }
-      const auto rhs = grammar_.rhs(later);
-      if (rhs.size() == 2 && !grammar_.is_terminal(rhs[1]) && is_spoken(rhs[1]) && rhs[1] != rhs[0])
-        return std::nullopt;
-      if (later == earlier) {
-        return Cause{Kind::Associativity,
-                     "missing associativity",
-                     fmt::format("{} can group to the left or to the right", spelled(later)),
-                     {competitor(later)}};
-      }
-      return Cause{Kind::Precedence, "missing precedence",
-                   fmt::format("nothing says whether {} or {} binds tighter", spelled(std::min(earlier, later)),
-                               spelled(std::max(earlier, later))),
-                   competitors(earlier, later)};
+    if (!parting_.left_grouping) return std::nullopt;
+    const ProductionId later = head(*parting_.left_grouping).production;
+    const ProductionId earlier = head(1 - *parting_.left_grouping).production;
+    for (size_t joined = 0; joined < 2; ++joined) {
+      if (auto cause = coordination(joined)) return cause;
     }
-    return std::nullopt;
+    const auto rhs = grammar_.rhs(later);
+    if (rhs.size() == 2 && !grammar_.is_terminal(rhs[1]) && is_spoken(rhs[1]) && rhs[1] != rhs[0]) return std::nullopt;
+    if (later == earlier) return associativity(later);
+    return Cause{Kind::Precedence, "missing precedence",
+                 fmt::format("nothing says whether {} or {} binds tighter", spelled(std::min(earlier, later)),
+                             spelled(std::max(earlier, later))),
+                 competitors(earlier, later)};
   }
 
   /// Between the operands of a programming language, `and` is an operator like any other.
@@ -290,11 +276,23 @@ class CauseFinder {
   }
 
   Cause divided_repetition() const {
-    return {
-        Kind::OverlappingNeighbours,
-        "overlapping repetitions",
-        fmt::format("{} can divide {} between its rounds in two ways", named(parted(0).symbol), quoted(parted(0).span)),
-        {competitor(parted(0).production)}};
+    std::string explanation =
+        fmt::format("{} can divide {} between its rounds in two ways", named(parted(0).symbol), quoted(parted(0).span));
+    if (const auto open = open_rule()) {
+      const uint32_t token = parting_.crossing->token;
+      explanation = fmt::format("{} can continue {} or start a new round of {}", quoted({token, token + 1}),
+                                named(*open), named(parted(0).symbol));
+    }
+    return {Kind::OverlappingNeighbours, "overlapping repetitions", explanation, {competitor(parted(0).production)}};
+  }
+
+  /// The rule that reads on where the other tree has a boundary, unless that is the root itself.
+  std::optional<SymbolId> open_rule() const {
+    if (!parting_.crossing) return std::nullopt;
+    const Tree& tree = trees_[parting_.crossing->side];
+    uint32_t index = parting_.crossing->node;
+    while (index != 0 && grammar_.symbol(tree.nodes[index].symbol).is_helper()) index = tree.nodes[index].parent;
+    return index == 0 ? std::nullopt : std::optional(tree.nodes[index].symbol);
   }
 
   /// The part of the parted production that a child stands for, where the grammar tells.
@@ -311,7 +309,7 @@ class CauseFinder {
   }
 
   Cause neighbours() const {
-    const std::array children{trees_[0].children(parting_[0]), trees_[1].children(parting_[1])};
+    const std::array children{trees_[0].children(parting_.nodes[0]), trees_[1].children(parting_.nodes[1])};
     const auto span = [&](size_t side, size_t position) { return node(side, children[side][position]).span; };
     const size_t count = std::min(children[0].size(), children[1].size());
     size_t left = 0;
@@ -343,25 +341,37 @@ class CauseFinder {
   const Language& language_;
   const Syntax& syntax_;
   const Grammar& grammar_;
-  const std::array<Tree, 2>& trees_;
-  std::array<Tree, 2> visible_;
+  const TreePair& trees_;
+  TreePair visible_;
   std::span<const SymbolId> tokens_;
   std::span<const std::string> words_;
-  NodePair parting_;
+  Parting parting_;
 };
 
 }  // namespace
 
-const TreeNode* repeated_root(const Tree& tree) {
-  const auto again = std::find_if(tree.nodes.begin() + 1, tree.nodes.end(), [&](const TreeNode& inner) {
-    return inner.symbol == tree.nodes[0].symbol && inner.span == tree.nodes[0].span;
-  });
-  return again == tree.nodes.end() ? nullptr : &*again;
-}
-
-Cause find_cause(const Language& language, const std::array<Tree, 2>& trees, std::span<const SymbolId> tokens,
+Cause find_cause(const Language& language, const TreePair& trees, std::span<const SymbolId> tokens,
                  std::span<const std::string> words) {
   return CauseFinder(language, trees, tokens, words).find();
 }
 
-}  // namespace earley::inline ambiguity
+std::optional<Cause> find_cause_in_text(const Language& language, TreePair trees, const WordOf& word_of) {
+  if (trees[0].tokens() != trees[1].tokens() || trees[0].abridged || trees[1].abridged) return std::nullopt;
+  std::vector<SymbolId> tokens;
+  std::vector<std::string> words;
+  const auto is_word = [](const TreeNode& node) { return node.is_token() && node.symbol != kEndOfInput; };
+  for (const TreeNode& node : trees[0].nodes) {
+    if (!is_word(node)) continue;
+    tokens.push_back(node.symbol);
+    words.push_back(shown_word(language.grammar().symbol(node.symbol).name, word_of(node), kLongestCauseWord));
+  }
+  for (Tree& tree : trees) {
+    std::vector<uint32_t> words_before{0};
+    for (const TreeNode& node : tree.nodes) words_before.push_back(words_before.back() + (is_word(node) ? 1 : 0));
+    for (uint32_t index = 0; index < tree.nodes.size(); ++index)
+      tree.nodes[index].span = {words_before[index], words_before[tree.nodes[index].end]};
+  }
+  return find_cause(language, trees, tokens, words);
+}
+
+}  // namespace earley::inline analysis

@@ -5,7 +5,7 @@
 
 #include "engine/earley/tree.h"
 
-namespace earley::inline ambiguity {
+namespace earley::inline analysis {
 
 /// An operator that yacc's declarations leave out. It upsets every rule that has an operator on the same operands.
 struct UndeclaredOperator {
@@ -19,4 +19,4 @@ struct UndeclaredOperator {
 /// Nothing unless the grammar declares precedence, and just one of the operators that compete in the trees has none.
 std::optional<UndeclaredOperator> undeclared_operator(const Grammar& grammar, const std::array<Tree, 2>& trees);
 
-}  // namespace earley::inline ambiguity
+}  // namespace earley::inline analysis

@@ -1,0 +1,113 @@
+#include "engine/ambiguity/flaws/harm.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "engine/ambiguity/flaws/their_conflicts.h"
+#include "engine/ambiguity/idioms.h"
+#include "engine/text/display.h"
+
+namespace earley::inline ambiguity {
+
+namespace {
+
+bool is_operator_flaw(const Flaw& flaw) {
+  return flaw.cause.kind == Cause::Kind::Precedence || flaw.cause.kind == Cause::Kind::Associativity;
+}
+
+/// `fn x -> a + b` is meant to reach as far as it can, but `- a + b` and `not a and b` are not.
+bool is_meant_to_reach_far(const Grammar& grammar, const Flaw& flaw, const TreeNode& outer) {
+  const auto rhs = grammar.rhs(outer.production);
+  const std::string& first = flaw.words[outer.span.begin];
+  const bool starts_with_word =
+      std::isalpha(static_cast<unsigned char>(first.front())) != 0 && first != "not" && first != "NOT";
+  return rhs.front() != rhs.back() && (rhs.size() > 2 || starts_with_word);
+}
+
+/// Why a top-down parser's choice is what anyone would want, or nothing.
+std::string why_natural(const Language& language, const Flaw& flaw) {
+  const Parting parting = find_parting(language.grammar(), flaw.trees);
+  const TreeNode& head = flaw.trees[0].nodes[parting.heads[0]];
+  const std::string tool = language.tool().title();
+  if (flaw.keyword) return tool + " takes it for the keyword";
+  if (head.span.empty()) return "both readings are empty";
+  if (!is_operator_flaw(flaw)) {
+    const bool reads_on = parting.crossing && parting.crossing->side == 0;
+    return reads_on ? tool + " reads on as far as it can" : "";
+  }
+  const bool groups_left = parting.left_grouping == 0;
+  if (flaw.cause.kind == Cause::Kind::Associativity) return groups_left ? tool + " groups to the left" : "";
+  const bool reaches_far = parting.left_grouping == 1 && is_meant_to_reach_far(language.grammar(), flaw, head);
+  return reaches_far ? tool + " lets the last part reach as far as it can" : "";
+}
+
+std::string why_settled(const Language& language, bool is_refused, const Flaw& flaw) {
+  const bool is_top_down = language.syntax().conventions.first_reading_wins;
+  const std::optional<Winner> winner = winner_by_idiom(language, flaw.trees);
+  // Greed says nothing of how operators are meant to group.
+  if (winner && !(is_top_down && is_operator_flaw(flaw)) && flaw.chosen.value_or(winner->side) == winner->side) {
+    return is_refused ? fmt::format("{} refuses the grammar, so it takes neither", language.tool().name())
+                      : winner->told("reading");
+  }
+  return is_top_down && flaw.chosen ? why_natural(language, flaw) : "";
+}
+
+}  // namespace
+
+void judge_harm(const Language& language, const std::string& reservation, bool is_refused, Flaw& flaw) {
+  if (!reservation.empty() || !flaw.witness.text) {
+    flaw.harm = Harm::Doubtful;
+    flaw.settled = reservation.empty() ? "no text was found that lexes to these tokens" : "this " + reservation;
+  } else if (flaw.cause.kind == Cause::Kind::DuplicateAlternatives) {
+    flaw.harm = Harm::NeverWins;
+  } else if (flaw.keyword && flaw.chosen == flaw.keyword->side) {
+    flaw.harm = Harm::SwallowsKeyword;
+  } else {
+    flaw.settled = why_settled(language, is_refused, flaw);
+    flaw.harm = !flaw.settled.empty() ? Harm::Settled : is_operator_flaw(flaw) ? Harm::GroupsByAccident : Harm::Open;
+  }
+}
+
+void raise_harms(const Language& language, std::span<const Diagnostic> of_the_build, Verdicts& verdicts) {
+  const auto raise = [](Flaw& flaw, Harm harm) {
+    if (flaw.harm == Harm::Doubtful || flaw.harm <= harm) return;
+    flaw.harm = harm;
+    flaw.settled.clear();
+  };
+  std::set<Location> dead;
+  for (const Diagnostic& diagnostic : of_the_build) {
+    if (diagnostic.code == "dead-alternative") dead.insert(diagnostic.where);
+  }
+  const FlawsConflicts conflicts = conflicts_by_flaw(language, verdicts);
+  for (size_t index = 0; index < verdicts.flaws.size(); ++index) {
+    Flaw& flaw = verdicts.flaws[index];
+    const auto is_dead = [&](const Competitor& competitor) { return dead.contains(competitor.where); };
+    const auto loses = [](const ExplainedConflict* conflict) { return conflict->lost.has_value(); };
+    if (flaw.cause.kind == Cause::Kind::OverlappingAlternatives && std::ranges::any_of(flaw.cause.competitors, is_dead))
+      raise(flaw, Harm::NeverWins);
+    if (std::ranges::any_of(conflicts.of_flaw[index], loses)) raise(flaw, Harm::LosesSentence);
+  }
+}
+
+void rank_flaws(Verdicts& verdicts) {
+  std::ranges::stable_sort(verdicts.flaws, {}, [](const Flaw& flaw) {
+    // `1 + 2 * 3` says more than `1 + 2 + 3`.
+    return std::tuple(flaw.is_accepted(), flaw.harm, flaw.cause.kind == Cause::Kind::Associativity,
+                      flaw.cause.competitors.front().where, flaw.witness.tokens.size(),
+                      flaw.cause.competitors.back().where);
+  });
+  std::set<SymbolId> served;
+  for (const Flaw& flaw : verdicts.flaws) {
+    if (!served.insert(flaw.rule()).second) continue;
+    verdicts.rules[flaw.rule()] = {.verdict = Verdict::Ambiguous,
+                                   .source = flaw.rule(),
+                                   .witness = flaw.witness,
+                                   .sentence = flaw.sentence,
+                                   .flaw = flaw};
+  }
+}
+
+}  // namespace earley::inline ambiguity
