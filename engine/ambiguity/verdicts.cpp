@@ -311,7 +311,7 @@ class Decider {
       if (*are_expected_) flaw.acceptance = Flaw::Acceptance::Expectation;
     }
     accept_by_rule_tags(language_, verdicts.flaws);
-    rank_flaws(verdicts);
+    rank_flaws(grammar_, verdicts);
     verdicts.diagnostics = warnings_of(language_, verdicts);
     verdicts.steps = clock_.spent() + steps_beside_;
     return verdicts;
@@ -396,7 +396,7 @@ void add_what_the_tool_knows(const Language& language, const DecideOptions& opti
   if (verdicts.warns_of_conflicts || (has_conflicts && options.explains_expected_conflicts))
     add_conflicts(language, options, *tables, verdicts);
   raise_harms(language, build.diagnostics, verdicts);
-  rank_flaws(verdicts);
+  rank_flaws(language.grammar(), verdicts);
   verdicts.diagnostics = warnings_of(language, verdicts);
 }
 

@@ -6,6 +6,7 @@
 
 #include "engine/syntax/import_place.h"
 #include "engine/text/codes.h"
+#include "engine/text/display.h"
 #include "protocol/uri.h"
 #include "server/cli/check_report.h"
 #include "server/render/json.h"
@@ -68,7 +69,7 @@ void SarifLog::add(const CheckReport& report) {
     result["ruleId"] = diagnostic.code;
     result["ruleIndex"] = std::ranges::find(codes_, diagnostic.code) - codes_.begin();
     result["level"] = diagnostic.severity <= Severity::Warning ? name_of(diagnostic.severity) : "note";
-    result["message"] = sarif_message(diagnostic.message);
+    result["message"] = sarif_message(with_short_headline(diagnostic.message));
     result["locations"].push_back(sarif_location(syntax, diagnostic.where));
     for (size_t index = 0; index < diagnostic.related.size(); ++index) {
       nlohmann::json& related =

@@ -58,7 +58,7 @@ lsp::Diagnostic diagnostic_for_client(const Workspace& workspace, const Syntax& 
                             .severity = static_cast<uint32_t>(diagnostic.severity),
                             .code = std::string(diagnostic.code),
                             .source = "earley",
-                            .message = diagnostic.message};
+                            .message = with_short_headline(diagnostic.message)};
   if (std::ranges::count(kUnnecessaryCodes, diagnostic.code) > 0 &&
       workspace.client.lists({"textDocument", "publishDiagnostics", "tagSupport", "valueSet"},
                              lsp::DiagnosticTag::Unnecessary)) {

@@ -73,10 +73,12 @@ std::string_view name_of(Severity severity) {
 std::string diagnostic_text(std::span<const SharedFile> files, const Diagnostic& diagnostic, Colour colour) {
   const Ink ink = kSeverityInks[static_cast<size_t>(diagnostic.severity) - 1];
   const SourceFile& file = *files[diagnostic.where.file];
+  const std::string message = message_text(with_short_headline(diagnostic.message));
+  const size_t headline_end = std::min(message.find('\n'), message.size());
   std::string text =
-      fmt::format("{} {} {} {}\n{}", place_text(file, diagnostic.where.span, colour),
-                  inked(fmt::format("{}:", name_of(diagnostic.severity)), ink, colour),
-                  message_text(diagnostic.message), inked(fmt::format("[{}]", diagnostic.code), Ink::Faint, colour),
+      fmt::format("{} {} {} {}{}\n{}", place_text(file, diagnostic.where.span, colour),
+                  inked(fmt::format("{}:", name_of(diagnostic.severity)), ink, colour), message.substr(0, headline_end),
+                  inked(fmt::format("[{}]", diagnostic.code), Ink::Faint, colour), message.substr(headline_end),
                   source_with_caret(file, diagnostic.where.span, ink, colour));
   for (const RelatedLocation& related : diagnostic.related) {
     const SourceFile& other = *files[related.where.file];

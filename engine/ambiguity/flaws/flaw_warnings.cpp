@@ -88,13 +88,21 @@ class FlawWarner {
   void link_competitors(const Flaw& flaw, Diagnostic& warning) const {
     const Location one = flaw.cause.competitors.front().where;
     const Location other = flaw.cause.competitors.back().where;
-    if (one == other) {
-      warning.related.push_back({one, fmt::format("{} can be read in two ways.", spelled(one))});
-    } else {
-      warning.related.push_back({one, fmt::format("{} competes with {}.", spelled(one), spelled(other))});
-      warning.related.push_back({other, fmt::format("{} competes with {}.", spelled(other), spelled(one))});
-    }
-    const auto crossing = find_parting(grammar_, flaw.trees).crossing;
+    const Parting parting = find_parting(grammar_, flaw.trees);
+    const auto role_of = [&](const Competitor& competitor) {
+      const auto has_it = [&](size_t side) {
+        const auto production_at = [&](NodePair nodes) { return flaw.trees[side].nodes[nodes[side]].production; };
+        return competitor.production == production_at(parting.nodes) ||
+               competitor.production == production_at(parting.heads);
+      };
+      if (one == other) return "can be read in two ways";
+      if (has_it(0) == has_it(1)) return competitor.where == one ? "can take the text" : "can take it too";
+      return has_it(0) ? "makes the first reading" : "makes the second reading";
+    };
+    for (const Competitor& competitor : std::span(flaw.cause.competitors).first(one == other ? 1 : 2))
+      warning.related.push_back(
+          {competitor.where, fmt::format("{} {}.", spelled(competitor.where), role_of(competitor))});
+    const auto& crossing = parting.crossing;
     if (!crossing || flaw.cause.kind == Cause::Kind::DanglingElse) return;
     const Location open = grammar_.production(flaw.trees[crossing->side].nodes[crossing->node].production).where;
     if (open != one && open != other) {

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "engine/ambiguity/flaws/their_conflicts.h"
 #include "engine/ambiguity/idioms.h"
+#include "engine/analysis/causes/name_hints.h"
 #include "engine/text/display.h"
 
 namespace earley::inline ambiguity {
@@ -18,13 +18,10 @@ bool is_operator_flaw(const Flaw& flaw) {
   return flaw.cause.kind == Cause::Kind::Precedence || flaw.cause.kind == Cause::Kind::Associativity;
 }
 
-/// `fn x -> a + b` is meant to reach as far as it can, but `- a + b` and `not a and b` are not.
-bool is_meant_to_reach_far(const Grammar& grammar, const Flaw& flaw, const TreeNode& outer) {
-  const auto rhs = grammar.rhs(outer.production);
-  const std::string& first = flaw.words[outer.span.begin];
-  const bool starts_with_word =
-      std::isalpha(static_cast<unsigned char>(first.front())) != 0 && first != "not" && first != "NOT";
-  return rhs.front() != rhs.back() && (rhs.size() > 2 || starts_with_word);
+/// `x -> a + b` and `throw a + b` are meant to reach as far as they can, but `- a + b` and `not a and b` are not.
+bool is_meant_to_reach_far(const Flaw& flaw, uint32_t outer) {
+  const uint32_t last_part = flaw.trees[0].nodes[flaw.trees[0].children(outer).back()].span.begin;
+  return last_part > 0 && !is_tight_operator(flaw.words[last_part - 1]);
 }
 
 /// Why a top-down parser's choice is what anyone would want, or nothing.
@@ -35,12 +32,14 @@ std::string why_natural(const Language& language, const Flaw& flaw) {
   if (flaw.keyword) return tool + " takes it for the keyword";
   if (head.span.empty()) return "both readings are empty";
   if (!is_operator_flaw(flaw)) {
-    const bool reads_on = parting.crossing && parting.crossing->side == 0;
+    const std::optional<FirstDifference> first = find_first_difference(language.grammar(), flaw.trees);
+    const bool reads_on =
+        parting.crossing ? parting.crossing->side == 0 : first && first->is_open_ended && first->side == 1;
     return reads_on ? tool + " reads on as far as it can" : "";
   }
   const bool groups_left = parting.left_grouping == 0;
   if (flaw.cause.kind == Cause::Kind::Associativity) return groups_left ? tool + " groups to the left" : "";
-  const bool reaches_far = parting.left_grouping == 1 && is_meant_to_reach_far(language.grammar(), flaw, head);
+  const bool reaches_far = parting.left_grouping == 1 && is_meant_to_reach_far(flaw, parting.heads[0]);
   return reaches_far ? tool + " lets the last part reach as far as it can" : "";
 }
 
@@ -92,12 +91,17 @@ void raise_harms(const Language& language, std::span<const Diagnostic> of_the_bu
   }
 }
 
-void rank_flaws(Verdicts& verdicts) {
-  std::ranges::stable_sort(verdicts.flaws, {}, [](const Flaw& flaw) {
-    // `1 + 2 * 3` says more than `1 + 2 + 3`.
-    return std::tuple(flaw.is_accepted(), flaw.harm, flaw.cause.kind == Cause::Kind::Associativity,
-                      flaw.cause.competitors.front().where, flaw.witness.tokens.size(),
-                      flaw.cause.competitors.back().where);
+void rank_flaws(const Grammar& grammar, Verdicts& verdicts) {
+  const auto is_infix = [&](const Competitor& competitor) {
+    const auto rhs = grammar.rhs(competitor.production);
+    return rhs.size() > 2 && rhs.front() == rhs.back();
+  };
+  std::ranges::stable_sort(verdicts.flaws, {}, [&](const Flaw& flaw) {
+    const std::vector<Competitor>& competitors = flaw.cause.competitors;
+    // `1 + 2 * 3` says more than `1 + 2 + 3` or `- 1 + 2`.
+    const bool is_plainest = flaw.cause.kind == Cause::Kind::Precedence && std::ranges::all_of(competitors, is_infix);
+    return std::tuple(flaw.is_accepted(), flaw.harm, !is_plainest, flaw.cause.kind == Cause::Kind::Associativity,
+                      competitors.front().where, flaw.witness.tokens.size(), competitors.back().where);
   });
   std::set<SymbolId> served;
   for (const Flaw& flaw : verdicts.flaws) {

@@ -12,6 +12,6 @@ void judge_harm(const Language& language, const std::string& reservation, bool i
 void raise_harms(const Language& language, std::span<const Diagnostic> of_the_build, Verdicts& verdicts);
 
 /// Puts the worst flaw first, and gives each source its worst.
-void rank_flaws(Verdicts& verdicts);
+void rank_flaws(const Grammar& grammar, Verdicts& verdicts);
 
 }  // namespace earley::inline ambiguity

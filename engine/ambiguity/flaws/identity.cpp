@@ -10,7 +10,15 @@ namespace earley::inline ambiguity {
 namespace {
 
 // They keep hashes of different meanings apart.
-enum HashKind : uint8_t { kCycleHash = 1, kOperatorHash, kCrossingHash, kChoiceHash, kKeywordHash, kEmptyHash };
+enum HashKind : uint8_t {
+  kCycleHash = 1,
+  kOperatorHash,
+  kCrossingHash,
+  kChoiceHash,
+  kPhraseHash,
+  kKeywordHash,
+  kEmptyHash
+};
 
 /// The first two children that divide the text in different ways.
 uint64_t moving_parts(const TreePair& trees, NodePair parted) {
@@ -50,25 +58,42 @@ std::optional<uint64_t> FlawIdentifier::hash_of_cycle(const TreePair& trees) {
   return std::nullopt;
 }
 
+uint64_t FlawIdentifier::hash_of_keywords_place(const TreePair& trees, KeywordAsName keyword) {
+  const auto above = [&](size_t side, bool spans_more) -> const TreeNode& {
+    const std::vector<TreeNode>& nodes = trees[side].nodes;
+    const auto is_keyword = [&](const TreeNode& node) {
+      return node.is_token() && node.span == Span{keyword.token, keyword.token + 1};
+    };
+    uint32_t index = std::ranges::find_if(nodes, is_keyword)->parent;
+    while (spans_more && index != 0 && nodes[index].span.size() == 1) index = nodes[index].parent;
+    return nodes[index];
+  };
+  return stable_hash({kKeywordHash, stable_hash(grammar_.symbol(above(keyword.side, true).symbol).name),
+                      stable_hash(grammar_.symbol(above(1 - keyword.side, false).symbol).name)});
+}
+
 FlawIdentity FlawIdentifier::identify(const TreePair& trees, std::span<const SymbolId> tokens) {
   if (const auto cycle = hash_of_cycle(trees)) return {*cycle, *cycle};
   const Parting parting = find_parting(grammar_, trees);
-  const uint64_t heads = hash_of_pair(trees, parting.heads);
-  if (parting.left_grouping) return {stable_hash({kOperatorHash, heads}), stable_hash({kOperatorHash, heads})};
-
-  const std::optional<KeywordAsName> keyword = keywords_.read_as_name(trees, parting.nodes);
-  const uint64_t word = keyword ? stable_hash(grammar_.symbol(tokens[keyword->token]).name) : 0;
-  if (const auto& crossing = parting.crossing) {
-    const uint64_t core = stable_hash({kCrossingHash, hash_of(trees[crossing->side].nodes[crossing->node]), word});
-    const TreeNode& holder = trees[1 - crossing->side].nodes[crossing->holder];
-    // One token can be many things, and they are all one flaw.
-    const uint64_t start = holder.span.size() > 1 ? hash_of(holder) : 0;
-    return {stable_hash({core, keyword ? 0 : start}), core, keyword};
+  if (const auto keyword = keywords_.read_as_name(trees, parting.nodes)) {
+    const uint64_t id = stable_hash(
+        {hash_of_keywords_place(trees, *keyword), stable_hash(grammar_.symbol(tokens[keyword->token]).name)});
+    return {id, id, keyword};
   }
-  const bool divides = trees[0].nodes[parting.nodes[0]].production == trees[1].nodes[parting.nodes[1]].production;
-  const uint64_t detail = divides ? moving_parts(trees, parting.nodes) : keyword ? 0 : heads;
-  const uint64_t id = stable_hash({kChoiceHash, hash_of_pair(trees, parting.nodes), detail, word});
-  return {id, id, keyword};
+  const TreeNode& parted = trees[0].nodes[parting.nodes[0]];
+  const bool divides = parting.crossing || parted.production == trees[1].nodes[parting.nodes[1]].production;
+  const uint64_t core =
+      parting.crossing
+          ? stable_hash({kCrossingHash, hash_of(trees[parting.crossing->side].nodes[parting.crossing->node])})
+          : stable_hash({kChoiceHash, hash_of_pair(trees, parting.nodes),
+                         divides ? moving_parts(trees, parting.nodes) : hash_of_pair(trees, parting.heads)});
+  const std::optional<FirstDifference> first = find_first_difference(grammar_, trees);
+  if (!first) return {core, core};
+  const uint64_t phrase = hash_of(trees[first->side].nodes[first->phrase]);
+  const uint64_t rival = first->rival == kNone ? 0 : hash_of(trees[1 - first->side].nodes[first->rival]);
+  // `a < b` against `a<b>` is one flaw in a statement, and another in an expression.
+  const uint64_t rule = divides || first->is_open_ended ? 0 : stable_hash(grammar_.symbol(parted.symbol).name);
+  return {stable_hash({kPhraseHash, std::min(phrase, rival), std::max(phrase, rival), rule}), core};
 }
 
 /// The one empty alternative that one tree uses more often than the other, or kNone. It can upset every list around it.
@@ -90,16 +115,16 @@ std::vector<uint64_t> FlawIdentifier::kin_of(const Flaw& flaw) {
   };
   if (const auto undeclared = undeclared_operator(grammar_, flaw.trees))
     return {tagged(kOperatorHash, undeclared->production)};
-  if (flaw.cause.kind == Cause::Kind::Precedence || flaw.cause.kind == Cause::Kind::Associativity) {
-    return {tagged(kOperatorHash, flaw.cause.competitors.front().production),
-            tagged(kOperatorHash, flaw.cause.competitors.back().production)};
-  }
-  const Parting parting = find_parting(grammar_, flaw.trees);
-  const uint64_t place = parting.crossing ? hash_of(flaw.trees[parting.crossing->side].nodes[parting.crossing->node])
-                                          : hash_of_pair(flaw.trees, parting.nodes);
-  if (flaw.keyword) return {stable_hash({kKeywordHash, place})};
+  if (flaw.keyword) return {hash_of_keywords_place(flaw.trees, *flaw.keyword)};
   std::vector<uint64_t> kin;
-  if (parting.crossing) kin.push_back(stable_hash({kCrossingHash, place}));
+  if (flaw.cause.kind == Cause::Kind::Precedence || flaw.cause.kind == Cause::Kind::Associativity) {
+    for (const Competitor& competitor : flaw.cause.competitors)
+      kin.push_back(tagged(kOperatorHash, competitor.production));
+  }
+  if (const auto first = find_first_difference(grammar_, flaw.trees); first && first->is_open_ended)
+    kin.push_back(tagged(kOperatorHash, flaw.trees[first->side].nodes[first->phrase].production));
+  if (const auto crossing = find_parting(grammar_, flaw.trees).crossing)
+    kin.push_back(tagged(kCrossingHash, flaw.trees[crossing->side].nodes[crossing->node].production));
   if (const ProductionId empty = surplus_empty_alternative(flaw.trees); empty != kNone)
     kin.push_back(tagged(kEmptyHash, empty));
   return kin;

@@ -7,20 +7,20 @@ namespace earley::inline ambiguity {
 
 struct FlawIdentity {
   uint64_t id = 0;
-  /// What must stay as it is while a witness is shrunk. All else of the id may only show how large the witness is.
+  /// Of where the trees part at the top. A shorter witness stands for a longer one if it keeps this, or the id.
   uint64_t core = 0;
   std::optional<KeywordAsName> keyword;
 };
 
 /// Tells which flaw two trees show. It goes by the trees alone, so the answer does not depend on what else was found.
 ///
-///     the trees part                    the flaw is
-///     at a cycle                        the alternatives on the cycle
-///     at two operators                  those two, whichever rule the search started from
-///     between neighbours or rounds      the alternative that reads on, and what the next part starts with
-///     at two alternatives               those two, and the alternatives below them that match the text
+///     the trees show                    the flaw is
+///     a cycle                           the alternatives on the cycle
+///     a keyword that one takes as name  the keyword, the alternative that wants it, and the rule that wants a name
+///     different phrases                 the two alternatives that a bottom-up parser would first have to choose from
+///     only different wrappers           the two alternatives, or the two neighbours, at which they part
 ///
-/// A keyword that one tree takes for a name makes a flaw of its own.
+/// So `- n + n * n` shows the same flaw as `- n + n`, and an optional `;` is one flaw in every list of statements.
 class FlawIdentifier {
  public:
   /// Refers to `language`.
@@ -36,6 +36,8 @@ class FlawIdentifier {
   uint64_t hash_of(const TreeNode& node);
   /// In either order.
   uint64_t hash_of_pair(const TreePair& trees, NodePair nodes);
+  /// Of the rule that takes the keyword for a name, and of the alternative that takes it for itself.
+  uint64_t hash_of_keywords_place(const TreePair& trees, KeywordAsName keyword);
   std::optional<uint64_t> hash_of_cycle(const TreePair& trees);
   ProductionId surplus_empty_alternative(const TreePair& trees) const;
 

@@ -56,7 +56,7 @@ void Sightings::shrink(Sighting& sighting, const std::function<bool(uint64_t)>& 
     const auto parse = parser_.parse_if_ambiguous(simpler, budget);
     if (!parse) return false;
     for (Sighting& smaller : at_root(simpler, *parse, budget)) {
-      if (smaller.identity.core != sighting.identity.core) continue;
+      if (smaller.identity.id != sighting.identity.id && smaller.identity.core != sighting.identity.core) continue;
       sighting = std::move(smaller);
       return true;
     }

@@ -44,6 +44,13 @@ bool is_conjunction(std::string_view name) {
   return std::ranges::count(kNames, letters_of(name)) > 0;
 }
 
+bool is_tight_operator(std::string_view word) {
+  constexpr std::array<std::string_view, 7> kWords{"not", "and", "or", "xor", "mod", "div", "typeof"};
+  constexpr std::array<std::string_view, 4> kComparisons{"==", "!=", "<=", ">="};
+  const bool is_sign = word.find_first_not_of("+-*/%^&|<>!~") == std::string_view::npos && word != "->" && word != "<-";
+  return is_sign || std::ranges::count(kComparisons, word) > 0 || std::ranges::count(kWords, letters_of(word)) > 0;
+}
+
 bool is_phrase(std::string_view name) {
   const std::string letters = letters_of(name);
   return (name.size() == 2 && letters.ends_with('p') && letters != "op") || letters == "adjp" || letters == "advp" ||

@@ -7,6 +7,8 @@ namespace earley::inline analysis {
 
 bool is_else(std::string_view name);
 bool is_conjunction(std::string_view name);
+/// An operator of arithmetic or logic, as opposed to `->`, `=` or `return`.
+bool is_tight_operator(std::string_view word);
 /// NP, VP, noun_phrase.
 bool is_phrase(std::string_view name);
 /// ID, NAME, Identifier.

@@ -85,8 +85,7 @@ std::optional<Parting::Crossing> first_crossing(const Grammar& grammar, const Tr
       const auto rival =
           std::ranges::find_if(parts[side], [&](uint32_t other) { return crosses(trees[side].nodes[other].span); });
       if (rival == parts[side].end()) continue;
-      const auto holds = [&](Span span) { return span.begin == begun.begin && span.size() > 1; };
-      first = {side, lowest_with(trees[side], *rival, crosses), lowest_with(trees[1 - side], part, holds), begun.begin};
+      first = {side, lowest_with(trees[side], *rival, crosses), begun.begin};
     }
   }
   return first;
@@ -107,7 +106,51 @@ std::optional<size_t> left_grouping_of(const Grammar& grammar, const TreePair& t
   return std::nullopt;
 }
 
+/// The nodes that join several parts, but for the rounds of repetitions, by where they end and the inner ones first.
+std::vector<uint32_t> phrases_of(const Grammar& grammar, const Tree& tree) {
+  std::vector<bool> joins(tree.nodes.size());
+  for (const TreeNode& node : std::span(tree.nodes).subspan(1)) {
+    if (!node.span.empty() && node.span != tree.nodes[node.parent].span) joins[node.parent] = true;
+  }
+  std::vector<uint32_t> phrases;
+  for (uint32_t index = 0; index < tree.nodes.size(); ++index) {
+    if (joins[index] && grammar.symbol(tree.nodes[index].symbol).kind != Symbol::Kind::Repetition)
+      phrases.push_back(index);
+  }
+  std::ranges::sort(phrases, {}, [&](uint32_t index) {
+    return std::pair(tree.nodes[index].span.end, tree.nodes[index].span.size());
+  });
+  return phrases;
+}
+
 }  // namespace
+
+std::optional<FirstDifference> find_first_difference(const Grammar& grammar, const TreePair& trees) {
+  const std::array phrases{phrases_of(grammar, trees[0]), phrases_of(grammar, trees[1])};
+  const auto step_in = [&](size_t side) {
+    return
+        [&nodes = trees[side].nodes](uint32_t index) { return std::pair(nodes[index].span, nodes[index].production); };
+  };
+  const auto [one, other] = std::ranges::mismatch(phrases[0], phrases[1], {}, step_in(0), step_in(1));
+  const std::array firsts{one == phrases[0].end() ? uint32_t{kNone} : *one,
+                          other == phrases[1].end() ? uint32_t{kNone} : *other};
+  if (firsts[0] == kNone && firsts[1] == kNone) return std::nullopt;
+  const auto end_of = [&](size_t side) {
+    const Span span = firsts[side] == kNone ? Span{0, kNone} : trees[side].nodes[firsts[side]].span;
+    return std::pair(span.end, span.size());
+  };
+  const size_t side = end_of(1) < end_of(0) ? 1 : 0;
+  const TreeNode& phrase = trees[side].nodes[firsts[side]];
+  const Tree& rivals = trees[1 - side];
+  const auto crosses = [&](Span span) { return span.begin < phrase.span.end && phrase.span.end < span.end; };
+  const auto is_longer = [&](const TreeNode& node) {
+    return node.production == phrase.production && node.span.begin == phrase.span.begin &&
+           node.span.end > phrase.span.end;
+  };
+  const bool ends_alike = end_of(0).first == end_of(1).first || !crosses(rivals.nodes[0].span);
+  return FirstDifference{side, firsts[side], ends_alike ? firsts[1 - side] : lowest_with(rivals, 0, crosses),
+                         std::ranges::any_of(rivals.nodes, is_longer)};
+}
 
 Parting find_parting(const Grammar& grammar, const TreePair& trees) {
   const NodePair nodes = highest_difference(grammar, trees);

@@ -22,8 +22,6 @@ struct Parting {
     /// The tree that reads on, and its lowest node that does.
     size_t side = 0;
     uint32_t node = 0;
-    /// In the other tree: the lowest node of several tokens that starts there, or else the whole part that does.
-    uint32_t holder = 0;
     /// The first token after the place.
     uint32_t token = 0;
   };
@@ -38,6 +36,21 @@ struct Parting {
 };
 
 Parting find_parting(const Grammar& grammar, const TreePair& trees);
+
+/// Where the trees first differ for a parser that builds them from the bottom up. That place is the same in
+/// `- n + n` and in `- n + n * n`, although the roots differ.
+struct FirstDifference {
+  /// The phrase of several parts that ends first among those that only one tree has.
+  size_t side = 0;
+  uint32_t phrase = 0;
+  /// In the other tree: the lowest node that crosses the phrase's end; or else its own first such phrase, or kNone.
+  uint32_t rival = kNone;
+  /// The other tree has the same phrase, but longer.
+  bool is_open_ended = false;
+};
+
+/// Nothing where only single tokens, empty parts or rules that wrap the same phrases differ.
+std::optional<FirstDifference> find_first_difference(const Grammar& grammar, const TreePair& trees);
 
 /// A node below the root with its symbol and its span, which shows a cycle; or null.
 const TreeNode* repeated_root(const Tree& tree);
