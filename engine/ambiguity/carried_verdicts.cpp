@@ -44,10 +44,7 @@ class VerdictCarrier {
       if (carry(ambiguity)) carried_.token_ambiguities.push_back(std::move(ambiguity));
     }
     carry_conflicts(newest);
-    for (Flaw flaw : found_.flaws) {
-      if (carry(flaw)) carried_.flaws.push_back(std::move(flaw));
-    }
-    accept_by_rule_tags(edited_, carried_.flaws);
+    carry_flaws();
     carried_.diagnostics = warnings_of(edited_, carried_);
     return std::move(carried_);
   }
@@ -77,6 +74,24 @@ class VerdictCarrier {
     reaches_source_ = symbols_above(grammar, sources, [&](ProductionId production) {
       return std::ranges::all_of(grammar.rhs(production), [&](SymbolId symbol) { return productive[symbol]; });
     });
+  }
+
+  void carry_flaws() {
+    // To parse the tags' texts would be too slow here. A tag that the code action writes has the witness itself.
+    const auto texts_in = [](const Language& language) {
+      std::set<std::string> texts;
+      for (const FlawTag& tag : language.tags().accepted_flaws) texts.insert(tag.sample.text.text());
+      return texts;
+    };
+    const std::set<std::string> texts = texts_in(edited_);
+    const bool keeps_its_tags = std::ranges::includes(texts, texts_in(searched_));
+    for (Flaw flaw : found_.flaws) {
+      if (!carry(flaw)) continue;
+      if (flaw.acceptance == Flaw::Acceptance::FlawTag && !keeps_its_tags) flaw.acceptance = Flaw::Acceptance::None;
+      if (flaw.witness.text && texts.contains(*flaw.witness.text)) flaw.acceptance = Flaw::Acceptance::FlawTag;
+      carried_.flaws.push_back(std::move(flaw));
+    }
+    accept_by_rule_tags(edited_, carried_.flaws);
   }
 
   void carry_other_rule(SymbolId symbol) {

@@ -1,6 +1,7 @@
-// The work goes in rounds of growing size. In each, one thread runs the provers from left to right, and the other runs
-// the random search and the provers from right to left. They share nothing until the round is over, and then their
-// findings are merged in a fixed order. The clock is a count of steps: the longer thread's, and those of the merge.
+// The work goes in rounds of growing size. In each, one thread runs the provers from left to right and the search by
+// detours. The other runs the random search and the provers from right to left. They share nothing until the round is
+// over, and then their findings are merged in a fixed order. The clock is a count of steps: the longer thread's, and
+// those of the merge.
 //
 // What a search finds within its budget depends on all that it did before. So what is known of an earlier version never
 // steers the search that gives the result: it only gives the first findings, while that search is under way.
@@ -14,6 +15,7 @@
 #include <utility>
 
 #include "engine/ambiguity/conclusion.h"
+#include "engine/ambiguity/detour_search.h"
 #include "engine/ambiguity/flaws/acceptance.h"
 #include "engine/ambiguity/flaws/harm.h"
 #include "engine/ambiguity/portfolio.h"
@@ -50,7 +52,7 @@ bool is_all_over_limit(const Grammar& grammar) {
   return true;
 }
 
-bool wants_any(const std::vector<Want>& wants) {
+bool wants_any(const Wants& wants) {
   return std::ranges::any_of(wants, [](Want want) { return want != Want::Nothing; });
 }
 
@@ -150,7 +152,7 @@ class Decider {
     uint64_t steps =
         std::min(kFirstRoundSteps + kFirstRoundStepsPerItem * uint64_t{grammar_.item_count()}, clock_.left() / 16);
     for (bool is_last = false; !is_last && !clock_.exhausted(); steps = std::min(3 * steps, kLargestRoundSteps)) {
-      const std::vector<Want> wanted = wanted_symbols();
+      const Wants wanted = wanted_symbols();
       if (!wants_any(wanted)) return;
       const std::vector<bool> hopeless = hopeless_symbols();
       // The rest is for parsing what the round finds.
@@ -165,11 +167,21 @@ class Decider {
   }
 
   /// Returns whether it found a new source or a new flaw.
-  bool round(const std::vector<Want>& wanted, const std::vector<bool>& hopeless, uint64_t steps) {
+  bool round(const Wants& wanted, const std::vector<bool>& hopeless, uint64_t steps) {
     std::vector<Candidate> candidates;
+    std::vector<Candidate> of_detours;
     Findings reversed;
+    // Once the grammar is known to be ambiguous, the provers have steps to spare.
+    if (!detours_ && search_ && !portfolio_.may_be_proved(hopeless)) {
+      detours_.emplace(search_->parsing(), search_->shortest());
+      clock_.charge(kStepsPerItemToSetUpSearch * uint64_t{grammar_.item_count()});
+    }
     on_two_threads(
-        steps, [&](StepBudget& budget) { portfolio_.forwards(hopeless, budget); },
+        steps,
+        [&](StepBudget& budget) {
+          budget.lend(detours_ ? steps / 2 : steps, [&](StepBudget& share) { portfolio_.forwards(hopeless, share); });
+          if (detours_) of_detours = detours_->advance(wanted, budget);
+        },
         [&](StepBudget& budget) {
           // Precedence has no meaning from right to left.
           const bool goes_backwards =
@@ -180,10 +192,11 @@ class Decider {
         });
     portfolio_.enter(std::move(reversed));
     ++round_count_;
+    std::ranges::move(of_detours, std::back_inserter(candidates));
     return accept(std::move(candidates), portfolio_.take_leads());
   }
 
-  std::vector<Candidate> search(const std::vector<Want>& wanted, StepBudget& budget) {
+  std::vector<Candidate> search(const Wants& wanted, StepBudget& budget) {
     if (!search_) {
       if (!witnesses_.parser().afford_tables(grammar_.start, budget)) return {};
       auto parsing = language_.parsing_grammar(grammar_.start, options_.stop);
@@ -217,11 +230,12 @@ class Decider {
     bool has_found = false;
     clock_.lend(clock_.left() / 4 * 3,
                 [&](StepBudget& share) { has_found = witnesses_.add_sources(candidates, share); });
-    if (has_found) {
+    if (has_found || has_heirs_left_) {
       clock_.lend(clock_.left() / 4, [&](StepBudget& share) { has_heirs_left_ = !witnesses_.add_heirs(share); });
     }
     const size_t known = witnesses_.flaws().size();
-    clock_.lend(clock_.left() / 3, [&](StepBudget& share) { witnesses_.add_more_flaws(share); });
+    // Verdicts come before further flaws.
+    if (!has_heirs_left_) clock_.lend(clock_.left() / 3, [&](StepBudget& share) { witnesses_.add_more_flaws(share); });
     merge_steps_ = clock_.spent() - before;
     return has_found || witnesses_.flaws().size() > known;
   }
@@ -233,8 +247,8 @@ class Decider {
   }
 
   /// By symbol as written.
-  std::vector<Want> wanted_symbols() const {
-    std::vector<Want> wanted(grammar_.symbol_count());
+  Wants wanted_symbols() const {
+    Wants wanted(grammar_.symbol_count());
     for (const SymbolId symbol : ledger_.grammar().nonterminals()) {
       const SymbolId written = ledger_.grammar().symbol(symbol).written;
       const SymbolId rule = witnesses_.rule_around(written);
@@ -307,7 +321,10 @@ class Decider {
     Verdicts verdicts = verdicts_from(grammar_, ledger_, witnesses_, extent());
     verdicts.token_ambiguities = token_ambiguities_;
     if (!verdicts.flaws.empty() && !are_expected_) are_expected_ = conflicts_are_expected(language_, options_.stop);
+    if (!tagged_) tagged_ = flaws_of_tags(language_, options_.stop);
+    verdicts.unused_tags = tagged_->diagnostics;
     for (Flaw& flaw : verdicts.flaws) {
+      if (tagged_->ids.contains(flaw.id)) flaw.acceptance = Flaw::Acceptance::FlawTag;
       if (*are_expected_) flaw.acceptance = Flaw::Acceptance::Expectation;
     }
     accept_by_rule_tags(language_, verdicts.flaws);
@@ -332,10 +349,12 @@ class Decider {
   Portfolio portfolio_;
   Witnesses witnesses_;
   std::optional<RandomSearch> search_;
+  std::optional<DetourSearch> detours_;
   /// Of the ledger's grammar.
   std::optional<FullSentences> lead_sentences_;
   std::vector<TokenAmbiguity> token_ambiguities_;
   std::optional<bool> are_expected_;
+  std::optional<TaggedFlaws> tagged_;
 
   VerdictCache::SearchLog log_;
   /// By symbol of the ledger, in a preview: unchanged since the last search.

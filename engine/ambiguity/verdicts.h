@@ -125,6 +125,8 @@ struct Verdicts {
   std::vector<TokenAmbiguity> token_ambiguities;
   /// Those of the tables of the author's tool. Only the final result has them.
   std::vector<ExplainedConflict> conflicts;
+  /// For each `@ambiguous(only)` that accepts nothing. They are among `diagnostics` too.
+  std::vector<Diagnostic> unused_tags;
   /// As ToolBuild::warns_of_conflicts.
   bool warns_of_conflicts = false;
   /// `ambiguous-rule`, `ambiguous-token` and `conflict`, in the main file, for what no tag or %expect accepts. The

@@ -134,6 +134,7 @@ std::vector<Diagnostic> warnings_of(const Language& language, const Verdicts& ve
   const auto add = [&](std::vector<Diagnostic> more) { std::ranges::move(more, std::back_inserter(all)); };
   if (verdicts.warns_of_conflicts) add(conflict_warnings(language, verdicts.conflicts, conflicts.has_flaw));
   add(token_warnings(language, verdicts.token_ambiguities));
+  add(verdicts.unused_tags);
   std::ranges::stable_sort(all, {}, &Diagnostic::severity);
   return all;
 }

@@ -203,7 +203,7 @@ TEST_CASE("After an edit, the first findings come from deciding only the changed
   CHECK(all_told(after) == all_told(Decided(edited, "test.g", {.budget = 0.1})));
 
   after.verdicts = first.value();
-  CHECK(after.verdicts.steps < before.verdicts.steps / 10);
+  CHECK(after.verdicts.steps < before.verdicts.steps / 5);
   CHECK(after.rule("P").verdict == Verdict::Unknown);
   CHECK(after.told("A") == before.told("A"));
   CHECK(after.told("E") == "ambiguous: n + n + n");

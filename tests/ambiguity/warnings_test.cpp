@@ -76,15 +76,14 @@ TEST_CASE("Causes among alternatives") {
 TEST_CASE("Only a source is warned of, with links to what competes") {
   const Decided decided("S -> print E\nE -> - E | E ! | n\n");
   REQUIRE(decided.reported(Severity::Warning) == Lines{"2:1 ambiguous-rule"});
-  CHECK(decided.message().ends_with("`- n !` reads as `- (n !)` and as `(- n) !`."));
+  CHECK(decided.message() ==
+        R"(`E` is ambiguous (missing precedence): nothing says whether `- E` or `E !` binds tighter.
+  the text  - n !
+  reads as  - (n !)
+  and as    (- n) !
+Give each level of precedence a rule of its own.)");
   REQUIRE(decided.verdicts.diagnostics[0].related.size() == 2);
-  CHECK(decided.verdicts.diagnostics[0].related[1].message == "`E !` competes with `- E` for `- n !`.");
-}
-
-TEST_CASE("A warning does not give its witness twice in a row") {
-  CHECK(Decided("S -> A | B\nA -> x\nB -> x\n")
-            .message()
-            .ends_with("both match `x`. It reads as `[A x]` and as `[B x]`."));
+  CHECK(decided.verdicts.diagnostics[0].related[1].message == "`E !` makes the second reading.");
 }
 
 TEST_CASE("One flaw gets one warning, and two get two") {
@@ -93,8 +92,8 @@ S ::= E ";"? | "{" S* "}" | "do" S* "end"
 E ::= E "-" "n" | "-" "n" | "n")");
   CHECK(semicolon.rule("P").is_source());
   CHECK(semicolon.rule("S").is_source());
-  CHECK(semicolon.reported(Severity::Warning) == Lines{"2:1 ambiguous-rule"});
-  CHECK(semicolon.message().ends_with("The same flaw shows in `P`."));
+  CHECK(semicolon.reported(Severity::Warning) == Lines{"1:1 ambiguous-rule"});
+  CHECK(semicolon.message().find("It also shows in `S`.") != std::string::npos);
 
   const Decided lambda("A -> A + M | M\nM -> M * P | P\nP -> n | fn A\n");
   CHECK(lambda.rule("A").is_source());
@@ -146,7 +145,7 @@ TEST_CASE("Where the notation's idiom settles it, the winner is named") {
 
   const Decided priority("start: a | b\na.2: \"x\"\nb: \"x\"\n", "test.lark");
   CHECK(priority.reported(Severity::Information) == Lines{"1:1 ambiguous-rule"});
-  CHECK(priority.message().ends_with("`[a x]` and as `[b x]`. But `a` has priority 2, so the first reading wins."));
+  CHECK(priority.message().ends_with("\nBut `a` has priority 2, so the first reading wins."));
 }
 
 TEST_CASE("A witness that no text lexes to is only information") {

@@ -14,8 +14,21 @@ TEST_CASE("printable text has no control character and no stray byte") {
 
 TEST_CASE("an excerpt keeps both ends and cuts no character") {
   CHECK(excerpt("ééééée", 6) == "ééééée");
-  CHECK(excerpt("abcdéééz", 6) == "abc…éz");
+  CHECK(excerpt("a.b.c.d.é.é", 6) == "a.b….é");
   CHECK(excerpt(std::string(10'000, '\x80'), 6).size() < 60);
+}
+
+TEST_CASE("an excerpt cuts no name") {
+  CHECK(excerpt("interfaceMemberDeclaration", 12) == "interfaceMemberDeclaration");
+  CHECK(excerpt("first secondName third fourthName last", 18) == "first … last");
+  CHECK(excerpt(std::string(200, 'a'), 6) == "aaa…aa");
+}
+
+TEST_CASE("a long headline is broken where a reader would pause") {
+  const std::string filler(60, 'x');
+  CHECK(with_short_headline("Short. " + filler) == "Short. " + filler);
+  CHECK(with_short_headline(filler + ". Then, " + filler) == filler + ".\nThen, " + filler);
+  CHECK(with_short_headline(filler + ": `a. b` " + filler) == filler + ":\n`a. b` " + filler);
 }
 
 TEST_CASE("wide and combining characters take their own widths") { CHECK(display_width("a語e\u0301") == 4); }

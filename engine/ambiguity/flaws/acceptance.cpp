@@ -3,9 +3,64 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/ambiguity/flaws/sightings.h"
+#include "engine/analysis/samples.h"
 #include "engine/grammar/lr/actions.h"
 
 namespace earley::inline ambiguity {
+
+namespace {
+
+constexpr uint64_t kStepsPerTag = 20'000'000;
+
+/// The tag's text as a sentence of its rule, or else of the start symbol.
+std::optional<Candidate> sentence_of_tag(TextParser& parser, const Language& language, const Sample& sample,
+                                         const std::stop_token& stop) {
+  for (const SymbolId rule : {rule_of_sample(language, sample), language.grammar().start}) {
+    // A comment cannot end its last line.
+    for (const std::string& text : {sample.text.text(), sample.text.text() + '\n'}) {
+      if (rule == kNone) continue;
+      const Parse parse = parser.parse(text, {rule, sample.lexer, {.step_limit = kStepsPerTag, .stop = stop}});
+      if (!parse.accepted()) continue;
+      Candidate sentence{rule};
+      for (const Token& token : Trees(parse.forest).at(0).tokens()) sentence.tokens.push_back(token.terminal);
+      return sentence;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+TaggedFlaws flaws_of_tags(const Language& language, const std::stop_token& stop) {
+  if (language.tags().accepted_flaws.empty()) return {};
+  TaggedFlaws tagged;
+  WitnessParser parser(language);
+  Sightings sightings(parser);
+  for (const FlawTag& tag : language.tags().accepted_flaws) {
+    StepBudget budget(kStepsPerTag, stop);
+    const std::optional<Candidate> sentence = sentence_of_tag(parser.text_parser(), language, tag.sample, stop);
+    // The author asked for these tables, so they are not the search's to afford.
+    StepBudget unlimited(UINT64_MAX);
+    if (sentence) parser.afford_tables(sentence->symbol, unlimited);
+    std::vector<Sighting> shown = sentence ? sightings.in(*sentence, budget) : std::vector<Sighting>();
+    for (Sighting& sighting : shown) {
+      tagged.ids.insert(sighting.identity.id);
+      sightings.shrink(
+          sighting, [](uint64_t) { return false; }, budget);
+      tagged.ids.insert(sighting.identity.id);
+    }
+    if (!shown.empty() || budget.exhausted() || language.has_errors()) continue;
+    tagged.diagnostics.push_back(
+        {{kMainFile, tag.tag.whole},
+         Severity::Information,
+         "no-effect",
+         sentence
+             ? "This text shows no flaw, so the tag accepts none. If the flaw is mended, remove the tag."
+             : "The grammar does not have this text, so the tag accepts no flaw. Give it a text with two parses."});
+  }
+  return tagged;
+}
 
 bool conflicts_are_expected(const Language& language, const std::stop_token& stop) {
   const Syntax& syntax = language.syntax();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "engine/ambiguity/verdicts.h"
 
 namespace earley::inline ambiguity {
@@ -9,6 +11,14 @@ bool conflicts_are_expected(const Language& language, const std::stop_token& sto
 
 /// Whether a bare `@ambiguous` stands on the symbol's rule.
 bool is_intended(const Language& language, SymbolId symbol);
+
+/// What the `@ambiguous(only)` tags of a grammar accept.
+struct TaggedFlaws {
+  std::set<uint64_t> ids;
+  /// For each tag whose text shows no flaw.
+  std::vector<Diagnostic> diagnostics;
+};
+TaggedFlaws flaws_of_tags(const Language& language, const std::stop_token& stop);
 
 /// Accepts the flaws that show in a rule with a bare `@ambiguous`.
 void accept_by_rule_tags(const Language& language, std::span<Flaw> flaws);

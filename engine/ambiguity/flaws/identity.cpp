@@ -92,7 +92,8 @@ FlawIdentity FlawIdentifier::identify(const TreePair& trees, std::span<const Sym
   const uint64_t phrase = hash_of(trees[first->side].nodes[first->phrase]);
   const uint64_t rival = first->rival == kNone ? 0 : hash_of(trees[1 - first->side].nodes[first->rival]);
   // `a < b` against `a<b>` is one flaw in a statement, and another in an expression.
-  const uint64_t rule = divides || first->is_open_ended ? 0 : stable_hash(grammar_.symbol(parted.symbol).name);
+  const bool is_in_any_list = grammar_.symbol(parted.symbol).kind == Symbol::Kind::Repetition;
+  const uint64_t rule = is_in_any_list || first->is_open_ended ? 0 : stable_hash(grammar_.symbol(parted.symbol).name);
   return {stable_hash({kPhraseHash, std::min(phrase, rival), std::max(phrase, rival), rule}), core};
 }
 
