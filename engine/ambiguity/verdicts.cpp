@@ -228,10 +228,10 @@ class Decider {
   bool merge(const std::vector<Candidate>& candidates) {
     const uint64_t before = clock_.spent();
     bool has_found = false;
-    clock_.lend(clock_.left() / 4 * 3,
+    clock_.lend(clock_.left() / 3 * 2,
                 [&](StepBudget& share) { has_found = witnesses_.add_sources(candidates, share); });
     if (has_found || has_heirs_left_) {
-      clock_.lend(clock_.left() / 4, [&](StepBudget& share) { has_heirs_left_ = !witnesses_.add_heirs(share); });
+      clock_.lend(clock_.left() / 2, [&](StepBudget& share) { has_heirs_left_ = !witnesses_.add_heirs(share); });
     }
     const size_t known = witnesses_.flaws().size();
     // Verdicts come before further flaws.

@@ -11,53 +11,35 @@ namespace {
 constexpr uint64_t kMostStepsPerChoice = 2'000'000;
 constexpr uint64_t kStepsPerChoiceNode = 3 * kStepsPerForestNode;
 
-/// Whether the subtree of `whole` at `top` is `part`, wherever in its text it stands.
-bool is_at(const Tree& whole, uint32_t top, const Tree& part) {
-  const auto subtree = std::span(whole.nodes).subspan(top, whole.nodes[top].end - top);
-  return std::ranges::equal(subtree, part.nodes, [](const TreeNode& one, const TreeNode& other) {
-    return one.symbol == other.symbol && one.production == other.production;
-  });
-}
+/// A node of a rule, by what it is and what it covers.
+using DerivationStep = std::pair<Span, ProductionId>;
 
-/// The same for the steps that make `part` one side of a flaw: those down to its head, and how they divide the text.
-/// All else may hold other flaws.
-bool takes_side(const Tree& whole, uint32_t top, const Tree& part, std::span<const uint32_t> steps) {
-  if (whole.nodes[top].symbol != part.nodes[0].symbol || whole.nodes[top].span.size() != part.nodes[0].span.size())
-    return false;
-  const uint32_t offset = whole.nodes[top].span.begin;
-  const auto subtree = std::span(whole.nodes).subspan(top, whole.nodes[top].end - top);
-  return std::ranges::all_of(steps, [&](uint32_t step) {
-    const TreeNode& wanted = part.nodes[step];
-    return std::ranges::any_of(subtree, [&](const TreeNode& node) {
-      return node.symbol == wanted.symbol && node.production == wanted.production &&
-             node.span == Span{wanted.span.begin + offset, wanted.span.end + offset};
-    });
-  });
-}
-
-/// The nodes of `tree` that `other` lacks.
-std::vector<uint32_t> own_steps(const Tree& tree, const Tree& other) {
-  std::vector<uint32_t> steps;
-  for (uint32_t index = 0; index < tree.nodes.size(); ++index) {
-    const TreeNode& node = tree.nodes[index];
-    const auto is_same = [&](const TreeNode& each) {
-      return each.production == node.production && each.span == node.span;
-    };
-    if (!node.is_token() && std::ranges::none_of(other.nodes, is_same)) steps.push_back(index);
+/// Sorted.
+std::vector<DerivationStep> steps_in(const Tree& tree) {
+  std::vector<DerivationStep> steps;
+  for (const TreeNode& node : tree.nodes) {
+    if (!node.is_token()) steps.emplace_back(node.span, node.production);
   }
+  std::ranges::sort(steps);
   return steps;
 }
 
+/// The side whose own steps `built` has, somewhere in its text. What the two sides share may hold other flaws, so it is
+/// not compared.
 std::optional<size_t> side_in(const Tree& built, const TreePair& trees) {
-  const std::array steps{own_steps(trees[0], trees[1]), own_steps(trees[1], trees[0])};
-  for (uint32_t top = 0; top < built.nodes.size(); ++top) {
-    if (built.nodes[top].symbol != trees[0].nodes[0].symbol) continue;
-    for (size_t side = 0; side < 2; ++side) {
-      if (is_at(built, top, trees[side]) || (!steps[side].empty() && takes_side(built, top, trees[side], steps[side]) &&
-                                             !takes_side(built, top, trees[1 - side], steps[1 - side]))) {
-        return side;
-      }
-    }
+  const std::array all{steps_in(trees[0]), steps_in(trees[1])};
+  std::array<std::vector<DerivationStep>, 2> own;
+  for (size_t side = 0; side < 2; ++side)
+    std::ranges::set_difference(all[side], all[1 - side], std::back_inserter(own[side]));
+  const std::vector<DerivationStep> taken = steps_in(built);
+  for (const TreeNode& top : built.nodes) {
+    if (top.symbol != trees[0].nodes[0].symbol || top.span.size() != trees[0].nodes[0].span.size()) continue;
+    const auto is_taken = [&](const DerivationStep& step) {
+      const Span moved{step.first.begin + top.span.begin, step.first.end + top.span.begin};
+      return std::ranges::binary_search(taken, DerivationStep{moved, step.second});
+    };
+    const std::array has{std::ranges::all_of(own[0], is_taken), std::ranges::all_of(own[1], is_taken)};
+    if (has[0] != has[1]) return has[0] ? 0 : 1;
   }
   return std::nullopt;
 }
@@ -69,11 +51,9 @@ std::optional<size_t> side_taken(WitnessParser& parser, const Witness& witness, 
   if (!parse || !budget.spend(kStepsPerChoiceNode * parse->forest.packings.size())) return std::nullopt;
   std::optional<ToolReading> reading;
   budget.lend(kMostStepsPerChoice, [&](StepBudget& share) {
-    reading = language.tool().reading_within(parse->forest, language.lexer_kind(), share);
+    reading = language.tool().reading(parse->forest, language.lexer_kind(), share);
   });
-  if (!reading) return std::nullopt;
-  const uint64_t size = trees[0].nodes.size();
-  return budget.afford(size * (size + reading->tree.nodes.size()) / 4) ? side_in(reading->tree, trees) : std::nullopt;
+  return reading ? side_in(reading->tree, trees) : std::nullopt;
 }
 
 }  // namespace
