@@ -21,6 +21,8 @@ add_layer(treebank ON analysis)
 add_layer(workbench ON generate treebank)
 add_layer(edit ON ambiguity workbench NAMESPACE editing)
 
+target_include_directories(earley_treebank SYSTEM PRIVATE ${EIGEN_INCLUDE_DIR})
+
 add_library(earley_engine INTERFACE)
 target_link_libraries(earley_engine INTERFACE earley_edit)
 

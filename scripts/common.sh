@@ -6,10 +6,10 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 
 build_packages=(
   g++ cmake ninja-build
-  libasio-dev libboost-dev libcli11-dev libpcre2-dev libspdlog-dev libutfcpp-dev nlohmann-json3-dev
+  libasio-dev libboost-dev libcli11-dev libeigen3-dev libpcre2-dev libspdlog-dev libutfcpp-dev nlohmann-json3-dev
   doctest-dev
 )
-build_needs="a C++20 compiler, CMake 3.25, Ninja, standalone asio, the Boost headers, CLI11, PCRE2, spdlog, fmt,
+build_needs="a C++20 compiler, CMake 3.25, Ninja, standalone asio, the Boost headers, CLI11, Eigen, PCRE2, spdlog, fmt,
 utfcpp, nlohmann/json and doctest"
 
 as_root() {

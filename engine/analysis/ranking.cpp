@@ -23,8 +23,8 @@ double add_logarithms(double one, double other) {
 
 class TreeRanker {
  public:
-  TreeRanker(const Forest& forest, std::span<const double> log_weights)
-      : forest_(forest), log_weights_(log_weights), layers_(forest), best_(layers_.node_count()) {}
+  TreeRanker(const Forest& forest, const std::function<double(NodeId)>& weight_of)
+      : forest_(forest), weight_of_(weight_of), layers_(forest), best_(layers_.node_count()) {}
 
   Ranking rank(size_t count) && {
     for (const uint32_t layer : layers_.layers()) {
@@ -63,11 +63,6 @@ class TreeRanker {
     bool is_exhausted = false;
   };
 
-  double weight_of(NodeId packing) const {
-    const ProductionId production = finished_production(forest_, packing);
-    return production == kNone ? 0 : log_weights_[production];
-  }
-
   const Candidate& at(NodeId node, uint32_t rank) const {
     return rank == 0 ? best_[layers_.index_of(node)] : frontiers_.at(node).found[rank];
   }
@@ -75,7 +70,7 @@ class TreeRanker {
   Candidate candidate(NodeId packing, uint32_t left = 0, uint32_t right = 0) const {
     const auto score = [&](Child child, uint32_t rank) { return child.is_node() ? at(child.node(), rank).score : 0; };
     const Packing& parts = forest_.packings[packing];
-    return {weight_of(packing) + score(parts.left, left) + score(parts.right, right), packing, left, right};
+    return {weight_of_(packing) + score(parts.left, left) + score(parts.right, right), packing, left, right};
   }
 
   /// Returns whether the node's best tree changed.
@@ -118,7 +113,7 @@ class TreeRanker {
       double& total = totals[layers_.index_of(node)];
       for_each_packing(forest_, node, [&](NodeId packing) {
         const Packing& parts = forest_.packings[packing];
-        total = add_logarithms(total, weight_of(packing) + total_of(parts.left) + total_of(parts.right));
+        total = add_logarithms(total, weight_of_(packing) + total_of(parts.left) + total_of(parts.right));
       });
     }
     return totals[layers_.index_of(forest_.root)];
@@ -179,7 +174,7 @@ class TreeRanker {
   }
 
   const Forest& forest_;
-  std::span<const double> log_weights_;
+  const std::function<double(NodeId)>& weight_of_;
   ForestLayers layers_;
   StepBudget budget_{kMaxRankingSteps};
   std::vector<Candidate> best_;
@@ -193,7 +188,15 @@ std::string ranking_limit() {
 }
 
 Ranking rank_trees(const Forest& forest, std::span<const double> log_weights, size_t count) {
-  return TreeRanker(forest, log_weights).rank(count);
+  const auto weight_of = [&](NodeId packing) {
+    const ProductionId production = finished_production(forest, packing);
+    return production == kNone ? 0 : log_weights[production];
+  };
+  return rank_trees(forest, weight_of, count);
+}
+
+Ranking rank_trees(const Forest& forest, const std::function<double(NodeId packing)>& score_of, size_t count) {
+  return TreeRanker(forest, score_of).rank(count);
 }
 
 }  // namespace earley::inline analysis

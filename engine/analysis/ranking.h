@@ -3,6 +3,7 @@
 // underflow. Trees that go round a cycle take their place among the others.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "engine/earley/tree.h"
@@ -32,5 +33,7 @@ std::string ranking_limit();
 
 /// The forest has a root. `log_weights` are by production of the grammar as written.
 Ranking rank_trees(const Forest& forest, std::span<const double> log_weights, size_t count);
+/// The same for any score that is a sum over a tree's packings. It stands in for the logarithm of a probability.
+Ranking rank_trees(const Forest& forest, const std::function<double(NodeId packing)>& score_of, size_t count);
 
 }  // namespace earley::inline analysis

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/syntax/tag_scanner.h"
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
 
@@ -53,6 +54,10 @@ ArgumentForm form_of_argument(const Syntax& syntax, const Tag& tag) {
   if (tag.kind == Tag::Kind::Parser)
     return parser_named(tag.argument.in(text)) ? ArgumentForm::Fits : ArgumentForm::Close;
   if (tag.kind < Tag::Kind::Scanner) return ArgumentForm::Fits;
+  if (tag.kind == Tag::Kind::Treebank) {
+    const bool has_mark = has_option(tag, "parent", text) || has_option(tag, "part", text);
+    return has_mark && tag.argument.empty() ? ArgumentForm::Fits : ArgumentForm::Prose;
+  }
   const std::vector<Span> words = words_of_argument(text, tag.argument);
   if (words.empty() || !tag.options.empty()) return ArgumentForm::Prose;
   const auto is_token = [&](Span word) { return looks_like_token(syntax, word.in(text)); };

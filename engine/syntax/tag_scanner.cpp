@@ -13,9 +13,9 @@ namespace earley::inline syntax {
 namespace {
 
 /// In the order of Tag::Kind.
-constexpr auto kTagKeywords =
-    std::to_array<std::string_view>({"@sample", "@reject", "@tree", "@ambiguous", "@head", "@start", "@lexer",
-                                     "@parser", "@notation", "@scanner", "@token", "@skip", "@indent", "@model"});
+constexpr auto kTagKeywords = std::to_array<std::string_view>({"@sample", "@reject", "@tree", "@ambiguous", "@head",
+                                                               "@start", "@lexer", "@parser", "@notation", "@scanner",
+                                                               "@token", "@skip", "@indent", "@model", "@treebank"});
 constexpr uint32_t kTagTabWidth = 8;
 
 /// The tag that a word is, or would be in lower case and with no colon after it.

@@ -62,6 +62,7 @@ class TagReader {
         return has_option(tag, "only", text_) ? read_flaw(scanned) : read_rule_tag(scanned, tags_.ambiguous);
       case Tag::Kind::Scanner: return read_path(tag, tags_.scanner);
       case Tag::Kind::Model: return read_path(tag, tags_.model);
+      case Tag::Kind::Treebank: return;
       case Tag::Kind::Token:
       case Tag::Kind::Skip: return read_token(tag);
       case Tag::Kind::Indent: return read_indent(tag);

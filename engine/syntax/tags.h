@@ -30,7 +30,8 @@ struct Tag {
     Token,
     Skip,
     Indent,
-    Model
+    Model,
+    Treebank
   };
 
   Kind kind = Kind::Sample;

@@ -14,10 +14,6 @@ struct TaggedWord {
   std::string_view tag;
 };
 
-bool is_part_of_speech(const BracketTree& tree, uint32_t index) {
-  return tree.nodes[index].end == index + 2 && tree.nodes[index + 1].is_word;
-}
-
 /// What evalb keeps of a tree.
 struct ScoredParts {
   std::vector<TaggedWord> words;

@@ -2,7 +2,9 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "engine/base/name_table.h"
 #include "engine/base/sequence_set.h"
+#include "engine/treebank/refinement.h"
 #include "engine/treebank/treebank.h"
 
 namespace earley::inline treebank {
@@ -10,17 +12,21 @@ namespace {
 
 class RuleCounter {
  public:
-  explicit RuleCounter(std::span<const TreebankTree> trees) {
+  /// With a `mark`, labels come in order of their names, which keeps a phrase's copies and parts together.
+  RuleCounter(std::span<const TreebankTree> trees, std::span<const WordClass> classes, const std::string& mark) {
     std::set<std::string_view> roots;
     for (const TreebankTree& entry : trees) {
       if (!entry.tree.nodes.empty()) roots.insert(entry.tree.nodes.front().text);
     }
-    for (const bool words : {true, false}) {
-      for (const TreebankTree& entry : trees) {
-        for (const BracketNode& node : entry.tree.nodes) {
-          if (node.is_word == words && !node.text.empty()) declare(node);
-        }
-      }
+    for (const std::string_view word : texts_of(trees, true)) words_[word] = add_terminal(word);
+    std::vector<SymbolId> regexes;
+    for (const WordClass& word_class : classes) regexes.push_back(add_terminal(word_class.regex));
+    std::vector<std::string_view> labels = texts_of(trees, false);
+    if (!mark.empty()) std::ranges::sort(labels);
+    for (const std::string_view label : labels) labels_[label] = builder_.add_symbol({std::string(label)});
+    for (size_t index = 0; index < classes.size(); ++index) {
+      const SymbolId rule = classes_[classes[index].name] = builder_.add_symbol({mark + classes[index].name});
+      tally_of({rule, regexes[index]}).credit = 1;
     }
     const bool has_one_root = roots.size() == 1 && !roots.contains("");
     start_ = has_one_root ? labels_[*roots.begin()] : add_top();
@@ -30,26 +36,31 @@ class RuleCounter {
     for (uint32_t index = 0; index < tree.nodes.size(); ++index) {
       if (tree.nodes[index].is_word) continue;
       std::vector<SymbolId> rule{symbol_of(tree.nodes[index])};
-      if (index == 0 && rule.front() != start_) count(std::vector{start_, rule.front()});
+      if (index == 0 && rule.front() != start_) ++tally_of({start_, rule.front()}).count;
       for (uint32_t child = index + 1; child < tree.nodes[index].end; child = tree.nodes[child].end) {
         rule.push_back(symbol_of(tree.nodes[child]));
       }
-      count(rule);
+      ++tally_of(rule).count;
     }
+  }
+
+  void add(const Credit& credit) {
+    tally_of({labels_.at(credit.tag), (credit.is_class ? classes_ : words_).at(credit.what)}).credit += credit.count;
   }
 
   InducedGrammar build() && {
     std::vector<uint32_t> order(rules_.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](uint32_t id) { return std::pair(rules_[id].front(), ~counts_[id]); });
-    std::unordered_map<SymbolId, size_t> totals;
-    for (const uint32_t id : order) totals[rules_[id].front()] += counts_[id];
-    InducedGrammar induced;
+    std::ranges::stable_sort(order, {},
+                             [&](uint32_t id) { return std::pair(rules_[id].front(), -tallies_[id].mass()); });
+    std::unordered_map<SymbolId, double> totals;
+    for (const uint32_t id : order) totals[rules_[id].front()] += tallies_[id].mass();
+    InducedGrammar induced{.class_count = static_cast<uint32_t>(classes_.size())};
     for (const uint32_t id : order) {
       const SymbolId lhs = rules_[id].front();
       builder_.add_production({.lhs = lhs}, std::vector<SymbolId>(rules_[id].begin() + 1, rules_[id].end()));
-      induced.counts.push_back(counts_[id]);
-      induced.weights.push_back(static_cast<double>(counts_[id]) / static_cast<double>(totals[lhs]));
+      induced.counts.push_back(tallies_[id].count);
+      induced.weights.push_back(tallies_[id].mass() / totals[lhs]);
     }
     induced.grammar = std::move(builder_).build();
     induced.grammar.start = start_;
@@ -58,10 +69,27 @@ class RuleCounter {
   }
 
  private:
-  void declare(const BracketNode& node) {
-    const auto [entry, is_new] = (node.is_word ? words_ : labels_).try_emplace(node.text);
-    if (!is_new) return;
-    entry->second = builder_.add_symbol({node.text, node.is_word ? Symbol::Kind::Terminal : Symbol::Kind::Rule});
+  struct Tally {
+    size_t count = 0;
+    double credit = 0;
+
+    double mass() const { return static_cast<double>(count) + credit; }
+  };
+
+  /// The words or the labels, each once, in the order met.
+  static std::vector<std::string_view> texts_of(std::span<const TreebankTree> trees, bool words) {
+    NameTable seen;
+    std::vector<std::string_view> texts;
+    for (const TreebankTree& entry : trees) {
+      for (const BracketNode& node : entry.tree.nodes) {
+        if (node.is_word == words && !node.text.empty() && seen.add(node.text).is_new) texts.emplace_back(node.text);
+      }
+    }
+    return texts;
+  }
+
+  SymbolId add_terminal(std::string_view name) {
+    return builder_.add_symbol({std::string(name), Symbol::Kind::Terminal});
   }
 
   SymbolId add_top() {
@@ -72,27 +100,41 @@ class RuleCounter {
 
   SymbolId symbol_of(const BracketNode& node) const { return (node.is_word ? words_ : labels_).at(node.text); }
 
-  void count(const std::vector<SymbolId>& rule) {
+  Tally& tally_of(const std::vector<SymbolId>& rule) {
     const SequenceSet::Added added = rules_.add(rule);
-    if (added.is_new) counts_.push_back(0);
-    ++counts_[added.id];
+    if (added.is_new) tallies_.emplace_back();
+    return tallies_[added.id];
   }
 
   GrammarBuilder builder_;
   std::unordered_map<std::string_view, SymbolId> words_;
   std::unordered_map<std::string_view, SymbolId> labels_;
+  std::unordered_map<std::string_view, SymbolId> classes_;
   SymbolId start_ = kNone;
   /// Each is a left side followed by its right side.
   SequenceSet rules_;
-  std::vector<size_t> counts_;
+  std::vector<Tally> tallies_;
 };
+
+InducedGrammar counted_grammar(std::span<const TreebankTree> trees, const Smoothing& smoothing,
+                               const std::string& mark) {
+  RuleCounter counter(trees, smoothing.classes, mark);
+  for (const TreebankTree& entry : trees) counter.count(entry.tree);
+  for (const Credit& credit : smoothing.credits) counter.add(credit);
+  InducedGrammar induced = std::move(counter).build();
+  induced.tags = {smoothing.classes.empty() ? "@lexer words" : "@lexer lexicon"};
+  return induced;
+}
 
 }  // namespace
 
-InducedGrammar induce_grammar(std::span<const TreebankTree> trees) {
-  RuleCounter counter(trees);
-  for (const TreebankTree& entry : trees) counter.count(entry.tree);
-  return std::move(counter).build();
+InducedGrammar induce_grammar(std::span<const TreebankTree> trees, const InduceOptions& options) {
+  if (!options.unknown_words && !options.parents && !options.markov) return counted_grammar(trees, {}, "");
+  const NameMarks marks = NameMarks::unused_in(trees);
+  const std::vector<TreebankTree> refined = refined_trees(trees, options, marks);
+  InducedGrammar induced = counted_grammar(refined, smoothing_of(refined, options, marks), marks.part);
+  induced.tags.push_back(marks.tag());
+  return induced;
 }
 
 }  // namespace earley::inline treebank

@@ -12,26 +12,18 @@ namespace {
 
 class SpanScoreSearch {
  public:
-  SpanScoreSearch(const Forest& forest, const SpanScores& scores)
+  SpanScoreSearch(const Forest& forest, const SpanScorer& scorer)
       : forest_(forest),
-        scores_(scores),
+        scorer_(scorer),
+        packings_(forest),
         layers_(forest),
-        spans_(layers_.node_count()),
-        best_(layers_.node_count(), kNone) {
-    // Where a lexer cuts in several ways, tokens are counted along the first tree.
-    for (const TreeNode& node : Trees(forest).at(0).nodes) {
-      if (!node.is_token() || node.symbol == kEndOfInput) continue;
-      const auto index = static_cast<uint32_t>(token_beginning_at_.size());
-      token_beginning_at_[node.span.begin] = index;
-      token_ending_at_[node.span.end] = index;
-    }
-  }
+        spans_(forest),
+        best_(layers_.node_count(), kNone) {}
 
   std::optional<ScoredTree> run() && {
     for (const uint32_t layer : layers_.layers()) {
-      const Span span = span_of(layer);
-      for (const NodeId node : layers_.members(layer)) spans_[layers_.index_of(node)] = span;
-      if (!span.empty() && !settle(layer, span)) return std::nullopt;
+      const bool is_empty = !spans_.of(Child::of_node(layers_.members(layer).front()));
+      if (!is_empty && !settle(layer)) return std::nullopt;
     }
     const uint32_t root = best_of(Child::of_node(forest_.root));
     Tree tree = build_tree(forest_, forest_.root, root, [&](NodeId node, uint64_t choice) {
@@ -58,35 +50,9 @@ class SpanScoreSearch {
 
   uint32_t best_of(Child child) const { return child.is_node() ? best_[layers_.index_of(child.node())] : kNone; }
 
-  Span span_of(Child child) const {
-    if (child.is_node()) return spans_[layers_.index_of(child.node())];
-    return child.is_token() && forest_.tokens[child.token()].terminal != kEndOfInput
-               ? forest_.tokens[child.token()].span
-               : Span{};
-  }
-
   bool leaves(NodeId packing, uint32_t layer) const {
     return !layers_.is_in(forest_.packings[packing].left, layer) &&
            !layers_.is_in(forest_.packings[packing].right, layer);
-  }
-
-  /// First packings always end, so one of the layer's leaves it.
-  Span span_of(uint32_t layer) const {
-    const NodeId packing =
-        *std::ranges::find_if(layers_.members(layer), [&](NodeId node) { return leaves(node, layer); });
-    const Span left = span_of(forest_.packings[packing].left);
-    const Span right = span_of(forest_.packings[packing].right);
-    return left.empty() ? right : right.empty() ? left : Span{left.begin, right.end};
-  }
-
-  double score_of(NodeId packing, Span span) const {
-    if (finished_production(forest_, packing) == kNone) return 0;
-    const auto first = token_beginning_at_.find(span.begin);
-    const auto last = token_ending_at_.find(span.end);
-    if (first == token_beginning_at_.end() || last == token_ending_at_.end()) return 0;
-    const SymbolId label = forest_.grammar->symbol(forest_.symbol(packing)).written;
-    const auto found = scores_.scores.find({first->second, last->second + 1, label});
-    return found == scores_.scores.end() ? 0 : found->second;
   }
 
   Choice choice_of(NodeId packing, double score, uint32_t left, uint32_t right) const {
@@ -99,14 +65,14 @@ class SpanScoreSearch {
 
   /// Starts from the packings that leave the layer, and climbs the others until nothing improves. Over a text that is
   /// not empty, a packing has at most one child in its own layer.
-  bool settle(uint32_t layer, Span span) {
+  bool settle(uint32_t layer) {
     states_.clear();
     bits_.clear();
     std::multimap<NodeId, std::pair<NodeId, NodeId>> climbs;
     for (const NodeId node : layers_.members(layer)) {
       for_each_packing(forest_, node, [&](NodeId packing) {
         const Packing& parts = forest_.packings[packing];
-        if (leaves(packing, layer)) return offer(node, packing, span, 0, best_of(parts.left), best_of(parts.right));
+        if (leaves(packing, layer)) return offer(node, packing, 0, best_of(parts.left), best_of(parts.right));
         climbs.emplace((layers_.is_in(parts.left, layer) ? parts.left : parts.right).node(), std::pair(node, packing));
       });
     }
@@ -118,14 +84,14 @@ class SpanScoreSearch {
         const auto [node, packing] = climb->second;
         const Packing& parts = forest_.packings[packing];
         const bool is_left = parts.left == Child::of_node(below);
-        offer(node, packing, span, used, is_left ? choice : kNone, is_left ? kNone : choice);
+        offer(node, packing, used, is_left ? choice : kNone, is_left ? kNone : choice);
       }
     }
     return true;
   }
 
-  void offer(NodeId node, NodeId packing, Span span, uint64_t used, uint32_t left, uint32_t right) {
-    const double score = score_of(packing, span);
+  void offer(NodeId node, NodeId packing, uint64_t used, uint32_t left, uint32_t right) {
+    const double score = packings_.score(packing, scorer_);
     if (score > 0) {
       const uint64_t bit = uint64_t{1} << bits_.try_emplace(node, bits_.size()).first->second % 64;
       if ((used & bit) != 0) return;
@@ -142,12 +108,11 @@ class SpanScoreSearch {
   }
 
   const Forest& forest_;
-  const SpanScores& scores_;
+  const SpanScorer& scorer_;
+  PackingScorer packings_;
   ForestLayers layers_;
+  NodeSpans spans_;
   StepBudget budget_{kMaxSpanScoreSteps};
-  std::unordered_map<uint32_t, uint32_t> token_beginning_at_;
-  std::unordered_map<uint32_t, uint32_t> token_ending_at_;
-  std::vector<Span> spans_;
   std::vector<Choice> choices_;
   std::vector<uint32_t> best_;
   // For the layer at hand.
@@ -158,8 +123,33 @@ class SpanScoreSearch {
 
 }  // namespace
 
+PackingScorer::PackingScorer(const Forest& forest)
+    : forest_(forest), spans_(forest), tokens_(Trees(forest).at(0).tokens()) {
+  for (uint32_t index = 0; index < tokens_.size(); ++index) {
+    token_beginning_at_[tokens_[index].span.begin] = index;
+    token_ending_at_[tokens_[index].span.end] = index;
+  }
+}
+
+double PackingScorer::score(NodeId packing, const SpanScorer& scorer) {
+  if (finished_production(forest_, packing) == kNone) return 0;
+  const std::optional<Span> span = spans_.of(Child::of_node(packing));
+  if (!span) return 0;
+  const auto first = token_beginning_at_.find(span->begin);
+  const auto last = token_ending_at_.find(span->end);
+  if (first == token_beginning_at_.end() || last == token_ending_at_.end() || last->second < first->second) return 0;
+  return scorer({first->second, last->second + 1, forest_.grammar->symbol(forest_.symbol(packing)).written});
+}
+
+std::optional<ScoredTree> best_scored_tree(const Forest& forest, const SpanScorer& scorer) {
+  return SpanScoreSearch(forest, scorer).run();
+}
+
 std::optional<ScoredTree> best_scored_tree(const Forest& forest, const SpanScores& scores) {
-  return SpanScoreSearch(forest, scores).run();
+  return best_scored_tree(forest, [&](const LabelledSpan& span) {
+    const auto found = scores.scores.find(span);
+    return found == scores.scores.end() ? 0 : found->second;
+  });
 }
 
 }  // namespace earley::inline treebank

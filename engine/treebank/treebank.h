@@ -1,6 +1,7 @@
 // Penn-style treebanks: reading them, inducing a grammar from one, and scoring one against another.
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include "engine/analysis/parseval.h"
@@ -25,6 +26,11 @@ struct TreebankTree {
   uint32_t outer_brackets = 0;
 };
 
+/// Whether a node's only child is a word.
+inline bool is_part_of_speech(const BracketTree& tree, uint32_t index) {
+  return tree.nodes[index].end == index + 2 && tree.nodes[index + 1].is_word;
+}
+
 struct Treebank {
   std::vector<TreebankTree> trees;
   std::optional<Diagnostic> error;
@@ -37,17 +43,30 @@ Treebank read_treebank(std::string_view text, FileId id, FunctionTags tags = Fun
 /// a line equally long, it adds those sentences.
 void pair_by_lines(const SourceFile& gold_file, Treebank& gold, const SourceFile& test_file, Treebank& test);
 
+struct InduceOptions {
+  /// Adds classes for the words that the trees lack.
+  bool unknown_words = false;
+  /// Adds its parent's label to each label.
+  bool parents = false;
+  /// Cuts each rule into steps of one child, which depends on so many children before it.
+  std::optional<uint64_t> markov;
+};
+
 struct InducedGrammar {
-  /// A terminal's name is its word. Each rule's productions are in order of falling count. Where the trees have several
-  /// roots, a rule TOP is added above them.
+  /// A terminal's name is its word. Each rule's productions are in order of falling weight. Where the trees have
+  /// several roots, a rule TOP is added above them.
   Grammar grammar;
-  /// By production: how often it occurs, as a share of its rule's.
+  /// By production: how often it occurs, as a share of its rule's. Smoothing adds to the weights, not to the counts.
   std::vector<double> weights;
   std::vector<size_t> counts;
+  /// So many of the last terminals are classes of words, and their names are regexes.
+  uint32_t class_count = 0;
+  /// The comments that its file starts with.
+  std::vector<std::string> tags;
 };
 
 /// Some tree has a node.
-InducedGrammar induce_grammar(std::span<const TreebankTree> trees);
+InducedGrammar induce_grammar(std::span<const TreebankTree> trees, const InduceOptions& options = {});
 
 /// The defaults are those of evalb's COLLINS.prm.
 struct EvalOptions {

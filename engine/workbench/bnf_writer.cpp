@@ -180,10 +180,20 @@ std::string write_bnf(const Grammar& grammar, std::span<const std::string> termi
   return text;
 }
 
+std::vector<std::string> induced_terminals(const InducedGrammar& induced) {
+  const Grammar& grammar = induced.grammar;
+  std::vector<std::string> texts;
+  for (const SymbolId id : grammar.terminals()) {
+    const bool is_class = id + induced.class_count >= grammar.terminal_count();
+    texts.push_back((is_class ? bnf_regex : bnf_literal)(grammar.symbol(id).name));
+  }
+  return texts;
+}
+
 std::string write_induced(const InducedGrammar& induced) {
-  std::vector<std::string> words;
-  for (const SymbolId id : induced.grammar.terminals()) words.push_back(bnf_literal(induced.grammar.symbol(id).name));
-  return "# @lexer words\n" + write_bnf(induced.grammar, words, induced.weights);
+  std::string tags;
+  for (const std::string& tag : induced.tags) tags += "# " + tag + '\n';
+  return tags + write_bnf(induced.grammar, induced_terminals(induced), induced.weights);
 }
 
 }  // namespace earley::inline workbench

@@ -23,6 +23,8 @@ BnfTerminals bnf_terminals(const Language& language);
 std::string write_bnf(const Grammar& grammar, std::span<const std::string> terminals,
                       std::span<const double> weights = {});
 
+/// By terminal, as `write_induced` spells them.
+std::vector<std::string> induced_terminals(const InducedGrammar& induced);
 std::string write_induced(const InducedGrammar& induced);
 
 }  // namespace earley::inline workbench

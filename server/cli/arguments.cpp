@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/text/display.h"
+#include "engine/treebank/model_file.h"
 #include "server/native/disk.h"
 
 namespace earley::inline cli {
@@ -63,7 +64,9 @@ std::vector<CommandOption> GrammarArguments::options() {
 }
 
 std::shared_ptr<const Language> GrammarArguments::load(const Console& console) const {
-  std::shared_ptr language = load_language(read_argument(path, console, kMaxGrammarBytes), *this);
+  const SharedFile file = read_argument(path, console, kMaxGrammarBytes);
+  if (looks_like_model(file->text())) throw CommandError(path + " is a model, and here a grammar is needed");
+  std::shared_ptr language = load_language(file, *this);
   if (console.keep_until_exit) console.keep_until_exit(language);
   const bool has_rules = language->grammar().start != kNone;
   size_t errors = 0;

@@ -7,10 +7,13 @@
 #include "engine/analysis/text_parser.h"
 #include "engine/analysis/token_notes.h"
 #include "engine/frontend/wording.h"
+#include "engine/text/characters.h"
 #include "engine/text/display.h"
+#include "engine/treebank/weighted_parser.h"
 #include "server/cli/arguments.h"
 #include "server/cli/check_report.h"
 #include "server/cli/parse_export.h"
+#include "server/cli/workbench/model_parse.h"
 #include "server/cli/workbench/ranked_parse.h"
 #include "server/render/folded_view.h"
 #include "server/render/json.h"
@@ -57,7 +60,9 @@ class ParseRun {
         input_(has_many_files() ? nullptr : arguments.only_input().read(console)),
         parser_(*language_),
         reservations_(*language_),
-        ranking_(*language_, arguments.exports.span_scores, console) {}
+        ranking_(*language_, arguments.exports, console),
+        weighted_parser_(*language_, parser_),
+        marks_(NameMarks::of(*language_)) {}
 
   int run() { return finish(has_many_files() ? run_files() : run_input()); }
 
@@ -73,6 +78,7 @@ class ParseRun {
     for (const std::string& path : arguments_.paths) {
       int status = kExitCouldNotRun;
       input_.reset();
+      fallback_.reset();
       try {
         input_ = InputArguments{path}.read(console_);
         status = run_input();
@@ -107,11 +113,32 @@ class ParseRun {
 
   std::string row_of(nlohmann::json json) const {
     if (has_many_files()) json["file"] = input_->path();
+    if (fallback_) {
+      json["fallback"] = true;
+      json["readings"] = nlohmann::json::array({{{"tree", write_bracket_tree(*fallback_)}}});
+    }
     return json_line(json);
   }
 
+  bool has_overview() const { return !arguments_.exports.is_asked_for() && format_ == "text" && !lists_sentences(); }
+
+  WeightedParse parse_sentence(std::string_view text) {
+    const ExportOptions& exports = arguments_.exports;
+    if (!ranking_.goes_by_weights() || exports.forest || exports.tree > 1U || format_ == "tool")
+      return {parser_.parse(text, {.start = start_})};
+    // Of equally probable trees, `--tree 1` must give another than `--tree 2`.
+    const Wanted wanted = has_overview() || exports.tree || exports.trees > 1U ? Wanted::RunnersUp
+                          : format_ == "text" || format_ == "json"             ? Wanted::Count
+                                                                               : Wanted::Nothing;
+    return weighted_parser_.parse(text, {.start = start_}, wanted);
+  }
+
   int run_sentence(Span span) {
-    const Parse parse = parser_.parse(span.in(input_->text()), {.start = start_});
+    const WeightedParse found = parse_sentence(span.in(input_->text()));
+    const Parse& parse = found.parse;
+    fallback_.reset();
+    if (marks_ && !parse.accepted() && !std::ranges::all_of(span.in(input_->text()), is_space))
+      fallback_ = weighted_parser_.fallback_tree(span.in(input_->text()), {.start = start_}, *marks_);
     if (parse.outcome == Parse::Outcome::OverLimit) return report_unknown(span, "limit", parse.limit);
     const Reservation reservation = reservations_.about(parse, start_, language_->lexer_kind());
     if (reservation.voids_result) return report_unknown(span, "unknown", "The result " + reservation.note + ".");
@@ -123,8 +150,8 @@ class ParseRun {
       report_rejection(span, parse.rejection, reservation);
       return kExitFindings;
     }
-    const Count count = count_trees(parse.forest);
-    const ParsedText parsed{*language_, *input_, span, parse.forest, count};
+    const Count count = found.count ? *found.count : count_trees(parse.forest);
+    const ParsedText parsed{*language_, *input_, span, parse.forest, count, found.count.has_value()};
     best_ = best_readings(parsed);
     if (format_ == "json") {
       print_json(parsed, reservation);
@@ -177,10 +204,9 @@ class ParseRun {
   }
 
   std::optional<BestReadings> best_readings(const ParsedText& parsed) const {
-    const bool has_overview = !arguments_.exports.is_asked_for() && format_ == "text" && !lists_sentences();
-    if (!has_overview && !arguments_.exports.is_asked_for() && !ranking_.always_ranks()) return std::nullopt;
+    if (!has_overview() && !arguments_.exports.is_asked_for() && !ranking_.always_ranks()) return std::nullopt;
     return ranking_.best(parsed, input_->line_of(parsed.span.begin), arguments_.exports,
-                         has_overview ? kShownReadings : 1);
+                         has_overview() ? kShownReadings : 1);
   }
 
   /// A warning about the grammar, such as an undefined name, may be why a text failed.
@@ -210,7 +236,11 @@ class ParseRun {
 
   /// `eval` pairs trees by their order, so a sentence with none still takes its line.
   void print_missing_tree() const {
-    if (format_ == "brackets" && lists_sentences()) console_.out << "[]\n";
+    if (fallback_ && (format_ != "text" || !lists_sentences())) {
+      console_.out << plain_tree_text(*fallback_, format_);
+    } else if (format_ == "brackets" && lists_sentences()) {
+      console_.out << "[]\n";
+    }
   }
 
   int report_unknown(Span span, std::string_view code, const std::string& reason) const {
@@ -332,6 +362,7 @@ class ParseRun {
   }
 
   std::string overview(const ParsedText& parsed) const {
+    if (marks_) return exported(parsed);
     const WordOf word_of = words_in(parsed.text());
     if (best_ && best_->trees.size() > 1) {
       const std::vector<TreeView> views = ranked_views(*language_, *best_, word_of);
@@ -362,11 +393,29 @@ class ParseRun {
   TextParser parser_;
   Reservations reservations_;
   ParseRanking ranking_;
+  WeightedParser weighted_parser_;
+  std::optional<NameMarks> marks_;
+  /// Of the sentence at hand, where a treebank's grammar has no tree for it.
+  std::optional<BracketTree> fallback_;
   /// Of the sentence at hand, where its trees have an order of merit.
   std::optional<BestReadings> best_;
   ToolRun tool_run_;
   std::optional<bool> is_refused_;
 };
+
+int run_model(const ParseArguments& arguments, const Console& console) {
+  const ExportOptions& exports = arguments.exports;
+  const GrammarArguments& grammar = arguments.grammar;
+  const std::shared_ptr<const SpanModel> model = load_model(grammar.path, console);
+  if (exports.forest || exports.tree > 1U || exports.trees > 1U || exports.span_scores || exports.model ||
+      grammar.start || grammar.lexer || grammar.parser) {
+    throw CommandError(grammar.path +
+                       " is a model, which gives one tree; of the flags it takes --format, --json and --lines");
+  }
+  std::vector<InputArguments> inputs{arguments.only_input()};
+  for (size_t index = 1; index < arguments.paths.size(); ++index) inputs.push_back({arguments.paths[index]});
+  return parse_with_model(*model, inputs, arguments.json ? "json" : exports.format, arguments.lines, console);
+}
 
 int run_parse(const ParseArguments& arguments, const Console& console) {
   const std::string& format = arguments.exports.format;
@@ -382,7 +431,7 @@ int run_parse(const ParseArguments& arguments, const Console& console) {
     if (format == "svg") throw CommandError("an SVG picture holds one sentence, so it takes one file");
     if (arguments.exports.span_scores) throw CommandError("--span-scores is for the sentences of one file");
   }
-  return ParseRun(arguments, console).run();
+  return is_model_file(arguments.grammar.path) ? run_model(arguments, console) : ParseRun(arguments, console).run();
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "engine/frontend/wording.h"
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
+#include "engine/treebank/name_marks.h"
 #include "server/cli/workbench/ranked_parse.h"
 #include "server/render/derivation.h"
 #include "server/render/json.h"
@@ -25,8 +26,22 @@ JsonExporter exporter_for(const ParsedText& parsed) {
           [&parsed](Location where) { return location_json(parsed.language.syntax(), where); }};
 }
 
+std::vector<TreeView> treebank_views(const ParsedText& parsed, std::span<const Tree> trees, const NameMarks& marks) {
+  std::vector<TreeView> views;
+  for (const Tree& tree : trees) {
+    views.push_back(
+        view_of(parsed.language, marks.without_parts(parsed.language.grammar(), tree), words_in(parsed.text())));
+    for (ViewNode& node : views.back().nodes) {
+      if (node.kind == ViewNode::Kind::Rule) node.label.resize(marks.label_of(node.label).size());
+    }
+  }
+  return views;
+}
+
 std::vector<TreeView> exported_views(const ParsedText& parsed, std::span<const Tree> trees) {
   const WordOf word_of = words_in(parsed.text());
+  if (const std::optional<NameMarks> marks = NameMarks::of(parsed.language))
+    return treebank_views(parsed, trees, *marks);
   if (trees.size() > 1 && trees.size() <= kMostTreesContrasted) return competing_views(parsed.language, trees, word_of);
   std::vector<TreeView> views;
   for (const Tree& tree : trees) views.push_back(view_of(parsed.language, tree, word_of));
@@ -44,7 +59,8 @@ std::vector<CommandOption> ExportOptions::options() {
           {"--tree", &tree, "Print tree number K, counting from 1.", "K"},
           {"--trees", &trees, "Print up to N trees, from the first or from --tree.", "N"},
           {"--forest", &forest, "Print the shared forest, in place of trees."},
-          {"--span-scores", &span_scores, "Pick the best tree by these scores for labelled spans.", "FILE"}};
+          {"--span-scores", &span_scores, "Pick the best tree by these scores for labelled spans.", "FILE"},
+          {"--model", &model, "Rank the trees by a model that `train` made.", "MODEL"}};
 }
 
 void ExportOptions::validate() const {
@@ -52,6 +68,9 @@ void ExportOptions::validate() const {
   if (forest && (tree || trees)) throw CommandError("--forest holds all trees, so it takes no --tree or --trees");
   if (span_scores && (forest || tree || trees)) {
     throw CommandError("--span-scores picks one tree, so it takes no --forest, --tree or --trees");
+  }
+  if (model && (span_scores || forest || format == "tool")) {
+    throw CommandError("--model ranks the trees, so it takes no --span-scores, --forest or --format tool");
   }
   if (format == "tool" && (tree || trees || span_scores)) {
     throw CommandError("--format tool prints the tool's one tree, so it takes no --tree, --trees or --span-scores");
@@ -80,14 +99,19 @@ std::vector<Tree> chosen_trees(const ParsedText& parsed, const ExportOptions& op
   return trees;
 }
 
+std::string brackets_text(const ParsedText& parsed, const Tree& tree) {
+  const Grammar& grammar = parsed.language.grammar();
+  const std::optional<NameMarks> marks = NameMarks::of(parsed.language);
+  return write_bracket_tree(marks ? marks->treebank_tree(grammar, tree, parsed.text())
+                                  : bracket_tree_of(grammar, tree, words_in(parsed.text())));
+}
+
 std::string export_trees(const ParsedText& parsed, std::span<const Tree> trees, std::string_view format,
                          std::span<const Standing> standings) {
   const Grammar& grammar = parsed.language.grammar();
   std::string out;
   if (format == "brackets") {
-    for (const Tree& tree : trees) {
-      out += write_bracket_tree(bracket_tree_of(grammar, tree, words_in(parsed.text()))) + '\n';
-    }
+    for (const Tree& tree : trees) out += brackets_text(parsed, tree) + '\n';
     return out;
   }
   if (format == "dependencies") {

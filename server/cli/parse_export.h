@@ -21,6 +21,7 @@ struct ExportOptions {
   std::optional<uint64_t> trees;
   bool forest = false;
   std::optional<std::string> span_scores;
+  std::optional<std::string> model;
 
   std::vector<CommandOption> options();
   /// Throws for flags that contradict each other.
@@ -35,12 +36,17 @@ struct ParsedText {
   Span span;
   const Forest& forest;
   const Count& count;
+  /// The whole forest was not built.
+  bool has_only_best_tree = false;
 
   std::string_view text() const { return span.in(file.text()); }
 };
 
 /// Those that --tree and --trees choose; by default the first.
 std::vector<Tree> chosen_trees(const ParsedText& parsed, const ExportOptions& options);
+
+/// With no line end. Like all exported trees, it is without the marks that a `@treebank` tag names.
+std::string brackets_text(const ParsedText& parsed, const Tree& tree);
 
 /// In "json", both give a value without a line end. Every other format ends in one.
 std::string export_trees(const ParsedText& parsed, std::span<const Tree> trees, std::string_view format,

@@ -29,6 +29,8 @@ std::string describe_file_error(int error) {
   return "cannot be read: " + std::generic_category().message(error);
 }
 
+std::string describe_write_error(int error) { return "cannot be written: " + std::generic_category().message(error); }
+
 enum class FileKinds : uint8_t { Any, Regular };
 
 LoadedFile read_descriptor(int descriptor, const std::string& name, size_t most_bytes) {
@@ -187,7 +189,6 @@ LoadedFile read_regular_file(const std::string& path, size_t most_bytes) {
 LoadedFile read_standard_input(size_t most_bytes) { return read_descriptor(STDIN_FILENO, "<stdin>", most_bytes); }
 
 std::string replace_file(const std::string& path, std::string_view text) {
-  const auto problem = [](int error) { return "cannot be written: " + std::generic_category().message(error); };
   // A link stays a link.
   const FilePath target = real_path_of(path);
   struct stat old {};
@@ -195,19 +196,30 @@ std::string replace_file(const std::string& path, std::string_view text) {
   if (exists && !S_ISREG(old.st_mode)) return "is not a regular file";
   std::error_code error;
   std::filesystem::create_directories(target.parent_path(), error);
-  if (error) return problem(error.value());
+  if (error) return describe_write_error(error.value());
   // Hidden, so that no pattern finds one that an interruption leaves.
   const FilePath draft = target.parent_path() / fmt::format(".earley-ls-{}.tmp", getpid());
   unlink(draft.c_str());
   const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor < 0) return problem(errno);
+  if (descriptor < 0) return describe_write_error(errno);
   const bool is_replaced = (!exists || fchmod(descriptor, old.st_mode) == 0) && write_and_sync(descriptor, text) &&
                            rename(draft.c_str(), target.c_str()) == 0;
   const int failure = errno;
   close(descriptor);
   if (is_replaced) return "";
   unlink(draft.c_str());
-  return problem(failure);
+  return describe_write_error(failure);
+}
+
+std::string obstacle_to_writing(const std::string& path) {
+  FilePath existing = real_path_of(path);
+  std::error_code error;
+  if (std::filesystem::exists(existing, error) && !std::filesystem::is_regular_file(existing, error))
+    return "is not a regular file";
+  do {
+    existing = existing.parent_path();
+  } while (existing.has_relative_path() && !std::filesystem::exists(existing, error));
+  return access((existing / ".").c_str(), W_OK) == 0 ? "" : describe_write_error(errno);
 }
 
 std::string workspace_root_of(const std::string& path) {

@@ -16,6 +16,9 @@ LoadedFile read_standard_input(size_t most_bytes);
 /// it failed, worded to follow the path, or nothing.
 std::string replace_file(const std::string& path, std::string_view text);
 
+/// Why `replace_file` would fail, as far as that can be told without writing. Otherwise nothing.
+std::string obstacle_to_writing(const std::string& path);
+
 /// The repository that holds a file, or else its Maven or Gradle folder of grammars, or else its own folder.
 std::string workspace_root_of(const std::string& path);
 

@@ -7,7 +7,9 @@
 #include <asio/post.hpp>
 #include <asio/steady_timer.hpp>
 #include <asio/thread_pool.hpp>
+#include <atomic>
 #include <future>
+#include <thread>
 
 namespace earley::inline native {
 namespace {
@@ -62,6 +64,25 @@ void on_two_threads(const std::function<void()>& one, const std::function<void()
   std::future<void> beside = std::async(std::launch::async, other);
   one();
   beside.get();
+}
+
+SideBySide on_threads(size_t most) {
+  const auto busy = std::make_shared<std::atomic<size_t>>(1);
+  if (most == 0) most = std::thread::hardware_concurrency();
+  return [busy, most](const std::function<void()>& one, const std::function<void()>& other) {
+    if (++*busy <= most) {
+      // Whichever is done first frees its core for the other's jobs.
+      std::atomic_flag is_one_done;
+      const auto run = [&](const std::function<void()>& job) {
+        job();
+        if (!is_one_done.test_and_set()) --*busy;
+      };
+      return on_two_threads([&] { run(one); }, [&] { run(other); });
+    }
+    --*busy;
+    one();
+    other();
+  };
 }
 
 std::unique_ptr<Workers> make_thread_pool(size_t threads, Workers::Priority priority) {

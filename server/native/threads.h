@@ -32,6 +32,9 @@ class AsioLoop : public EventLoop {
 /// A SideBySide that starts a thread for the other job.
 void on_two_threads(const std::function<void()>& one, const std::function<void()>& other);
 
+/// A SideBySide whose jobs, and theirs in turn, take no more than so many threads at a time. 0 is one for each core.
+SideBySide on_threads(size_t most);
+
 std::unique_ptr<Workers> make_thread_pool(size_t threads, Workers::Priority priority);
 
 }  // namespace earley::inline native

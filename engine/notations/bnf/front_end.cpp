@@ -12,7 +12,7 @@ namespace {
 constexpr std::array<std::string_view, 4> kExtensions{".bnf", ".ebnf", ".cfg", ".pcfg"};
 /// Many kinds of settings are kept in .cfg files.
 constexpr std::array<std::string_view, 1> kSharedExtensions{".cfg"};
-constexpr std::array kLexers{kText, kWords, kTokenNames};
+constexpr std::array kLexers{kText, kWords, kLexicon, kTokenNames};
 
 Confidence sniff(const SharedFile& file) {
   const std::string_view mark = survey(file).mark;

@@ -9,6 +9,7 @@ Command cnf_command();
 Command generate_command();
 Command compare_command();
 Command induce_command();
+Command train_command();
 Command eval_command();
 
 /// Prints a diagnostic about a command's input, and returns kExitCouldNotRun.

@@ -10,7 +10,10 @@
 #include "engine/analysis/ranking.h"
 #include "engine/text/display.h"
 #include "engine/text/limits.h"
+#include "engine/treebank/name_marks.h"
 #include "server/cli/arguments.h"
+#include "server/cli/workbench/model_parse.h"
+#include "server/native/disk.h"
 
 namespace earley::inline cli {
 namespace {
@@ -31,8 +34,9 @@ struct DependencyRow {
 
 std::vector<DependencyRow> dependency_rows(const ParsedText& parsed, const Tree& with_helpers) {
   const Grammar& grammar = parsed.language.grammar();
-  const Tree tree = with_helpers.without_helpers(grammar);
-  const auto name_at = [&](uint32_t node) -> std::string_view { return grammar.symbol(tree.nodes[node].symbol).name; };
+  const NameMarks marks = NameMarks::of(parsed.language).value_or(NameMarks{});
+  const Tree tree = marks.without_parts(grammar, with_helpers.without_helpers(grammar));
+  const auto name_at = [&](uint32_t node) { return marks.label_of(grammar.symbol(tree.nodes[node].symbol).name); };
   std::vector<DependencyRow> rows;
   for (const Dependency& dependency : HeadRules(parsed.language).dependencies(tree)) {
     const uint32_t parent = tree.nodes[dependency.word].parent;
@@ -46,16 +50,26 @@ std::vector<DependencyRow> dependency_rows(const ParsedText& parsed, const Tree&
 
 }  // namespace
 
-ParseRanking::ParseRanking(const Language& language, const std::optional<std::string>& score_path,
-                           const Console& console)
+ParseRanking::ParseRanking(const Language& language, const ExportOptions& options, const Console& console)
     : console_(&console), ranker_(language) {
-  if (!score_path) return;
-  score_file_ = read_argument(*score_path, console, kMaxInputBytes);
+  if (options.span_scores) {
+    read_scores(language, *options.span_scores);
+  } else if (options.model) {
+    model_.emplace(load_model(*options.model, console), language);
+  } else if (language.tags().model) {
+    TaggedModel tagged = load_tagged_model(language, confined_loader({workspace_root_of(language.file().path())}));
+    if (!tagged.ranker) console.complain(tagged.problem);
+    model_ = std::move(tagged.ranker);
+  }
+}
+
+void ParseRanking::read_scores(const Language& language, const std::string& path) {
+  score_file_ = read_argument(path, *console_, kMaxInputBytes);
   SpanScoreFile read = read_span_scores(*score_file_, language.grammar());
-  if (read.error) refuse_scores(console, score_file_, *read.error);
+  if (read.error) refuse_scores(*console_, score_file_, *read.error);
   if (!read.unknown_labels.empty()) {
-    console.complain(fmt::format("{}: the grammar has no rule {}, so those scores are left out", *score_path,
-                                 listed(read.unknown_labels, "or")));
+    console_->complain(fmt::format("{}: the grammar has no rule {}, so those scores are left out", path,
+                                   listed(read.unknown_labels, "or")));
   }
   scores_ = std::move(read.sentences);
 }
@@ -85,6 +99,20 @@ BestReadings ParseRanking::best_by_scores(const ParsedText& parsed, const SpanSc
   return {{std::move(best->tree)}, {{.score = best->score}}};
 }
 
+std::optional<BestReadings> ParseRanking::first_trees(const ParsedText& parsed, size_t count) const {
+  if (model_) {
+    BestReadings best = model_->best(parsed.forest, parsed.text(), count);
+    if (!best.trees.empty()) return best;
+    if (!best.obstacle.empty()) console_->complain(best.obstacle);
+  }
+  std::optional<BestReadings> best = ranker_.best(parsed.forest, parsed.language.lexer_kind(), count);
+  if (best && parsed.has_only_best_tree) {
+    best->standings.front().share.reset();
+    if (count > 1) best->obstacle = "The forest is too large to build, so only the best tree is given.";
+  }
+  return best;
+}
+
 std::optional<BestReadings> ParseRanking::best(const ParsedText& parsed, size_t sentence, const ExportOptions& options,
                                                size_t usual) const {
   if (score_file_ != nullptr) return best_by_scores(parsed, scores_[sentence]);
@@ -92,7 +120,7 @@ std::optional<BestReadings> ParseRanking::best(const ParsedText& parsed, size_t 
   if (options.forest || first >= parsed.count.clamped) return std::nullopt;
   const uint64_t wanted = options.trees.value_or(options.tree ? 1 : usual);
   const uint64_t limit = std::min<uint64_t>(first, kMaxRankedTrees) + std::min<uint64_t>(wanted, kMaxRankedTrees + 1);
-  std::optional<BestReadings> best = ranker_.best(parsed.forest, parsed.language.lexer_kind(), limit);
+  std::optional<BestReadings> best = first_trees(parsed, limit);
   if (!best) return std::nullopt;
   if (!best->obstacle.empty()) console_->complain(best->obstacle);
   if (best->trees.size() <= first) return std::nullopt;
@@ -105,8 +133,7 @@ nlohmann::json readings_json(const ParsedText& parsed, const BestReadings& best)
   nlohmann::json readings = nlohmann::json::array();
   for (size_t index = 0; index < best.trees.size(); ++index) {
     const Standing& standing = best.standings[index];
-    const BracketTree tree = bracket_tree_of(parsed.language.grammar(), best.trees[index], words_in(parsed.text()));
-    nlohmann::json& json = readings.emplace_back(nlohmann::json{{"tree", write_bracket_tree(tree)}});
+    nlohmann::json& json = readings.emplace_back(nlohmann::json{{"tree", brackets_text(parsed, best.trees[index])}});
     if (standing.log_probability) {
       json["probability"] = std::exp(*standing.log_probability);
       json["logProbability"] = *standing.log_probability;

@@ -4,6 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "engine/analysis/best_readings.h"
+#include "engine/treebank/model_ranking.h"
 #include "engine/treebank/span_scores.h"
 #include "server/cli/parse_export.h"
 
@@ -12,11 +13,12 @@ namespace earley::inline cli {
 /// It refers to the language and the console.
 class ParseRanking {
  public:
-  /// `score_path` is the file of --span-scores.
-  ParseRanking(const Language& language, const std::optional<std::string>& score_path, const Console& console);
+  /// By --span-scores, --model or the `@model` tag, and else by the grammar.
+  ParseRanking(const Language& language, const ExportOptions& options, const Console& console);
 
   /// Whether every sentence has a probability or a score to tell.
-  bool always_ranks() const { return ranker_.is_weighted() || score_file_ != nullptr; }
+  bool always_ranks() const { return ranker_.is_weighted() || has_scores(); }
+  bool goes_by_weights() const { return ranker_.is_weighted() && !has_scores(); }
   /// Throws unless the scores are for so many sentences.
   void expect_sentences(size_t count) const;
   /// Those that --tree and --trees choose, or else the first `usual`. Nothing where the trees have no order of merit.
@@ -25,10 +27,14 @@ class ParseRanking {
                                    size_t usual) const;
 
  private:
+  bool has_scores() const { return score_file_ != nullptr || model_.has_value(); }
+  void read_scores(const Language& language, const std::string& path);
+  std::optional<BestReadings> first_trees(const ParsedText& parsed, size_t count) const;
   BestReadings best_by_scores(const ParsedText& parsed, const SpanScores& scores) const;
 
   const Console* console_;
   ReadingRanker ranker_;
+  std::optional<ModelRanker> model_;
   SharedFile score_file_;
   std::vector<SpanScores> scores_;
 };

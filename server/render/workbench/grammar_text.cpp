@@ -48,7 +48,7 @@ std::string normal_form_preamble(const Language& language, SymbolId start, const
   for (const SymbolId id : grammar.terminals()) {
     if (terminals.is_placeholder[id] && !uses[id].empty()) placeholders.push_back(excerpt(grammar.symbol(id).name));
   }
-  std::string text = lexer.reads_words ? "# @lexer words\n" : "";
+  std::string text = lexer.reads_words ? fmt::format("# @lexer {}\n", lexer.reads_names ? "words" : lexer.name) : "";
   if (!lost.empty()) text += fmt::format("# Not carried over: {}.\n", fmt::join(lost, "; "));
   if (!placeholders.empty())
     text += fmt::format("# Matched by name, for want of a regex: {}.\n", listed(placeholders, "and"));

@@ -55,6 +55,7 @@ class TextScanner final : public Scanner {
         begin_(source.begin),
         inquiry_(source.inquiry),
         cuts_words_(kind == kText),
+        prefers_literals_(kind == kLexicon),
         matcher_(*terminals.machine) {
     const auto skips = cuts_words_ ? terminals.skips : Terminals::Skips::AllBlanks;
     for (const char c : std::string_view(" \t\f\v\r\n")) {
@@ -158,6 +159,7 @@ class TextScanner final : public Scanner {
         tokens.emplace_back() = {terminal, {offset, end}};
     };
     terminals_.literals.for_each_at(text, offset, add);
+    if (prefers_literals_ && !tokens.empty()) return;
     for (const EntryId entry : terminals_.patterns.starting_with(text[offset])) {
       const uint32_t end = cuts_words_                                          ? matcher_.end_of(entry, text, offset)
                            : matcher_.matches_whole(entry, text.substr(offset)) ? static_cast<uint32_t>(text.size())
@@ -219,6 +221,7 @@ class TextScanner final : public Scanner {
   uint32_t begin_;
   Inquiry* inquiry_;
   bool cuts_words_;
+  bool prefers_literals_;
   std::array<bool, 256> is_skipped_{};
   TokenMatcher matcher_;
   std::vector<Token> tokens_;
