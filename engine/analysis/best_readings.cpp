@@ -21,8 +21,11 @@ BestReadings readings_by_weight(Ranking ranking) {
   return best;
 }
 
-BestReadings readings_by_preference(const Forest& forest, ToolReading preferred, size_t count) {
-  BestReadings best{{std::move(preferred.tree)}, {{.preferred_by = preferred.reason}}};
+}  // namespace
+
+BestReadings readings_by_preference(const Forest& forest, const std::optional<ToolReading>& preferred, size_t count) {
+  BestReadings best;
+  if (preferred) best = {{preferred->tree}, {{.preferred_by = preferred->reason}}};
   const Trees all(forest);
   const uint64_t total = ClampedCounts(forest, bottom_up(forest)).of(Child::of_node(forest.root));
   size_t nodes = 0;
@@ -33,13 +36,11 @@ BestReadings readings_by_preference(const Forest& forest, ToolReading preferred,
     }
     Tree tree = all.at(index);
     nodes += tree.nodes.size();
-    if (tree != best.trees.front()) best.trees.push_back(std::move(tree));
+    if (!preferred || tree != preferred->tree) best.trees.push_back(std::move(tree));
   }
   best.standings.resize(best.trees.size());
   return best;
 }
-
-}  // namespace
 
 std::string describe_standing(const Standing& standing) {
   if (standing.score) return fmt::format("score {:.6g}", *standing.score);
@@ -56,9 +57,9 @@ ReadingRanker::ReadingRanker(const Language& language) : language_(&language) {
 
 std::optional<BestReadings> ReadingRanker::best(const Forest& forest, LexerKind lexer, size_t count) const {
   if (is_weighted()) return readings_by_weight(rank_trees(forest, log_weights_, count));
-  std::optional<ToolReading> preferred = language_->tool().reading(forest, lexer);
+  const std::optional<ToolReading> preferred = language_->tool().reading(forest, lexer);
   if (!preferred) return std::nullopt;
-  return readings_by_preference(forest, std::move(*preferred), count);
+  return readings_by_preference(forest, preferred, count);
 }
 
 }  // namespace earley::inline analysis

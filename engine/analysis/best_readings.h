@@ -28,6 +28,9 @@ struct BestReadings {
   std::string obstacle;
 };
 
+/// The preferred tree, if there is one, and then the others in the forest's order.
+BestReadings readings_by_preference(const Forest& forest, const std::optional<ToolReading>& preferred, size_t count);
+
 /// It refers to the language.
 class ReadingRanker {
  public:

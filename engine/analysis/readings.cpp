@@ -31,6 +31,9 @@ struct Brevity {
   size_t context;
 };
 constexpr std::array<Brevity, 5> kBrevities{{{6, 32}, {4, 2}, {4, 1}, {2, 1}, {2, 0}}};
+constexpr Brevity kWholeReading{256, 32};
+/// So many characters count as one word of context, where each is a token.
+constexpr size_t kCharactersPerWord = 4;
 
 bool is_word(const TreeNode& node) { return node.is_token() && node.symbol != kEndOfInput; }
 
@@ -46,16 +49,17 @@ class Contrast {
     choose_brackets();
   }
 
-  std::vector<Reading> readings() const {
+  std::vector<Reading> readings(ReadingLength length) const {
+    const bool is_short = length == ReadingLength::Short;
     std::vector<Reading> best;
     for (const Detail detail : {Detail::Phrases, Detail::Names, Detail::Parts, Detail::Choices}) {
       if (detail == Detail::Phrases && !same_cuts()) continue;
       const PerTree differing = differing_nodes(detail);
       // A reading with no bracket is just the text again.
       if (detail == Detail::Phrases && !all_marked(differing) && all_marked(differing_nodes(Detail::Names))) continue;
-      best = tell(differing, detail, kBrevities[0]);
+      best = tell(differing, detail, is_short ? kBrevities[0] : kWholeReading);
       if (!all_differ(best)) continue;
-      for (size_t next = 1; next < kBrevities.size() && !all_fit(best); ++next) {
+      for (size_t next = 1; is_short && next < kBrevities.size() && !all_fit(best); ++next) {
         std::vector<Reading> shorter = tell(differing, detail, kBrevities[next]);
         if (all_differ(shorter)) best = std::move(shorter);
       }
@@ -224,8 +228,9 @@ class Contrast {
       }
       std::ranges::sort(readings[tree].marks, {}, &Mark::node);
     }
+    const size_t context = brevity.context * (grammar_.terminals_are_characters ? kCharactersPerWord : 1);
     for (size_t tree = 0; tree < trees_.size(); ++tree) {
-      const std::vector<bool> shown = words_near(trees_[tree], begins, ends, brevity.context);
+      const std::vector<bool> shown = words_near(trees_[tree], begins, ends, context);
       readings[tree].text = line_of(trees_[tree], readings[tree].marks, shown, detail);
       readings[tree].production = deciding_production(trees_[tree]);
     }
@@ -259,7 +264,7 @@ class Contrast {
     std::string line;
     bool needs_blank = false;
     const auto append = [&](std::string_view piece) {
-      if (std::exchange(needs_blank, true)) line += ' ';
+      if (std::exchange(needs_blank, !grammar_.terminals_are_characters)) line += ' ';
       line += piece;
     };
     std::vector<uint32_t> open_until;
@@ -272,7 +277,10 @@ class Contrast {
           append(brackets.first);
           needs_blank = false;
           const bool holds_nothing = words == 0 && (marks.size() == 1 || marks[1].node >= node.end);
-          if (!is_bare) append(holds_nothing ? marks.front().label + " ε" : marks.front().label);
+          if (!is_bare) {
+            append(holds_nothing ? marks.front().label + " ε" : marks.front().label);
+            needs_blank = true;
+          }
           open_until.push_back(node.end);
         }
         marks = marks.subspan(1);
@@ -305,8 +313,8 @@ class Contrast {
 }  // namespace
 
 std::vector<Reading> contrast(const Syntax& syntax, const Grammar& grammar, std::span<const Tree> trees,
-                              const WordOf& word_of) {
-  return trees.empty() ? std::vector<Reading>{} : Contrast(syntax, grammar, trees, word_of).readings();
+                              const WordOf& word_of, ReadingLength length) {
+  return trees.empty() ? std::vector<Reading>{} : Contrast(syntax, grammar, trees, word_of).readings(length);
 }
 
 std::string side_by_side(std::span<const Reading> readings) {

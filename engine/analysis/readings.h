@@ -21,9 +21,12 @@ struct Reading {
   std::vector<Mark> marks;
 };
 
+/// A short reading fits a line. A whole one keeps all its brackets, so that it differs from any of thousands.
+enum class ReadingLength : uint8_t { Short, Whole };
+
 /// One for each tree. The trees have their helpers, and `grammar` is the grammar as written.
 std::vector<Reading> contrast(const Syntax& syntax, const Grammar& grammar, std::span<const Tree> trees,
-                              const WordOf& word_of);
+                              const WordOf& word_of, ReadingLength length = ReadingLength::Short);
 
 /// "1 + (2 * 3) | (1 + 2) * 3".
 std::string side_by_side(std::span<const Reading> readings);

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "engine/analysis/expected_tree.h"
+#include "engine/analysis/explore/reading_list.h"
 #include "engine/analysis/lost_sentence.h"
 #include "engine/analysis/sample_files.h"
 #include "engine/analysis/sentence_ends.h"
@@ -256,7 +257,8 @@ class SampleRunner {
   static Diagnostic& report(SampleResult& result, Span span, Severity severity, std::string_view code,
                             std::string message) {
     if (result.file) {
-      const size_t skipped = result.file->text().size() - result.text.size();
+      const auto skipped = static_cast<uint32_t>(result.file->text().size() - result.text.size());
+      result.places_in_file[result.diagnostics.size()] = {span.begin + skipped, span.end + skipped};
       const Position at = result.file->position_of(span.begin + skipped, ColumnUnit::Character);
       message = fmt::format("{}:{}:{}: {}", printable(result.file->path()), at.line + 1, at.column + 1, message);
     }
@@ -305,9 +307,17 @@ class SampleRunner {
       return;
     }
     AmbiguousSpan place = result.ambiguities.front();
-    const bool has_choice = result.reading && move_to_front(result.reading->tree, place.readings);
+    const ReadingList list(language_, result.parse.forest, result.text, result.lexer, result.reading);
+    const BestReadings& first = list.first();
+    const bool has_choice =
+        move_to_front(first.trees.front(), place.readings) && !first.standings.front().preferred_by.empty();
     const Syntax& syntax = language_.syntax();
-    const std::vector<Reading> readings = contrast(syntax, grammar_, place.readings, words_in(result.text));
+    std::vector<Reading> readings;
+    if (result.count.clamped == place.readings.size() && result.count.clamped == first.trees.size()) {
+      for (const Tree& tree : first.trees) readings.push_back(list.caption_of(tree));
+    } else {
+      readings = contrast(syntax, grammar_, place.readings, words_in(result.text));
+    }
     Diagnostic& diagnostic =
         report(result, place.span, Severity::Warning, "ambiguous-sample",
                message + ": " + side_by_side(readings) +

@@ -1,6 +1,8 @@
 // Runs a grammar's `@sample` and `@reject` tags.
 #pragma once
 
+#include <map>
+
 #include "engine/analysis/caveats.h"
 #include "engine/earley/ambiguous_spans.h"
 #include "engine/earley/count.h"
@@ -73,6 +75,8 @@ struct SampleResult {
   std::optional<LexerKind> offered_lexer;
   /// All in the main file.
   std::vector<Diagnostic> diagnostics;
+  /// For `file=`: by index in `diagnostics`, the place in `file` that it is about.
+  std::map<size_t, Span> places_in_file;
 
   bool ok() const { return status == Status::Passed; }
   /// Digits, "infinite" or "unknown".

@@ -8,6 +8,7 @@
 namespace earley::inline features {
 
 inline constexpr std::string_view kShowForestCommand = "earley.showForest";
+inline constexpr std::string_view kRecordTreeCommand = "earley.recordTree";
 inline constexpr std::string_view kShowRuleCommand = "earley.showRule";
 inline constexpr std::string_view kApplyEditCommand = "earley.applyEdit";
 inline constexpr std::string_view kSearchLongerCommand = "earley.searchLonger";

@@ -18,31 +18,33 @@ constexpr size_t kHoverTreeNodes = 24;
 constexpr size_t kHoverRulesAbove = 6;
 constexpr size_t kHoverPrintedLines = 16;
 constexpr size_t kHoverFiles = 10;
+/// Among more, the first few trees say little.
+constexpr uint64_t kMostParsesWithTrees = 8;
 
 class SampleHover {
  public:
-  SampleHover(const Context& context, const Language& language, const SampleResult& result, Markup& markup)
-      : context_(context), language_(language), grammar_(language.grammar()), result_(result), markup_(markup) {}
+  SampleHover(const Context& context, const Language& language, const SampleResult& result, uint32_t offset,
+              Markup& markup)
+      : context_(context),
+        language_(language),
+        grammar_(language.grammar()),
+        result_(result),
+        offset_(offset),
+        cursor_(result.sample->files.empty() ? result.sample->text.offset_at(offset) : std::nullopt),
+        markup_(markup) {}
 
-  /// `cursor` is an offset in the sample's text.
-  std::optional<Span> write(std::optional<uint32_t> cursor) {
+  std::optional<Span> write() {
     add_outcome();
     add_remarks();
     if (!result_.parse.accepted() || !result_.obstacle.empty()) return std::nullopt;
-    const BestReadings best =
-        ReadingRanker(language_).best(result_.parse.forest, result_.lexer, kShownReadings).value_or(BestReadings{});
-    if (!best.obstacle.empty()) markup_.add_paragraph(markup_.prose(best.obstacle));
-    if (best.trees.size() == 1) markup_.add_paragraph(markup_.prose(describe_standing(best.standings.front())));
-    const Tree tree = best.trees.empty() ? Trees(result_.parse.forest).at(0) : best.trees.front();
-    const std::optional<Span> word = cursor ? add_word(tree, *cursor) : std::nullopt;
-    if (result_.ambiguities.empty()) {
-      add_printed_tree();
-      const TreeView view = folded_view_of(language_, tree, words_in(result_.text), kHoverTreeNodes);
-      add_trees(context_, {&view, 1}, markup_);
-    } else if (best.trees.size() > 1) {
-      add_ranked(best);
+    const ReadingList readings(language_, result_.parse.forest, result_.text, result_.lexer, result_.reading);
+    const BestReadings& first = readings.first();
+    if (!first.obstacle.empty()) markup_.add_paragraph(markup_.prose(first.obstacle));
+    const std::optional<Span> word = cursor_ ? add_word(first.trees.front(), *cursor_) : std::nullopt;
+    if (first.trees.size() == 1) {
+      add_only_tree(first);
     } else {
-      add_ambiguities(cursor);
+      add_readings(readings);
     }
     return word;
   }
@@ -51,6 +53,11 @@ class SampleHover {
   std::string name_of_symbol(SymbolId symbol) const { return markup_.code(excerpt(grammar_.symbol(symbol).name)); }
 
   void add_outcome() {
+    // That diagnostic is the outcome.
+    if (std::ranges::count(result_.diagnostics, "rejected-sample", &Diagnostic::code) > 0) {
+      return markup_.add_paragraph(
+          fmt::format("From {} · {} lexer", name_of_symbol(result_.rule), markup_.prose(result_.lexer.name)));
+    }
     const bool is_rejected = result_.obstacle.empty() && !result_.parse.accepted();
     std::string line = markup_.strong(!result_.obstacle.empty() ? result_.obstacle
                                       : is_rejected             ? "rejected"
@@ -64,6 +71,10 @@ class SampleHover {
     markup_.add_paragraph(fmt::format("{} · {} lexer", line, markup_.prose(result_.lexer.name)));
   }
 
+  bool is_shown_by_editor(const Diagnostic& diagnostic) const {
+    return diagnostic.where.span.touches(offset_) && context_.client.has({"experimental", "earleyDiagnosticsInHover"});
+  }
+
   void add_remarks() {
     if (result_.ok() && !result_.parse.accepted()) {
       markup_.add_paragraph(
@@ -74,7 +85,7 @@ class SampleHover {
     }
     for (const Diagnostic& diagnostic : result_.diagnostics) {
       const bool is_shown_below = diagnostic.code == "ambiguous-sample" && result_.sample->parses == "1";
-      if (!is_shown_below) markup_.add_paragraph(markup_.prose(diagnostic.message));
+      if (!is_shown_below && !is_shown_by_editor(diagnostic)) markup_.add_message(diagnostic.message);
     }
     if (result_.tool.accepts == Answer::Unknown && !result_.tool.reason.empty() && !result_.tool.parsers_disagree) {
       markup_.add_paragraph(markup_.prose(result_.tool.reason));
@@ -115,36 +126,43 @@ class SampleHover {
     markup_.add_paragraph("By the grammar's rules:");
   }
 
-  void add_ranked(const BestReadings& best) {
-    const std::vector<TreeView> views = ranked_views(language_, best, words_in(result_.text));
-    markup_.add_block(readings_text(views) + (result_.count.clamped > views.size() ? "   and more\n" : ""));
+  void add_only_tree(const BestReadings& first) {
+    const std::string standing = describe_standing(first.standings.front());
+    if (!standing.empty()) markup_.add_paragraph(markup_.prose(standing));
     add_printed_tree();
-    add_trees(context_, views, markup_);
+    const TreeView view = folded_view_of(language_, first.trees.front(), words_in(result_.text), kHoverTreeNodes);
+    add_trees(context_, {&view, 1}, markup_);
   }
 
-  /// The place under the cursor comes first, and has the trees.
-  void add_ambiguities(std::optional<uint32_t> cursor) {
-    std::vector<const AmbiguousSpan*> places;
-    for (const AmbiguousSpan& place : result_.ambiguities) places.push_back(&place);
-    const auto is_away_from_cursor = [&](const AmbiguousSpan* place) {
-      return !cursor || !place->span.touches(*cursor);
-    };
-    std::ranges::stable_sort(places, {}, is_away_from_cursor);
-    for (const AmbiguousSpan* place : places) {
-      if (place != places.front()) {
-        markup_.add_paragraph(fmt::format("Also in {}:", markup_.code(excerpt(place->span.in(result_.text)))));
-      }
-      const std::vector<TreeView> views = folded_competing_views(language_, place->readings, words_in(result_.text));
-      const size_t left_out = place->choices - std::min(place->choices, views.size());
-      markup_.add_block(readings_text(views) + (left_out > 0 ? fmt::format("   and {} more\n", left_out) : ""));
-      if (place == places.front()) add_trees(context_, views, markup_);
+  void add_readings(const ReadingList& readings) {
+    const std::vector<TreeView> views = first_views(readings, kShownReadings);
+    const bool has_more = result_.count.clamped > views.size();
+    markup_.add_block(readings_text(views) + (has_more ? "   and more: the lens opens them all\n" : ""));
+    add_printed_tree();
+    if (result_.count.clamped <= kMostParsesWithTrees) add_trees(context_, views, markup_);
+    if (has_more) add_place_at_cursor();
+  }
+
+  /// The first readings may all agree there.
+  void add_place_at_cursor() {
+    const auto place = std::ranges::find_if(
+        result_.ambiguities, [&](const AmbiguousSpan& each) { return cursor_ && each.span.touches(*cursor_); });
+    if (place == result_.ambiguities.end()) return;
+    markup_.add_paragraph(fmt::format("Here, {} reads as:", markup_.code(excerpt(place->span.in(result_.text)))));
+    std::string lines;
+    for (const Reading& reading : contrast(language_.syntax(), grammar_, place->readings, words_in(result_.text))) {
+      lines += reading.text + '\n';
     }
+    markup_.add_block(lines);
   }
 
   const Context& context_;
   const Language& language_;
   const Grammar& grammar_;
   const SampleResult& result_;
+  /// The cursor in the grammar, and in the sample's text if it is there.
+  uint32_t offset_;
+  std::optional<uint32_t> cursor_;
   Markup& markup_;
 };
 
@@ -174,8 +192,7 @@ std::optional<Span> describe_sample(const Context& context, const Document& docu
     describe_sample_files(document.language(), results, markup);
     return std::nullopt;
   }
-  const std::optional<uint32_t> cursor = sample.files.empty() ? sample.text.offset_at(offset) : std::nullopt;
-  return SampleHover(context, document.language(), results.front(), markup).write(cursor);
+  return SampleHover(context, document.language(), results.front(), offset, markup).write();
 }
 
 }  // namespace earley::inline features

@@ -6,6 +6,7 @@
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
 #include <cctype>
+#include <utility>
 
 #include "engine/text/display.h"
 
@@ -99,6 +100,21 @@ std::string Markup::link(std::string_view code_text, const lsp::Location& target
 }
 
 void Markup::add_paragraph(std::string_view pieces) { parts_.push_back({.text = std::string(pieces) + '\n'}); }
+
+void Markup::add_message(std::string_view message) {
+  std::string block;
+  while (!message.empty()) {
+    const std::string_view line = message.substr(0, message.find('\n'));
+    message.remove_prefix(std::min(line.size() + 1, message.size()));
+    if (line.starts_with(' ')) {
+      block += printable(line) + '\n';
+    } else {
+      add_block(std::exchange(block, {}));
+      add_paragraph(prose(line));
+    }
+  }
+  add_block(block);
+}
 
 void Markup::add_block(std::string_view lines) {
   if (lines.empty()) return;

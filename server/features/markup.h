@@ -25,6 +25,8 @@ class Markup {
 
   /// Made of such pieces.
   void add_paragraph(std::string_view pieces);
+  /// A diagnostic's message. Its indented lines are aligned with each other, so they make a block.
+  void add_message(std::string_view message);
   /// Lines that keep their layout. It joins a block just before it.
   void add_block(std::string_view lines);
   /// A block of two aligned columns.

@@ -51,8 +51,11 @@ std::string status_line(const Document& document, size_t samples, size_t failure
   if (!document.is_grammar()) return notation == &kNoNotation ? "not a grammar" : "unsupported notation";
   const bool is_open_question =
       document.state().is_searching && document.verdicts().grammar.verdict == Verdict::Unknown;
-  std::string line = fmt::format("{} · {}", notation->name,
-                                 is_open_question ? "searching" : grammar_verdict_title(document.verdicts()));
+  const Grammar& grammar = document.language().grammar();
+  const std::string verdict = grammar.start == kNone ? (grammar.terminal_count() > 1 ? "tokens only" : "no rules")
+                              : is_open_question     ? "searching"
+                                                     : grammar_verdict_title(document.verdicts());
+  std::string line = fmt::format("{} · {}", notation->name, verdict);
   const std::string tool = document.state().build ? tool_summary(*document.state().build) : "";
   if (!tool.empty()) line += " · " + tool;
   if (samples == 0) return line;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "engine/base/sequence_set.h"
 #include "engine/base/step_budget.h"
@@ -13,6 +14,8 @@ namespace earley::inline render {
 namespace {
 
 constexpr size_t kCompetingViewNodes = 24;
+/// Below a node that the reader has unfolded, so that the next few steps down need no request.
+constexpr size_t kNodesBelowUnfolded = 60;
 
 /// A tree that is built, for TreeFolder.
 struct TreeToFold {
@@ -20,9 +23,11 @@ struct TreeToFold {
 
   const ShownTree& tree;
   std::function<bool(Node)> is_wanted;
+  /// Whether it is shown among too many siblings. By default the wanted ones are.
+  std::function<bool(Node)> is_in_view = is_wanted;
 
   ViewNode shown(Node node) const { return tree.shown(node); }
-  bool stands_out(Node node) const { return tree.mark_of(node) != nullptr || is_wanted(node); }
+  bool stands_out(Node node) const { return tree.mark_of(node) != nullptr || is_in_view(node); }
 
   template <typename Visit>
   void for_each_child(Node node, Visit visit) const {
@@ -176,6 +181,61 @@ class SubtreeSet {
   std::vector<uint64_t> sorted_;
 };
 
+/// The lowest rule that is above all the marks and around these words.
+uint32_t rule_above_marks(const ShownTree& tree, std::span<const Mark> marks, Span words) {
+  if (marks.empty()) return 0;
+  uint32_t node = marks.front().node;
+  const auto is_above = [&] {
+    return tree.is_shown(node) && tree.mark_of(node) == nullptr && marks.back().node < tree.nodes()[node].end &&
+           tree.nodes()[node].span.contains(words);
+  };
+  while (node != 0 && !is_above()) node = tree.nodes()[node].parent;
+  return node;
+}
+
+/// With `contested` words, each view starts just above them.
+std::vector<TreeView> folded_views(const Language& language, std::span<const Tree> trees,
+                                   std::span<const Reading> readings, const WordOf& word_of,
+                                   std::optional<Span> contested = {}) {
+  std::vector<ShownTree> shown;
+  std::vector<SubtreeSet> subtrees;
+  for (size_t index = 0; index < trees.size(); ++index) {
+    subtrees.emplace_back(shown.emplace_back(language, trees[index], word_of, readings[index].marks));
+  }
+  std::vector<TreeView> views;
+  for (size_t index = 0; index < trees.size(); ++index) {
+    const auto is_its_own = [&](uint32_t node) {
+      return !std::ranges::all_of(subtrees, [&](const SubtreeSet& set) { return set.has(subtrees[index], node); });
+    };
+    TreeToFold source{shown[index], is_its_own};
+    const uint32_t top = contested ? rule_above_marks(shown[index], readings[index].marks, *contested) : 0;
+    views.push_back(view_of_reading(language, readings[index], TreeFolder(source, kCompetingViewNodes).fold(top)));
+  }
+  return views;
+}
+
+std::string standing_text(const Language& language, const Standing& standing) {
+  return describe_standing(standing) + (standing.preferred_by.empty() ? "" : ' ' + tool_mark(language));
+}
+
+/// Breadth first, until about `room` nodes are in view.
+void want_below(const ShownTree& tree, uint32_t top, size_t room, std::vector<bool>& wanted) {
+  std::vector<uint32_t> queue{top};
+  for (size_t next = 0; next < queue.size() && queue.size() < room; ++next) {
+    const uint32_t node = queue[next];
+    wanted[node] = true;
+    TreeToFold{tree}.for_each_child(node, [&](uint32_t child) { queue.push_back(child); });
+  }
+}
+
+/// Unless more than `room` closed nodes are in the way.
+void want_way_to(const Tree& tree, uint32_t node, size_t room, std::vector<bool>& wanted) {
+  std::vector<uint32_t> way;
+  for (; node != kNone && !wanted[node] && way.size() <= room; node = tree.nodes[node].parent) way.push_back(node);
+  if (way.size() > room) return;
+  for (const uint32_t above : way) wanted[above] = true;
+}
+
 }  // namespace
 
 TreeView folded_view_of(const Language& language, const Tree& tree, const WordOf& word_of, size_t most_nodes) {
@@ -199,28 +259,70 @@ TreeView folded_view_of(const Language& language, const Forest& forest, std::str
 
 std::vector<TreeView> folded_competing_views(const Language& language, std::span<const Tree> trees,
                                              const WordOf& word_of) {
-  const std::vector<Reading> readings = contrast(language.syntax(), language.grammar(), trees, word_of);
-  std::vector<ShownTree> shown;
-  std::vector<SubtreeSet> subtrees;
-  for (size_t index = 0; index < trees.size(); ++index) {
-    subtrees.emplace_back(shown.emplace_back(language, trees[index], word_of, readings[index].marks));
+  return folded_views(language, trees, contrast(language.syntax(), language.grammar(), trees, word_of), word_of);
+}
+
+std::vector<TreeView> first_views(const ReadingList& readings, size_t most) {
+  const BestReadings& first = readings.first();
+  const std::span<const Tree> trees = std::span(first.trees).first(std::min(most, first.trees.size()));
+  std::vector<Reading> captions;
+  Span contested{kNone, 0};
+  for (const Tree& tree : trees) {
+    for (const Mark& mark : captions.emplace_back(readings.caption_of(tree)).marks) {
+      const Span span = tree.nodes[mark.node].span;
+      contested = {std::min(contested.begin, span.begin), std::max(contested.end, span.end)};
+    }
   }
-  std::vector<TreeView> views;
-  for (size_t index = 0; index < trees.size(); ++index) {
-    const auto is_its_own = [&](uint32_t node) {
-      return !std::ranges::all_of(subtrees, [&](const SubtreeSet& set) { return set.has(subtrees[index], node); });
-    };
-    TreeToFold source{shown[index], is_its_own};
-    views.push_back(view_of_reading(language, readings[index], TreeFolder(source, kCompetingViewNodes).fold(0)));
+  std::vector<TreeView> views =
+      folded_views(readings.language(), trees, captions, words_in(readings.text()), contested);
+  for (size_t index = 0; index < views.size(); ++index) {
+    views[index].standing = standing_text(readings.language(), first.standings[index]);
   }
   return views;
+}
+
+uint32_t top_of_part(const Grammar& grammar, const Tree& tree, const TreePart& part) {
+  uint32_t top = 0;
+  for (uint32_t index = 1; part.words && index < tree.nodes.size(); ++index) {
+    const TreeNode& node = tree.nodes[index];
+    const bool is_rule = !node.is_token() && !grammar.symbol(node.symbol).is_helper();
+    if (is_rule && node.span.contains(*part.words) && node.span.size() < tree.nodes[top].span.size()) top = index;
+  }
+  return top;
+}
+
+TreeView part_view_of(const ReadingList& readings, const Tree& tree, const Standing& standing, const TreePart& part) {
+  const Language& language = readings.language();
+  const Reading caption = readings.caption_of(tree);
+  const WordOf word_of = words_in(readings.text());
+  const ShownTree shown(language, tree, word_of, caption.marks);
+  const uint32_t top = top_of_part(language.grammar(), tree, part);
+
+  std::vector<bool> wanted(tree.nodes.size());
+  want_below(shown, top, part.most_nodes / 2, wanted);
+  const std::set<Span> unfolded(part.unfolded.begin(), part.unfolded.end());
+  for (uint32_t node = top; node < tree.nodes[top].end; ++node) {
+    const bool is_unfolded = shown.is_shown(node) && unfolded.contains(tree.nodes[node].span);
+    if (is_unfolded) want_below(shown, node, kNodesBelowUnfolded, wanted);
+  }
+  for (const Mark& mark : caption.marks) want_way_to(tree, mark.node, part.most_nodes / 8, wanted);
+
+  TreeToFold source{shown, [&](uint32_t node) -> bool { return wanted[node]; },
+                    [&](uint32_t node) {
+                      const Span span = tree.nodes[node].span;
+                      return !part.words || (span.end >= part.words->begin && span.begin <= part.words->end);
+                    }};
+  std::vector<ViewNode> nodes = TreeFolder(source, part.most_nodes).fold(top);
+  TreeView view =
+      caption.text.empty() ? TreeView{std::move(nodes)} : view_of_reading(language, caption, std::move(nodes));
+  view.standing = standing_text(language, standing);
+  return view;
 }
 
 std::vector<TreeView> ranked_views(const Language& language, const BestReadings& best, const WordOf& word_of) {
   std::vector<TreeView> views = folded_competing_views(language, best.trees, word_of);
   for (size_t index = 0; index < views.size(); ++index) {
-    views[index].standing = describe_standing(best.standings[index]);
-    if (!best.standings[index].preferred_by.empty()) views[index].standing += ' ' + tool_mark(language);
+    views[index].standing = standing_text(language, best.standings[index]);
   }
   return views;
 }

@@ -72,7 +72,12 @@ nlohmann::json JsonExporter::tree_node(const TreeView& view, uint32_t id) {
   if (symbol.is_helper()) json["part"] = true;
   if (!shown.head_word.empty()) json["head"] = shown.head_word;
   if (shown.differs) json["differs"] = true;
-  if (shown.kind != ViewNode::Kind::Rule) {
+  if (shown.kind == ViewNode::Kind::Folded) {
+    if (shown.label.empty()) json["symbol"] = "";
+    json["folded"] = true;
+    return json;
+  }
+  if (shown.kind == ViewNode::Kind::Token) {
     json["text"] = shown.text;
     return json;
   }

@@ -16,10 +16,6 @@ namespace {
 constexpr size_t kDeepestIndent = 40;
 constexpr size_t kTextColumnGap = 4;
 constexpr size_t kWidestAlignedFamily = 80;
-constexpr size_t kReportPlaces = 8;
-constexpr size_t kReportReadings = 4;
-constexpr size_t kReportTrees = 4;
-constexpr size_t kReportTreeNodes = 400;
 
 std::string tree_node_text(const TreeView& view, uint32_t index) {
   const ViewNode& node = view.nodes[index];
@@ -93,7 +89,7 @@ std::string families_text(const Language& language, const ForestViewNode& node, 
 
 }  // namespace
 
-std::string readings_text(std::span<const TreeView> views) {
+std::string readings_text(std::span<const TreeView> views, size_t before) {
   size_t width = 0;
   size_t standing_width = 0;
   for (const TreeView& view : views) {
@@ -104,7 +100,7 @@ std::string readings_text(std::span<const TreeView> views) {
   }
   std::string text;
   for (size_t index = 0; index < views.size(); ++index) {
-    text += fmt::format("{}. {}{}{}\n", index + 1, padded_to(views[index].reading, width + kTextColumnGap),
+    text += fmt::format("{}. {}{}{}\n", before + index + 1, padded_to(views[index].reading, width + kTextColumnGap),
                         padded_to(views[index].standing, standing_width), views[index].alternative);
   }
   return text;
@@ -116,13 +112,13 @@ std::string tree_text(const TreeView& view) {
   return text;
 }
 
-std::string trees_text(std::span<const TreeView> views, size_t columns) {
+std::string trees_text(std::span<const TreeView> views, size_t columns, size_t before) {
   if (views.size() == 1) return tree_text(views[0]);
   std::string text;
   std::vector<std::string> row;
   size_t row_width = 0;
   for (size_t index = 0; index < views.size(); ++index) {
-    const std::string number = fmt::format("{}. ", index + 1);
+    const std::string number = fmt::format("{}. ", before + index + 1);
     std::vector<std::string> lines;
     size_t width = 0;
     for_each_tree_line(views[index], [&](const std::string& line) {
@@ -149,40 +145,15 @@ std::string forest_text(const Language& language, const ForestView& forest, std:
   return forest.truncated ? out + "… and more than fits here\n" : out;
 }
 
-std::string ambiguities_text(const Language& language, std::span<const AmbiguousSpan> places, const WordOf& word_of,
-                             const ToolChoice& choice) {
+std::string ambiguities_text(const Language& language, std::span<const AmbiguousSpan> places, const WordOf& word_of) {
   std::string text;
   for (const AmbiguousSpan& place : places) {
-    const std::vector<TreeView> views = choice.views(language, place.readings, word_of);
+    const std::vector<TreeView> views = folded_competing_views(language, place.readings, word_of);
     text += (text.empty() ? "" : "\n") + readings_text(views);
     if (place.choices > views.size()) text += fmt::format("… and {} more here\n", place.choices - views.size());
     text += '\n' + trees_text(views);
   }
   return text;
-}
-
-std::string forest_report(const Language& language, const Forest& forest, std::string_view text,
-                          const ToolChoice& choice) {
-  const Count count = count_trees(forest);
-  const WordOf word_of = words_in(text);
-  std::string report = fmt::format("{}\n{} from {}\n", excerpt(text, 200), describe_count(count),
-                                   excerpt(forest.grammar->symbol(forest.symbol(forest.root)).name));
-  if (count.clamped == 1) {
-    return report + '\n' + tree_text(folded_view_of(language, forest, text, kReportTrees * kReportTreeNodes));
-  }
-
-  report +=
-      "\nWhere the readings differ\n\n" +
-      ambiguities_text(language, smallest_ambiguous_spans(forest, kReportPlaces, kReportReadings), word_of, choice);
-  const Trees trees(forest);
-  std::vector<TreeView> views;
-  for (uint64_t index = 0; index < std::min<uint64_t>(count.clamped, kReportTrees); ++index) {
-    views.push_back(folded_view_of(language, choice.tree_at(trees, index), word_of, kReportTreeNodes));
-  }
-  report += views.size() < count.clamped ? fmt::format("\nThe first {} trees", views.size()) : "\nThe trees";
-  if (choice.is_known()) report += ", of which 1 is " + choice.standing();
-  report += "\n\n" + trees_text(views);
-  return report + "\nThe shared forest\n\n" + forest_text(language, view_of(forest), text);
 }
 
 }  // namespace earley::inline render

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "engine/analysis/explore/reading_list.h"
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "server/render/text.h"
@@ -39,17 +40,17 @@ std::string expectation_phrase(const SampleResult& result) {
   return result.parse.accepted() ? ", expected " + excerpt(expected) : "";
 }
 
-/// Two readings of the smallest ambiguous place. If the tool builds none of those, two of the whole text.
+/// The first two readings, each with why it stands there.
 std::string readings_phrase(const Language& language, const SampleResult& result) {
-  const ToolChoice choice(language, result.reading);
-  std::vector<Tree> trees = result.ambiguities.front().readings;
-  if (choice.is_known() && !choice.move_to_front(trees)) {
-    const Trees all(result.parse.forest);
-    trees = {choice.tree_at(all, 0), choice.tree_at(all, 1)};
+  const ReadingList list(language, result.parse.forest, result.text, result.lexer, result.reading);
+  const BestReadings& first = list.first();
+  std::vector<Reading> readings;
+  for (size_t index = 0; index < std::min<size_t>(first.trees.size(), 2); ++index) {
+    std::string& text = readings.emplace_back(list.caption_of(first.trees[index])).text;
+    const Standing& standing = first.standings[index];
+    if (!standing.preferred_by.empty()) text += ' ' + tool_mark(language);
+    if (standing.share) text += fmt::format(" ← {:.3g}%", *standing.share * 100);
   }
-  std::vector<Reading> readings =
-      contrast(language.syntax(), language.grammar(), std::span(trees).first(2), words_in(result.text));
-  if (choice.is_known()) readings.front().text += ' ' + tool_mark(language);
   return side_by_side(readings) + (result.count.clamped > 2 ? " | …" : "");
 }
 

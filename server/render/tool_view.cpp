@@ -40,13 +40,6 @@ std::string ToolChoice::standing() const {
   return is_known() ? describe_standing({.preferred_by = reading_->reason}) + ' ' + mark_ : "";
 }
 
-/// The tool's tree and the forest's first change places, so there is no need to know the former's number.
-Tree ToolChoice::tree_at(const Trees& trees, uint64_t number) const {
-  if (is_known() && number == 0) return reading_->tree;
-  Tree tree = trees.at(number);
-  return is_known() && tree == reading_->tree ? trees.at(0) : tree;
-}
-
 bool ToolChoice::move_to_front(std::span<Tree> trees) const {
   return is_known() && earley::move_to_front(reading_->tree, trees);
 }

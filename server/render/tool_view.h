@@ -32,8 +32,6 @@ class ToolChoice {
   /// "chosen by priority ← Lark".
   std::string standing() const;
 
-  /// The forest's trees by number, with the tool's as number 0.
-  Tree tree_at(const Trees& trees, uint64_t number) const;
   /// Of trees for a part of the text, moves the one that the tool builds there to the front. False if there is none.
   bool move_to_front(std::span<Tree> trees) const;
   /// As `folded_competing_views`, with the tool's first and marked.

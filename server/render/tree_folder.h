@@ -87,6 +87,7 @@ class TreeFolder {
   void extend_run(ViewNode& run, Node node) {
     run.kind = ViewNode::Kind::Folded;
     run.label.clear();
+    run.span.end = source_.shown(node).span.end;
     add_words(node, run.text);
   }
 

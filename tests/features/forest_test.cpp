@@ -1,5 +1,9 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
 #include "protocol/uri.h"
 #include "tests/client/test_client.h"
 
@@ -96,29 +100,99 @@ TEST_CASE("the forest opens as a text file, which goes with the session") {
   CHECK_FALSE(std::filesystem::exists(path));
 }
 
-TEST_CASE("samples are listed with their results, from disk too") {
+TEST_CASE("decisions narrow a forest, outlast an edit, and end in a recorded tree") {
   TestClient client;
-  client.write_file("inputs/one.txt", "n");
-  client.write_file("a.g", "# @sample(file=inputs/*.txt)\n" + std::string(kSampledSums));
-  const Json samples = client.request("earley/samples", {{"uri", client.uri("a.g")}});
-  Json rows = Json::array();
-  for (const Json& sample : samples)
-    rows.push_back({sample["label"], sample["parses"], sample["ok"], sample["failures"].size()});
-  CHECK(rows == Json::parse(R"([["inputs/one.txt", "1", true, 0], ["n", "1", true, 0], ["n + n + n + n", "5", false, 1],
-                                ["+", "0", true, 0]])"));
-  CHECK(forest_of(client, samples[2]["target"])["parses"] == "5");
+  client.open("a.g", "# @sample é + b + c + d\n\nE -> E + E | é | b | c | d\n");
+  const Json target = target_at(client, "a.g", "+ b");
+  const Json choices = forest_of(client, target)["choices"];
+  REQUIRE(choices.size() == 5);
+  CHECK(choices[2]["words"] == "b + c");
+  CHECK(choices[2]["choice"]["span"] == Json{4, 9});
+  CHECK(choices[2]["leaves"] == "2");
 
-  client.open("a.g", std::string(kSampledSums) + "\n# @sample n\n");
-  const Json edited = client.request("earley/samples", {{"uri", client.uri("a.g")}});
-  CHECK(edited[0]["id"] == samples[1]["id"]);
-  CHECK(edited[3]["id"] != edited[0]["id"]);
+  Json decisions = Json::array({{{"choice", choices[2]["choice"]}, {"keep", true}}});
+  CHECK(forest_of(client, target, {{"decisions", decisions}})["title"] == "2 of 5 parses from E");
+  decisions.push_back({{"choice", choices[0]["choice"]}, {"keep", true}});
+  decisions.push_back({{"choice", choices[1]["choice"]}, {"keep", false}});
+  client.replace("a.g", "| d\n", "| d | X\nX -> x\n");
+  const Json result = forest_of(client, target, {{"decisions", decisions}});
+  CHECK(result["remaining"] == "1");
+  CHECK(result["decisions"][1]["applies"] == false);
+  CHECK(result["readings"][0]["reading"] == "é + ((b + c) + d)");
+
+  client.command("earley.recordTree", {{"target", target}, {"decisions", decisions}});
+  client.apply(client.next("workspace/applyEdit")["edit"]);
+  CHECK(client.text("a.g").find("\n# @tree [E [E é] + [E [E [E b] + [E c]] + [E d]]]\n") != std::string::npos);
+  CHECK(forest_of(client, target, {{"decisions", decisions}})["readings"][0]["recorded"] == true);
 }
 
-TEST_CASE("no file outside the workspace is read for its samples") {
+TEST_CASE("a choice between alternatives names them, and its lines are found in the text") {
   TestClient client;
-  const ScratchFolder elsewhere;
-  const std::string uri = lsp::uri_of_path(elsewhere.write("a.g", kSampledSums));
-  CHECK(client.error_of("earley/samples", {{"uri", uri}}) == lsp::ErrorCode::InvalidParams);
+  client.open("a.g", "# @sample a\nS -> a | a\n");
+  const Json target = target_at(client, "a.g", "a\n");
+  const Json second = forest_of(client, target)["choices"][1];
+  CHECK(second["alternative"] == "a #2");
+  const Json decisions = Json::array({{{"choice", second["choice"]}, {"keep", true}}});
+  const Json result = forest_of(client, target, {{"decisions", decisions}, {"format", "text"}});
+  CHECK(result["text"].get<std::string>().starts_with("a\n1 of 2 parses from S\n\nDecided\n✓ [S a]  by a #2\n"));
+  CHECK(result["lines"]["decisions"] == 4);
+}
+
+TEST_CASE("the tool's reading is first only while the decisions leave it") {
+  TestClient client;
+  client.open("a.y", "// @sample n + n + n + n\n%%\ne: e '+' e | 'n';\n");
+  const Json target = target_at(client, "a.y", "+ n");
+  for (const Json& choice : forest_of(client, target).value("choices", Json())) {
+    const Json decisions = Json::array({{{"choice", choice["choice"]}, {"keep", true}}});
+    CHECK(forest_of(client, target, {{"decisions", decisions}})["readings"][0].contains("standing") ==
+          choice["taken"].get<bool>());
+  }
+}
+
+TEST_CASE("weighted readings have one order and one caption in the lens, the hover and the panel") {
+  TestClient client;
+  client.open("a.pcfg",
+              "# @sample(parses=2) n + n * n\nE -> E '*' E [0.1] | P '+' E [0.3] | 'n' [0.6]\nP -> 'n' [1.0]\n");
+  const Json readings = forest_of(client, target_at(client, "a.pcfg", "+ n"))["readings"];
+  const std::string likely = readings[0]["reading"];
+  const std::string standing = readings[0]["standing"];
+  CHECK(standing.starts_with("probability"));
+  const std::string hover = client.request("textDocument/hover", client.at("a.pcfg", "@sample"))["contents"]["value"];
+  CHECK(hover.find("1. " + likely + "    " + standing) != std::string::npos);
+  const std::string lens = client.request("textDocument/codeLens", client.document("a.pcfg"))[0]["command"]["title"];
+  CHECK(lens.find("· " + likely + " ← 50% | " + readings[1]["reading"].get<std::string>()) != std::string::npos);
+}
+
+TEST_CASE("a large tree comes folded, and opens where it is asked to") {
+  TestClient client;
+  std::string input;
+  for (int item = 0; item < 1'200; ++item) input += "( ( ( a ) ) ) ";
+  client.write_file("big.txt", input);
+  client.open("a.g", "# @sample(file=big.txt)\nS -> I+\nI -> '(' I ')' | a\n");
+  const Json target = target_at(client, "a.g", "@sample");
+  const auto node_at = [&](const Json& params, const Json& span) {
+    const Json nodes = forest_of(client, target, params)["readings"][0]["nodes"];
+    CHECK(nodes.size() < 2'000);
+    const auto found = std::ranges::find_if(nodes, [&](const Json& node) { return node["span"] == span; });
+    return found == nodes.end() ? Json() : *found;
+  };
+  CHECK(node_at(Json::object(), {2'800, 2'813})["folded"] == true);
+  CHECK(node_at({{"unfolded", {{2'800, 2'813}}}}, {2'802, 2'811}).contains("children"));
+  CHECK(node_at({{"selection", {14'002, 14'011}}}, {14'002, 14'011})["id"] == 0);
+  CHECK(forest_of(client, target, {{"selection", {14'002, 14'011}}})["readings"][0]["above"].size() == 2);
+}
+
+TEST_CASE("the text stays short however many parses there are") {
+  TestClient client;
+  std::string sum = "n";
+  for (int operand = 0; operand < 24; ++operand) sum += " + n";
+  client.open("a.g", "# @sample " + sum + "\nE -> E + E | n\n");
+  client.open("a.lark", "// @sample " + std::string(40, 'a') + "\nstart: (item?)*\nitem: \"a\" | item\n");
+  for (const std::string name : {"a.g", "a.lark"}) {
+    const std::string text = forest_of(client, target_at(client, name, "@sample"), {{"format", "text"}})["text"];
+    CHECK(text.find("\nChoices") != std::string::npos);
+    CHECK(text.size() < 200'000);
+  }
 }
 
 }  // namespace earley::testing

@@ -63,6 +63,16 @@ TEST_CASE("a rejection says what was expected") {
   CHECK(has_part(text, "Unexpected `6`"));
 }
 
+TEST_CASE("a sample that fails says so once") {
+  const std::string_view grammar = "// @sample ab\nstart: \"a\"\n";
+  CHECK_FALSE(has_part(hover_text(grammar, "b\n"), "rejected"));
+  CHECK(has_part(hover_text(grammar, "b\n"), "rejects this sample"));
+  Json capabilities = full_capabilities();
+  capabilities["experimental"]["earleyDiagnosticsInHover"] = true;
+  CHECK_FALSE(has_part(hover_text(grammar, "b\n", {.capabilities = capabilities}), "reject"));
+  CHECK(has_part(hover_text(grammar, "@sample", {.capabilities = capabilities}), "rejects this sample"));
+}
+
 TEST_CASE("a rule's hover has its verdict, its witness and its facts, as plain text too") {
   CHECK(hover_text(kHoveredSums, "sum:", {.capabilities = Json::object()}) == R"(sum · ambiguous: missing associativity
 

@@ -95,4 +95,15 @@ TEST_CASE("settings choose the lenses and their command") {
         "1 1 parse · from S -> panel\n");
 }
 
+TEST_CASE("a lexer grammar has no verdict in its status, and a longer search says what is decided") {
+  TestClient client({.settings = {{"budget", 0.1}}});
+  client.open("L.g4", "lexer grammar L;\nA: 'a';\n");
+  client.wait_for_idle();
+  CHECK(client.take("earley/status").back()["text"].get<std::string>().starts_with("antlr · tokens only"));
+  client.open("a.g", "S -> a\n");
+  client.wait_for_idle();
+  client.command("earley.searchLonger", {{"uri", client.uri("a.g")}});
+  CHECK(client.next("window/showMessage")["message"] == "This grammar is already proved unambiguous.");
+}
+
 }  // namespace earley::testing

@@ -52,7 +52,6 @@ TEST_CASE("every view has the tool's reading first, and marks it") {
   CHECK(shows(hover_on(client, "a.lark", "@sample"), "1. [c x]    chosen by priority ← Lark"));
   const Json text = forest_at(client, "a.lark", "@sample", {{"format", "text"}})["text"];
   CHECK(shows(text, "1. [c x]    chosen by priority ← Lark"));
-  CHECK(shows(text, "The trees, of which 1 is chosen by priority ← Lark\n\n1. start"));
 }
 
 TEST_CASE("paging through the readings gives each once, with the tool's first") {
@@ -64,7 +63,7 @@ TEST_CASE("paging through the readings gives each once, with the tool's first") 
     order += reading["nodes"][1]["symbol"].get<std::string>();
     CHECK(reading.contains("standing") == (first == 0));
   }
-  CHECK(order == "cba");
+  CHECK(order == "cab");
 }
 
 TEST_CASE("a rule's hover has the tool's reading of its witness first") {

@@ -79,12 +79,9 @@ TEST_CASE("trees that differ only in a repetition show it") {
 
 TEST_CASE("a report stays short however many parses there are") {
   const RenderedText many("E -> E + E | n", "n" + repeated_text(" + n", 56));
-  CHECK(forest_report(*many.language, many.parse.forest, many.text).find("about 6.9×10^30 parses from E") !=
-        std::string::npos);
   CHECK(std::ranges::count(many.ambiguities(), '\n') < 40);
   const RenderedText endless("start: (item?)*\nitem: \"a\" | item", repeated_text("a", 300));
   CHECK(std::ranges::count(endless.ambiguities(), '\n') < 60);
-  CHECK(forest_report(*endless.language, endless.parse.forest, endless.text).size() < 200'000);
 }
 
 TEST_CASE("every format is linear in a deep tree") {

@@ -1,4 +1,6 @@
 // The actions that write tags. They leave the grammar alone, so their check is that the tag reads back as it was meant.
+#include "engine/edit/actions/tag_actions.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -64,22 +66,6 @@ Change cover(const EditContext& context, const UncoveredAlternative& unused, con
   return add_sample(context, unused.rule, sample);
 }
 
-Change record_tree(const EditContext& context, const SampleResult& result) {
-  const BracketTree tree =
-      bracket_tree_of(context.language.grammar(), Trees(result.parse.forest).at(0), words_in(result.text));
-  const std::string text = write_bracket_tree(tree);
-  const Sample& sample = *result.sample;
-  const size_t position = &sample - context.language.tags().samples.data();
-  return check_tag(context,
-                   sample.tree ? TextEdit::replace(sample.tree->tag.whole, "@tree " + text)
-                               : tag_below(context, sample.tag, "@tree " + text),
-                   [&](const Tags& tags) {
-                     const Sample* read = position < tags.samples.size() ? &tags.samples[position] : nullptr;
-                     return read != nullptr && read->text.text() == sample.text.text() && read->tree &&
-                            write_bracket_tree(read->tree->tree) == text;
-                   });
-}
-
 void offer_acceptance(const EditContext& context, const SampleResult& result, Offers& offers) {
   const Sample& sample = *result.sample;
   const auto offer = [&](std::string title, TextEdit edit) {
@@ -117,7 +103,9 @@ void offer_count(const EditContext& context, const SampleResult& result, Offers&
 void offer_tree(const EditContext& context, const SampleResult& result, Offers& offers) {
   const Sample& sample = *result.sample;
   if (!sample.files.empty() || !result.parse.accepted() || result.count.clamped != 1) return;
-  const auto make = [&context, &result](const std::stop_token&) { return record_tree(context, result); };
+  const auto make = [&context, &result](const std::stop_token&) {
+    return record_tree(context, result, Trees(result.parse.forest).at(0));
+  };
   if (!sample.tree) {
     offers.push_back(
         {"Record this sample's tree as its @tree", Offer::Kind::Sample, sample.tag.whole, "", make, {kOnlyTags}, true});
@@ -129,6 +117,21 @@ void offer_tree(const EditContext& context, const SampleResult& result, Offers& 
 }
 
 }  // namespace
+
+Change record_tree(const EditContext& context, const SampleResult& result, const Tree& chosen) {
+  const BracketTree tree = bracket_tree_of(context.language.grammar(), chosen, words_in(result.text));
+  const std::string text = write_bracket_tree(tree);
+  const Sample& sample = *result.sample;
+  const size_t position = &sample - context.language.tags().samples.data();
+  return check_tag(context,
+                   sample.tree ? TextEdit::replace(sample.tree->tag.whole, "@tree " + text)
+                               : tag_below(context, sample.tag, "@tree " + text),
+                   [&](const Tags& tags) {
+                     const Sample* read = position < tags.samples.size() ? &tags.samples[position] : nullptr;
+                     return read != nullptr && read->text.text() == sample.text.text() && read->tree &&
+                            write_bracket_tree(read->tree->tree) == text;
+                   });
+}
 
 void offer_sample_actions(const EditContext& context, Span selection, Offers& offers) {
   const Sample* chosen = nullptr;
