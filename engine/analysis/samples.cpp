@@ -6,6 +6,7 @@
 #include <map>
 #include <tuple>
 
+#include "engine/analysis/causes/causes.h"
 #include "engine/analysis/expected_tree.h"
 #include "engine/analysis/explore/reading_list.h"
 #include "engine/analysis/lost_sentence.h"
@@ -318,10 +319,13 @@ class SampleRunner {
     } else {
       readings = contrast(syntax, grammar_, place.readings, words_in(result.text));
     }
+    const std::optional<Cause> cause =
+        find_cause_in_text(language_, {place.readings[0], place.readings[1]}, words_in(result.text));
     Diagnostic& diagnostic =
         report(result, place.span, Severity::Warning, "ambiguous-sample",
-               message + ": " + side_by_side(readings) +
+               message + (cause ? fmt::format(" ({}): ", cause->title) : ": ") + side_by_side(readings) +
                    (has_choice ? fmt::format(". {} takes the first.", capitalised(language_.tool().title())) : ""));
+    if (cause) diagnostic.message += '\n' + as_sentence(cause->explanation);
     for (const Reading& reading : readings) {
       diagnostic.related.push_back(
           {alternative_location(syntax, grammar_, reading.production),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/analysis/ranking.h"
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 
@@ -103,7 +104,7 @@ class TextExplorer {
 
   void add_readings() {
     result_.first = options_.first;
-    const size_t limit = options_.first + options_.count;
+    const size_t limit = std::min(options_.first, kMaxRankedTrees) + options_.count;
     if (options_.count == 0 || options_.first >= result_.remaining.clamped) return;
     const std::optional<ToolReading>& tools = readings_.tools_reading();
     const size_t known = readings_.first().trees.size();

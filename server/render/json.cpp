@@ -68,7 +68,9 @@ std::string JsonExporter::forest_line(const ForestView& view) {
 nlohmann::json JsonExporter::tree_node(const TreeView& view, uint32_t id) {
   const ViewNode& shown = view.nodes[id];
   const Symbol& symbol = language_->grammar().symbol(shown.symbol);
-  nlohmann::json json = node(id, symbol.is_helper() ? shown.label : symbol.name, shown.span);
+  nlohmann::json json =
+      node(id, symbol.is_helper() || (shown.kind == ViewNode::Kind::Rule && !shown.differs) ? shown.label : symbol.name,
+           shown.span);
   if (symbol.is_helper()) json["part"] = true;
   if (!shown.head_word.empty()) json["head"] = shown.head_word;
   if (shown.differs) json["differs"] = true;

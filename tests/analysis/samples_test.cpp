@@ -72,7 +72,8 @@ TEST_CASE("an ambiguous sample is marked at its smallest ambiguous span") {
                     ^^^^^^^^^^^ ambiguous-sample
 S -> print E end
 E -> E + E | E * E | n
-)") == "This sample has 2 parses: print n + (n * n) end | print (n + n) * n end\nThis sample has 1 parse, not 2.");
+)") == "This sample has 2 parses (missing precedence): print n + (n * n) end | print (n + n) * n end\n"
+       "Nothing says whether `E + E` or `E * E` binds tighter.\nThis sample has 1 parse, not 2.");
   check_marks("# @sample(parses=infinite) a\nS -> S | a\n");
 }
 
