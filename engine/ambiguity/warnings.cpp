@@ -1,6 +1,7 @@
 #include "engine/ambiguity/warnings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,7 @@
 #include "engine/analysis/assumptions.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "engine/text/display.h"
 

@@ -1,6 +1,7 @@
 #include "engine/analysis/expected_tree.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

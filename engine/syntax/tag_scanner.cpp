@@ -21,7 +21,7 @@ constexpr uint32_t kTagTabWidth = 8;
 /// The tag that a word is, or would be in lower case and with no colon after it.
 std::optional<Tag::Kind> kind_resembling(std::string_view word) {
   if (word.ends_with(':')) word.remove_suffix(1);
-  const auto* const known = std::ranges::find_if(
+  const auto known = std::ranges::find_if(
       kTagKeywords, [&](std::string_view keyword) { return std::ranges::equal(keyword, word, {}, {}, to_lower); });
   if (known == kTagKeywords.end()) return std::nullopt;
   return static_cast<Tag::Kind>(known - kTagKeywords.begin());

@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <tuple>
 #include <unordered_map>
 #include <utility>
 
+#include "engine/text/numbers.h"
 #include "engine/text/words.h"
 #include "engine/treebank/span_scores.h"
 
@@ -44,9 +44,9 @@ class SpanScoreReader {
 
   template <typename Number>
   bool read_number(Span span, Number& number) const {
-    const std::string_view text = span.in(file_.text());
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc() && end == text.data() + text.size();
+    const std::optional<Number> read = number_in<Number>(span.in(file_.text()));
+    number = read.value_or(0);
+    return read.has_value();
   }
 
   void read_entry(Span line, const std::vector<Span>& fields) {

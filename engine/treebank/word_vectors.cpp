@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
+#include "engine/text/numbers.h"
 #include "engine/text/words.h"
 
 namespace earley::inline treebank {
@@ -19,11 +19,9 @@ constexpr size_t kMostSpareNumbers = 2'000'000;
 /// The length that each vector is scaled to: about that of a word's learnt embedding.
 constexpr double kVectorLength = 3;
 
-std::optional<double> number_in(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool is_number = error == std::errc() && end == text.data() + text.size() && std::abs(number) < 1e100;
-  return is_number ? std::optional(number) : std::nullopt;
+std::optional<double> component_in(std::string_view text) {
+  const std::optional<double> number = number_in<double>(text);
+  return number && std::abs(*number) < 1e100 ? number : std::nullopt;
 }
 
 Vocabulary words_of_trees(std::span<const TreebankTree> trees) {
@@ -62,7 +60,7 @@ VectorFile read_word_vectors(const SourceFile& file, std::span<const TreebankTre
       return failure(line,
                      fmt::format("Expected a word and from 1 to {} numbers, such as `dog 0.1 -0.7`.", kMaxModelWidth));
     // GloVe has a few words with blanks in them, which no sentence can have.
-    if (fields.size() > vectors.width && !number_in(fields.front().in(text))) continue;
+    if (fields.size() > vectors.width && !component_in(fields.front().in(text))) continue;
     if (fields.size() != vectors.width) {
       return failure(line, fmt::format("This word has {}, but the first has {}.", counted(fields.size(), "number"),
                                        vectors.width));
@@ -70,7 +68,7 @@ VectorFile read_word_vectors(const SourceFile& file, std::span<const TreebankTre
     std::vector<double> numbers;
     double squares = 0;
     for (const Span field : fields) {
-      const std::optional<double> number = number_in(field.in(text));
+      const std::optional<double> number = component_in(field.in(text));
       if (!number)
         return failure(field, "Expected a number. The vectors must be text: a word and its numbers on each line.");
       squares += numbers.emplace_back(*number) * *number;

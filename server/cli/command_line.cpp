@@ -1,16 +1,16 @@
 #include "server/cli/command_line.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <iostream>
 #include <utility>
 
 #include "engine/text/display.h"
+#include "engine/text/numbers.h"
 #include "server/cli/command.h"
 #include "server/cli/tables/tabled_grammar.h"
 #include "server/cli/workbench/commands.h"
@@ -29,14 +29,12 @@ std::vector<Command> all_commands() {
 
 template <typename Number>
 Number read_option_number(const CommandOption& option, const std::string& text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || text.starts_with('-') ||
-      !std::isfinite(static_cast<double>(number))) {
+  const std::optional<Number> number = number_in<Number>(text);
+  if (!number || text.starts_with('-')) {
     throw CommandError(fmt::format("{} takes a {}number from 0 up, not {}", option.name,
                                    std::is_integral_v<Number> ? "whole " : "", quoted_excerpt(text)));
   }
-  return number;
+  return *number;
 }
 
 void store_option(const CommandOption& option, const std::string& text) {

@@ -1,9 +1,9 @@
 #include "engine/notations/bnf/body_parser.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "engine/notations/bnf/symbols.h"
+#include "engine/text/numbers.h"
 
 namespace earley::bnf {
 namespace {
@@ -56,7 +56,7 @@ bool BodyParser::read_weight(Alternative& alternative) {
   // `[01]` is a class, and `a [ 1 ]` or `a [1] b` are terminals.
   const bool is_weight = is_last && !(is_whole && number.size() > 1 && number[0] == '0');
   cursor_.seek(is_weight ? begin + length : begin);
-  if (is_weight) std::from_chars(number.data(), number.data() + number.size(), alternative.weight.emplace());
+  if (is_weight) alternative.weight = number_in<double>(number).value_or(0);
   return is_weight;
 }
 

@@ -1,6 +1,7 @@
 #include "server/render/workbench/chart_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
