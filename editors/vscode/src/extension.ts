@@ -17,7 +17,7 @@ let session: Session | undefined;
 function ensureSession(context: vscode.ExtensionContext): Session {
   if (!session) {
     const dist = vscode.Uri.joinPath(context.extensionUri, "dist");
-    const server = new Server(vscode.Uri.joinPath(dist, "earley-ls").fsPath);
+    const server = new Server(dist);
     session = { server, panel: new ForestPanel(server, dist) };
     context.subscriptions.push(server, session.panel, new StatusItem(server), new SampleTests(server));
     void server.restart();

@@ -6,24 +6,19 @@ import * as os from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { type ServerOptions, TransportKind } from "vscode-languageclient/node";
+import {
+  type BaseLanguageClient,
+  LanguageClient,
+  type LanguageClientOptions,
+  type ServerOptions,
+  TransportKind,
+} from "vscode-languageclient/node";
+import { LaunchError } from "./launch_error";
 
 const VERSION_TIMEOUT_MS = 10_000;
 
-export const LAUNCH_SETTINGS = ["earley.serverPath", "earley.socket"];
-
-/** Its message is for the user, and `setting` is the one to look at. */
-export class LaunchError extends Error {
-  constructor(
-    message: string,
-    readonly setting: string,
-  ) {
-    super(message);
-  }
-}
-
 export function expandHome(value: string): string {
-  return value.replace(/^~(?=\/)/, () => os.homedir());
+  return value.replace(/^~(?=[\\/])/, () => os.homedir());
 }
 
 /** A relative path starts at the workspace, so it counts only where that is trusted. */
@@ -62,13 +57,25 @@ async function processOptions(command: string): Promise<ServerOptions> {
   return { command, transport: TransportKind.stdio };
 }
 
+/** The native server if it runs here, and otherwise the same as WebAssembly, in the editor's own Node.js. */
+async function bundledOptions(dist: string): Promise<ServerOptions> {
+  const webAssembly = { module: path.join(dist, "node", "earley-ls.js"), transport: TransportKind.stdio };
+  if (process.platform !== "linux") return webAssembly;
+  return processOptions(path.join(dist, "earley-ls")).catch(() => webAssembly);
+}
+
 /** In an untrusted workspace VS Code leaves the workspace's values out of both settings: see package.json. */
-export async function serverOptions(bundledServer: string): Promise<ServerOptions> {
+async function serverOptions(dist: string): Promise<ServerOptions> {
   const settings = vscode.workspace.getConfiguration("earley");
   const socket = resolvePath(settings.get("socket", ""));
   if (socket) return daemonOptions(socket);
 
   const configured = settings.get<string>("serverPath", "");
-  const isOnPath = configured !== "" && !configured.includes(path.sep);
-  return processOptions(isOnPath ? configured : (resolvePath(configured) ?? bundledServer));
+  const isOnPath = configured !== "" && configured === path.basename(configured);
+  const command = isOnPath ? configured : resolvePath(configured);
+  return command ? processOptions(command) : bundledOptions(dist);
+}
+
+export async function createClient(dist: vscode.Uri, options: LanguageClientOptions): Promise<BaseLanguageClient> {
+  return new LanguageClient("earley", "Earley", await serverOptions(dist.fsPath), options);
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { StaticFeature } from "vscode-languageclient/node";
+import type { StaticFeature } from "vscode-languageclient";
 import { languageOf } from "./documents";
 import type { ShownText } from "./protocol";
 

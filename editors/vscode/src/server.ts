@@ -1,11 +1,13 @@
 import * as vscode from "vscode";
-import { LanguageClient, State } from "vscode-languageclient/node";
+import { type BaseLanguageClient, State } from "vscode-languageclient";
 import { GRAMMAR_SELECTOR } from "./documents";
-import { expandHome, LAUNCH_SETTINGS, LaunchError, serverOptions } from "./launch";
+import { createClient, expandHome } from "./launch";
+import { LaunchError } from "./launch_error";
 import type { Requests, ShownText, Status } from "./protocol";
 import { Results, showTextFeature } from "./results";
 
 export const FOREST_COMMAND = "earley.openForest";
+const LAUNCH_SETTINGS = ["earley.serverPath", "earley.socket"];
 const SERVER_SETTINGS = ["budget", "sampleLenses", "ruleLenses", "lexer", "dimUncovered", "pictures"];
 
 function serverSettings() {
@@ -26,7 +28,7 @@ export class Server implements vscode.Disposable {
   readonly onState = this.stateEmitter.event;
 
   private readonly results = new Results();
-  private client?: LanguageClient;
+  private client?: BaseLanguageClient;
   private lastRestart = Promise.resolve();
   private readonly subscriptions = vscode.Disposable.from(
     this.output,
@@ -37,7 +39,7 @@ export class Server implements vscode.Disposable {
     vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
   );
 
-  constructor(private readonly bundledServer: string) {}
+  constructor(private readonly dist: vscode.Uri) {}
 
   /** Also the first start. Restarts wait for each other. */
   restart(): Promise<void> {
@@ -70,7 +72,7 @@ export class Server implements vscode.Disposable {
   private async start() {
     this.stateEmitter.fire(State.Starting);
     try {
-      this.client = new LanguageClient("earley", "Earley", await serverOptions(this.bundledServer), {
+      this.client = await createClient(this.dist, {
         documentSelector: GRAMMAR_SELECTOR,
         initializationOptions: serverSettings,
         outputChannel: this.output,

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { State } from "vscode-languageclient/node";
+import { State } from "vscode-languageclient";
 import { isGrammar } from "./documents";
 import type { Status } from "./protocol";
 import type { Server } from "./server";
