@@ -9,6 +9,9 @@ std::string reason_for(Caveat caveat) {
   switch (caveat) {
     case Caveat::Damaged: return "it rests on a rule with an error";
     case Caveat::Unread: return "a part of the grammar could not be read";
+    case Caveat::Overlap:
+      return "it rests on a lexer that cannot be run here, where a literal may also be a named token";
+    case Caveat::Prose: return "it rests on a part that this file does not spell out";
     case Caveat::OverLimit: return "it rests on a rule that is past a limit";
     default: return "it rests on a difference, A - B, which is not context-free";
   }

@@ -132,7 +132,7 @@ class Completer {
   /// Takes in the `<` or the quote that begins the word, and the partner that the editor has already added.
   void widen_to_opening_mark() {
     Span& word = result_.replaced;
-    if (style_.word_joint == "-") word = word_before("-");
+    word = word_before(std::string(style_.sigils) + (style_.word_joint == "-" ? "-" : ""));
     const std::string_view before = file_.text().substr(0, word.begin);
     const char open = before.empty() ? '\0' : before.back();
     const bool is_quote = (open == '"' || open == '\'') && (before.size() == 1 || is_space(before[before.size() - 2]));
@@ -144,7 +144,9 @@ class Completer {
   bool is_usable(const Name& name, RuleId rule, bool in_token) const {
     const auto is_elsewhere = [&](const Occurrence* occurrence) {
       const Location where = occurrence->where;
-      return index_.syntax().text_at(where) == name.text && (where.file != kMainFile || !where.span.touches(cursor_));
+      const bool has_sigil = style_.sigils.find(name.text[0]) != std::string_view::npos;
+      const std::string_view spelling = std::string_view(name.text).substr(has_sigil ? 1 : 0);
+      return index_.syntax().text_at(where) == spelling && (where.file != kMainFile || !where.span.touches(cursor_));
     };
     if (std::ranges::none_of(name.occurrences, is_elsewhere)) return false;
     switch (name.kind) {

@@ -73,7 +73,7 @@ void learn_expressions(const WrittenFile& file, FileStyle& style) {
   }
   if (commas.winner()) style.item_joint = ", ";
   style.quote = quotes.winner(style.quote);
-  style.repetition = repetitions.winner(style.repetition);
+  if (style.repetition != RepetitionStyle::Prefix) style.repetition = repetitions.winner(style.repetition);
   if (style.has_word_for_empty) style.empty = empties.winner(style.empty);
 }
 
@@ -88,7 +88,7 @@ void learn_marks(const WrittenFile& file, FileStyle& style) {
     if (gap <= 1 && !file.starts_line(offset)) votes.add(gap == 1);
   };
   for (const WrittenRule& rule : file.rules()) {
-    marks.add(rule.mark.in(file.text()));
+    if (rule.mark.in(file.text()) != style.adding_mark) marks.add(rule.mark.in(file.text()));
     terminators.add(rule.terminator.in(file.text()));
     add_gap(before_mark, rule.mark.begin);
     if (!rule.terminator.empty()) add_gap(before_terminator, rule.terminator.begin);
@@ -160,6 +160,7 @@ std::optional<RuleLayout> layout_of(const WrittenFile& file, const WrittenRule& 
 
 FileStyle style_of(const WrittenFile& file) {
   FileStyle style{file.syntax().notation->style};
+  style.empty = style.required_empty;
   if (file.syntax().conventions.bare_names_are_terminals) style.empty = style.empty_among_bare_terminals;
   style.line_end = file.file().line_end();
   learn_comments(file, style);
@@ -184,6 +185,11 @@ std::string FileStyle::literal(std::string_view text) const { return fmt::format
 
 std::string FileStyle::choice_of(std::span<const std::string> texts) const {
   return fmt::to_string(fmt::join(texts, fmt::format(" {} ", bar)));
+}
+
+std::string FileStyle::optional(std::string_view text, bool is_one_operand) const {
+  if (repetition != RepetitionStyle::Postfix) return fmt::format("[ {} ]", text);
+  return fmt::format(fmt::runtime(is_one_operand ? "{}{}?" : "({}){}?"), text, postfix_joint);
 }
 
 std::string FileStyle::comment(std::string_view content) const {

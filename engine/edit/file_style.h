@@ -29,6 +29,8 @@ struct FileStyle : Style {
   std::string literal(std::string_view text) const;
   /// With a bar between them, on one line.
   std::string choice_of(std::span<const std::string> texts) const;
+  /// In brackets, or with a postfix operator.
+  std::string optional(std::string_view text, bool is_one_operand) const;
   std::string comment(std::string_view content) const;
   /// `base` with one more word: expr_atom, exprAtom.
   std::string longer_name(std::string_view base, std::string_view word) const;

@@ -40,12 +40,14 @@ class NameCollector {
     const std::string_view text = syntax_.text_at(where);
     const std::string& own = index_.names_[name].text;
     if (role != Role::Literal && text != own) {
-      if (text.starts_with('<') && text.ends_with('>')) {
+      const bool is_quoted = text.size() == own.size() + 2 && (text[0] == '"' || text[0] == '\'');
+      if (is_quoted || (text.starts_with('<') && text.ends_with('>'))) {
         where.span = {where.span.begin + 1, where.span.end - 1};
       } else {
         where.span.end = where.span.begin + std::min(text.find_first_of(" \t{[<"), text.size());
       }
     }
+    if (!text.empty() && syntax_.notation->style.sigils.find(text[0]) != std::string_view::npos) ++where.span.begin;
     if (!where.span.empty()) index_.occurrences_.push_back({where, name, role, owner});
   }
 

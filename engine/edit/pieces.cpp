@@ -25,7 +25,7 @@ class PieceCutter {
     std::vector<Piece> pieces;
     for (uint32_t end = region_.begin; end < region_.end; end = pieces.back().span.end) {
       uint32_t begin = end;
-      while (begin < region_.end && is_space(file_.text()[begin])) ++begin;
+      while (begin < region_.end && is_space(file_.text()[begin]) && !known_.contains(begin)) ++begin;
       if (begin == region_.end) break;
       Piece piece = piece_at(begin);
       piece.breaks = file_.line_ends_in({end, begin});

@@ -14,10 +14,15 @@ namespace {
 
 constexpr uint64_t kLexerComparisonSteps = 100'000'000;
 
+bool is_same_name(const NameIndex& index, std::string_view one, std::string_view other) {
+  return index.syntax().notation->style.names_ignore_case ? std::ranges::equal(one, other, {}, to_lower, to_lower)
+                                                          : one == other;
+}
+
 /// Whether it is written like none of its definitions, because an import named it.
 bool is_alias(const NameIndex& index, const Occurrence& occurrence) {
   return std::ranges::none_of(index.definitions(index.name_of(occurrence)), [&](Location definition) {
-    return index.syntax().text_at(definition) == index.syntax().text_at(occurrence.where);
+    return is_same_name(index, index.syntax().text_at(definition), index.syntax().text_at(occurrence.where));
   });
 }
 
@@ -115,7 +120,8 @@ std::string rename_obstacle(const NameIndex& index, const Occurrence& occurrence
   const Rule& rule = index.syntax().rules[name.rule];
   if (rule.implicit) return fmt::format("`{}` is built in.", shown);
   if (index.syntax().files[rule.where().file]->is_built_in() && !is_alias(index, occurrence)) {
-    return fmt::format("`{}` is built in. Give it another name where it is imported.", shown);
+    const bool has_aliases = !index.style().library_import.empty();
+    return fmt::format("`{}` is built in.{}", shown, has_aliases ? " Give it another name where it is imported." : "");
   }
   return "";
 }
@@ -132,7 +138,8 @@ Renaming rename(const NameIndex& index, const Occurrence& occurrence, std::strin
   const bool alias = is_alias(index, occurrence);
   renaming.places = references(index, name, neighbours);
   std::erase_if(renaming.places, [&](const Reference& place) {
-    return place.text() != old_name || (alias && place.index->file_at(index.language().file().path()) == kNone);
+    return !is_same_name(index, place.text(), old_name) ||
+           (alias && place.index->file_at(index.language().file().path()) == kNone);
   });
   renaming.refusal = objection_in(index, renaming, stop);
   for (const NameIndex* neighbour : neighbours) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/lexer/character_atoms.h"
 #include "engine/text/display.h"
 
 namespace earley::inline frontend {
@@ -100,7 +101,15 @@ std::string describe_rejection(const Grammar& grammar, std::string_view text, co
                       : "the text ends too soon";
   }
   std::vector<std::string> names;
-  for (const SymbolId terminal : rejection.expected) names.push_back(describe_terminal(grammar, terminal));
+  std::vector<CharacterRange> characters;
+  for (const SymbolId terminal : rejection.expected) {
+    // Atoms mean nothing to the author one by one, so they are told as one class.
+    const Expression* const atom = grammar.terminals_are_characters ? grammar.symbol(terminal).expression : nullptr;
+    const CharacterRanges members = atom == nullptr ? CharacterRanges() : characters_of(*atom);
+    characters.insert(characters.end(), members.begin(), members.end());
+    if (members.empty()) names.push_back(describe_terminal(grammar, terminal));
+  }
+  if (!characters.empty()) names.push_back(excerpt(describe_characters(merged(characters)), kLongestSpelling));
   if (!names.empty() && names.size() <= kMostExpectedShown && rejection.expected.front() == kEndOfInput) {
     std::rotate(names.begin(), names.begin() + 1, names.end());
   }

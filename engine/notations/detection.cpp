@@ -84,8 +84,10 @@ class NotationFinder {
     }
     if (const std::string_view kind = foreign_by_extension(*file_); !kind.empty()) return other(kind);
     // The usual case takes one pass.
-    const FrontEnd* const usual = names_a_tool() ? named_ : last_resort_;
-    if ((names_a_tool() || confidence(usual) >= Confidence::Suggested) && trial(usual).is_clean()) return take(usual);
+    const FrontEnd* const usual = names_a_notation() ? named_ : last_resort_;
+    if ((names_a_notation() || (confidence(usual) >= Confidence::Suggested && !is_claimed())) &&
+        trial(usual).is_clean())
+      return take(usual);
 
     const ForeignSign foreign = foreign_sign(file_);
     const std::vector<const FrontEnd*> marked = ranked(std::max(foreign.confidence, Confidence::Suggested));
@@ -95,9 +97,11 @@ class NotationFinder {
     });
     const bool is_foreign = foreign.confidence != Confidence::None && sound == marked.end();
     if (keeps_previous(is_foreign)) return take(front_end_of(*options_.previous));
-    if (is_foreign) return names_a_tool() && trial(named_).has_one_slip() ? take(named_) : other(foreign.looks_like);
+    if (is_foreign)
+      return names_a_notation() && trial(named_).has_one_slip() ? take(named_) : other(foreign.looks_like);
     if (sound != marked.end()) return take(*sound);
-    if (names_a_tool() && trial(named_).is_mostly_sound() && !trial(named_).syntax.rules.empty()) return take(named_);
+    if (names_a_notation() && trial(named_).is_mostly_sound() && !trial(named_).syntax.rules.empty())
+      return take(named_);
     for (const FrontEnd* each : ranked(Confidence::None)) {
       if (each != last_resort_ && beats_last_resort(each)) return take(each);
     }
@@ -105,7 +109,10 @@ class NotationFinder {
   }
 
  private:
-  bool names_a_tool() const { return named_ != nullptr && named_->notation.has_own_tool; }
+  bool names_a_notation() const { return named_ != nullptr && named_ != last_resort_; }
+
+  /// The last resort reads much that is meant otherwise. Where only the content tells, a sure sign goes first.
+  bool is_claimed() { return named_ == nullptr && !ranked(Confidence::Marked).empty(); }
 
   Confidence confidence(const FrontEnd* front_end) {
     const auto [found, is_new] = confidences_.try_emplace(front_end);
@@ -164,14 +171,14 @@ class NotationFinder {
   Syntax read_as_last_resort() {
     const TrialReading& reading = trial(last_resort_);
     const Notation& notation = last_resort_->notation;
-    if (names_a_tool() && !reading.is_clean()) return take(named_);
+    if (names_a_notation() && !reading.is_clean()) return take(named_);
     const bool is_named = named_ == last_resort_;
     const bool is_own_extension = is_named && std::ranges::count(notation.shared_extensions, file_->extension()) == 0;
     const NameUse use = name_use(reading.syntax);
     const bool is_grammar = (is_own_extension && (reading.errors == 0 || !reading.syntax.rules.empty())) ||
                             looks_like_grammar(reading, use);
     if (is_grammar && (reading.has_only_typos() || (is_named && reading.is_mostly_sound()))) return take(last_resort_);
-    if (names_a_tool()) return take(named_);
+    if (names_a_notation()) return take(named_);
     if ((!is_grammar && (use.defined == 0 || use.calls > 0)) || reading.syntax.rules.size() < 2) {
       return set_aside(file_, kNoNotation, "No grammar was found in this file. If it has one, " + advice());
     }

@@ -17,7 +17,6 @@ struct ForeignExtension {
 };
 
 constexpr auto kForeignExtensions = std::to_array<ForeignExtension>({
-    {".abnf", "an ABNF grammar"},
     {".atg", "a Coco/R grammar"},
     {".cup", "a CUP grammar"},
     {".fcfg", "a feature grammar"},
@@ -28,7 +27,6 @@ constexpr auto kForeignExtensions = std::to_array<ForeignExtension>({
     {".lemon", "a Lemon grammar"},
     {".ly", "a Happy grammar"},
     {".mly", "a Menhir or ocamlyacc grammar"},
-    {".ne", "a nearley grammar"},
     {".ohm", kPeg},
     {".peg", kPeg},
     {".peggy", kPeg},
@@ -64,8 +62,6 @@ void look_at_line(Cursor& cursor, LineSigns& signs) {
   if (sees_any_word(cursor, {"%inline", "%public", "%on_error_reduce", "%parameter"}) || cursor.sees("%start <")) {
     signs.other_tool = "a Menhir grammar";
   }
-  if (cursor.sees("@{%") || sees_any_word(cursor, {"@builtin", "@preprocessor"}))
-    signs.other_tool = "a nearley grammar";
   if (cursor.sees("@@grammar")) signs.other_tool = kPeg;
   const std::string_view word = cursor.take_name();
   cursor.skip_blanks();

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/notations/abnf/front_end.h"
 #include "engine/notations/antlr/front_end.h"
 #include "engine/notations/bnf/front_end.h"
 #include "engine/notations/lark/front_end.h"
+#include "engine/notations/nearley/front_end.h"
 #include "engine/notations/yacc/front_end.h"
 #include "engine/text/display.h"
 
@@ -13,10 +15,7 @@ namespace earley::inline notations {
 namespace {
 
 constexpr std::array kFrontEnds{
-    &antlr::kFrontEnd,
-    &yacc::kFrontEnd,
-    &lark::kFrontEnd,
-    &bnf::kFrontEnd,
+    &antlr::kFrontEnd, &yacc::kFrontEnd, &lark::kFrontEnd, &nearley::kFrontEnd, &abnf::kFrontEnd, &bnf::kFrontEnd,
 };
 
 std::vector<std::string> of_each_notation(std::string_view Notation::*field) {

@@ -151,11 +151,9 @@ TEST_CASE_FIXTURE(Shell, "goyacc's own spellings are no errors") {
 TEST_CASE_FIXTURE(Shell, "other notations are set aside") {
   const std::string menhir =
       "%token <int> INT\n%start <int> main\n%%\nmain:\n| i = INT { i }\n| a = main b = INT { a }\n";
-  const std::map<std::string, std::string> files{
-      {"menhir.y", menhir},
-      {"plain.mly", "%token A\n%%\nmain: A { 1 };\n"},
-      {"nearley.g", "sum -> sum \"+\" n {% add %}\n  | n {% id %}\nn -> [0-9]\n"},
-      {"racc.y", "class Calc\nrule\n  sum: sum '+' N\n  | N\nend\n"}};
+  const std::map<std::string, std::string> files{{"menhir.y", menhir},
+                                                 {"plain.mly", "%token A\n%%\nmain: A { 1 };\n"},
+                                                 {"racc.y", "class Calc\nrule\n  sum: sum '+' N\n  | N\nend\n"}};
   for (const auto& [name, text] : files) {
     const CommandResult result = run({"check", write(name, text), "--json"});
     INFO(result.out);

@@ -39,11 +39,12 @@ def nested(nodes: list[dict], index: int = 0) -> list[tuple]:
     return children if node.get("part") else [(node["symbol"], *children)]
 
 
-def ask(binary: str, grammar: Path, start: str, texts: list[str], *options: str) -> list[Answer]:
+def ask(binary: str, grammar: Path, start: str | None, texts: list[str], *options: str) -> list[Answer]:
     """One run takes all the texts of one line, and each other text has its own."""
 
     def run(text: str, *flags: str) -> list[Answer]:
-        command = [binary, "parse", grammar, "-", "--start", start, "--json", "--trees", str(TREES_COMPARED), *flags]
+        command = [binary, "parse", grammar, "-", "--json", "--trees", str(TREES_COMPARED), *flags]
+        command += ["--start", start] if start else []
         done = subprocess.run([*command, *options], input=text.encode(), capture_output=True, timeout=120)
         if done.returncode > 1:
             sys.exit(f"{grammar}: {done.stderr.decode()}")
@@ -129,7 +130,7 @@ def corpus_entries(folder: str) -> list[tuple[Path, dict]]:
 
 def own_inputs(grammar: Path) -> list[str]:
     """A test grammar lists its inputs in comments, as JSON strings."""
-    return [json.loads(line) for line in re.findall(r"^// input: (.*)$", grammar.read_text("utf-8"), re.M)]
+    return [json.loads(line) for line in re.findall(r"^(?://|#) input: (.*)$", grammar.read_text("utf-8"), re.M)]
 
 
 class JavaPeer:
@@ -156,6 +157,30 @@ class JavaPeer:
         self.process.communicate()
 
 
+class NodePeer:
+    """One process for all the questions to nearley and Jison."""
+
+    def __init__(self):
+        command = ["node", Path(__file__).parent / "node_peer.mjs"]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+
+    def call(self, question: str, argument: object) -> object:
+        print(json.dumps([question, argument]), file=self.process.stdin, flush=True)
+        return json.loads(self.process.stdout.readline())
+
+    def __enter__(self) -> "NodePeer":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.communicate()
+
+
+def generated(binary: str, grammar: Path, count: int) -> list[str]:
+    command = [binary, "generate", grammar, "--json", "--count", str(count), "--max-length", "30"]
+    rows = map(json.loads, subprocess.run(command, capture_output=True, timeout=120).stdout.splitlines())
+    return [row["text"] for row in rows if row.get("text") is not None]
+
+
 def as_tuples(value: object) -> object:
     return tuple(map(as_tuples, value)) if isinstance(value, list) else value
 
@@ -177,3 +202,14 @@ class Score:
         accepted, rejected, misses = (self.counts[key] for key in ("accepted", "rejected", "misses"))
         print(f"{self.peer}: {accepted} accepted and {rejected} rejected inputs, {misses} misses")
         sys.exit(1 if misses or not accepted or not rejected else 0)
+
+
+def finish_all(*scores: Score | BuildScore) -> None:
+    """Prints each score, and fails if one does."""
+    status = 0
+    for score in scores:
+        try:
+            score.finish()
+        except SystemExit as ending:
+            status |= ending.code
+    sys.exit(status)

@@ -1,6 +1,7 @@
 // Runs on the project's examples, or on the folder that EARLEY_CORPUS names.
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -15,6 +16,7 @@
 #include "engine/edit/hints.h"
 #include "engine/edit/outline.h"
 #include "engine/edit/reread.h"
+#include "engine/notations/registry.h"
 
 using namespace earley;
 using namespace earley::editing;
@@ -28,11 +30,12 @@ LoadedFile file_on_disk(const std::string& path) {
 }
 
 std::set<std::string> corpus_paths() {
-  const std::set<std::string> extensions{".g", ".g4", ".lark", ".y", ".yy", ".ypp", ".bnf", ".ebnf", ".cfg", ".pcfg"};
+  const std::vector<std::string_view> extensions = grammar_extensions();
   const char* folder = std::getenv("EARLEY_CORPUS");
   std::set<std::string> paths;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder != nullptr ? folder : "examples")) {
-    if (entry.is_regular_file() && extensions.contains(entry.path().extension())) paths.insert(entry.path());
+    if (entry.is_regular_file() && std::ranges::count(extensions, entry.path().extension().string()) > 0)
+      paths.insert(entry.path());
   }
   REQUIRE_FALSE(paths.empty());
   return paths;

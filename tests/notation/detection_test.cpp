@@ -42,6 +42,26 @@ TEST_CASE("detection: the content tells the notation") {
   CHECK(told("grammar: rule+\nrule: \"r\"") == "lark");
 }
 
+TEST_CASE("detection: nearley and ABNF are told from the BNF that they look like") {
+  for (const std::string_view text :
+       {R"(s -> "a" s | null)", R"(s -> "a":* "b")", "s -> [a-z]:+", "s -> t {% id %}\nt -> %x", R"(s -> "if"i)",
+        "@builtin \"number.ne\"\ns -> int", "two[x] -> $x $x\ns -> two[\"a\"]"}) {
+    CHECK_MESSAGE(told(text) == "nearley", text);
+  }
+  for (const std::string_view text :
+       {"s = 1*DIGIT", "s = %x41", R"(s = "a" / "b" s)", "s = t\ns =/ u\nt = u", "s = *( \"a\" )"})
+    CHECK_MESSAGE(told(text) == "abnf", text);
+  for (const std::string_view text :
+       {R"(s -> "a" s | "b")", "value -> string | number | null", R"(value -> "[" value "]" | number | null)",
+        "v -> null | \"a\"\nnull -> \"null\"", "s -> 'a' | null", "S -> a :* b", "E = E / T | T\nT = T *F | F",
+        "s = 3*\"a\";\nt = s s;", "s = \"a\"* t\nt = \"/\" s"}) {
+    CHECK_MESSAGE(told(text) == "bnf", text);
+  }
+  CHECK(told(R"(s -> "a" s | null)", "a.bnf") == "bnf");
+  CHECK(told(R"(s -> "a")", "a.ne") == "nearley");
+  CHECK(told(R"(s = "a")", "a.abnf") == "abnf");
+}
+
 TEST_CASE("detection: the extension is a hint, and the tag overrides both") {
   CHECK(told("a: \"x\"", "a.bnf") == "bnf");
   CHECK(told("a: 'x'", "a.LARK") == "lark");
@@ -101,6 +121,8 @@ TEST_CASE("detection: the notation holds while a line is typed") {
       {notation_named("bnf"), "", "%start S\n", "S : a T\nT : b\n"},
       {notation_named("antlr"), "", "lexer ", "grammar G;\nA: 'a';\nB: 'b';\nC: A B;\n"},
       {notation_named("antlr"), "grammar G;\ns: a;\n", "b: x=a {f();} | 'c' ;\n", "a: 'a';\n"},
+      {notation_named("nearley"), "s -> a:*\na -> \"a\"\n", "b -> ('x' | [a-z]):? {% id %}\n", "c -> a\n"},
+      {notation_named("abnf"), "s = 1*a\na = %x41\n", "b = 2*3( \"x\" / [a] ) <prose>\n", "c = a\n"},
       {notation_named("yacc"), "%token A\n%%\ns: a;\n", "b: a { f(\"}\"); } | 'c' ;\n", "a: A;\n"},
   };
   for (const Case& each : cases) {

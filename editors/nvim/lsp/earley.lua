@@ -4,7 +4,7 @@ local FOREST_COMMAND = 'earley.openForest'
 
 ---@type vim.lsp.Config
 return {
-  filetypes = { 'grammar', 'lark', 'bnf', 'ebnf', 'antlr', 'antlr4', 'yacc' },
+  filetypes = { 'grammar', 'lark', 'bnf', 'ebnf', 'antlr', 'antlr4', 'yacc', 'nearley', 'abnf' },
 
   cmd = server.start,
 

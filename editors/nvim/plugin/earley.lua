@@ -28,6 +28,8 @@ vim.filetype.add({
     bnf = 'bnf',
     pcfg = 'bnf',
     ebnf = 'ebnf',
+    ne = 'nearley',
+    abnf = 'abnf',
   },
   pattern = { ['.*%.cfg'] = nltk_or_nothing },
 })

@@ -42,7 +42,10 @@ std::vector<std::string> words_of(const Language& language, TextParser& parser, 
   for (const SymbolId terminal : witness.tokens) {
     const std::string_view text =
         tokens.size() == witness.tokens.size() ? tokens[words.size()].span.in(*witness.text) : "";
-    const bool is_visible = text.find_first_not_of(" \t\r\n") != std::string_view::npos;
+    // A blank that is a character like any other is shown as one.
+    const bool is_visible = language.grammar().terminals_are_characters
+                                ? tokens.size() == witness.tokens.size()
+                                : text.find_first_not_of(" \t\r\n") != std::string_view::npos;
     words.emplace_back(is_visible ? text : language.grammar().symbol(terminal).name);
   }
   return words;

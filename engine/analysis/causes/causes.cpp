@@ -107,7 +107,8 @@ class CauseFinder {
   }
   std::string quoted(Span tokens) const {
     if (tokens.empty()) return "the empty text";
-    return quoted_excerpt(fmt::to_string(fmt::join(words_.subspan(tokens.begin, tokens.size()), " ")));
+    const std::string_view gap = grammar_.terminals_are_characters ? "" : " ";
+    return quoted_excerpt(fmt::to_string(fmt::join(words_.subspan(tokens.begin, tokens.size()), gap)));
   }
 
   std::optional<Cause> nullable_repetition() const {

@@ -126,7 +126,8 @@ class Inliner {
                              context_.style.repetition == RepetitionStyle::Postfix;
     if (is_optional) std::erase(texts, "");
     std::ranges::replace(texts, std::string(), context_.style.empty);
-    return "(" + context_.style.choice_of(texts) + (is_optional ? ")?" : ")");
+    const std::string choice = context_.style.choice_of(texts);
+    return is_optional ? context_.style.optional(choice, false) : "(" + choice + ")";
   }
 
   const EditContext& context_;

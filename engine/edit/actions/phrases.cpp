@@ -100,14 +100,15 @@ std::vector<Part> one_of(const EditContext& context, const Phrases& choices) {
   const bool is_optional = std::erase_if(others, [](const Phrase& one) { return one.parts.empty(); }) == 1;
   if (!is_optional) return {{"(" + choice_text(context, choices) + ")"}};
   const std::string text = choice_text(context, others);
-  if (context.style.repetition == RepetitionStyle::Braces) return {{"[ " + text + " ]"}};
-  return {{is_one_operand(others) ? text + "?" : "(" + text + ")?"}};
+  return {{context.style.optional(text, is_one_operand(others))}};
 }
 
 Part repetition_of(const EditContext& context, const Phrases& choices, Times times) {
   const std::string text = choice_text(context, choices);
   const std::string operand = is_one_operand(choices) ? text : "(" + text + ")";
-  if (context.style.repetition != RepetitionStyle::Braces) return {operand + (times == Times::Any ? "*" : "+")};
+  if (context.style.repetition == RepetitionStyle::Prefix) return {(times == Times::Any ? "*" : "1*") + operand};
+  if (context.style.repetition != RepetitionStyle::Braces)
+    return {operand + std::string(context.style.postfix_joint) + (times == Times::Any ? "*" : "+")};
   return {(times == Times::Any ? "" : operand + context.style.item_joint) + "{ " + text + " }"};
 }
 

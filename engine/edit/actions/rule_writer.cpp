@@ -20,7 +20,9 @@ class RuleWriter {
         new_line_(style_.line_end + std::string(context.file.indent_at(model.whole.begin))),
         layout_(layout_of(context.file, model)) {
     const Rule& rule = context.syntax.rules[model.rule];
-    repeats_name_ = rule.definitions.size() > 1 && rule.definitions.size() == rule.alternatives.size();
+    if (mark_ == style_.adding_mark) mark_ = style_.mark;
+    repeats_name_ = style_.adding_mark.empty() && rule.definitions.size() > 1 &&
+                    rule.definitions.size() == rule.alternatives.size();
     if (!layout_ && !context.file.is_one_line({model.mark.begin, model.terminator.end})) layout_ = style_.layout;
     indent_ = layout_ == RuleLayout::Hanging ? std::string(context.file.indent_at(model.mark.begin)) : style_.indent;
     if (has_modifier(context, model, style_.shaping.collapse)) collapse_ = style_.shaping.collapse;

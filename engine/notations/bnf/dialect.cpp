@@ -98,7 +98,6 @@ class Survey {
     }
     // In a file with quotes, the words after a `;` are a comment, unless they are the next rule.
     if (rest[0] == ';' && has_quotes_ && !starts_head_after_mark()) return cursor_.skip_line_comment(0);
-    dialect_.has_postprocessors |= has_quotes_ && rest.starts_with("{%");
     dialect_.bars += rest[0] == '|' ? 1 : 0;
     dialect_.ordered_choices += rest[0] == '/' && is_space(neighbour) && before != '|' ? 1 : 0;
     const char next = cursor_.peek(1);

@@ -27,9 +27,6 @@ struct Dialect {
   /// Some line starts with a `--` comment.
   bool has_dash_comments = false;
 
-  /// nearley's `{% code %}`.
-  bool has_postprocessors = false;
-
   // Signs of a parsing expression grammar.
   uint32_t bars = 0;
   uint32_t ordered_choices = 0;

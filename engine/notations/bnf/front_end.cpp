@@ -21,12 +21,11 @@ Confidence sniff(const SharedFile& file) {
 
 ForeignSign look_alike(const SharedFile& file) {
   const Dialect dialect = survey(file);
-  if (dialect.has_postprocessors) return {Confidence::Marked, "a nearley grammar"};
   if (dialect.style != Quoting::Quoted) return {};
   if (dialect.look_aheads > 1)
     return {Confidence::Suggested, "a parsing expression grammar (PEG), whose choices are ordered"};
   if (dialect.ordered_choices > dialect.bars)
-    return {Confidence::Suggested, "a PEG or ABNF grammar, with `/` between its choices"};
+    return {Confidence::Suggested, "a parsing expression grammar (PEG), with `/` between its choices"};
   return {};
 }
 

@@ -38,7 +38,9 @@ std::string normal_form_preamble(const Language& language, SymbolId start, const
   std::vector<std::string> lost;
   if (has_weights(syntax)) lost.emplace_back("weights");
   if (language.parsing_grammar(start)->has_precedence) lost.emplace_back("precedence");
-  if (language.notation().has_own_tool && !lexer.reads_names) {
+  if (language.grammar().terminals_are_characters) {
+    lost.emplace_back("that blanks between characters are never skipped");
+  } else if (language.notation().has_own_tool && !lexer.reads_names) {
     lost.push_back(fmt::format("how the {} lexer chooses tokens and what it skips", lexer.name));
   }
   if (inexact_production(language.grammar(), start) != kNone) lost.emplace_back("predicates and differences");

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "engine/frontend/front_end.h"
+
+namespace earley::abnf {
+
+extern const FrontEnd kFrontEnd;
+
+}  // namespace earley::abnf
