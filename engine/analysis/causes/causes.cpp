@@ -199,8 +199,7 @@ class CauseFinder {
       return std::nullopt;
     const uint32_t start = visible_[0].nodes[(*tail)[0]].span.begin;
     // In `term ('+' sum)?`, the tail is an operator.
-    if (!opening.is_token() && tokens_[opening.span.end] == tokens_[start] && is_fixed(start) &&
-        opening.span.end + 1 == inner.span.begin) {
+    if (tokens_[opening.span.end] == tokens_[start] && is_fixed(start) && opening.span.end + 1 == inner.span.begin) {
       return associativity(inner.production);
     }
     const std::string word = is_fixed(start) ? quoted({start, start + 1}) : "the last part";
