@@ -231,7 +231,7 @@ class Decider {
     clock_.lend(clock_.left() / 3 * 2,
                 [&](StepBudget& share) { has_found = witnesses_.add_sources(candidates, share); });
     if (has_found || has_heirs_left_) {
-      clock_.lend(clock_.left() / 2, [&](StepBudget& share) { has_heirs_left_ = !witnesses_.add_heirs(share); });
+      clock_.lend(clock_.left() / 4 * 3, [&](StepBudget& share) { has_heirs_left_ = !witnesses_.add_heirs(share); });
     }
     const size_t known = witnesses_.flaws().size();
     // Verdicts come before further flaws.

@@ -53,7 +53,7 @@ struct KeywordAsName {
 
 /// One choice that the grammar leaves open. A rule can have many, and one can show in many rules.
 struct Flaw {
-  enum class Acceptance : uint8_t { None, RuleTag, FlawTag, Expectation, Baseline };
+  enum class Acceptance : uint8_t { None, RuleTag, FlawTag, Expectation };
 
   /// A hash of what competes. It has no place and no number in it, so it outlasts edits elsewhere.
   uint64_t id = 0;

@@ -7,6 +7,7 @@
 #include "engine/analysis/build.h"
 #include "engine/text/display.h"
 #include "server/cli/arguments.h"
+#include "server/cli/check_baseline.h"
 #include "server/cli/check_report.h"
 #include "server/native/disk.h"
 #include "server/native/threads.h"
@@ -18,6 +19,7 @@ namespace {
 struct CheckArguments {
   std::vector<std::string> paths;
   LoadArguments load;
+  CheckBaselines::Arguments baseline;
   double budget = 1;
   std::string fail_on = "warning";
   bool coverage = false;
@@ -36,7 +38,8 @@ struct CheckTarget {
 
 class CheckRun {
  public:
-  CheckRun(const CheckArguments& arguments, const Console& console) : arguments_(arguments), console_(console) {}
+  CheckRun(const CheckArguments& arguments, const Console& console)
+      : arguments_(arguments), console_(console), baselines_(arguments.baseline) {}
 
   int run() {
     for (const std::string& path : arguments_.paths) add_targets(path);
@@ -47,6 +50,7 @@ class CheckRun {
         fail(targets_[next_].path, error.what());
       }
     }
+    baselines_.finish(console_);
     if (arguments_.sarif) {
       console_.out << sarif_.text();
     } else if (!arguments_.json && !arguments_.quiet && totals_.grammars > 0) {
@@ -99,15 +103,26 @@ class CheckRun {
     };
   }
 
-  CheckReport check(const std::string& path) const {
+  CheckReport check(const std::string& path) {
     show_progress("reading");
     CheckReport report{load_language(read_argument(path, console_, kMaxGrammarBytes), arguments_.load)};
     const Language& language = *report.language;
     report.diagnostics = language.diagnostics();
     report.build = build_with_tool(language);
     std::ranges::move(std::exchange(report.build.diagnostics, {}), std::back_inserter(report.diagnostics));
-    if (language.grammar().start == kNone) return report;
+    const bool has_rules = language.grammar().start != kNone;
+    if (has_rules) run_samples_and_search(path, report);
 
+    std::ranges::stable_sort(report.diagnostics, {}, &Diagnostic::where);
+    const AllFindings findings{language, has_rules ? &report.verdicts : nullptr, report.samples, report.diagnostics};
+    report.baseline = baselines_.apply(findings);
+    report.diagnostics = report.baseline ? std::move(report.baseline->diagnostics) : findings.diagnostics();
+    std::ranges::stable_sort(report.diagnostics, {}, &Diagnostic::severity);
+    return report;
+  }
+
+  void run_samples_and_search(const std::string& path, CheckReport& report) const {
+    const Language& language = *report.language;
     show_progress("parsing samples");
     const std::vector<std::string> roots{workspace_root_of(path)};
     report.samples = run_samples(language, {.finder = confined_finder(roots),
@@ -120,14 +135,8 @@ class CheckRun {
                 .on_progress = [&](double spent,
                                    const Verdicts*) { show_progress(fmt::format("searching, {:.0f}%", 100 * spent)); },
                 .side_by_side = on_two_threads});
-    const auto add = [&](const std::vector<Diagnostic>& more) {
-      report.diagnostics.insert(report.diagnostics.end(), more.begin(), more.end());
-    };
-    for (const SampleResult& sample : report.samples) add(sample.diagnostics);
-    add(report.verdicts.diagnostics);
-    if (arguments_.coverage) add(coverage_diagnostics(language, report.coverage));
-    std::ranges::stable_sort(report.diagnostics, {}, &Diagnostic::where);
-    return report;
+    if (arguments_.coverage)
+      std::ranges::move(coverage_diagnostics(language, report.coverage), std::back_inserter(report.diagnostics));
   }
 
   CheckDetail detail() const {
@@ -163,6 +172,7 @@ class CheckRun {
 
   const CheckArguments& arguments_;
   const Console& console_;
+  CheckBaselines baselines_;
   std::vector<CheckTarget> targets_;
   std::set<std::string> seen_;
   size_t next_ = 0;
@@ -180,7 +190,15 @@ const TokenAmbiguity* CheckReport::overlap_in(SymbolId rule) const {
   return found == verdicts.token_ambiguities.end() ? nullptr : &*found;
 }
 
+std::vector<Diagnostic> CheckReport::diagnostics_by_place() const {
+  std::vector<Diagnostic> sorted = diagnostics;
+  std::ranges::stable_sort(sorted, {}, &Diagnostic::where);
+  return sorted;
+}
+
 void CheckTotals::add(const CheckReport& report) {
+  known += report.baseline ? report.baseline->known_count : 0;
+  gone += report.baseline ? report.baseline->gone_count : 0;
   grammars += report.is_grammar() ? 1 : 0;
   samples += report.samples.size();
   passed_samples += std::ranges::count_if(report.samples, &SampleResult::ok);
@@ -197,6 +215,7 @@ Command check_command() {
   return {"check", "Report on grammars: their rules' facts, their samples, and whether they are ambiguous.",
           all_of_options(
               {arguments->load.options(),
+               arguments->baseline.options(),
                {{"FILE", &arguments->paths, "Grammar files, or folders to search for them."},
                 {"--budget", &arguments->budget,
                  "Search with steps worth at most N seconds on two cores. Default 1; with 0 all is unknown.", "N"},

@@ -137,8 +137,13 @@ nlohmann::json check_json(const CheckReport& report) {
       json["rules"].push_back(checked_rule_json(report, rule));
   }
   for (const Flaw& flaw : report.verdicts.flaws) json["flaws"].push_back(checked_flaw_json(language, flaw));
+  if (const std::optional<NewFindings>& baseline = report.baseline) {
+    json["baseline"] = {{"known", baseline->known_count}, {"gone", baseline->gone_count}};
+    for (size_t index = 0; index < baseline->is_known_flaw.size(); ++index)
+      json["flaws"][index]["inBaseline"] = bool{baseline->is_known_flaw[index]};
+  }
   for (const SampleResult& sample : report.samples) json["samples"].push_back(checked_sample_json(language, sample));
-  for (const Diagnostic& diagnostic : report.diagnostics) {
+  for (const Diagnostic& diagnostic : report.diagnostics_by_place()) {
     json["diagnostics"].push_back(checked_diagnostic_json(language.syntax(), diagnostic));
   }
   return json;

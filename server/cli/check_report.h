@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/ambiguity/baseline/baseline.h"
 #include "engine/ambiguity/verdicts.h"
 #include "engine/analysis/coverage.h"
 #include "server/render/terminal.h"
@@ -16,8 +17,12 @@ struct CheckReport {
   Verdicts verdicts;
   /// Its diagnostics are among those below.
   ToolBuild build{.builds = Answer::Unknown};
-  /// All of them, by place.
+  /// The worst first. Those that a baseline has are left out.
   std::vector<Diagnostic> diagnostics;
+  /// Where a baseline applies. Its diagnostics are those above.
+  std::optional<NewFindings> baseline;
+
+  std::vector<Diagnostic> diagnostics_by_place() const;
 
   /// A text of this rule, or with kNone of one that the entries use, whose tokens can be cut in two ways. Or null.
   const TokenAmbiguity* overlap_in(SymbolId rule) const;
@@ -34,6 +39,9 @@ struct CheckTotals {
   size_t covered_alternatives = 0;
   size_t errors = 0;
   size_t warnings = 0;
+  /// Findings that a baseline has, and entries of it that are no longer found.
+  size_t known = 0;
+  size_t gone = 0;
 
   void add(const CheckReport& report);
 };

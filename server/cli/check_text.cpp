@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "engine/text/display.h"
 #include "server/cli/check_report.h"
@@ -12,6 +13,9 @@ namespace {
 
 /// With more, an overview lists only the samples that did not pass.
 constexpr size_t kMostSamplesListed = 20;
+/// Of one file, and of each of several.
+constexpr size_t kMostFindingsShown = 15;
+constexpr size_t kMostFindingsOfEach = 5;
 constexpr size_t kSampleLabelWidth = 36;
 
 /// In the order that they are shown.
@@ -118,13 +122,41 @@ std::string checked_sample_line(const Language& language, const SampleResult& re
       sample_title(language, result));
 }
 
+/// "… and 12 more: 9 warnings (7 ambiguous-rule and 2 dead-token) and 3 notes (3 ambiguous-rule)."
+std::string rest_text(std::span<const Diagnostic> rest) {
+  constexpr std::array<std::string_view, 4> kNouns{"error", "warning", "note", "hint"};
+  std::map<Severity, std::map<std::string_view, size_t>> counts;
+  for (const Diagnostic& diagnostic : rest) ++counts[diagnostic.severity][diagnostic.code];
+  std::vector<std::string> parts;
+  for (const auto& [severity, of_code] : counts) {
+    std::vector<std::string> codes;
+    for (const auto& [code, count] : of_code)
+      codes.push_back(of_code.size() == 1 ? std::string(code) : fmt::format("{} {}", count, code));
+    parts.push_back(fmt::format(
+        "{} ({})",
+        counted(std::ranges::count(rest, severity, &Diagnostic::severity), kNouns[static_cast<size_t>(severity) - 1]),
+        listed(codes, "and")));
+  }
+  return fmt::format("… and {} more: {}. --quiet or --verbose prints all.\n", rest.size(), listed(parts, "and"));
+}
+
+std::string findings_text(const CheckReport& report, CheckDetail detail, Colour colour) {
+  const std::span<const Diagnostic> all = report.diagnostics;
+  const size_t most = detail == CheckDetail::Overview  ? kMostFindingsShown
+                      : detail == CheckDetail::Summary ? kMostFindingsOfEach
+                                                       : all.size();
+  // A line that counts one finding saves nothing.
+  const size_t shown = all.size() <= most + 1 ? all.size() : most;
+  std::string text;
+  for (const Diagnostic& diagnostic : all.first(shown))
+    text += diagnostic_text(report.language->syntax().files, diagnostic, colour);
+  return shown == all.size() ? text : text + rest_text(all.subspan(shown));
+}
+
 }  // namespace
 
 std::string check_text(const CheckReport& report, CheckDetail detail, Colour colour) {
-  std::string text;
-  for (const Diagnostic& diagnostic : report.diagnostics) {
-    text += diagnostic_text(report.language->syntax().files, diagnostic, colour);
-  }
+  std::string text = findings_text(report, detail, colour);
   if (detail == CheckDetail::Diagnostics || !report.is_grammar()) return text;
   if (!text.empty() && detail != CheckDetail::Summary) text += '\n';
   text += checked_heading(report, colour);
@@ -149,7 +181,10 @@ std::string totals_text(const CheckTotals& totals, Colour colour) {
   }
   if (totals.errors > 0) parts.push_back(inked(counted(totals.errors, "error"), Ink::Red, colour));
   if (totals.warnings > 0) parts.push_back(inked(counted(totals.warnings, "warning"), Ink::Yellow, colour));
-  if (totals.errors + totals.warnings == 0) parts.push_back(inked("no warnings", Ink::Green, colour));
+  if (totals.errors + totals.warnings == 0)
+    parts.push_back(inked(totals.known > 0 ? "no new warnings" : "no warnings", Ink::Green, colour));
+  if (totals.known > 0) parts.push_back(fmt::format("{} in the baseline", counted(totals.known, "finding")));
+  if (totals.gone > 0) parts.push_back(fmt::format("{} no longer found", totals.gone));
   return fmt::format("\n{}\n", fmt::join(parts, " · "));
 }
 

@@ -63,7 +63,7 @@ nlohmann::json sarif_location(const Syntax& syntax, Location where) {
 
 void SarifLog::add(const CheckReport& report) {
   const Syntax& syntax = report.language->syntax();
-  for (const Diagnostic& diagnostic : report.diagnostics) {
+  for (const Diagnostic& diagnostic : report.diagnostics_by_place()) {
     if (std::ranges::count(codes_, diagnostic.code) == 0) codes_.push_back(diagnostic.code);
     nlohmann::json& result = results_.emplace_back();
     result["ruleId"] = diagnostic.code;

@@ -6,9 +6,11 @@
 #include <array>
 #include <filesystem>
 
+#include "engine/ambiguity/baseline/baseline.h"
 #include "engine/analysis/coverage.h"
 #include "engine/syntax/import_place.h"
 #include "engine/text/display.h"
+#include "protocol/uri.h"
 
 namespace earley::inline features {
 namespace {
@@ -33,19 +35,41 @@ Diagnostic moved_to_import(const Syntax& syntax, Diagnostic diagnostic) {
   return diagnostic;
 }
 
+/// The one that applies to a document. It is read again for each text, since not every editor reports changes on disk.
+struct NearestBaseline {
+  Lazy<std::optional<BaselineFile>> file;
+};
+
+const std::optional<BaselineFile>& baseline_of_document(const Workspace& workspace, const Document& document) {
+  return document.state().snapshot->cache<NearestBaseline>().file.get([&]() -> std::optional<BaselineFile> {
+    const std::filesystem::path path = document.file().path();
+    if (!lsp::is_local_path(path.string())) return std::nullopt;
+    return nearest_baseline(path.string(), workspace.files->loader({path.root_path().string()}));
+  });
+}
+
 std::vector<Diagnostic> all_diagnostics(const Workspace& workspace, const Document& document,
                                         const std::vector<SampleResult>* samples) {
-  std::vector<Diagnostic> all = document.state().snapshot->diagnostics();
-  const auto add = [&](const std::vector<Diagnostic>& more) { all.insert(all.end(), more.begin(), more.end()); };
-  add(document.steady_build_diagnostics());
-  const SearchResult* const findings = document.state().findings.get();
-  // Carrying verdicts over an edit takes time, and most grammars have no warning to carry.
-  if (findings != nullptr && !findings->verdicts.diagnostics.empty()) add(document.verdicts().diagnostics);
-  if (samples == nullptr || samples->empty()) return all;
-  for (const SampleResult& result : *samples) add(result.diagnostics);
-  if (workspace.settings.dim_uncovered) {
-    add(coverage_diagnostics(document.language(), coverage_of(document.language(), *samples)));
+  std::vector<Diagnostic> others = document.state().snapshot->diagnostics();
+  std::ranges::move(document.steady_build_diagnostics(), std::back_inserter(others));
+  if (samples != nullptr && !samples->empty() && workspace.settings.dim_uncovered) {
+    std::ranges::move(coverage_diagnostics(document.language(), coverage_of(document.language(), *samples)),
+                      std::back_inserter(others));
   }
+  const SearchResult* const searched = document.state().findings.get();
+  // Carrying verdicts over an edit takes time, and most grammars have no warning to carry.
+  const bool has_warnings = searched != nullptr && !searched->verdicts.diagnostics.empty();
+  const AllFindings findings{document.language(), has_warnings ? &document.verdicts() : nullptr,
+                             samples != nullptr ? *samples : std::span<const SampleResult>(), others};
+  std::vector<Diagnostic> all = findings.diagnostics();
+  if (all.empty()) return all;
+  const std::optional<BaselineFile>& baseline = baseline_of_document(workspace, document);
+  if (!baseline) return all;
+  if (baseline->problem.empty()) return new_findings(findings, baseline->of(document.file().path())).diagnostics;
+  all.push_back(
+      {.severity = Severity::Warning,
+       .code = "no-effect",
+       .message = fmt::format("{} {}, so all findings are shown.", printable(baseline->path), baseline->problem)});
   return all;
 }
 

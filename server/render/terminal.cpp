@@ -14,6 +14,9 @@ namespace {
 /// Bytes of a long line that are shown on each side of the caret.
 constexpr uint32_t kCaretContext = 100;
 
+/// The editor and JSON have them all.
+constexpr size_t kMostNotesShown = 6;
+
 /// In the order of Severity.
 constexpr std::array<Ink, 4> kSeverityInks{Ink::Red, Ink::Yellow, Ink::Cyan, Ink::Faint};
 
@@ -80,7 +83,8 @@ std::string diagnostic_text(std::span<const SharedFile> files, const Diagnostic&
                   inked(fmt::format("{}:", name_of(diagnostic.severity)), ink, colour), message.substr(0, headline_end),
                   inked(fmt::format("[{}]", diagnostic.code), Ink::Faint, colour), message.substr(headline_end),
                   source_with_caret(file, diagnostic.where.span, ink, colour));
-  for (const RelatedLocation& related : diagnostic.related) {
+  for (const RelatedLocation& related :
+       std::span(diagnostic.related).first(std::min(diagnostic.related.size(), kMostNotesShown))) {
     const SourceFile& other = *files[related.where.file];
     text +=
         fmt::format("{} {} {}\n{}", place_text(other, related.where.span, colour), inked("note:", Ink::Cyan, colour),

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "engine/ambiguity/baseline/baseline_file.h"
 #include "protocol/rpc.h"
 #include "server/features/diagnostics.h"
 #include "server/features/status.h"
@@ -89,6 +90,7 @@ void Scheduler::note_changes_on_disk(std::span<const DiskChange> changes) {
     Impact impact = Impact::None;
     for (const DiskChange& change : changes) {
       if (!activities_.contains(change.path)) impact = std::max(impact, activity.dependencies.impact_of(change));
+      if (change.path.ends_with(kBaselineName)) impact = std::max(impact, Impact::Samples);
     }
     if (impact != Impact::None) analyse_again(path);
     if (impact == Impact::Grammar) search(path, workspace_.settings.budget, *searchers_);

@@ -5,6 +5,7 @@
 
 #include <list>
 
+#include "engine/ambiguity/baseline/baseline_file.h"
 #include "protocol/rpc.h"
 #include "server/session/disk_watch.h"
 #include "server/session/notifications.h"
@@ -128,7 +129,10 @@ class Conversation : public Session, Transport::Listener, Effects {
     if (message.method == "exit") return close();
     if (message.method == "$/cancelRequest") return cancel_request(lsp::member(message.params, {"id"}));
     if (phase_ != Phase::Running) return;
-    if (message.method == "initialized") return client_.watch_files(importable_files(), Client::Watch::Everything);
+    if (message.method == "initialized") {
+      client_.watch_files(importable_files(), Client::Watch::Everything);
+      return client_.watch_files("**/" + std::string(kBaselineName), Client::Watch::Everything);
+    }
     try {
       handle_notification(scheduler_, message.method, message.params);
     } catch (const std::exception& failure) {

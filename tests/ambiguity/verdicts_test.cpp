@@ -151,9 +151,9 @@ TEST_CASE("Grammars that are built to be hard stay within the budget") {
 }
 
 TEST_CASE("Heirs under yacc's precedence need no tables of their own") {
-  std::string text = "%left '+'\n%%\nr0 : r1 ;\ne : e '+' e | 'n' ;\nr300 : e '+' 'n' | e ;\n";
-  for (int index = 1; index < 300; ++index) text += fmt::format("r{} : r{} | 'x' 'y' ;\n", index, index + 1);
-  const Decided decided(text + "r300 : '+' | '+' ;\n", "test.y", {.budget = 0.2});
+  std::string text = "%left '+'\n%%\nr0 : r1 ;\ne : e '+' e | 'n' ;\nr200 : e '+' 'n' | e ;\n";
+  for (int index = 1; index < 200; ++index) text += fmt::format("r{0} : r{1} | \"x{0}\" ;\n", index, index + 1);
+  const Decided decided(text + "r200 : '+' | '+' ;\n", "test.y", {.budget = 0.2});
   for (const SymbolId rule : decided.grammar().nonterminals()) {
     CHECK(decided.verdicts.rules[rule].verdict != Verdict::Unknown);
   }

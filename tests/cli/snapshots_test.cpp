@@ -61,7 +61,7 @@ TEST_CASE_FIXTURE(SnapshotShell, "a snapshot is written by the flag alone, and t
   write_sums("file=in/a.*, snapshot", "%left '*'\n%left '+'\n");
   CHECK(checked()["samples"][0]["ok"] == false);
   CHECK(checked()["diagnostics"][0]["message"] ==
-        "in/a.txt:1:1: The tree differs from its snapshot. Line 3 of in/a.txt.snap has `e \"N\"`, where the tree has "
+        "in/a.txt:1:1: The tree differs from its snapshot.\nLine 3 of in/a.txt.snap has `e \"N\"`, where the tree has "
         "`e`. If that is meant, run `earley-ls check --update-snapshots`.");
   CHECK(update().status == 0);
   CHECK(checked()["diagnostics"].empty());

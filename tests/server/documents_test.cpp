@@ -80,6 +80,19 @@ TEST_CASE("the editor is asked to watch vocabularies, and a changed one is read 
   CHECK(client.diagnostics("P.g4").size() > before.size());
 }
 
+TEST_CASE("the editor honours a baseline in a folder above, and notices when it goes") {
+  TestClient client;
+  client.write_file(".earley-baseline",
+                    "earley-ls baseline 1\ngrammar src/g.g\n  warning ambiguous-rule d9c5065a0c34 E, by its id\n");
+  client.open("src/g.g", "E -> E + E | n | n\n");
+  client.wait_for_idle();
+  CHECK(codes_in(client, "src/g.g") == Codes{"ambiguous-rule"});
+  std::filesystem::remove(client.path(".earley-baseline"));
+  report_change(client, ".earley-baseline", 3);
+  client.wait_for_idle();
+  CHECK(codes_in(client, "src/g.g") == Codes{"ambiguous-rule", "ambiguous-rule"});
+}
+
 TEST_CASE("a folder that is deleted or moved into place is noticed") {
   constexpr int kCreated = 1;
   constexpr int kDeleted = 3;

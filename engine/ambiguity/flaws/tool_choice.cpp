@@ -9,7 +9,6 @@ namespace {
 
 /// For one walk of a tool's parser over one witness.
 constexpr uint64_t kMostStepsPerChoice = 2'000'000;
-constexpr uint64_t kStepsPerChoiceNode = 3 * kStepsPerForestNode;
 
 /// A node of a rule, by what it is and what it covers.
 using DerivationStep = std::pair<Span, ProductionId>;
@@ -48,7 +47,7 @@ std::optional<size_t> side_taken(WitnessParser& parser, const Witness& witness, 
                                  StepBudget& budget) {
   const Language& language = parser.language();
   const auto parse = parser.parse_if_ambiguous({witness.rule, witness.tokens}, budget);
-  if (!parse || !budget.spend(kStepsPerChoiceNode * parse->forest.packings.size())) return std::nullopt;
+  if (!parse || !budget.spend(kStepsPerForestNode * parse->forest.packings.size())) return std::nullopt;
   std::optional<ToolReading> reading;
   budget.lend(kMostStepsPerChoice, [&](StepBudget& share) {
     reading = language.tool().reading(parse->forest, language.lexer_kind(), share);
