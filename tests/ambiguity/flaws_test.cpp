@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/ranges.h>
 
 #include <random>
 #include <set>
@@ -79,7 +80,7 @@ TEST_CASE("Operators that group by accident are warnings, and a lambda's reach i
   CHECK(flaws_in(decide_antlr("e: e '+' e | lambda | ID;\nlambda: ID '->' e;")) ==
         Lines{"settled missing precedence: a -> (b + c)"});
   CHECK(flaws_in(decide_antlr("e: t ('-' e)*;\nt: ID;")) ==
-        Lines{"groups-by-accident missing associativity: a - (b - c)"});
+        Lines{"groups-by-accident missing associativity: a - [e b - c]"});
 }
 
 TEST_CASE("An alternative that never wins is worse than one that only overlaps") {

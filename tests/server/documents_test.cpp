@@ -81,7 +81,7 @@ TEST_CASE("the editor is asked to watch vocabularies, and a changed one is read 
 }
 
 TEST_CASE("the editor honours a baseline in a folder above, and notices when it goes") {
-  TestClient client;
+  TestClient client({.settings = {{"budget", 0.1}}});
   client.write_file(".earley-baseline",
                     "earley-ls baseline 1\ngrammar src/g.g\n  warning ambiguous-rule d9c5065a0c34 E, by its id\n");
   client.open("src/g.g", "E -> E + E | n | n\n");

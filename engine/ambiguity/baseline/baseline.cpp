@@ -1,6 +1,7 @@
 #include "engine/ambiguity/baseline/baseline.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

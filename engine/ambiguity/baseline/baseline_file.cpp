@@ -1,6 +1,7 @@
 #include "engine/ambiguity/baseline/baseline_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
