@@ -55,7 +55,7 @@ function buildNearley(path) {
     const parser = new nearley.Parser(nearley.Grammar.fromCompiled(grammar)).feed(text);
     const tokens = [];
     const lexer = grammar.Lexer?.reset(text);
-    for (let token; (token = lexer?.next()); ) tokens.push([token.offset, token.offset + token.text.length]);
+    for (let token; (token = lexer?.next());) tokens.push([token.offset, token.offset + token.text.length]);
     return { parses: parser.results.length, tokens: lexer ? tokens : null };
   };
   return { parse };
