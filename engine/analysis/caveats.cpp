@@ -28,6 +28,10 @@ Reservation reservation_for(Caveat caveat, std::string_view rule) {
 
 /// The gravest caveat among the productions of a forest.
 Reservation reservation_in_forest(const Forest& forest) {
+  if (forest.omission && forest.omission->caveat != kNone) {
+    const Production& production = forest.grammar->production(forest.omission->caveat);
+    return reservation_for(production.caveat, forest.grammar->symbol(production.lhs).name);
+  }
   Caveat gravest = Caveat::None;
   SymbolId rule = kEndOfInput;
   for (const NodeId node : bottom_up(forest).nodes) {

@@ -7,6 +7,9 @@
 namespace earley::inline parsing {
 namespace {
 
+/// In bytes.
+constexpr uint32_t kLongestReading = 16 << 10;
+
 /// A node, and how a search came to it.
 struct ForestStep {
   NodeId node;
@@ -68,8 +71,14 @@ std::vector<Tree> readings_of_fork(const Forest& forest, std::span<const ForestS
   return readings;
 }
 
-/// By node: whether it forks with no fork below it. The forks on one cycle count as one, the first found.
-std::vector<bool> lowest_forks(const Forest& forest, const ForestOrder& order) {
+/// Both by node.
+struct ForkMarks {
+  /// It forks with no fork below it. The forks on one cycle count as one, the first found.
+  std::vector<bool> lowest;
+  std::vector<bool> has_fork;
+};
+
+ForkMarks mark_forks(const Forest& forest, const ForestOrder& order) {
   std::vector<bool> lowest(forest.packings.size());
   std::vector<bool> has_fork(forest.packings.size());
   const auto forks_below = [&](NodeId node) {
@@ -85,7 +94,7 @@ std::vector<bool> lowest_forks(const Forest& forest, const ForestOrder& order) {
     lowest[node] = forest.forks(node) && !below;
     has_fork[node] = forest.forks(node) || below;
   }
-  return lowest;
+  return {std::move(lowest), std::move(has_fork)};
 }
 
 struct LowestForks {
@@ -98,8 +107,8 @@ struct LowestForks {
 };
 
 LowestForks first_lowest_forks(const Forest& forest, NodeSpans& spans, size_t most) {
-  const std::vector<bool> lowest = lowest_forks(forest, bottom_up(forest));
-  std::vector<ForestStep> steps = search_forest(forest, [](NodeId, NodeId) { return true; });
+  const ForkMarks marks = mark_forks(forest, bottom_up(forest));
+  std::vector<ForestStep> steps = search_forest(forest, [&](NodeId, NodeId child) { return marks.has_fork[child]; });
   std::vector<uint32_t> offsets(steps.size());
   std::vector<uint32_t> rules(steps.size());
   std::vector<std::pair<Span, uint32_t>> found;
@@ -110,7 +119,7 @@ LowestForks first_lowest_forks(const Forest& forest, NodeSpans& spans, size_t mo
       offsets[index] = before ? before->end : offsets[step.parent];
       rules[index] = is_rule_node(forest, step.node) ? index : rules[step.parent];
     }
-    if (!lowest[step.node]) continue;
+    if (!marks.lowest[step.node]) continue;
     found.emplace_back(spans.of(Child::of_node(step.node)).value_or(Span{offsets[index], offsets[index]}), index);
   }
   std::ranges::sort(found);
@@ -136,8 +145,14 @@ std::vector<AmbiguousSpan> smallest_ambiguous_spans(const Forest& forest, size_t
       }
     }
     const uint32_t rule = rules[index];
-    auto readings = readings_of_fork(forest, steps, rule, index, std::max<size_t>(most_readings, 2), offsets[rule]);
-    result.push_back({span, readings[0].nodes[0].symbol, choices, std::move(readings)});
+    uint32_t top = rule;
+    if (const auto whole = spans.of(Child::of_node(steps[rule].node));
+        whole && whole->end - whole->begin > kLongestReading) {
+      for (top = index; forest.is_prefix(steps[top].node);) top = steps[top].parent;
+    }
+    auto readings = readings_of_fork(forest, steps, top, index, std::max<size_t>(most_readings, 2), offsets[top]);
+    result.push_back(
+        {span, forest.grammar->symbol(forest.symbol(steps[rule].node)).written, choices, std::move(readings)});
   }
   return result;
 }

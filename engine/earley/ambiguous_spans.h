@@ -12,7 +12,8 @@ struct AmbiguousSpan {
   SymbolId rule = kNone;
   /// How many choices there are at this place.
   size_t choices = 0;
-  /// Trees of that rule which differ in the choice made here. At least two.
+  /// Trees of that rule which differ in the choice made here. At least two. Of a very long rule, only those of
+  /// the group or the repetition around the place.
   std::vector<Tree> readings;
 };
 

@@ -19,12 +19,12 @@ Chart::Chart(const ParseTables& tables) : tables_(&tables), predictions_(tables.
   }
 }
 
-void Chart::reset(Forest& forest, StepBudget& budget, SymbolId start, std::vector<Fork>* forks, SetId first_leo_set) {
+void Chart::reset(Forest& forest, StepBudget& budget, SymbolId start, SetId first_leo_set) {
   forest_ = &forest;
   budget_ = &budget;
   start_ = start;
-  forks_ = forks;
   first_leo_set_ = first_leo_set;
+  guide_ = {};
   sets_.truncate(0);
   entries_.truncate(0);
   links_.truncate(0);
@@ -85,6 +85,10 @@ SetId Chart::add_set(std::span<const Arrival> arrivals, NextTokens next, uint32_
   completion_ = completion;
   position_ = position;
   accepted_ = {};
+  if (!guide_.empty()) {
+    const auto [first, limit] = std::equal_range(guide_.begin(), guide_.end(), Kept{position, 0, 0});
+    kept_ = {first, limit};
+  }
   nodes_.clear();
   const uint32_t first_entry = entries_.size();
   const NodeId first_node = forest_->packings.size();
@@ -99,6 +103,11 @@ SetId Chart::add_set(std::span<const Arrival> arrivals, NextTokens next, uint32_
   add_later_packings(first_node);
   close_set(first_entry);
   return sets_.size() - 1;
+}
+
+bool Chart::is_kept(ItemId item, SetId origin) const {
+  const Kept entry{position_, item, sets_.empty() ? 0 : sets_[origin].position};
+  return std::ranges::find(kept_, entry) != kept_.end();
 }
 
 void Chart::arrive(const Arrival& arrival) {
@@ -142,11 +151,11 @@ void Chart::advance(ItemId item, SetId origin, Child left, Child right) {
     Child prefix = right;
     if (!left.is_none()) {
       NodeId& node = nodes_.at(item, origin);
-      if (node != kNone) return later_.push_back({node, origin, item, {item, left, right, kNone}});
+      if (node != kNone) return later_.push_back({node, {item, left, right, kNone}});
       prefix = forest_->add_node(item, left, right);
       node = prefix.node();
     }
-    entries_.add({info.next, item, origin, prefix});
+    if (guide_.empty() || is_kept(item, origin)) entries_.add({info.next, item, origin, prefix});
     if (tables_->may_be_empty[info.next] == 0) return;
     left = prefix;
     right = empties_.of(info.next, context_);
@@ -157,19 +166,14 @@ void Chart::advance(ItemId item, SetId origin, Child left, Child right) {
 void Chart::finish(ItemId item, SetId origin, const Packing& packing) {
   const SymbolId lhs = tables_->items[item].lhs;
   NodeId& node = nodes_.at(lhs | kSymbolLabel, origin);
-  if (node != kNone) return later_.push_back({node, origin, item, packing});
+  if (node != kNone) return later_.push_back({node, packing});
   node = forest_->packings.add(packing);
   finished_.push_back({lhs, origin, Child::of_node(node)});
 }
 
 /// Node by node, so that a walk along a node's packings reads neighbouring memory.
 void Chart::add_later_packings(NodeId first_node) {
-  const auto add = [&](const LaterPacking& later) {
-    if (forks_ != nullptr && !forest_->forks(later.node)) {
-      forks_->push_back({later.item, {sets_[later.origin].position, position_}});
-    }
-    forest_->add_packing(later.node, later.packing);
-  };
+  const auto add = [&](const LaterPacking& later) { forest_->add_packing(later.node, later.packing); };
   if (later_.size() <= kMostUngroupedPackings) {
     for (const LaterPacking& later : later_) add(later);
   } else {

@@ -40,6 +40,16 @@ class Chart {
     Child node;
   };
 
+  /// An item that a guided chart may keep at `position`. `origin` is a position too.
+  struct Kept {
+    uint32_t position;
+    ItemId item;
+    uint32_t origin;
+
+    bool operator==(const Kept&) const = default;
+    bool operator<(const Kept& other) const { return position < other.position; }
+  };
+
   enum class Completion : uint8_t {
     On,
     /// For the positions inside a deterministic stretch, where it is known that nothing ends.
@@ -48,10 +58,12 @@ class Chart {
 
   explicit Chart(const ParseTables& tables);
 
-  /// `forks` may be null. Sets before `first_leo_set` complete without Leo's links.
-  void reset(Forest& forest, StepBudget& budget, SymbolId start, std::vector<Fork>* forks, SetId first_leo_set);
+  /// Sets before `first_leo_set` complete without Leo's links.
+  void reset(Forest& forest, StepBudget& budget, SymbolId start, SetId first_leo_set);
+  /// Until the next reset, the sets have no entries but these, which are sorted.
+  void keep_only(std::span<const Kept> guide) { guide_ = guide; }
 
-  /// Builds the next set. The first has no arrivals. `position` only labels forks.
+  /// Builds the next set. The first has no arrivals. `position` is for the guide.
   SetId add_set(std::span<const Arrival> arrivals, NextTokens next, uint32_t position,
                 Completion completion = Completion::On);
 
@@ -65,7 +77,6 @@ class Chart {
 
   /// Gives the nodes below `roots` the completions that Leo's links skipped.
   void restore_skipped(std::span<const NodeId> roots);
-  std::span<const ItemId> empty_forks() const { return empties_.forks(); }
 
  private:
   struct Set {
@@ -101,9 +112,6 @@ class Chart {
   /// A further packing for a node of the set being built.
   struct LaterPacking {
     NodeId node;
-    SetId origin;
-    /// For a Leo packing, the complete item that it stands for.
-    ItemId item;
     Packing packing;
   };
 
@@ -121,6 +129,7 @@ class Chart {
     return false;
   }
   std::span<const Entry> entries_near(SetId set, SymbolId symbol) const;
+  bool is_kept(ItemId item, SetId origin) const;
   void arrive(const Arrival& arrival);
   void advance(ItemId item, SetId origin, Child left, Child right);
   void finish(ItemId item, SetId origin, const Packing& packing);
@@ -144,9 +153,9 @@ class Chart {
 
   Forest* forest_ = nullptr;
   StepBudget* budget_ = nullptr;
-  std::vector<Fork>* forks_ = nullptr;
   SymbolId start_ = kNone;
   SetId first_leo_set_ = 0;
+  std::span<const Kept> guide_;
   Arena<Set> sets_;
   Arena<Entry> entries_;
   Arena<LeoLink> links_;
@@ -154,6 +163,7 @@ class Chart {
 
   // Of the set being built.
   NodeTable nodes_;
+  std::span<const Kept> kept_;
   std::vector<Arrival> finished_;
   std::vector<LaterPacking> later_;
   /// The words of a look-ahead row that the next tokens have bits in.

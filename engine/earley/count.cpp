@@ -1,6 +1,8 @@
 #include "engine/earley/count.h"
 
+#include <algorithm>
 #include <boost/multiprecision/cpp_int.hpp>
+#include <charconv>
 
 #include "engine/base/graph.h"
 
@@ -11,8 +13,8 @@ namespace {
 /// long input with many small ambiguities does not keep a long number for every position.
 class BigCounter {
  public:
-  BigCounter(const Forest& forest, const ClampedCounts& clamped)
-      : forest_(forest), clamped_(clamped), slot_of_(forest.packings.size(), kNone) {}
+  BigCounter(const Forest& forest, const ClampedCounts& clamped, uint64_t limit_factor)
+      : forest_(forest), clamped_(clamped), limit_factor_(limit_factor), slot_of_(forest.packings.size(), kNone) {}
 
   std::optional<std::string> count(std::span<const NodeId> order, const std::stop_token& stop) {
     std::vector<NodeId> big;
@@ -98,7 +100,8 @@ class BigCounter {
       const uint64_t left_words = left.backend().size();
       const uint64_t right_words = right.backend().size();
       work_ += left_words * right_words;
-      if (work_ > kMaxCountWork || (left_words + right_words) * 64 > kMaxCountBits) return false;
+      if (work_ > kMaxCountWork * limit_factor_ || (left_words + right_words) * 64 > kMaxCountBits * limit_factor_)
+        return false;
       multiply(product_, left, right);
       total += product_;
     }
@@ -107,6 +110,7 @@ class BigCounter {
 
   const Forest& forest_;
   const ClampedCounts& clamped_;
+  uint64_t limit_factor_;
   std::vector<uint32_t> slot_of_;
   std::vector<Number> values_;
   Arena<Operand> operands_;
@@ -135,7 +139,25 @@ uint64_t ClampedCounts::of(const Packing& packing) const {
   return __builtin_mul_overflow(of(packing.left), of(packing.right), &product) ? UINT64_MAX : product;
 }
 
-Count count_trees(const Forest& forest, const std::stop_token& stop) {
+std::string product_of(std::span<const uint64_t> factors, uint64_t limit_factor) {
+  boost::multiprecision::cpp_int product = 1;
+  for (const uint64_t factor : factors) {
+    product *= factor;
+    if (uint64_t{product.backend().size()} * 64 > kMaxCountBits * std::max<uint64_t>(limit_factor, 1)) return "unknown";
+  }
+  return product.str();
+}
+
+Count count_trees(const Forest& forest, const std::stop_token& stop, uint64_t limit_factor) {
+  if (forest.omission) {
+    Count count{forest.omission->count, UINT64_MAX};
+    if (forest.root != kNone) {
+      count.clamped = ClampedCounts(forest, bottom_up(forest)).of(Child::of_node(forest.root));
+    } else {
+      std::from_chars(count.text.data(), count.text.data() + count.text.size(), count.clamped);
+    }
+    return count;
+  }
   if (forest.root == kNone) return {};
   if (!forest.may_fork) return {"1", 1};
   const ForestOrder order = bottom_up(forest);
@@ -143,7 +165,7 @@ Count count_trees(const Forest& forest, const std::stop_token& stop) {
   const ClampedCounts clamped(forest, order);
   const uint64_t count = clamped.of(Child::of_node(forest.root));
   if (count != UINT64_MAX) return {std::to_string(count), count};
-  return {BigCounter(forest, clamped).count(order.nodes, stop).value_or("unknown"), UINT64_MAX};
+  return {BigCounter(forest, clamped, limit_factor).count(order.nodes, stop).value_or("unknown"), UINT64_MAX};
 }
 
 }  // namespace earley::inline parsing

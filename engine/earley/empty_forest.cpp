@@ -18,7 +18,6 @@ void EmptyForest::reset(Forest& forest) {
   made_.clear();
   made_prefixes_.clear();
   filled_ = 0;
-  forks_.clear();
 }
 
 EmptyForest::Context EmptyForest::context_before(uint32_t token) {
@@ -72,7 +71,6 @@ void EmptyForest::fill(SymbolId symbol, Context context) {
         !std::ranges::all_of(grammar.rhs(id), [&](SymbolId part) { return is_empty(part, data); })) {
       continue;
     }
-    if (!forest_->forks(node)) forks_.push_back(first.item);
     forest_->add_packing(node, packing_of(id, context));
   }
 }

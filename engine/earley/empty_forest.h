@@ -29,9 +29,6 @@ class EmptyForest {
   /// The same for all the symbols before the dot of `item`, which are at least one.
   Child before_dot(ItemId item, Context context);
 
-  /// The complete items of the symbols that were found to be empty in two ways.
-  std::span<const ItemId> forks() const { return forks_; }
-
  private:
   struct ContextData {
     SymbolId next_terminal = kNone;
@@ -56,7 +53,6 @@ class EmptyForest {
   std::vector<std::pair<Context, SymbolId>> made_;
   size_t filled_ = 0;
   std::vector<std::pair<Context, ItemId>> made_prefixes_;
-  std::vector<ItemId> forks_;
 };
 
 }  // namespace earley::inline parsing

@@ -20,29 +20,30 @@ ForestOrder bottom_up(const Forest& forest) {
   ForestOrder order;
   if (forest.root == kNone) return order;
   std::vector<State> states(forest.packings.size(), State::New);
-  std::vector<Visit> path;
-  const auto enter = [&](Child child) {
-    if (!child.is_node() || states[child.node()] == State::Done) return false;
-    if (states[child.node()] == State::Open) {
-      order.has_cycle = true;
-      return false;
-    }
-    states[child.node()] = State::Open;
-    path.push_back({child.node(), child.node()});
-    return true;
+  // The nodes above the one at hand.
+  Arena<Visit> path;
+  const auto is_new = [&](Child child) {
+    if (!child.is_node()) return false;
+    order.has_cycle |= states[child.node()] == State::Open;
+    return states[child.node()] == State::New;
   };
-  enter(Child::of_node(forest.root));
-  while (!path.empty()) {
-    const Visit visit = path.back();
-    if (visit.packing == kNone) {
+  states[forest.root] = State::Open;
+  for (Visit visit{forest.root, forest.root};;) {
+    const Packing packing = forest.packings[visit.packing];
+    if (const Child child = is_new(packing.left) ? packing.left : packing.right; is_new(child)) {
+      path.add(visit);
+      visit = {child.node(), child.node()};
+      states[visit.node] = State::Open;
+    } else if (packing.next != kNone) {
+      visit.packing = packing.next;
+    } else {
       states[visit.node] = State::Done;
       order.nodes.push_back(visit.node);
-      path.pop_back();
-    } else if (const Packing& packing = forest.packings[visit.packing]; !enter(packing.left) && !enter(packing.right)) {
-      path.back().packing = packing.next;
+      if (path.empty()) return order;
+      visit = path.back();
+      path.truncate(path.size() - 1);
     }
   }
-  return order;
 }
 
 }  // namespace earley::inline parsing

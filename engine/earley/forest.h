@@ -9,6 +9,8 @@
 #pragma once
 
 #include <cassert>
+#include <optional>
+#include <string>
 
 #include "engine/earley/arena.h"
 #include "engine/lexer/input.h"
@@ -53,10 +55,18 @@ struct Packing {
   NodeId next;
 };
 
+/// What is known of all the trees of a sentence, where a forest holds only some of them or none.
+struct Omission {
+  /// Digits, or "unknown".
+  std::string count = "unknown";
+  /// Of the productions that they may use: one with the gravest caveat, or kNone.
+  ProductionId caveat = kNone;
+};
+
 struct Forest {
   /// The grammar that was parsed with. Under precedence it has copies of symbols and productions: see their `written`.
   const Grammar* grammar = nullptr;
-  /// kNone where nothing was accepted.
+  /// kNone where it holds no tree.
   NodeId root = kNone;
   Arena<Packing> packings;
   /// From a TokenStream: its tokens, then one for the end of the input. From a Scanner: all that it found.
@@ -66,6 +76,11 @@ struct Forest {
   bool is_stream = false;
   /// False only if there is at most one tree.
   bool may_fork = false;
+  /// Only a parse that asks for less than the whole forest sets it. See ParseOptions::Wanted.
+  std::optional<Omission> omission;
+
+  /// Whether the text was accepted.
+  bool is_sentence() const { return root != kNone || omission.has_value(); }
 
   ProductionId production(NodeId packing) const { return grammar->production_of(packings[packing].item); }
   SymbolId symbol(NodeId node) const { return grammar->production(production(node)).lhs; }

@@ -44,6 +44,7 @@ void ParseTables::index_starters(const std::vector<bool>& usable) {
   for (const ProductionId id : grammar->productions()) {
     if (!usable[id]) continue;
     const Production& production = grammar->production(id);
+    has_caveat |= production.caveat != Caveat::None;
     const SymbolId lhs = production.lhs;
     const auto rhs = grammar->rhs(id);
     if (rhs.empty()) empty_items.push_back(production.first_item);
@@ -105,7 +106,9 @@ void ParseTables::find_recursion() {
   const std::vector<bool> empty_at_end =
       is_sensitive[kEndOfInput] ? deriving_symbols(*grammar, {kEndOfInput, kEndOfInput + 1}) : nullable;
   may_be_empty.assign(empty_at_end.begin(), empty_at_end.end());
-  const std::vector<bool> cyclic = components_of(corner_graph(*grammar, empty_at_end, Corner::Alone)).on_cycle;
+  Components wholes = components_of(corner_graph(*grammar, empty_at_end, Corner::Alone));
+  const std::vector<bool>& cyclic = wholes.on_cycle;
+  heights = std::move(wholes.of_node);
   const std::vector<bool> right_recursive = components_of(corner_graph(*grammar, nullable, Corner::Right)).on_cycle;
   has_leo_links.resize(grammar->symbol_count());
   for (const SymbolId rule : grammar->nonterminals()) {

@@ -60,7 +60,10 @@ class ParseTables {
   std::vector<bool> is_sensitive;
   /// Right-recursive and not cyclic: the rules for which Leo's memo is kept.
   std::vector<uint8_t> has_leo_links;
+  /// By symbol: higher than that of each symbol that can be the whole of it, but for cycles.
+  std::vector<uint32_t> heights;
   bool has_cycle = false;
+  bool has_caveat = false;
 
  private:
   void index_starters(const std::vector<bool>& usable);

@@ -1,258 +1,212 @@
+// Which passes a parse takes. The chart builds a forest, and the recognizer accepts and counts without one.
 #include "engine/earley/parser.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <optional>
 
-#include "engine/earley/dynamic_precedence.h"
-#include "engine/earley/fast_loop.h"
+#include "engine/earley/chart_driver.h"
+#include "engine/earley/count.h"
+#include "engine/earley/recognizer/trace.h"
 
 namespace earley::inline parsing {
+namespace {
 
-/// Walks the positions of the input in order, pulls the tokens at each, and lets the chart or the fast loop take them.
-class Parser::Driver {
+/// On fewer tokens the recognizer meets too few sets again to be quicker than the chart.
+constexpr uint32_t kFewestTokensToRecognize = 4096;
+/// The recognizer is quicker than the chart while most of its moves are known. A larger grammar has more to learn.
+constexpr uint64_t kLearningStepsPerItem = 300;
+constexpr uint64_t kQuickStepsPerToken = 3;
+/// Real grammars take the chart up to 200 steps a token where it is linear.
+constexpr Pace::Allowance kLinear{2'000'000, 500};
+/// A guided chart has few items, but a long text in a deep grammar still takes more than one pass may.
+constexpr uint64_t kLimitsForGuidedChart = 2;
+
+/// Gives again some of the tokens that another scanner found.
+class RecordedScanner final : public Scanner {
  public:
-  explicit Driver(std::shared_ptr<const ParseTables> tables)
-      : tables_(std::move(tables)),
-        chart_(*tables_),
-        hint_(tables_->look_ahead.words()),
-        exact_(std::bit_ceil(words_for(tables_->grammar->terminal_count()))) {}
-
-  Parse parse(Input input, SymbolId start, const ParseOptions& options) {
-    Parse result;
-    TokenSource source(std::move(input), result.forest);
-    Run run{result.forest, source, start, options};
-    run.forks = options.record_forks ? &result.forks : nullptr;
-    if (source.error()) run.last_position = source.end();
-    walk(run);
-    chart_.restore_skipped(run.roots);
-    result.steps = budget_.spent();
-
-    const bool is_exhausted = budget_.exhausted();
-    const auto given_up = options.stop.stop_requested() ? Parse::Outcome::Cancelled : Parse::Outcome::OverLimit;
-    if (is_exhausted) {
-      result.outcome = given_up;
-      result.limit = fmt::format("The parse takes more than the limit of {} steps.", options.step_limit);
-    } else if (const LexError* error = reached_error(run); error != nullptr && error->over_limit) {
-      result.outcome = given_up;
-      result.limit = error->message;
-    } else if (!run.roots.empty()) {
-      result.outcome = Parse::Outcome::Accepted;
-      result.forest.root = joined_root(result.forest, run.roots);
-      if (tables_->grammar->has_dynamic_precedence) apply_dynamic_precedence(result.forest);
-    } else {
-      result.rejection = rejection_of(run);
-    }
-    return result;
+  RecordedScanner(const Forest& forest, std::span<const uint32_t> tokens) {
+    for (const uint32_t token : tokens) tokens_.emplace_back(forest.token_origins[token], forest.tokens[token]);
   }
 
-  std::vector<SymbolId> expected_after(Input input, SymbolId start, const ParseOptions& options) {
-    Forest forest;
-    TokenSource source(std::move(input), forest);
-    Run run{forest, source, start, options};
-    run.last_position = source.end();
-    run.wants_expected = true;
-    walk(run);
-    return source.error() || budget_.exhausted() ? std::vector<SymbolId>() : std::move(run.expected);
+  void scan(uint32_t offset, Expected /*expected*/, std::vector<Token>& found) override {
+    for (auto at = std::ranges::lower_bound(tokens_, offset, {}, &Found::first);
+         at != tokens_.end() && at->first == offset; ++at) {
+      found.push_back(at->second);
+    }
+  }
+
+  Span unexpected_at(uint32_t offset) override { return {offset, offset}; }
+
+ private:
+  using Found = std::pair<uint32_t, Token>;
+
+  std::vector<Found> tokens_;
+};
+
+class ParsePasses {
+ public:
+  ParsePasses(ChartDriver& chart, Input input, SymbolId start, const ParseOptions& options)
+      : chart_(chart),
+        tables_(chart.tables()),
+        source_(std::move(input), result_.forest),
+        start_(start),
+        options_(options) {}
+
+  Parse run() && {
+    if (options_.wanted == Wanted::AllTrees || !can_recognize()) {
+      run_chart({options_, source_.end()});
+    } else if (options_.passes != ParseOptions::Passes::Cheapest) {
+      const Listing listing = options_.passes == ParseOptions::Passes::Listing ? Listing::On : Listing::Off;
+      if (!is_stream() || !recognize({Counting::On, listing}, kLinear)) recognize({Counting::Off, listing}, {});
+    } else {
+      run_cheapest_first();
+    }
+    return std::move(result_);
   }
 
  private:
-  /// From this position on, the fast loop's states pay for themselves.
-  static constexpr uint32_t kLongInput = 512;
+  using Wanted = ParseOptions::Wanted;
 
-  /// One pass over the input.
-  struct Run {
-    Forest& forest;
-    TokenSource& source;
-    SymbolId start;
-    const ParseOptions& options;
-    std::vector<Fork>* forks = nullptr;
-    uint32_t last_position = kNone;
-    /// At `last_position`; with none, wherever the text can end.
-    bool wants_expected = false;
+  /// A shortcut leaves to the chart what that tells better: a rejection, and which caveats the trees have.
+  enum class Role : uint8_t { Shortcut, Answer };
 
-    uint32_t furthest = 0;
-    /// One for each position where the text can end.
-    std::vector<NodeId> roots;
-    std::vector<SymbolId> expected;
-  };
+  bool is_stream() const { return source_.scanner() == nullptr; }
 
-  /// A token that ends at a later position.
-  struct Pending {
-    uint32_t position;
-    Arrival arrival;
-
-    bool operator<(const Pending& other) const {
-      return std::pair(position, arrival.child.token()) > std::pair(other.position, other.arrival.child.token());
-    }
-  };
-
-  void walk(Run& run) {
-    run.forest.grammar = tables_->grammar;
-    run.forest.is_stream = run.source.scanner() == nullptr;
-    budget_ = StepBudget(run.options.step_limit, run.options.stop);
-    chart_.reset(run.forest, budget_, run.start, run.forks, run.options.first_leo_set);
-    arrivals_.clear();
-    pending_.clear();
-    const Scanner* const scanner = run.source.scanner();
-    const bool prune = run.options.look_ahead && !(run.wants_expected && run.last_position == kNone) &&
-                       (scanner == nullptr || !scanner->needs_exact_expectation());
-    for (uint32_t position = 0;; position = take_next_arrivals()) {
-      run.furthest = position;
-      if (position == run.last_position) {
-        if (run.wants_expected) collect_expected(run, chart_.add_set(arrivals_, {}, position));
-        break;
-      }
-      const auto [set, tokens] = add_set(run, position, prune);
-      if (budget_.exhausted() || (scanner != nullptr && scanner->error)) break;
-      if (prune && pending_.empty() && tokens.size() == 1 && run_fast_loop(run, set, tokens.first, position)) continue;
-      pass_tokens(run, set, tokens);
-      if (pending_.empty()) break;
-    }
-    if (run.forks == nullptr) return;
-    for (const ItemId item : chart_.empty_forks()) run.forks->push_back({item, {}});
+  /// %dprec chooses among finished trees. And a scanner's sets are made before the next token is known.
+  bool can_recognize() const {
+    return !tables_.grammar->has_dynamic_precedence &&
+           (is_stream() || std::ranges::count(tables_.is_sensitive, true) == 0);
   }
 
-  std::pair<SetId, IdRange<>> add_set(Run& run, uint32_t position, bool prune) {
-    if (run.source.scanner() != nullptr && !prune) {
-      const SetId set = chart_.add_set(arrivals_, {}, position);
-      std::ranges::fill(exact_, 0);
-      for_each_awaited_terminal(set, [&](SymbolId terminal) { set_bit(exact_, terminal); });
-      return {set, run.source.read(position, {exact_})};
-    }
-    if (run.source.scanner() != nullptr) {
-      std::ranges::fill(hint_, 0);
-      if (arrivals_.empty()) unite(hint_, tables_->look_ahead[tables_->items[tables_->start_item(run.start)].row]);
-      for (const Arrival& arrival : arrivals_) chart_.add_look_ahead(arrival, hint_);
-    }
-    const IdRange<> tokens = run.source.read(position, {hint_});
-    return {chart_.add_set(arrivals_, {tokens, prune}, position), tokens};
-  }
-
-  bool run_fast_loop(Run& run, SetId set, uint32_t token, uint32_t position) {
-    using Mode = ParseOptions::FastLoop;
-    const uint32_t known_length = run.source.scanner() != nullptr ? position : run.source.end();
-    const Mode mode = run.options.fast_loop;
-    if (tables_->has_cycle || mode == Mode::Never || (mode == Mode::OnLongInput && known_length < kLongInput))
-      return false;
-    if (!fast_loop_) fast_loop_.emplace(*tables_);
-    const auto handover = fast_loop_->run(chart_, run.forest, run.source, budget_, set, token, run.last_position);
-    if (handover) pending_.push_back({handover->position, handover->arrival});
-    return handover.has_value();
-  }
-
-  void pass_tokens(Run& run, SetId set, IdRange<> tokens) {
-    budget_.charge(tokens.size());
-    for (const uint32_t token : tokens) {
-      const SymbolId terminal = run.forest.tokens[token].terminal;
-      if (terminal == kEndOfInput) {
-        if (chart_.accepted().is_node()) run.roots.push_back(chart_.accepted().node());
-        if (run.wants_expected && run.last_position == kNone) collect_expected(run, set);
-      } else if (has_bit(chart_.awaited(set), terminal)) {
-        pending_.push_back({run.source.position_after(token), {terminal, set, Child::of_token(token)}});
-        std::push_heap(pending_.begin(), pending_.end());
+  void run_cheapest_first() {
+    if (is_stream()) {
+      if (options_.wanted != Wanted::SomeTrees && source_.end() >= kFewestTokensToRecognize && try_shortcut()) return;
+      if (!has_too_many_trees_) {
+        if (run_chart({options_, source_.end(), kLinear, true})) return;
+        if (options_.wanted != Wanted::Acceptance && recognize({Counting::On}, kLinear)) return;
+        if (options_.wanted == Wanted::Acceptance || !fell_behind_) return static_cast<void>(recognize({}, {}));
       }
     }
+    // Only the whole forest can give the count now.
+    if (!run_chart({options_, source_.end(), {}, true})) recognize({}, {});
   }
 
-  /// Returns their position.
-  uint32_t take_next_arrivals() {
-    const uint32_t position = pending_.front().position;
-    arrivals_.clear();
-    while (!pending_.empty() && pending_.front().position == position) {
-      arrivals_.push_back(pending_.front().arrival);
-      std::pop_heap(pending_.begin(), pending_.end());
-      pending_.pop_back();
+  /// Returns whether the recognizer has answered, in less time than the chart would take.
+  bool try_shortcut() {
+    const Pace::Allowance quick{kLearningStepsPerItem * tables_.items.size(), kQuickStepsPerToken};
+    if (options_.wanted == Wanted::Acceptance) return recognize({}, quick, Role::Shortcut);
+    return recognize({Counting::On, Listing::Off}, quick, Role::Shortcut) ||
+           (has_too_many_trees_ && recognize({Counting::On}, quick, Role::Shortcut));
+  }
+
+  /// Of the last pass, only the tokens of a stream are kept.
+  void start_pass() {
+    source_.rewind();
+    result_.forest.packings = {};
+    result_.forest.may_fork = false;
+  }
+
+  /// Returns whether no other pass could do better.
+  bool run_chart(Pace&& pace) {
+    start_pass();
+    chart_.parse(result_, source_, start_, options_, pace);
+    fell_behind_ = pace.fell_behind();
+    if (result_.outcome != Parse::Outcome::OverLimit) return true;
+    chart_.release();
+    return source_.error() && source_.error()->over_limit;
+  }
+
+  /// Returns whether it has set the result.
+  bool recognize(Recognizer::Method method, Pace::Allowance allowance, Role role = Role::Answer) {
+    start_pass();
+    Forest& forest = result_.forest;
+    forest.grammar = tables_.grammar;
+    forest.is_stream = is_stream();
+    StepBudget budget(options_.step_limit, options_.stop);
+    Pace pace(options_, source_.end(), allowance, false);
+    std::optional<Recognition> recognition(std::in_place, tables_, method, forest, source_, start_, budget, pace);
+    has_too_many_trees_ = recognition->recognizer().weights().has_overflowed();
+    Omission omission{.caveat = recognition->recognizer().gravest_caveat()};
+    const bool is_rejected = recognition->ends().empty();
+    if (role == Role::Shortcut && (is_rejected || omission.caveat != kNone)) budget.afford(UINT64_MAX);
+    if (!budget.exhausted() && is_rejected) return reject(*recognition, budget);
+    if (!budget.exhausted() && method.counting == Counting::On) {
+      omission.count = product_of(recognition->factors(), options_.step_limit / kMaxParseSteps);
     }
-    return position;
-  }
-
-  template <typename Visit>
-  void for_each_awaited_terminal(SetId set, Visit&& visit) const {
-    const uint32_t count = tables_->grammar->terminal_count();
-    for_each_bit(chart_.awaited(set).first(words_for(count)), [&](SymbolId symbol) {
-      if (symbol != kEndOfInput && symbol < count) visit(symbol);
-    });
-  }
-
-  /// `set` is the newest, and was built with no token in view.
-  void collect_expected(Run& run, SetId set) {
-    std::vector<SymbolId> terminals;
-    if (!chart_.accepted().is_none() || tables_->is_sensitive[kEndOfInput]) terminals.push_back(kEndOfInput);
-    for_each_awaited_terminal(set, [&](SymbolId terminal) { terminals.push_back(terminal); });
-    for (const SymbolId terminal : terminals) {
-      if (!tables_->is_sensitive[terminal] || is_taken(run, terminal)) run.expected.push_back(terminal);
+    const bool needs_trees = options_.wanted == Wanted::SomeTrees || !is_stream() ||
+                             (options_.wanted == Wanted::Count && omission.count == "unknown");
+    const Trace trace = needs_trees && !budget.exhausted() ? trace_back(*recognition, budget) : Trace();
+    if (!finish_pass(budget)) return false;
+    recognition.reset();
+    result_.outcome = Parse::Outcome::Accepted;
+    if (needs_trees) build_trees(trace);
+    if (result_.outcome == Parse::Outcome::OverLimit && options_.wanted == Wanted::Count && is_stream() &&
+        trace.branches) {
+      start_pass();
+      result_.outcome = Parse::Outcome::Accepted;
     }
-    std::ranges::sort(run.expected);
-    run.expected.erase(std::unique(run.expected.begin(), run.expected.end()), run.expected.end());
+    if (result_.accepted() && (!needs_trees || trace.branches)) forest.omission = std::move(omission);
+    return true;
   }
 
-  /// Builds the newest set again with the terminal in view, so that EOF and vetoes take effect.
-  bool is_taken(Run& run, SymbolId terminal) {
-    const auto token = static_cast<uint32_t>(run.forest.tokens.size());
-    run.forest.tokens.push_back({terminal, {}});
-    const SetId set = chart_.add_set(arrivals_, {{token, token + 1}, true}, run.furthest);
-    run.forest.tokens.pop_back();
-    return terminal == kEndOfInput ? !chart_.accepted().is_none() : has_bit(chart_.awaited(set), terminal);
+  /// Returns whether the pass kept within its budget.
+  bool finish_pass(const StepBudget& budget) {
+    result_.steps += budget.spent();
+    if (!budget.exhausted()) return true;
+    result_.outcome = options_.stop.stop_requested() ? Parse::Outcome::Cancelled : Parse::Outcome::OverLimit;
+    result_.limit = steps_limit_message(options_);
+    return false;
   }
 
-  static const LexError* reached_error(const Run& run) {
-    const auto& error = run.source.error();
-    return error && (run.source.scanner() != nullptr || run.furthest == run.source.end()) ? &*error : nullptr;
-  }
-
-  /// Look-ahead dropped the items that knew what was expected, so a second pass builds the last set whole.
-  Rejection rejection_of(const Run& run) {
-    Rejection rejection;
-    if (const LexError* error = reached_error(run)) {
-      rejection = {.span = error->span, .message = error->message};
-    } else if (Scanner* scanner = run.source.scanner()) {
-      rejection.span = scanner->unexpected_at(run.furthest);
-    } else {
-      rejection.span = run.forest.tokens[run.furthest].span;
+  bool reject(Recognition& recognition, const StepBudget& budget) {
+    const uint32_t position = recognition.position_of(recognition.stop_count() - 1);
+    result_.outcome = Parse::Outcome::Rejected;
+    result_.rejection = source_.rejection_at(position);
+    if (const LexError* error = source_.error_at(position); error != nullptr && error->over_limit) {
+      result_.outcome = Parse::Outcome::OverLimit;
+      result_.limit = error->message;
+    } else if (options_.explain_rejection) {
+      result_.rejection.expected = recognition.expected_at_last_stop();
     }
-    if (!run.options.explain_rejection) return rejection;
-    run.forest.packings.truncate(0);
-    Run again{run.forest, run.source, run.start, run.options};
-    again.last_position = run.furthest;
-    again.wants_expected = true;
-    walk(again);
-    if (!budget_.exhausted()) rejection.expected = std::move(again.expected);
-    return rejection;
+    return finish_pass(budget);
   }
 
-  /// A scanner may let the text end after several tokens. The trees of each are trees of the whole.
-  static NodeId joined_root(Forest& forest, std::span<const NodeId> roots) {
-    if (roots.size() == 1) return roots[0];
-    const Packing first = forest.packings[roots[0]];
-    const NodeId joined = forest.add_node(first.item, first.left, first.right).node();
-    for (const NodeId root : roots) {
-      for (NodeId at = root; at != kNone; at = forest.packings[at].next) {
-        if (at != roots[0]) forest.add_packing(joined, forest.packings[at]);
-      }
+  void build_trees(const Trace& trace) {
+    ParseOptions options = options_;
+    options.step_limit *= std::min(kLimitsForGuidedChart, UINT64_MAX / options.step_limit);
+    if (!is_stream()) {
+      source_ = TokenSource(std::make_unique<RecordedScanner>(result_.forest, trace.tokens), result_.forest);
+      // It does not tell the chart a scanner's positions.
+      options.fast_loop = ParseOptions::FastLoop::Never;
     }
-    return joined;
+    start_pass();
+    Pace pace(options, source_.end());
+    chart_.parse(result_, source_, start_, options, pace, trace.kept);
+    chart_.release();
   }
 
-  std::shared_ptr<const ParseTables> tables_;
-  Chart chart_;
-  std::optional<FastLoop> fast_loop_;
-  StepBudget budget_{0};
-  std::vector<Arrival> arrivals_;
-  /// A heap, nearest first.
-  std::vector<Pending> pending_;
-  std::vector<uint64_t> hint_;
-  std::vector<uint64_t> exact_;
+  ChartDriver& chart_;
+  const ParseTables& tables_;
+  Parse result_;
+  TokenSource source_;
+  SymbolId start_;
+  const ParseOptions& options_;
+  /// The chart's last pass ended for not being linear.
+  bool fell_behind_ = false;
+  /// The recognizer's last pass ended for a weight that was too large.
+  bool has_too_many_trees_ = false;
 };
 
+}  // namespace
+
 Parser::Parser(const Grammar& grammar) : Parser(make_parse_tables(grammar)) {}
-Parser::Parser(std::shared_ptr<const ParseTables> tables) : driver_(std::make_unique<Driver>(std::move(tables))) {}
+Parser::Parser(std::shared_ptr<const ParseTables> tables) : driver_(std::make_unique<ChartDriver>(std::move(tables))) {}
 Parser::Parser(Parser&&) noexcept = default;
 Parser& Parser::operator=(Parser&&) noexcept = default;
 Parser::~Parser() = default;
 
 Parse Parser::parse(Input input, SymbolId start, const ParseOptions& options) {
-  return driver_->parse(std::move(input), start, options);
+  return ParsePasses(*driver_, std::move(input), start, options).run();
 }
 
 std::vector<SymbolId> Parser::expected_after(Input input, SymbolId start, const ParseOptions& options) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stop_token>
 
 #include "engine/earley/forest.h"
@@ -8,9 +9,26 @@ namespace earley::inline parsing {
 
 /// Steps that one parse may take. A step makes at most one forest node or item, so this bounds memory too.
 inline constexpr uint64_t kMaxParseSteps = 60'000'000;
+/// Users may multiply that by up to this much. More would make more nodes than a forest can number.
+inline constexpr uint64_t kMaxLimitFactor = 16;
 
 struct ParseOptions {
   enum class FastLoop : uint8_t { Never, OnLongInput, Always };
+
+  /// Some forests are far larger than their texts. What asks for less than all the trees is answered in linear time for
+  /// nearly every grammar, and may get a forest with an `omission`. Its count is given up only if it is too costly.
+  enum class Wanted : uint8_t {
+    AllTrees,
+    /// One tree at least. If there are more, the forest has some that show where they differ.
+    SomeTrees,
+    /// Perhaps no tree, from a stream. But where the count is given up, as SomeTrees.
+    Count,
+    /// Perhaps no tree and no count, from a stream.
+    Acceptance,
+  };
+
+  /// Where less than all the trees is wanted. The others are for tests: only the recognizer, in each of its ways.
+  enum class Passes : uint8_t { Cheapest, Listing, NotListing };
 
   uint64_t step_limit = kMaxParseSteps;
   std::stop_token stop;
@@ -21,8 +39,10 @@ struct ParseOptions {
   uint32_t first_leo_set = 32;
   /// Works out Rejection::expected, which costs a second pass.
   bool explain_rejection = true;
-  /// Fills Parse::forks. For a TokenStream.
-  bool record_forks = false;
+  Wanted wanted = Wanted::AllTrees;
+  Passes passes = Passes::Cheapest;
+  /// Called now and then in a long parse, with the share of the pass at hand that is done.
+  std::function<void(double)> on_progress;
 };
 
 struct Rejection {
@@ -34,13 +54,6 @@ struct Rejection {
   std::string message;
 };
 
-/// The symbols before the dot of `item` derive the tokens in `tokens` in two ways, on a whole parse or not. With the
-/// dot at the end, the production's left side does.
-struct Fork {
-  ItemId item;
-  Span tokens;
-};
-
 struct Parse {
   enum class Outcome : uint8_t { Accepted, Rejected, OverLimit, Cancelled };
 
@@ -49,7 +62,6 @@ struct Parse {
   Rejection rejection;
   /// For OverLimit: which limit, as a sentence.
   std::string limit;
-  std::vector<Fork> forks;
   uint64_t steps = 0;
   /// Set by TextParser.
   LexerDoubts doubts;
@@ -57,6 +69,7 @@ struct Parse {
   bool accepted() const { return outcome == Outcome::Accepted; }
 };
 
+class ChartDriver;
 class ParseTables;
 
 /// What parsing needs to know of a grammar, built in linear time. Immutable, so threads share it.
@@ -78,8 +91,7 @@ class Parser {
   std::vector<SymbolId> expected_after(Input input, SymbolId start, const ParseOptions& options = {});
 
  private:
-  class Driver;
-  std::unique_ptr<Driver> driver_;
+  std::unique_ptr<ChartDriver> driver_;
 };
 
 }  // namespace earley::inline parsing

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/earley/forest.h"
+#include "engine/earley/parser.h"
 
 namespace earley::inline parsing {
 
@@ -35,6 +35,25 @@ class TokenSource {
     return {first, static_cast<uint32_t>(tokens_->size())};
   }
   uint32_t position_after(uint32_t token) const { return scanner_ ? (*tokens_)[token].span.end : token + 1; }
+
+  /// The lexer's error, if a parse that got to `position` has met it.
+  const LexError* error_at(uint32_t position) const {
+    const std::optional<LexError>& met = error();
+    return met && (scanner_ || position == end_) ? &*met : nullptr;
+  }
+
+  /// Of a parse that got no further than `position`, without what was expected.
+  Rejection rejection_at(uint32_t position) const {
+    if (const LexError* met = error_at(position)) return {.span = met->span, .message = met->message};
+    return {.span = scanner_ ? scanner_->unexpected_at(position) : (*tokens_)[position].span};
+  }
+
+  /// For another pass.
+  void rewind() {
+    if (!scanner_) return;
+    tokens_->clear();
+    origins_->clear();
+  }
 
  private:
   std::vector<Token>* tokens_;

@@ -155,7 +155,7 @@ Tree build_tree(const Forest& forest, NodeId node, uint64_t passed, const Picker
 }
 
 size_t count_tokens(const Forest& forest) {
-  if (forest.root == kNone) return 0;
+  if (!forest.is_sentence()) return 0;
   if (forest.is_stream) return forest.tokens.size() - 1;
   // Only empty nodes are met twice.
   std::vector<bool> seen(forest.packings.size());

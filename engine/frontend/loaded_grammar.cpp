@@ -14,7 +14,8 @@ LoadedGrammar::LoadedGrammar(Syntax&& syntax, const FrontEnd* front_end, const C
       front_end_(front_end),
       tags_(read_tags(syntax_)),
       grammar_(lower(syntax_, tags_.start, lowering_diagnostics_)),
-      named_parser_(choices.parser ? choices.parser : tags_.parser) {
+      named_parser_(choices.parser ? choices.parser : tags_.parser),
+      limit_factor_(choices.limit_factor) {
   for (const auto& wanted : {choices.lexer, tags_.lexer, choices.preferred_lexer}) {
     if (!named_lexer_ && wanted) named_lexer_ = notation().lexer_named(wanted->name);
   }

@@ -19,6 +19,8 @@ struct Choices {
   std::optional<LexerKind> preferred_lexer;
   /// --parser: overrides `@parser`.
   std::optional<ParserKind> parser;
+  /// --limit-factor: multiplies the limits on the work for one text.
+  uint64_t limit_factor = 1;
 };
 
 /// A grammar with its declared precedence applied, ready to parse with.
@@ -47,6 +49,7 @@ class LoadedGrammar {
   /// What a flag, a tag or a setting names.
   std::optional<LexerKind> named_lexer() const { return named_lexer_; }
   std::optional<ParserKind> named_parser() const { return named_parser_; }
+  uint64_t limit_factor() const { return limit_factor_; }
   /// The named lexer, or else the notation's choice.
   LexerKind lexer_kind() const;
   /// `kind` is one of the notation's lexers.
@@ -86,6 +89,7 @@ class LoadedGrammar {
   Grammar grammar_;
   std::optional<LexerKind> named_lexer_;
   std::optional<ParserKind> named_parser_;
+  uint64_t limit_factor_;
   std::vector<SymbolId> declared_starts_;
   LrTableCache lr_tables_{grammar_};
 

@@ -49,7 +49,7 @@ Cuts cuts_in(const Forest& forest) {
     std::vector<Token> cut = trees.at(index).tokens();
     if (std::ranges::count(cuts.found, cut) == 0) cuts.found.push_back(std::move(cut));
   }
-  cuts.are_all = cuts.are_all || (cuts.found.size() == 1 && cuts.found[0] == used);
+  cuts.are_all = !forest.omission && (cuts.are_all || (cuts.found.size() == 1 && cuts.found[0] == used));
   return cuts;
 }
 
@@ -86,7 +86,7 @@ Diagnostic TableTool::over_limit(std::string message) const {
 }
 
 ToolRun TableTool::run(const ToolText& text) const {
-  if (text.forest.root == kNone) return {.accepts = Answer::No};
+  if (!text.forest.is_sentence()) return {.accepts = Answer::No};
   const auto own = tables(text.start, text.stop);
   if (!own) return {.reason = fmt::format("The tables of {} are over the limit.", parser_title())};
   if (!own->has_choices() && shares_the_forests_precedence()) return {.accepts = Answer::Yes};

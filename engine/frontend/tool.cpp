@@ -6,7 +6,7 @@
 namespace earley::inline frontend {
 
 ToolRun Tool::run(const ToolText& text) const {
-  return {.accepts = text.forest.root == kNone ? Answer::No : Answer::Yes};
+  return {.accepts = text.forest.is_sentence() ? Answer::Yes : Answer::No};
 }
 
 Tree Tool::tree_of(const ParserTables& tables, std::span<const Move> moves, std::span<const Token> tokens) const {

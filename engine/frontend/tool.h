@@ -3,6 +3,7 @@
 
 #include "engine/earley/tree.h"
 #include "engine/frontend/loaded_grammar.h"
+#include "engine/frontend/profiler.h"
 #include "engine/grammar/lr/actions.h"
 #include "engine/syntax/bracket_tree.h"
 
@@ -27,7 +28,7 @@ struct ToolText {
   std::string_view text;
   SymbolId start = kNone;
   LexerKind lexer;
-  /// It has a root only if the grammar accepts the text.
+  /// `is_sentence` says whether the grammar accepts the text. It may do so and hold no tree.
   const Forest& forest;
   std::stop_token stop;
   /// A sample can ask for a lexer of its own.
@@ -102,6 +103,9 @@ class Tool {
   /// The tree as the tool prints it, for a text that `run` accepts. Nothing where that is not known. The base prints
   /// labelled brackets.
   virtual std::optional<std::string> printed_tree(const ToolText& text) const;
+
+  /// Null unless its parser decides by looking ahead as it goes, and the tool builds the file.
+  virtual std::unique_ptr<Profiler> profiler() const { return nullptr; }
 
  protected:
   const LoadedGrammar& loaded() const { return loaded_; }

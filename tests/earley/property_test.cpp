@@ -4,6 +4,7 @@
 
 #include "engine/earley/ambiguous_spans.h"
 #include "engine/earley/count.h"
+#include "engine/earley/parse_tables.h"
 #include "tests/support/fixtures.h"
 
 namespace earley::testing {
@@ -11,6 +12,8 @@ namespace {
 
 using Sentence = std::vector<SymbolId>;
 using Mode = ParseOptions::FastLoop;
+using Passes = ParseOptions::Passes;
+using Wanted = ParseOptions::Wanted;
 
 /// Offers the tokens of several sentences that share their offsets.
 class LatticeScanner : public Scanner {
@@ -95,6 +98,33 @@ bool is_derivation(const Grammar& grammar, const Tree& tree, const Sentence& sen
   return leaves == sentence;
 }
 
+/// What the recognizer says, against the chart's parse and the true count.
+void check_recognizer(Parser& parser, const Grammar& grammar, const Sentence& sentence, const Parse& plain,
+                      const std::string& expected, Passes passes) {
+  const auto parse_for = [&](Wanted wanted, Mode mode) {
+    return parser.parse(TokenStream::of(sentence), grammar.start,
+                        {.fast_loop = mode, .first_leo_set = 0, .wanted = wanted, .passes = passes});
+  };
+  const Parse counted = parse_for(Wanted::Count, Mode::Never);
+  REQUIRE(counted.outcome == plain.outcome);
+  if (!plain.accepted()) {
+    if (!grammar.vetoes.empty()) return;
+    REQUIRE(counted.rejection.span == plain.rejection.span);
+    REQUIRE(counted.rejection.expected == plain.rejection.expected);
+    return;
+  }
+  // It gives up at a cycle, even on a way that leads nowhere.
+  const std::string count = count_trees(counted.forest).text;
+  REQUIRE((count == expected || (count == "unknown" && expected != "1" && ParseTables(grammar).has_cycle)));
+  const Parse some = parse_for(Wanted::SomeTrees, sentence.size() % 2 == 0 ? Mode::Never : Mode::Always);
+  REQUIRE(some.forest.root != kNone);
+  const Count held = count_trees(some.forest);
+  REQUIRE((held.text == expected || count == "unknown"));
+  REQUIRE(held.clamped <= count_trees(plain.forest).clamped);
+  REQUIRE(smallest_ambiguous_spans(some.forest, 1, 2).empty() == (expected == "1"));
+  REQUIRE(is_derivation(grammar, Trees(some.forest).at(std::min<uint64_t>(held.clamped - 1, 3)), sentence));
+}
+
 void check_counts_in_every_mode(const Grammar& grammar, std::mt19937& random) {
   Parser parser(grammar);
   for (const Sentence& sentence : inputs_for(grammar, random)) {
@@ -111,6 +141,8 @@ void check_counts_in_every_mode(const Grammar& grammar, std::mt19937& random) {
     REQUIRE(count_trees(late.forest).text == expected);
     REQUIRE(count_trees(fast.forest).text == expected);
     REQUIRE(count_trees(blind.forest).text == expected);
+    check_recognizer(parser, grammar, sentence, plain, expected,
+                     sentence.size() % 3 == grammar.item_count() % 3 ? Passes::NotListing : Passes::Listing);
     if (!grammar.vetoes.empty()) continue;
     REQUIRE(fast.rejection.span == plain.rejection.span);
     REQUIRE(fast.rejection.expected == plain.rejection.expected);
@@ -137,7 +169,7 @@ bool is_viable_prefix(const Grammar& grammar, const Sentence& prefix) {
   return brute_force_count(std::move(builder).build(), grammar.start + shift, prefix) != "0";
 }
 
-TEST_CASE("counts agree with brute force, with and without look-ahead, Leo's links and the fast loop") {
+TEST_CASE("counts agree with brute force, with and without look-ahead, Leo's links, the fast loop and a forest") {
   std::mt19937 random(1);
   for (int round = 0; round < 4000; ++round) {
     check_counts_in_every_mode(random_grammar(random, {.terminals = round % 2 == 0 ? 2U : 3U}), random);
@@ -211,6 +243,12 @@ TEST_CASE("a text with several cuts has the trees of all of them") {
                                        {.fast_loop = mode, .first_leo_set = 0});
       REQUIRE(count_trees(parse.forest).text == (infinite ? "infinite" : std::to_string(total)));
     }
+    const Parse some =
+        parser.parse(std::make_unique<LatticeScanner>(tokens, end, true), grammar.start,
+                     {.wanted = Wanted::SomeTrees, .passes = round % 2 == 0 ? Passes::Listing : Passes::NotListing});
+    const Count held = count_trees(some.forest);
+    REQUIRE(std::min<uint64_t>(held.clamped, 2) == (infinite ? 2 : std::min<uint64_t>(total, 2)));
+    REQUIRE((held.is_unknown() || held.text == (infinite ? "infinite" : std::to_string(total))));
   }
 }
 
@@ -243,27 +281,6 @@ TEST_CASE("numbered trees and readings are different derivations of the sentence
       for (const Tree& reading : ambiguous.readings) REQUIRE(is_derivation(grammar, reading, part));
     }
   }
-}
-
-TEST_CASE("every recorded fork is a real ambiguity") {
-  std::mt19937 random(6);
-  int forks = 0;
-  for (int round = 0; round < 1500; ++round) {
-    const Grammar grammar = random_grammar(random);
-    const Sentence sentence = likely_sentence(grammar, random, 6);
-    const Parse parse = Parser(grammar).parse(TokenStream::of(sentence), grammar.start, {.record_forks = true});
-    INFO(describe(grammar, sentence));
-    if (count_trees(parse.forest).clamped > 1) REQUIRE(!parse.forks.empty());
-    for (const Fork& fork : parse.forks) {
-      if (grammar.after_dot(fork.item) != kNone) continue;
-      ++forks;
-      const Sentence part(sentence.begin() + fork.tokens.begin, sentence.begin() + fork.tokens.end);
-      const std::string count =
-          brute_force_count(grammar, grammar.production(grammar.production_of(fork.item)).lhs, part);
-      REQUIRE((count != "0" && count != "1"));
-    }
-  }
-  CHECK(forks > 100);
 }
 
 }  // namespace

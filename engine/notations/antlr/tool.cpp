@@ -50,6 +50,10 @@ class AntlrTool final : public Tool {
     return outline_.version == Version::Four ? parser_.printed_tree(text) : Tool::printed_tree(text);
   }
 
+  std::unique_ptr<Profiler> profiler() const override {
+    return builds({}) == Answer::Yes ? parser_.profiler() : nullptr;
+  }
+
  private:
   struct Reviewed {
     std::vector<Diagnostic> objections;

@@ -84,11 +84,11 @@ class Lark final : public TableTool {
 
   ToolRun run(const ToolText& text) const override {
     const Meant meant = meant_for(text.lexer, text.names_its_lexer);
-    if (meant == Meant::ForEarley) return {.accepts = text.forest.root == kNone ? Answer::No : Answer::Yes};
+    if (meant == Meant::ForEarley) return Tool::run(text);
     if (!lalr_builds()) return {.reason = "Lark builds no LALR parser from this file."};
     ToolRun by_lalr = passes_shared_tables(text) ? ToolRun{Answer::Yes} : TableTool::run(text);
     if (meant == Meant::ForLalr || by_lalr.accepts != Answer::No) return by_lalr;
-    if (text.forest.root == kNone && !dynamic_lexer_accepts(text)) return by_lalr;
+    if (!text.forest.is_sentence() && !dynamic_lexer_accepts(text)) return by_lalr;
     by_lalr.accepts = Answer::Unknown;
     by_lalr.parsers_disagree = true;
     by_lalr.reason = fmt::format(
@@ -102,6 +102,8 @@ class Lark final : public TableTool {
     const Meant meant = meant_for(lexer, false);
     if (meant == Meant::ForLalr) return lalr_builds() ? TableTool::reading(forest, lexer, budget) : std::nullopt;
     if (!forest.may_fork || count_trees(forest).clamped < 2 || lalr().expansion() == nullptr) return std::nullopt;
+    // Lark's parser is followed over the forest's tokens, and those of other cuts may be missing.
+    if (forest.omission && !forest.is_stream) return std::nullopt;
     std::optional<ToolReading> by_earley = earley_reading(loaded(), *lalr().expansion(), forest);
     if (meant == Meant::ForEarley || !by_earley) return by_earley;
     const std::optional<ToolReading> by_lalr = TableTool::reading(forest, lexer, budget);
@@ -141,7 +143,7 @@ class Lark final : public TableTool {
   }
 
   bool passes_shared_tables(const ToolText& text) const {
-    if (text.forest.root == kNone || !text.forest.is_stream) return false;
+    if (!text.forest.is_sentence() || !text.forest.is_stream) return false;
     const auto shared = lalr().shared_tables_for(text.start, text.stop);
     if (!shared) return false;
     ParserRun parser(*shared, text.start);

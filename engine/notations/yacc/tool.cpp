@@ -100,11 +100,11 @@ class Bison final : public TableTool {
   /// The GLR parser follows every choice. But it gives up where two readings meet and nothing merges them.
   ToolRun run_generalised(const ToolText& text) const {
     const Forest& forest = text.forest;
-    if (forest.root == kNone) return {.accepts = Answer::No};
+    if (!forest.is_sentence()) return {.accepts = Answer::No};
     if (has_hidden_left_recursion(loaded().grammar())) {
       return {.reason = "A rule can come round to itself with nothing read, which can exhaust bison's GLR parser."};
     }
-    if (!forest.may_fork) return {.accepts = Answer::Yes};
+    if (forest.omission ? forest.omission->count == "1" : !forest.may_fork) return {.accepts = Answer::Yes};
     for (const NodeId node : bottom_up(forest).nodes) {
       const Production& first = forest.grammar->production(forest.production(node));
       const auto is_merged = [&](NodeId packing) {
@@ -120,6 +120,7 @@ class Bison final : public TableTool {
                                     quoted_excerpt(forest.grammar->symbol(first.lhs).name)),
               .related = {{first.where, "One of the readings uses this alternative."}}};
     }
+    if (forest.omission) return {.reason = "The text has too many readings to check that each is merged."};
     return {.accepts = Answer::Yes};
   }
 

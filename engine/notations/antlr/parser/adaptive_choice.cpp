@@ -1,82 +1,26 @@
 #include "engine/notations/antlr/parser/adaptive_choice.h"
 
 #include <algorithm>
-#include <iterator>
-#include <map>
 #include <optional>
-#include <set>
-#include <tuple>
-#include <unordered_map>
 #include <utility>
+
+#include "engine/notations/antlr/parser/call_stack_sets.h"
 
 namespace earley::antlr {
 
 namespace {
 
-/// Sets of call stacks, as trees that share their parts. Equal sets have equal numbers.
-class StackSets {
- public:
-  struct Branch {
-    /// The Call place on top, or kNone for the empty stack, which comes last.
-    uint32_t call;
-    uint32_t below;
-
-    auto operator<=>(const Branch&) const = default;
-  };
-
-  /// Only the empty stack.
-  static constexpr uint32_t kEmpty = 0;
-
-  explicit StackSets(StepBudget& budget) : budget_(budget) { number({{kNone, kEmpty}}); }
-
-  const std::vector<Branch>& operator[](uint32_t set) const { return *sets_[set]; }
-  uint32_t push(uint32_t below, uint32_t call) { return number({{call, below}}); }
-
-  /// With `empty_is_any`, the empty stack stands for all stacks.
-  uint32_t unite(uint32_t one, uint32_t other, bool empty_is_any, size_t depth = 0) {
-    constexpr size_t kMaxDepth = 2000;
-    if (one == other) return one;
-    if (empty_is_any && (one == kEmpty || other == kEmpty)) return kEmpty;
-    const std::tuple key{std::min(one, other), std::max(one, other), empty_is_any};
-    if (const auto known = unions_.find(key); known != unions_.end()) return known->second;
-    if (!budget_.afford(depth > kMaxDepth ? UINT64_MAX : kStepsPerBranch * (sets_[one]->size() + sets_[other]->size())))
-      return one;
-    std::vector<Branch> both;
-    std::ranges::merge(*sets_[one], *sets_[other], std::back_inserter(both));
-    std::vector<Branch> united;
-    for (const Branch branch : both) {
-      if (united.empty() || united.back().call != branch.call) united.push_back(branch);
-      united.back().below = unite(united.back().below, branch.below, empty_is_any, depth + 1);
-    }
-    return unions_[key] = number(std::move(united));
-  }
-
- private:
-  static constexpr uint64_t kStepsPerBranch = 10;
-
-  uint32_t number(std::vector<Branch> branches) {
-    const auto [found, is_new] = numbers_.try_emplace(std::move(branches), sets_.size());
-    if (is_new) sets_.push_back(&found->first);
-    return found->second;
-  }
-
-  StepBudget& budget_;
-  std::map<std::vector<Branch>, uint32_t> numbers_;
-  std::vector<const std::vector<Branch>*> sets_;
-  std::map<std::tuple<uint32_t, uint32_t, bool>, uint32_t> unions_;
-};
-
 /// One way of a decision, followed up to a place that reads or to the end of the first rule.
 struct Thread {
   uint32_t place;
   uint32_t way;
-  uint32_t stacks = StackSets::kEmpty;
+  uint32_t stacks = CallStackSets::kEmpty;
   /// It has left the rule of the decision for a caller that it guessed.
   bool has_left = false;
   /// That caller wants a whole expression, and no operand.
   bool has_left_operands = false;
 
-  auto operator<=>(const Thread&) const = default;
+  bool operator==(const Thread&) const = default;
 };
 
 /// By place and way, with one thread for each.
@@ -86,22 +30,36 @@ class AdaptiveWalker final : public Walker {
  public:
   using Walker::Walker;
 
+  std::vector<uint32_t> rivals() const override {
+    std::vector<uint32_t> ways;
+    if (last_open_ == kNone) return ways;
+    for (const Thread& thread : guesses_[last_open_].threads) ways.push_back(thread.way);
+    std::ranges::sort(ways);
+    ways.erase(std::unique(ways.begin(), ways.end()), ways.end());
+    return ways;
+  }
+
  private:
   using Step = Place::Kind;
 
-  static constexpr uint64_t kStepsPerThread = 20;
+  static constexpr uint64_t kStepsPerThread = 3;
+  /// Past this many threads, guesses and stacks, all that was learnt is forgotten.
+  static constexpr size_t kMostKept = size_t{12} << 20;
+  /// In threads.
+  static constexpr size_t kGuessSize = 6;
 
-  /// What is known after some tokens, without the parser's stack.
+  /// What is known after some tokens.
   struct Guess {
-    const Threads* threads;
+    Threads threads;
+    /// The threads have the parser's own stack. Otherwise an empty one stands for any caller.
+    bool knows_stack = false;
     uint32_t way = kNone;
-    bool needs_stack = false;
-    std::unordered_map<Letter, uint32_t> after;
+    /// More tokens are of no use: without the stack it must start again, and with it the first way wins.
+    bool is_stuck = false;
   };
 
   /// How one search moves its threads on.
   struct Search {
-    /// The stacks are the parser's own. Otherwise an empty one stands for any caller.
     bool knows_stack = false;
     /// At the start of the decision: the level of its rule's call.
     std::optional<uint32_t> level;
@@ -117,25 +75,48 @@ class AdaptiveWalker final : public Walker {
   };
 
   uint32_t choose(uint32_t number, uint32_t position, std::span<Frame> stack) override {
+    if (kept_ + sets_.size() > kMostKept) forget(stack);
     const Decision& decision = network_.decisions[number];
-    const auto [opening, is_new] = openings_.try_emplace({number, stack.back().level});
-    if (is_new) opening->second = open(decision, stack.back().level);
-    uint32_t guess = opening->second.guess;
-    if (opening->second.is_plain) {
+    const uint32_t level = stack.back().level;
+    const Opening opening = openings_.get({word_of(number, level)}, [&] { return open(decision, level); });
+    last_open_ = opening.guess;
+    if (opening.is_plain) {
       const Letter letter = letter_at(position);
-      const Threads& threads = *guesses_[guess].threads;
-      const auto taker = std::ranges::find_if(threads, [&](const Thread& thread) { return takes(thread, letter); });
-      budget_.charge(threads.size());
-      return taker == threads.end() ? decision.exit : taker->way;
+      return plain_ways_.get({word_of(opening.guess, letter), number}, [&] {
+        const Threads& threads = guesses_[opening.guess].threads;
+        const auto taker = std::ranges::find_if(threads, [&](const Thread& thread) { return takes(thread, letter); });
+        budget_.charge(threads.size());
+        return taker == threads.end() ? decision.exit : taker->way;
+      });
     }
-    for (uint32_t ahead = position; budget_.spend(1); ++ahead) {
-      const uint32_t next = guess_after(guess, letter_at(ahead));
-      if (next == kNone) return give_in(number, *guesses_[guess].threads);
-      if (guesses_[next].way != kNone) return guesses_[next].way;
-      if (guesses_[next].needs_stack) return choose_with_stack(number, position, stack);
-      guess = next;
+    uint32_t last = look_ahead(opening.guess, position, look_.tokens);
+    if (last != kNone && guesses_[last].way == kNone) {
+      last = look_ahead(open_with_stack(number, stack), position, look_.tokens_with_stack);
+      look_.is_tie = last != kNone && guesses_[last].is_stuck;
+    }
+    return last == kNone ? give_in(number, guesses_[last_open_].threads) : guesses_[last].way;
+  }
+
+  /// The first guess that needs no more tokens, or kNone where no way takes the next.
+  uint32_t look_ahead(uint32_t guess, uint32_t position, uint32_t& tokens) {
+    for (tokens = 1; budget_.spend(1); ++tokens) {
+      last_open_ = guess;
+      guess = guess_after(guess, letter_at(position + tokens - 1));
+      if (guess == kNone || guesses_[guess].way != kNone || guesses_[guess].is_stuck) return guess;
     }
     return kNone;
+  }
+
+  void forget(std::span<Frame> stack) {
+    sets_ = CallStackSets(budget_);
+    openings_ = {};
+    plain_ways_ = {};
+    openings_with_stack_ = {};
+    moves_ = {};
+    guess_index_ = {};
+    guesses_.clear();
+    kept_ = 0;
+    for (Frame& frame : stack) frame.context = kNone;
   }
 
   bool takes(const Thread& thread, Letter letter) const {
@@ -155,7 +136,7 @@ class AdaptiveWalker final : public Walker {
   Opening open(const Decision& decision, uint32_t level) {
     const bool has_operators = decision.kind == Decision::Kind::OperatorLoop;
     Search search{.level = level, .operators = has_operators ? decision.rule : RuleId(kNone)};
-    Threads threads = first_threads(decision, StackSets::kEmpty, search);
+    Threads threads = first_threads(decision, CallStackSets::kEmpty, search);
     // An operator that this call can take is not left to the call whose operand it is.
     for (size_t index = threads.size(); has_operators && index-- > 1;) {
       const Thread& leaving = threads[index];
@@ -166,7 +147,7 @@ class AdaptiveWalker final : public Walker {
     }
     const bool is_plain =
         !decision.is_always_adaptive && !search.has_met_predicate && first_letters_differ(decision, threads);
-    return {guess_for(std::move(threads)), is_plain};
+    return {guess_for(std::move(threads), false), is_plain};
   }
 
   bool first_letters_differ(const Decision& decision, const Threads& threads) const {
@@ -186,18 +167,28 @@ class AdaptiveWalker final : public Walker {
                all, [](const auto& one, const auto& next) { return one.second >= next.first; }) == all.end();
   }
 
-  uint32_t guess_for(Threads threads) {
-    const auto [found, is_new] = guess_numbers_.try_emplace(std::move(threads), guesses_.size());
-    if (is_new) guesses_.push_back({&found->first, only_way(found->first), is_stuck(found->first)});
-    return found->second;
+  uint32_t guess_for(Threads threads, bool knows_stack) {
+    uint64_t hash = knows_stack ? 1 : 0;
+    for (const Thread& thread : threads) hash = mix_hash(hash + thread.way, word_of(thread.place, thread.stacks));
+    const auto [number, is_new] = guess_index_.add(hash, [&](uint32_t known) {
+      return guesses_[known].knows_stack == knows_stack && guesses_[known].threads == threads;
+    });
+    if (!is_new) return number;
+    kept_ += threads.size() + kGuessSize;
+    Guess& guess = guesses_.emplace_back(Guess{std::move(threads), knows_stack});
+    guess.way = only_way(guess.threads);
+    if (guess.way != kNone || guess.threads.empty()) return number;
+    if (knows_stack) guess.way = only_leading_way(guess.threads);
+    guess.is_stuck = knows_stack ? guess.way != kNone : is_stuck(guess.threads);
+    return number;
   }
 
   uint32_t guess_after(uint32_t guess, Letter letter) {
-    if (const auto known = guesses_[guess].after.find(letter); known != guesses_[guess].after.end())
-      return known->second;
-    Threads threads = after(*guesses_[guess].threads, letter, false);
-    const uint32_t next = threads.empty() ? uint32_t{kNone} : guess_for(std::move(threads));
-    return guesses_[guess].after[letter] = next;
+    return moves_.get({word_of(guess, letter)}, [&] {
+      const bool knows_stack = guesses_[guess].knows_stack;
+      Threads threads = after(guesses_[guess].threads, letter, knows_stack);
+      return threads.empty() ? uint32_t{kNone} : guess_for(std::move(threads), knows_stack);
+    });
   }
 
   static uint32_t only_way(const Threads& threads) {
@@ -205,15 +196,20 @@ class AdaptiveWalker final : public Walker {
     return agree && !threads.empty() ? threads[0].way : kNone;
   }
 
-  /// The way that comes first among each group of threads that are alike from here on. Each is kept once.
-  static std::set<uint32_t> leading_ways(const Threads& threads, bool& has_twins) {
-    std::set<std::pair<uint32_t, uint32_t>> groups;
-    std::set<uint32_t> ways;
-    for (const Thread& thread : threads) {
-      if (groups.emplace(thread.place, thread.stacks).second) ways.insert(thread.way);
+  /// Whether a thread of an earlier way is alike from here on.
+  static bool has_twin(const Threads& threads, size_t index) {
+    for (size_t other = index; other-- > 0 && threads[other].place == threads[index].place;) {
+      if (threads[other].stacks == threads[index].stacks) return true;
     }
-    has_twins = groups.size() < threads.size();
-    return ways;
+    return false;
+  }
+
+  /// The way that comes first in every group of threads that are alike, or kNone.
+  static uint32_t only_leading_way(const Threads& threads) {
+    for (size_t index = 1; index < threads.size(); ++index) {
+      if (threads[index].way != threads[0].way && !has_twin(threads, index)) return kNone;
+    }
+    return threads[0].way;
   }
 
   /// More tokens seem to be of no use: two ways go on alike, and no place belongs to one way alone.
@@ -225,9 +221,10 @@ class AdaptiveWalker final : public Walker {
       };
       if (!shares(index - 1) && !shares(index + 1)) return false;
     }
-    bool has_twins = false;
-    leading_ways(threads, has_twins);
-    return has_twins;
+    for (size_t index = 1; index < threads.size(); ++index) {
+      if (has_twin(threads, index)) return true;
+    }
+    return false;
   }
 
   /// No way takes the next token. One that has finished its rule leaves the error to the caller, who may see none.
@@ -240,22 +237,17 @@ class AdaptiveWalker final : public Walker {
     return way;
   }
 
-  uint32_t choose_with_stack(uint32_t number, uint32_t position, std::span<Frame> stack) {
-    stack[0].context = StackSets::kEmpty;
+  uint32_t open_with_stack(uint32_t number, std::span<Frame> stack) {
+    stack[0].context = CallStackSets::kEmpty;
     size_t known = stack.size() - 1;
     while (stack[known].context == kNone) --known;
     for (; known + 1 < stack.size(); ++known)
       stack[known + 1].context = sets_.push(stack[known].context, stack[known + 1].call);
-    Search search{.knows_stack = true, .level = stack.back().level};
-    Threads threads = first_threads(network_.decisions[number], stack.back().context, search);
-    for (; budget_.spend(1); ++position) {
-      Threads next = after(threads, letter_at(position), true);
-      if (next.empty()) return give_in(number, threads);
-      bool has_twins = false;
-      if (const std::set<uint32_t> ways = leading_ways(next, has_twins); ways.size() == 1) return *ways.begin();
-      threads = std::move(next);
-    }
-    return kNone;
+    const Frame& frame = stack.back();
+    return openings_with_stack_.get({word_of(number, frame.level), frame.context}, [&] {
+      Search search{.knows_stack = true, .level = frame.level};
+      return guess_for(first_threads(network_.decisions[number], frame.context, search), true);
+    });
   }
 
   Threads after(const Threads& threads, Letter letter, bool knows_stack) {
@@ -281,7 +273,7 @@ class AdaptiveWalker final : public Walker {
   }
 
   Threads joined(Threads threads, bool knows_stack) {
-    std::ranges::sort(threads);
+    std::ranges::sort(threads, {}, [](const Thread& thread) { return word_of(thread.place, thread.way); });
     Threads few;
     for (const Thread& thread : threads) {
       if (few.empty() || few.back().place != thread.place || few.back().way != thread.way) few.push_back(thread);
@@ -297,13 +289,20 @@ class AdaptiveWalker final : public Walker {
     // With each thread, how many calls it is below the rule that decides. That is kNone once it has left the rule.
     std::vector<std::pair<Thread, uint32_t>> pending;
     for (const Thread& thread : threads) pending.emplace_back(thread, 0);
-    std::set<std::pair<Thread, bool>> seen;
+    std::vector<std::pair<Thread, bool>> seen;
+    HashIndex seen_index;
     Threads waiting;
     while (!pending.empty() && budget_.spend(kStepsPerThread)) {
       const Thread thread = pending.back().first;
       const uint32_t depth = pending.back().second;
       pending.pop_back();
-      if (!seen.emplace(thread, depth == 0).second) continue;
+      // A thread that stops here may come twice, since those are joined below.
+      if (network_.places[thread.place].kind != Step::Read || search.is_at_end) {
+        const std::pair key(thread, depth == 0);
+        const uint64_t hash = mix_hash(thread.way, word_of(thread.place, thread.stacks));
+        if (!seen_index.add(hash, [&](uint32_t known) { return seen[known] == key; }).is_new) continue;
+        seen.push_back(key);
+      }
       const auto go = [&](uint32_t place, uint32_t stacks, uint32_t new_depth) -> Thread& {
         return pending
             .emplace_back(Thread{place, thread.way, stacks, thread.has_left, thread.has_left_operands}, new_depth)
@@ -323,14 +322,16 @@ class AdaptiveWalker final : public Walker {
            depth == kNone ? depth : depth + 1);
       } else if (place.kind == Step::Return) {
         const std::vector<uint32_t>& callers = network_.routines[place.value].callers;
-        for (const StackSets::Branch branch : sets_[thread.stacks]) {
+        for (uint32_t index = 0; index < sets_.branch_count(thread.stacks); ++index) {
+          const CallStackSets::Branch branch = sets_.branch(thread.stacks, index);
           if (branch.call != kNone) {
             go(network_.places[branch.call].next, branch.below, depth == kNone ? depth : depth - 1);
           } else if (search.knows_stack || callers.empty()) {
-            waiting.push_back({thread.place, thread.way, StackSets::kEmpty, thread.has_left, thread.has_left_operands});
+            waiting.push_back(
+                {thread.place, thread.way, CallStackSets::kEmpty, thread.has_left, thread.has_left_operands});
           } else {
             for (const uint32_t call : callers) {
-              Thread& guessed = go(network_.places[call].next, StackSets::kEmpty, kNone);
+              Thread& guessed = go(network_.places[call].next, CallStackSets::kEmpty, kNone);
               guessed.has_left = true;
               guessed.has_left_operands |= place.value == search.operators && network_.places[call].level == 0;
             }
@@ -345,16 +346,25 @@ class AdaptiveWalker final : public Walker {
 
   /// Whether every call returns straight to this same loop. Then it is enough to try the operators out there.
   bool is_operand(const Thread& thread) const {
-    return std::ranges::all_of(sets_[thread.stacks], [&](StackSets::Branch branch) {
-      return branch.call != kNone && network_.places[branch.call].next == thread.place;
-    });
+    for (uint32_t index = 0; index < sets_.branch_count(thread.stacks); ++index) {
+      const uint32_t call = sets_.branch(thread.stacks, index).call;
+      if (call == kNone || network_.places[call].next != thread.place) return false;
+    }
+    return true;
   }
 
-  StackSets sets_{budget_};
-  /// By decision and level.
-  std::map<std::pair<uint32_t, uint32_t>, Opening> openings_;
-  std::map<Threads, uint32_t> guess_numbers_;
+  CallStackSets sets_{budget_};
+  /// By decision and level, and the second also by the parser's stack.
+  Memo<1, Opening> openings_;
+  Memo<2, uint32_t> openings_with_stack_;
+  /// Both by guess and letter, and the first also by decision.
+  Memo<2, uint32_t> plain_ways_;
+  Memo<1, uint32_t> moves_;
+  HashIndex guess_index_;
   std::vector<Guess> guesses_;
+  size_t kept_ = 0;
+  /// The guess before the last token of the latest decision.
+  uint32_t last_open_ = kNone;
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 // On `x x ?`, both ways are inside `a` after each `x`. The `?` ends the first, so the parser takes the second.
 //
 // At first it does not look at its own stack: a thread that leaves the rule goes on after every call of that rule.
-// What it learns so is kept for later. Only where two ways then go on alike does it start again with its stack, and of
+// What it learns is kept for later. Only where two ways then go on alike does it start again with its stack, and of
 // two that are still alike it takes the first. Where the first token settles a decision, it asks no more than that.
 //
 // So a parser can go wrong only where the text may end without `EOF`.

@@ -18,6 +18,11 @@ class FixedWalker final : public Walker {
   FixedWalker(const Machine& machine, std::span<const Letter> letters, StepBudget& budget)
       : Walker(machine.network, letters, budget), machine_(machine) {}
 
+  void start_on(std::span<const Letter> letters) override {
+    Walker::start_on(letters);
+    trials_.clear();
+  }
+
  private:
   uint32_t choose(uint32_t number, uint32_t position, std::span<Frame> /*stack*/) override {
     const Decision& decision = network_.decisions[number];

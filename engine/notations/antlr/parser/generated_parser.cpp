@@ -11,6 +11,7 @@
 #include "engine/notations/antlr/parser/adaptive_choice.h"
 #include "engine/notations/antlr/parser/dead_alternatives.h"
 #include "engine/notations/antlr/parser/early_lexer.h"
+#include "engine/notations/antlr/parser/foreseeing_choice.h"
 #include "engine/notations/antlr/parser/table_errors.h"
 #include "engine/notations/antlr/parser/tree_text.h"
 #include "engine/notations/antlr/reading.h"
@@ -66,6 +67,10 @@ const Machine& GeneratedParser::lexer_of_three() const {
 
 bool GeneratedParser::needs_eof(SymbolId symbol) const { return !symbols().avoids_eof[symbol]; }
 
+bool GeneratedParser::takes_first_parse(SymbolId start) const {
+  return is_four_ && (needs_eof(start) || (!symbols().is_used[start] && !symbols().is_used[kEndOfInput]));
+}
+
 const GeneratedParser::Symbols& GeneratedParser::symbols() const {
   std::call_once(symbols_once_, [&] {
     const Grammar& grammar = loaded_.grammar();
@@ -94,6 +99,8 @@ ToolBuild GeneratedParser::build(const std::stop_token& stop) const {
 
 std::optional<Location> GeneratedParser::predicate_in(const Forest& forest) const {
   if (!symbols().has_predicates) return std::nullopt;
+  if (forest.omission && forest.omission->caveat != kNone)
+    return forest.grammar->production(forest.omission->caveat).where;
   std::optional<Location> found;
   for (const NodeId node : bottom_up(forest).nodes) {
     for_each_packing(forest, node, [&](NodeId packing) {
@@ -109,19 +116,22 @@ TokenStream GeneratedParser::tokens_of(const ToolText& text, StepBudget& budget)
   return std::get<TokenStream>(loaded_.lexer(text.lexer).read(text.text, text.start, text.stop));
 }
 
+std::unique_ptr<Walker> GeneratedParser::make_walker(std::span<const Letter> letters, StepBudget& budget) const {
+  return is_four_ ? make_adaptive_walker(network(), letters, budget)
+                  : make_fixed_walker(parser_of_three(), letters, budget);
+}
+
 GeneratedParser::Walk GeneratedParser::walk(TokenStream tokens, SymbolId start, StepBudget& budget,
                                             bool keeps_events) const {
   Walk result{std::move(tokens)};
-  std::vector<Letter> letters;
-  for (const Token& token : result.tokens.tokens) letters.push_back(token.terminal);
-  const std::unique_ptr<Walker> walker = is_four_ ? make_adaptive_walker(network(), letters, budget)
-                                                  : make_fixed_walker(parser_of_three(), letters, budget);
+  const std::vector<Letter> letters = letters_of(result.tokens.tokens);
+  const std::unique_ptr<Walker> walker = make_walker(letters, budget);
   result.outcome = walker->walk(loaded_.grammar().symbol(start).rule, 0, keeps_events ? &result.events : nullptr);
   result.meets_lex_error = result.tokens.error && walker->farthest() >= letters.size();
   result.is_over_limit = budget.exhausted() || (result.tokens.error && result.tokens.error->over_limit);
   result.predicate = walker->predicate;
   result.last_doubt = walker->last_doubt;
-  if (result.accepts()) result.events = without_rounds(result.events);
+  if (result.accepts()) replace_rounds(result.events);
   return result;
 }
 
@@ -130,13 +140,13 @@ ToolRun GeneratedParser::run(const ToolText& text) const {
     return {.reason = fmt::format("The tokens rest on {}, which earley-ls does not run.", caveat)};
   }
   // ANTLR 4 finds a parse wherever there is one, if it knows that the text may end after the start rule.
-  const bool is_sentence = text.forest.root != kNone;
+  const bool is_sentence = text.forest.is_sentence();
   if (is_four_ && is_sentence && (needs_eof(text.start) || !symbols().is_used[text.start])) {
     const std::optional<Location> predicate = predicate_in(text.forest);
     return predicate ? left_to_predicate(*predicate) : ToolRun{Answer::Yes};
   }
   if (is_four_ && !is_sentence && needs_eof(text.start)) return {Answer::No};
-  StepBudget budget(is_four_ ? kMaxWalkSteps : kMaxLookaheadSteps, text.stop);
+  StepBudget budget((is_four_ ? kMaxWalkSteps : kMaxLookaheadSteps) * loaded_.limit_factor(), text.stop);
   return judge(walk(tokens_of(text, budget), text.start, budget, false), text);
 }
 
@@ -161,7 +171,7 @@ ToolRun GeneratedParser::judge(const Walk& walk, const ToolText& text) const {
     run.related = {{loaded_.syntax().rules[loaded_.grammar().symbol(text.start).rule].where(), "It needs `EOF`."}};
     return run;
   }
-  if (text.forest.root == kNone) return {Answer::No};
+  if (!text.forest.is_sentence()) return {Answer::No};
   if (walk.meets_lex_error) {
     run.where = walk.tokens.error->span;
     run.reason = walk.tokens.error->message.empty()
@@ -189,10 +199,11 @@ ToolRun GeneratedParser::judge(const Walk& walk, const ToolText& text) const {
 }
 
 std::optional<ToolReading> GeneratedParser::reading(const Forest& forest, StepBudget& budget) const {
+  if (forest.omission) return std::nullopt;
   std::optional<ToolReading> first = first_reading(loaded_, forest);
   if (!first || !forest.is_stream) return first;
   const SymbolId start = first->tree.nodes[0].symbol;
-  if (is_four_ && (needs_eof(start) || (!symbols().is_used[start] && !symbols().is_used[kEndOfInput]))) return first;
+  if (takes_first_parse(start)) return first;
   Walk taken;
   budget.lend(kMaxWalkSteps, [&](StepBudget& share) {
     taken = walk({{forest.tokens.begin(), forest.tokens.end() - 1}}, start, share, true);
@@ -210,18 +221,33 @@ std::optional<ToolReading> GeneratedParser::reading(const Forest& forest, StepBu
 }
 
 std::optional<std::string> GeneratedParser::printed_tree(const ToolText& text) const {
-  if (text.forest.root == kNone || predicate_in(text.forest)) return std::nullopt;
-  std::optional<Tree> tree;
-  if (text.forest.may_fork) {
-    StepBudget unlimited(UINT64_MAX, text.stop);
-    if (std::optional<ToolReading> chosen = reading(text.forest, unlimited)) tree = std::move(chosen->tree);
-  } else {
-    tree = Trees(text.forest).at(0);
+  const Forest& forest = text.forest;
+  if (!forest.is_sentence() || predicate_in(forest)) return std::nullopt;
+  const uint64_t limit = kMaxWalkSteps * loaded_.limit_factor();
+  if (!forest.omission) {
+    std::optional<Tree> tree;
+    if (forest.may_fork) {
+      StepBudget unlimited(UINT64_MAX, text.stop);
+      if (std::optional<ToolReading> chosen = reading(forest, unlimited)) tree = std::move(chosen->tree);
+    } else {
+      tree = Trees(forest).at(0);
+    }
+    if (tree && !tree->abridged) {
+      return tree_text(loaded_.syntax(), events_of(loaded_.grammar(), *tree), forest.tokens, text.text);
+    }
   }
-  if (tree && !tree->abridged) {
-    return tree_text(loaded_.syntax(), events_of(loaded_.grammar(), *tree), text.forest.tokens, text.text);
+  if (forest.is_stream && forest.tokens.size() > 1 && takes_first_parse(text.start)) {
+    StepBudget budget(limit, text.stop);
+    const std::vector<Letter> letters = letters_of(std::span(forest.tokens).first(forest.tokens.size() - 1));
+    const RuleId start = loaded_.grammar().symbol(text.start).rule;
+    std::vector<Walker::Event> events;
+    const Walker::Outcome outcome = make_foreseeing_walker(network(), start, letters, budget)->walk(start, 0, &events);
+    if (!budget.exhausted() && outcome.has_matched && outcome.position == letters.size()) {
+      replace_rounds(events);
+      return tree_text(loaded_.syntax(), events, forest.tokens, text.text);
+    }
   }
-  StepBudget budget(kMaxWalkSteps, text.stop);
+  StepBudget budget(limit, text.stop);
   const Walk taken = walk(tokens_of(text, budget), text.start, budget, true);
   if (!taken.accepts()) return std::nullopt;
   return tree_text(loaded_.syntax(), taken.events, taken.tokens.tokens, text.text);

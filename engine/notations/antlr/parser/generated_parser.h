@@ -12,6 +12,8 @@ namespace earley::antlr {
 /// What one text may cost to follow through ANTLR's parser, and what ANTLR 3's tables may cost.
 inline constexpr uint64_t kMaxWalkSteps = 100'000'000;
 inline constexpr uint64_t kMaxLookaheadSteps = 1'000'000'000;
+/// A profile is asked for because the parser is slow.
+inline constexpr uint64_t kMaxProfileSteps = 1'000'000'000;
 
 /// The parser that ANTLR generates from a grammar to which it has no objection. Its parts are built on first use, and
 /// threads may share it.
@@ -25,9 +27,11 @@ class GeneratedParser {
   ToolRun run(const ToolText& text) const;
   std::optional<ToolReading> reading(const Forest& forest, StepBudget& budget) const;
   std::optional<std::string> printed_tree(const ToolText& text) const;
+  std::unique_ptr<Profiler> profiler() const;
 
  private:
   struct Walk;
+  class DecisionProfiler;
   struct Symbols {
     /// By symbol: whether it has a sentence without `EOF`, and whether some rule uses it.
     std::vector<bool> avoids_eof;
@@ -41,9 +45,12 @@ class GeneratedParser {
   const Symbols& symbols() const;
   /// Whether every sentence of the symbol ends with `EOF`.
   bool needs_eof(SymbolId symbol) const;
+  /// Whether its parser takes the first way that leads to a parse, at each decision.
+  bool takes_first_parse(SymbolId start) const;
   /// The first predicate in some tree of the forest.
   std::optional<Location> predicate_in(const Forest& forest) const;
   TokenStream tokens_of(const ToolText& text, StepBudget& budget) const;
+  std::unique_ptr<Walker> make_walker(std::span<const Letter> letters, StepBudget& budget) const;
   Walk walk(TokenStream tokens, SymbolId start, StepBudget& budget, bool keeps_events) const;
   ToolRun judge(const Walk& walk, const ToolText& text) const;
 

@@ -1,5 +1,7 @@
 #include "engine/notations/antlr/parser/tree_text.h"
 
+#include <algorithm>
+
 namespace earley::antlr {
 
 namespace {
@@ -34,20 +36,23 @@ std::vector<Walker::Event> events_of(const Grammar& grammar, const Tree& tree) {
   return events;
 }
 
-std::vector<Walker::Event> without_rounds(std::span<const Walker::Event> events) {
+void replace_rounds(std::vector<Walker::Event>& events) {
+  size_t unread = events.size();
+  const auto is_round = [](Walker::Event event) { return event.kind == EventKind::Round; };
+  size_t unwritten = unread + std::ranges::count_if(events, is_round);
+  events.resize(unwritten);
   // Backwards, since a call's Enter stands for one more node with each of its rounds.
-  std::vector<Walker::Event> plain;
   std::vector<std::pair<uint32_t, size_t>> rounds_of_rule;
-  for (auto event = events.rbegin(); event != events.rend(); ++event) {
-    if (event->kind == EventKind::Leave) rounds_of_rule.emplace_back(event->value, 0);
+  while (unread < unwritten) {
+    const Walker::Event event = events[--unread];
+    if (event.kind == EventKind::Leave) rounds_of_rule.emplace_back(uint32_t{event.value}, 0);
     auto& [rule, rounds] = rounds_of_rule.back();
-    if (event->kind == EventKind::Round) ++rounds;
-    plain.push_back(event->kind == EventKind::Round ? Walker::Event{EventKind::Leave, rule} : *event);
-    if (event->kind != EventKind::Enter) continue;
-    plain.insert(plain.end(), rounds, *event);
+    if (is_round(event)) ++rounds;
+    events[--unwritten] = is_round(event) ? Walker::Event{EventKind::Leave, rule} : event;
+    if (event.kind != EventKind::Enter) continue;
+    for (; rounds > 0; --rounds) events[--unwritten] = event;
     rounds_of_rule.pop_back();
   }
-  return {plain.rbegin(), plain.rend()};
 }
 
 std::string tree_text(const Syntax& syntax, std::span<const Walker::Event> events, std::span<const Token> tokens,

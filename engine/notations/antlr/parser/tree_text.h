@@ -12,8 +12,8 @@ namespace earley::antlr {
 /// The walk that builds a tree of the grammar, with no Round events.
 std::vector<Walker::Event> events_of(const Grammar& grammar, const Tree& tree);
 
-/// The same tree, with an Enter and a Leave in place of each Round.
-std::vector<Walker::Event> without_rounds(std::span<const Walker::Event> events);
+/// Puts an Enter and a Leave in place of each Round. It is the same tree.
+void replace_rounds(std::vector<Walker::Event>& events);
 
 /// As ANTLR 4's `toStringTree` prints it. The events have no Round, and their positions count `tokens`.
 std::string tree_text(const Syntax& syntax, std::span<const Walker::Event> events, std::span<const Token> tokens,

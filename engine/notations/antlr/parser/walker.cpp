@@ -1,6 +1,36 @@
 #include "engine/notations/antlr/parser/walker.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace earley::antlr {
+
+std::vector<Letter> letters_of(std::span<const Token> tokens) {
+  std::vector<Letter> letters;
+  letters.reserve(tokens.size());
+  for (const Token& token : tokens) letters.push_back(token.terminal);
+  return letters;
+}
+
+void Walker::start_on(std::span<const Letter> letters) {
+  letters_ = letters;
+  farthest_ = 0;
+  predicate = last_doubt = kNone;
+}
+
+uint32_t Walker::choose_and_tell(uint32_t decision, uint32_t position, std::span<Frame> stack) {
+  const uint32_t before = std::exchange(farthest_, position);
+  look_ = {};
+  const uint32_t way = choose(decision, position, stack);
+  // A trial of ANTLR 3 makes decisions of its own meanwhile.
+  Look look = std::exchange(look_, {});
+  look.decision = decision;
+  look.position = position;
+  if (look.tokens == 0) look.tokens = farthest_ - position + 1;
+  on_look(look);
+  farthest_ = std::max(farthest_, before);
+  return way;
+}
 
 Walker::Outcome Walker::walk(uint32_t routine, uint32_t position, std::vector<Event>* events) {
   using Step = Place::Kind;
@@ -20,7 +50,8 @@ Walker::Outcome Walker::walk(uint32_t routine, uint32_t position, std::vector<Ev
         if (position < letters_.size()) letter_at(++position);
         break;
       case Step::Choose: {
-        const uint32_t way = choose(place.value, position, stack);
+        const uint32_t way =
+            on_look ? choose_and_tell(place.value, position, stack) : choose(place.value, position, stack);
         if (way == kNone) return {false, position, at};
         if (network_.decisions[place.value].kind == Decision::Kind::Tokens) record(Event::Kind::Token, way);
         next = network_.decisions[place.value].ways[way].place;
@@ -43,14 +74,14 @@ Walker::Outcome Walker::walk(uint32_t routine, uint32_t position, std::vector<Ev
       case Step::EndOfText:
         if (letter_at(position) != kEndLetter) return {false, position, at};
         break;
-      case Step::Round: record(Event::Kind::Round, kNone); break;
+      case Step::Round: record(Event::Kind::Round, 0); break;
       case Step::Command: record(Event::Kind::Command, place.value); break;
       case Step::Predicate: meet_predicate(at); break;
       default: break;
     }
     at = next;
   }
-  return {};
+  return {false, position};
 }
 
 }  // namespace earley::antlr
