@@ -27,7 +27,7 @@ class Nearley final : public Tool {
 
   /// It builds each tree as it goes, so it never gets past a place that has infinitely many.
   ToolRun run(const ToolText& text) const override {
-    const SymbolId cyclic = text.forest.root == kNone ? SymbolId(kNone) : cyclic_symbol_below(text.start);
+    const SymbolId cyclic = !text.forest.is_sentence() ? SymbolId(kNone) : cyclic_symbol_below(text.start);
     if (cyclic == kNone) return Tool::run(text);
     const std::string name = quoted_excerpt(loaded().grammar().symbol(cyclic).name);
     if (!bottom_up(text.forest).has_cycle)
