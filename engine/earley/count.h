@@ -1,7 +1,7 @@
 #pragma once
 
-#include <stop_token>
 #include <span>
+#include <stop_token>
 
 #include "engine/earley/forest.h"
 
