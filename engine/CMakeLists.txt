@@ -22,6 +22,8 @@ add_layer(workbench ON generate treebank)
 add_layer(edit ON ambiguity workbench NAMESPACE editing)
 
 target_include_directories(earley_treebank SYSTEM PRIVATE ${EIGEN_INCLUDE_DIR})
+# Unoptimised, Eigen is too slow to train even a toy.
+target_compile_options(earley_treebank PRIVATE $<$<CONFIG:Debug>:-O1>)
 
 add_library(earley_engine INTERFACE)
 target_link_libraries(earley_engine INTERFACE earley_edit)

@@ -31,6 +31,14 @@ struct BestReadings {
 /// The preferred tree, if there is one, and then the others in the forest's order.
 BestReadings readings_by_preference(const Forest& forest, const std::optional<ToolReading>& preferred, size_t count);
 
+/// Ranks a language's trees by something outside its grammar. Threads may share it.
+class OutsideRanker {
+ public:
+  virtual ~OutsideRanker() = default;
+  /// The forest has a root, and is of `text`. Where it cannot rank them, there are no trees.
+  virtual BestReadings best(const Forest& forest, std::string_view text, size_t count) const = 0;
+};
+
 /// It refers to the language.
 class ReadingRanker {
  public:

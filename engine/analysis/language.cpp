@@ -29,7 +29,10 @@ std::vector<Diagnostic> unknown_notations(const Language& language) {
 }  // namespace
 
 Language::Language(const SharedFile& file, const LoadOptions& options)
-    : Language(read_grammar(file, options.read), options.choices) {}
+    : Language(read_grammar(file, options.read), options.choices) {
+  if (tags().model && options.load_model != nullptr && options.read.loader)
+    model_ = options.load_model(*this, options.read.loader);
+}
 
 Language::Language(Syntax&& syntax, const Choices& choices)
     : LoadedGrammar(std::move(syntax), front_end_of(*syntax.notation), choices),
@@ -55,6 +58,7 @@ std::vector<Diagnostic> Language::diagnostics() const {
   add(objections);
   add(symbol_diagnostics(syntax(), grammar(), facts()));
   add(weight_diagnostics(syntax()));
+  if (model_.warning) all.push_back(*model_.warning);
   add(HeadRules(*this).diagnostics());
   std::ranges::stable_sort(all, {}, &Diagnostic::where);
   return all;

@@ -5,9 +5,20 @@
 
 namespace earley::inline analysis {
 
+class Language;
+class OutsideRanker;
+
+/// What a `@model` tag names, or a warning that says why it cannot be used. Both are empty where there is no tag.
+struct TaggedModel {
+  std::shared_ptr<const OutsideRanker> ranker;
+  std::optional<Diagnostic> warning;
+};
+
 struct LoadOptions {
   ReadOptions read;
   Choices choices;
+  /// Models belong to a higher layer. Without this, `@model` has no effect.
+  TaggedModel (*load_model)(const Language&, const FileLoader&) = nullptr;
 };
 
 /// One version of a grammar file in any notation, with all that follows from it alone.
@@ -17,6 +28,7 @@ class Language : public LoadedGrammar {
 
   /// The program that the file is for.
   const Tool& tool() const { return *tool_; }
+  const TaggedModel& model() const { return model_; }
 
   /// What reading the file and building its lexer found, in no order. It needs no facts.
   std::vector<Diagnostic> reading_diagnostics() const;
@@ -27,6 +39,7 @@ class Language : public LoadedGrammar {
   Language(Syntax&& syntax, const Choices& choices);
 
   std::unique_ptr<const Tool> tool_;
+  TaggedModel model_;
 };
 
 }  // namespace earley::inline analysis

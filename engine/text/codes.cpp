@@ -16,6 +16,7 @@ std::span<const CodeDescription> code_descriptions() {
        "Let it match at least one character, and make it optional where it is used."},
       {"weight-sum", "A rule's weights do not sum to one.",
        "Change the weights, or leave one out so that it gets the rest."},
+      {"unusable-model", "The file of a @model tag cannot be used.", "Correct the path, or train the model again."},
       {"head-tag", "A @head tag does not fit its rule.", "Name one of the rule's children."},
       {"limit", "Something is over a limit, and was not checked in full.",
        "The message names the limit. Make that part smaller."},

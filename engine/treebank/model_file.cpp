@@ -92,10 +92,11 @@ bool is_sound(const SpanModel& model) {
   constexpr float kLargestWeight = 1e6;
   const auto is_usable = [](float weight) { return std::abs(weight) <= kLargestWeight; };
   const auto is_within = [](size_t count, size_t most) { return count > 0 && count <= most; };
-  return is_within(model.width, kMaxModelWidth) && model.vectors.width <= kMaxModelWidth && model.features.size() > 0 &&
-         is_within(model.tags.size(), kMaxModelLabels) && is_within(model.labels.size(), kMaxModelLabels) &&
+  return is_within(model.width, kMaxModelWidth) && model.vectors.width <= kMaxModelWidth &&
+         is_within(model.features.size(), kMaxModelFeatures) && is_within(model.tags.size(), kMaxModelLabels) &&
+         is_within(model.labels.size(), kMaxModelLabels) &&
          std::ranges::none_of(model.labels, [](const auto& chain) { return chain.empty(); }) &&
-         model.vectors.values.size() == size_t{model.vectors.words.size()} * model.vectors.width &&
+         model.vectors.values.size() == uint64_t{model.vectors.words.size()} * model.vectors.width &&
          model.weights.size() == model.network().shape.weight_count() &&
          std::ranges::all_of(model.weights, is_usable) && std::ranges::all_of(model.vectors.values, is_usable);
 }

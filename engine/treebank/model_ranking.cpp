@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <mutex>
+#include <utility>
 
 #include "engine/analysis/ranking.h"
 #include "engine/text/display.h"
@@ -105,6 +107,20 @@ class Expectations {
   std::vector<std::pair<WordRange, double>> phrases_;
 };
 
+/// An editor loads a grammar on every keystroke, so the last model is kept for as long as its file stays the same.
+std::shared_ptr<const SpanModel> remembered_model(const SharedFile& file, std::string& problem) {
+  static std::mutex mutex;
+  static SharedFile last_file;
+  static std::shared_ptr<const SpanModel> last_model;
+  const std::lock_guard lock(mutex);
+  if (last_file && last_file->text() == file->text()) return last_model;
+  ReadModel read = read_model(file->text());
+  problem = std::move(read.problem);
+  if (!read.model) return nullptr;
+  last_file = file;
+  return last_model = std::make_shared<const SpanModel>(std::move(*read.model));
+}
+
 }  // namespace
 
 ModelRanker::ModelRanker(std::shared_ptr<const SpanModel> model, const Language& language)
@@ -126,15 +142,15 @@ BestReadings ModelRanker::best(const Forest& forest, std::string_view text, size
     return entry->second;
   };
 
-  BestReadings best;
   if (bottom_up(forest).has_cycle) {
-    // Going round a cycle could gain without end, so there is no second best.
     std::optional<ScoredTree> first = best_scored_tree(forest, scorer);
     if (!first) return {.obstacle = fmt::format("Scoring the cycles takes more than {} steps.", kMaxSpanScoreSteps)};
-    return {{std::move(first->tree)},
-            {{.score = first->score}},
-            count > 1 ? "Of infinitely many trees, a model gives only the best." : ""};
+    // Going round a cycle could gain without end, so there is no second best. The others follow with no score.
+    BestReadings best = readings_by_preference(forest, ToolReading{std::move(first->tree)}, count);
+    best.standings.front() = {.score = first->score};
+    return best;
   }
+  BestReadings best;
   Ranking ranking = rank_trees(
       forest, [&](NodeId packing) { return packings.score(packing, scorer); }, count);
   for (RankedTree& ranked : ranking.trees) {
@@ -146,14 +162,14 @@ BestReadings ModelRanker::best(const Forest& forest, std::string_view text, size
 }
 
 TaggedModel load_tagged_model(const Language& language, const FileLoader& loader) {
-  const auto& tag = language.tags().model;
-  if (!tag) return {};
-  const LoadedFile loaded =
-      loader((std::filesystem::path(language.file().path()).parent_path() / tag->path).lexically_normal());
-  ReadModel read = loaded.file ? read_model(loaded.file->text()) : ReadModel{.problem = loaded.problem};
-  if (read.model) return {ModelRanker(std::make_shared<const SpanModel>(std::move(*read.model)), language)};
-  return {.problem =
-              fmt::format("{} {}. The readings are ranked without it.", quoted_excerpt(tag->path, 120), read.problem)};
+  const PathTag& tag = *language.tags().model;
+  LoadedFile loaded =
+      loader((std::filesystem::path(language.file().path()).parent_path() / tag.path).lexically_normal());
+  const std::shared_ptr<const SpanModel> model = loaded.file ? remembered_model(loaded.file, loaded.problem) : nullptr;
+  if (model) return {std::make_shared<const ModelRanker>(model, language)};
+  return {.warning = Diagnostic{tag.where, Severity::Warning, "unusable-model",
+                                fmt::format("{} {}. The readings are ranked without it.", quoted_excerpt(tag.path, 120),
+                                            loaded.problem)}};
 }
 
 }  // namespace earley::inline treebank

@@ -3,8 +3,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -23,14 +21,11 @@ struct RuleMeaning {
   uint32_t tag = kNone;
 };
 
-/// Threads may share it.
-class ModelRanker {
+class ModelRanker final : public OutsideRanker {
  public:
   ModelRanker(std::shared_ptr<const SpanModel> model, const Language& language);
 
-  /// The best trees of a forest of the language, which has a root. Where the model cannot rank them, there are no
-  /// trees.
-  BestReadings best(const Forest& forest, std::string_view text, size_t count) const;
+  BestReadings best(const Forest& forest, std::string_view text, size_t count) const override;
 
  private:
   std::shared_ptr<const SpanModel> model_;
@@ -38,13 +33,7 @@ class ModelRanker {
   std::vector<RuleMeaning> meanings_;
 };
 
-/// The model of a grammar's `@model` tag. Both are empty where there is no tag.
-struct TaggedModel {
-  std::optional<ModelRanker> ranker;
-  /// Why it cannot be used, as a sentence.
-  std::string problem;
-};
-
+/// For LoadOptions::load_model. The language has a `@model` tag.
 TaggedModel load_tagged_model(const Language& language, const FileLoader& loader);
 
 }  // namespace earley::inline treebank

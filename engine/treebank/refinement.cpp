@@ -1,6 +1,7 @@
 #include "engine/treebank/refinement.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

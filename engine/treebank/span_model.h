@@ -16,6 +16,7 @@ namespace earley::inline treebank {
 inline constexpr size_t kMaxModelWords = 400;
 /// Of phrase labels, and of parts of speech.
 inline constexpr size_t kMaxModelLabels = 2'000;
+inline constexpr size_t kMaxModelFeatures = 50'000;
 inline constexpr uint32_t kMaxModelWidth = 1'024;
 
 /// Numbers distinct names in the order in which they are first added.

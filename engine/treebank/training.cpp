@@ -37,11 +37,10 @@ constexpr size_t kHeldOutOneIn = 20;
 constexpr size_t kFewestHeldOut = 10;
 constexpr size_t kMostHeldOut = 1'000;
 
-/// Past the first number, a feature needs to occur twice.
+/// Past so many features, one needs to occur twice.
 constexpr size_t kFeaturesAlwaysKept = 2'000;
-constexpr size_t kMostFeatures = 50'000;
 
-/// Unlike std::shuffle, it is the same with every standard library.
+/// Unlike the standard shuffle, it is the same with every standard library.
 template <typename Item>
 void shuffle_items(std::vector<Item>& items, std::mt19937_64& random) {
   for (size_t count = items.size(); count > 1; --count) std::swap(items[count - 1], items[random_below(random, count)]);
@@ -106,7 +105,7 @@ class Trainer {
     model_.features.add("");
     absences_.push_back(0);
     for (const auto& [feature, count] : sorted) {
-      if (model_.features.size() >= (count > 1 ? kMostFeatures : kFeaturesAlwaysKept)) break;
+      if (model_.features.size() >= (count > 1 ? kMaxModelFeatures : kFeaturesAlwaysKept)) break;
       model_.features.add(feature);
       absences_.push_back(1 / static_cast<float>(1 + count));
     }

@@ -49,6 +49,7 @@ std::string readings_phrase(const Language& language, const SampleResult& result
     std::string& text = readings.emplace_back(list.caption_of(first.trees[index])).text;
     const Standing& standing = first.standings[index];
     if (!standing.preferred_by.empty()) text += ' ' + tool_mark(language);
+    if (standing.score && index == 0) text += " ← model";
     if (standing.share) text += fmt::format(" ← {:.3g}%", *standing.share * 100);
   }
   return side_by_side(readings) + (result.count.clamped > 2 ? " | …" : "");

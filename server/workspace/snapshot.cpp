@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/treebank/model_ranking.h"
 #include "protocol/uri.h"
 
 namespace earley::inline workspace {
@@ -60,6 +61,7 @@ FileLoader Snapshot::loader() const {
 LoadOptions Snapshot::load_options() const {
   LoadOptions options = input_.options;
   options.read.loader = loader();
+  options.load_model = load_tagged_model;
   return options;
 }
 

@@ -23,7 +23,7 @@ set_target_properties(bison_peers PROPERTIES UNITY_BUILD OFF)
 add_library(bench_support STATIC lsp_process.cpp process.cpp)
 target_link_libraries(bench_support PUBLIC earley_engine nlohmann_json::nlohmann_json)
 
-add_executable(bench bench.cpp editor_rows.cpp inputs.cpp parser_rows.cpp table.cpp)
+add_executable(bench bench.cpp editor_rows.cpp inputs.cpp parser_rows.cpp table.cpp treebank_rows.cpp)
 target_link_libraries(bench PRIVATE bench_support bison_peers benchmark::benchmark)
 
 add_executable(sweep sweep.cpp)

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
   const earley::bench::Setup setup{argv[1], argv[2], argv[3]};
   earley::bench::Table table;
   add_parser_rows(setup, table);
+  add_treebank_rows(setup, table);
   add_editor_rows(setup, table);
   benchmark::RunSpecifiedBenchmarks();
   table.print();

@@ -51,6 +51,7 @@ double percentile(std::vector<double> values, double share);
 Reading run_peer(std::vector<std::string> command);
 
 void add_parser_rows(const Setup& setup, Table& table);
+void add_treebank_rows(const Setup& setup, Table& table);
 void add_editor_rows(const Setup& setup, Table& table);
 
 }  // namespace earley::bench

@@ -114,8 +114,7 @@ TEST_CASE("train gives the same model on any number of threads, and parse uses i
           .json()["readings"];
   CHECK(readings.at(0)["score"] >= readings.at(1)["score"]);
   CHECK(shell.run({"parse", "tag.cfg", "--text", "we we we", "--trees", "2", "--json"}).json()["readings"] == readings);
-  CHECK(shell.run({"parse", "lost.cfg", "--text", "we"}).err ==
-        "earley-ls: `lost.model` does not exist. The readings are ranked without it.\n");
+  CHECK(shell.run({"parse", "lost.cfg", "--text", "we"}).err.starts_with("lost.cfg:1:10: warning"));
 }
 
 TEST_CASE("train and parse refuse bad input, and leave an earlier model alone") {

@@ -22,8 +22,10 @@ ReadingList::ReadingList(const Language& language, const Forest& forest, std::st
 }
 
 BestReadings ReadingList::first_of(const Forest& some, bool has_tools, size_t count) const {
-  const ReadingRanker ranker(language_);
-  BestReadings ranked = ranker.is_weighted() ? *ranker.best(some, lexer_, count) : BestReadings{};
+  const OutsideRanker* const model = language_.model().ranker.get();
+  BestReadings ranked = model != nullptr ? model->best(some, text_, count) : BestReadings{};
+  if (!ranked.trees.empty()) return ranked;
+  if (const ReadingRanker ranker(language_); ranker.is_weighted()) ranked = *ranker.best(some, lexer_, count);
   if (!ranked.trees.empty()) return ranked;
   // The tool is not asked again, since it would take some other tree where its own is ruled out.
   BestReadings plain = readings_by_preference(some, has_tools ? tools_ : std::nullopt, count);

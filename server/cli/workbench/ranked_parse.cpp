@@ -10,6 +10,7 @@
 #include "engine/analysis/ranking.h"
 #include "engine/text/display.h"
 #include "engine/text/limits.h"
+#include "engine/treebank/model_ranking.h"
 #include "engine/treebank/name_marks.h"
 #include "server/cli/arguments.h"
 #include "server/cli/workbench/model_parse.h"
@@ -55,11 +56,12 @@ ParseRanking::ParseRanking(const Language& language, const ExportOptions& option
   if (options.span_scores) {
     read_scores(language, *options.span_scores);
   } else if (options.model) {
-    model_.emplace(load_model(*options.model, console), language);
+    model_ = std::make_shared<const ModelRanker>(load_model(*options.model, console), language);
   } else if (language.tags().model) {
-    TaggedModel tagged = load_tagged_model(language, confined_loader({workspace_root_of(language.file().path())}));
-    if (!tagged.ranker) console.complain(tagged.problem);
-    model_ = std::move(tagged.ranker);
+    const TaggedModel tagged =
+        load_tagged_model(language, confined_loader({workspace_root_of(language.file().path())}));
+    model_ = tagged.ranker;
+    if (tagged.warning) console.report(language.syntax().files, *tagged.warning);
   }
 }
 

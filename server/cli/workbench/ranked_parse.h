@@ -4,7 +4,6 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "engine/analysis/best_readings.h"
-#include "engine/treebank/model_ranking.h"
 #include "engine/treebank/span_scores.h"
 #include "server/cli/parse_export.h"
 
@@ -27,14 +26,14 @@ class ParseRanking {
                                    size_t usual) const;
 
  private:
-  bool has_scores() const { return score_file_ != nullptr || model_.has_value(); }
+  bool has_scores() const { return score_file_ != nullptr || model_ != nullptr; }
   void read_scores(const Language& language, const std::string& path);
   std::optional<BestReadings> first_trees(const ParsedText& parsed, size_t count) const;
   BestReadings best_by_scores(const ParsedText& parsed, const SpanScores& scores) const;
 
   const Console* console_;
   ReadingRanker ranker_;
-  std::optional<ModelRanker> model_;
+  std::shared_ptr<const OutsideRanker> model_;
   SharedFile score_file_;
   std::vector<SpanScores> scores_;
 };
