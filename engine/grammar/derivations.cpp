@@ -6,6 +6,8 @@ namespace earley::inline grammar {
 namespace {
 
 constexpr size_t kMostStepsShown = 6;
+/// Every step of why a rule is nullable or recursive is a place to mend it.
+constexpr size_t kMostStepsOfAReason = 32;
 constexpr size_t kMostSymbolsShown = 14;
 
 }  // namespace
@@ -57,7 +59,8 @@ std::string Derivations::to_shortest_sentence(SymbolId symbol) const {
   const auto is_rule = [&](SymbolId part) { return !grammar_->is_terminal(part); };
   Form form{symbol};
   std::string text = text_of(form);
-  for (size_t step = 1; step < kMostStepsShown && form.size() <= kMostSymbolsShown; ++step) {
+  const size_t most_steps = (*nullable_)[symbol] ? kMostStepsOfAReason : kMostStepsShown;
+  for (size_t step = 1; step < most_steps && form.size() <= kMostSymbolsShown; ++step) {
     const auto rules = std::ranges::count_if(form, is_rule);
     if (rules == 0) break;
     Form next;
@@ -114,16 +117,16 @@ std::string Derivations::to_corner(std::span<const SymbolId> roots, SymbolId tar
   if (items.empty()) return {};
   Context context{.focus = grammar_->production(grammar_->production_of(items[0])).lhs};
   std::string text = text_of(context);
+  const size_t most_steps = context.focus == target ? kMostStepsOfAReason : kMostStepsShown;
   size_t steps = 0;
   for (const ItemId item : items) {
     descend(item, context);
-    if (!grammar_->symbol(context.focus).is_helper() && ++steps < kMostStepsShown) text += " ⇒ " + text_of(context);
+    if (!grammar_->symbol(context.focus).is_helper() && ++steps < most_steps) text += " ⇒ " + text_of(context);
   }
   const size_t size = context.before.size() + context.after.size();
   if (corner == Corner::Left || corner == Corner::Alone) context.before.clear();
   if (corner == Corner::Right || corner == Corner::Alone) context.after.clear();
-  if (steps >= kMostStepsShown || size > context.before.size() + context.after.size())
-    text += " ⇒* " + text_of(context);
+  if (steps >= most_steps || size > context.before.size() + context.after.size()) text += " ⇒* " + text_of(context);
   return text;
 }
 

@@ -7,6 +7,7 @@ Handlers all_features() {
   add_lenses(handlers);
   add_hover(handlers);
   add_forest(handlers);
+  add_pictures(handlers);
   add_sample_list(handlers);
   add_search_commands(handlers);
   add_navigation(handlers);

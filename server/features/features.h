@@ -8,6 +8,7 @@ namespace earley::inline features {
 void add_lenses(Handlers& handlers);
 void add_hover(Handlers& handlers);
 void add_forest(Handlers& handlers);
+void add_pictures(Handlers& handlers);
 void add_sample_list(Handlers& handlers);
 void add_search_commands(Handlers& handlers);
 void add_navigation(Handlers& handlers);

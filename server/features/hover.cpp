@@ -61,7 +61,8 @@ void show_rule_command(const Context& context, const Target& target) {
 }  // namespace
 
 void add_trees(const Context& context, std::span<const TreeView> views, Markup& markup) {
-  if (context.settings.pictures && markup.add_picture(trees_svg(views), views.size() == 1 ? "The tree" : "The trees"))
+  if (context.settings.pictures &&
+      markup.add_picture(trees_svg(views, context.settings.theme), views.size() == 1 ? "The tree" : "The trees"))
     return;
   markup.add_block(trees_text(views));
 }

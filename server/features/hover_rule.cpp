@@ -1,22 +1,37 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <set>
+#include <utility>
 
 #include "engine/analysis/text_parser.h"
 #include "engine/frontend/wording.h"
+#include "engine/syntax/walk.h"
 #include "engine/text/display.h"
 #include "server/features/hover.h"
 #include "server/features/rule_conflicts.h"
 #include "server/features/status.h"
 #include "server/features/targets.h"
+#include "server/render/diagrams/railroad.h"
 #include "server/render/folded_view.h"
 #include "server/render/text.h"
 
 namespace earley::inline features {
 namespace {
 
-/// What fits in a hover's 88 columns, after a label.
+constexpr size_t kHoverColumns = 88;
+/// A picture's characters are a little wider than the editor's.
+constexpr uint32_t kHoverPictureColumns = 76;
+/// A diagram leaves out branches to come close to the first. One that stays over the second is left to the panel.
+constexpr uint32_t kHoverDiagramRows = 14;
+constexpr uint32_t kMostHoverDiagramRows = 48;
+/// So many flaws get their readings. The next ones get a line each.
+constexpr size_t kHoverExplainedFlaws = 5;
+constexpr size_t kHoverListedFlaws = 100;
+/// What fits in a hover after a label.
 constexpr size_t kHoverValueLength = 70;
 constexpr size_t kHoverSentenceTokens = 200;
 /// Terminals of FIRST, and of FOLLOW, that get their derivation.
@@ -41,16 +56,72 @@ std::string fitted_list(const std::vector<std::string>& items, std::string_view 
   return line;
 }
 
-/// One that is too long for a line keeps only its two ends.
-std::string fitted_derivation(const std::string& derivation) {
-  constexpr std::string_view kStep = " ⇒";
-  if (display_width(derivation) <= kHoverValueLength) return derivation;
-  const size_t first = derivation.find(kStep);
-  const size_t last = derivation.rfind(kStep);
-  const size_t last_form = first == last ? std::string::npos : derivation.find(' ', last + kStep.size());
-  const std::string ends =
-      last_form == std::string::npos ? derivation : derivation.substr(0, first) + " ⇒+" + derivation.substr(last_form);
-  return excerpt(ends, 2 * kHoverValueLength);
+/// The parts of a text, each of which but the first starts with `separator`, without its leading blank.
+std::vector<std::string_view> parts_before(std::string_view text, std::string_view separator) {
+  std::vector<std::string_view> parts;
+  for (size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1)) {
+    parts.push_back(text.substr(0, end));
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+/// A line breaks before a step. A step that is too long for a line breaks between its symbols.
+std::vector<std::string> derivation_lines(std::string_view derivation, size_t room) {
+  std::vector<std::string> lines;
+  const auto fits = [&](std::string_view more) {
+    return !lines.empty() && display_width(lines.back()) + 1 + display_width(more) <= room;
+  };
+  for (const std::string_view step : parts_before(derivation, " ⇒")) {
+    const std::vector<std::string_view> symbols = parts_before(step, " ");
+    if (!fits(step)) lines.emplace_back();
+    for (size_t index = 0; index < symbols.size(); ++index) {
+      if (index > 1 && !fits(symbols[index])) lines.emplace_back("   ");
+      lines.back() += (lines.back().empty() ? "" : " ") + excerpt(symbols[index], room);
+    }
+  }
+  return lines;
+}
+
+/// With further rows for each derivation that is too long for one.
+std::vector<Markup::Row> with_wrapped_derivations(const std::vector<Markup::Row>& rows) {
+  size_t label_width = 0;
+  for (const Markup::Row& row : rows) label_width = std::max(label_width, display_width(row.first));
+  const size_t room = kHoverColumns - std::min(label_width + 2, kHoverColumns / 2);
+  std::vector<Markup::Row> wrapped;
+  for (Markup::Row row : rows) {
+    const bool is_derivation = row.second.find(" ⇒") != std::string::npos;
+    for (std::string& line : is_derivation ? derivation_lines(row.second, room) : std::vector{row.second}) {
+      wrapped.emplace_back(std::exchange(row.first, ""), std::move(line));
+    }
+  }
+  return wrapped;
+}
+
+/// As a picture for a client that has asked for them, else as text.
+void add_railroad(const Context& context, const Language& language, RuleId rule, RailroadOptions options,
+                  Markup& markup) {
+  options.columns = context.settings.pictures ? kHoverPictureColumns : kHoverColumns;
+  options.rows = kHoverDiagramRows;
+  const Drawing drawing = railroad_of(language, RuleFinder(language.syntax()), rule, options);
+  if (drawing.rows > kMostHoverDiagramRows) return;
+  const std::string name = excerpt(language.syntax().rules[rule].name);
+  if (context.settings.pictures &&
+      markup.add_picture(drawing_svg(drawing, name, context.settings.theme), "The diagram"))
+    return;
+  markup.add_block(drawing_text(drawing));
+}
+
+/// "missing precedence", or "3 flaws: missing precedence ×2 and dangling else".
+std::string flaws_in_brief(const std::vector<const Flaw*>& flaws) {
+  if (flaws.size() == 1) return flaws[0]->cause.title;
+  std::vector<std::string> titles;
+  std::map<std::string, size_t> counts;
+  for (const Flaw* flaw : flaws) {
+    if (counts[flaw->cause.title]++ == 0) titles.push_back(flaw->cause.title);
+  }
+  for (std::string& title : titles) title += counts[title] > 1 ? fmt::format(" ×{}", counts[title]) : "";
+  return fmt::format("{}: {}", counted(flaws.size(), "flaw"), listed(titles, "and"));
 }
 
 std::string definition_line(const Syntax& syntax, const Rule& rule) {
@@ -72,18 +143,24 @@ class RuleHover {
         verdicts_(document.verdicts()),
         symbol_(symbol),
         verdict_(verdicts_.rules[symbol]),
+        flaws_(flaws_by_rule(language_, verdicts_)[grammar_.symbol(symbol).rule]),
         markup_(markup) {}
 
   void write(HoveredPlace place) {
     markup_.add_paragraph(fmt::format("{} · {}", markup_.code(name(symbol_)), verdict_line()));
-    const std::vector<TreeView> readings = verdict_.is_source() ? add_flaw() : std::vector<TreeView>();
+    const std::vector<TreeView> readings = add_flaws();
+    // At its definition the rule itself is in view, so the facts come first, unless the diagram shows a flaw.
+    const bool diagram_leads = place == HoveredPlace::Use || !flaws_.empty();
+    if (diagram_leads) add_diagram();
     if (symbol_ == grammar_.start) add_grammar_verdict();
     add_conflicts();
+
     const std::vector<SymbolId> first = facts_.first(symbol_);
     const std::vector<SymbolId> follow = facts_.follow(symbol_);
-    markup_.add_rows(fact_rows(place, first, follow));
+    markup_.add_rows(with_wrapped_derivations(fact_rows(place, first, follow)));
+    if (!diagram_leads) add_diagram();
     if (!readings.empty()) add_trees(context_, readings, markup_);
-    markup_.add_rows(derivation_rows(first, follow));
+    markup_.add_rows(with_wrapped_derivations(derivation_rows(first, follow)));
   }
 
  private:
@@ -105,32 +182,81 @@ class RuleHover {
     }
     const bool is_intended = language_.tags().is_ambiguous_on_purpose(grammar_.symbol(symbol_).rule);
     const std::string verdict = markup_.strong(is_intended ? "ambiguous on purpose" : "ambiguous");
-    if (verdict_.is_source()) return fmt::format("{}: {}", verdict, markup_.prose(verdict_.flaw->cause.title));
+    if (verdict_.is_source()) return fmt::format("{}: {}", verdict, markup_.prose(flaws_in_brief(flaws_)));
     return fmt::format("{} through {}", verdict, link_to(verdict_.source));
   }
 
-  /// Returns the witness's trees.
-  std::vector<TreeView> add_flaw() {
-    const Flaw& flaw = *verdict_.flaw;
-    const std::string settled = flaw.settled.empty() ? "" : "; " + flaw.settled;
-    markup_.add_paragraph(markup_.prose(as_sentence(flaw.cause.explanation + settled)));
-    std::vector<TreeView> views = witness_views(flaw);
-    markup_.add_block(readings_text(views));
-    return views;
+  void add_diagram() {
+    const RailroadOptions options{.flaw = flaws_.empty() ? nullptr : flaws_[0], .has_legend = flaws_.size() > 1};
+    add_railroad(context_, language_, grammar_.symbol(symbol_).rule, options, markup_);
   }
 
+  /// Returns the trees of the worst.
+  std::vector<TreeView> add_flaws() {
+    std::vector<TreeView> worst;
+    const size_t explained = std::min(flaws_.size(), kHoverExplainedFlaws);
+    for (const Flaw* flaw : std::span(flaws_).first(explained)) {
+      const bool heading_has_title = flaws_.size() == 1 && verdict_.is_source();
+      markup_.add_paragraph((heading_has_title ? "" : flaw_heading(*flaw)) + markup_.prose(flaw_sentence(*flaw)));
+      std::vector<TreeView> views = witness_views(*flaw);
+      markup_.add_block(readings_text(views));
+      if (worst.empty()) worst = std::move(views);
+    }
+    add_flaws_in_short(std::span(flaws_).subspan(explained));
+    add_flaws_told_elsewhere();
+    return worst;
+  }
+
+  std::string flaw_heading(const Flaw& flaw) const {
+    std::set<uint32_t> lines;
+    for (const Competitor& competitor : flaw.cause.competitors) {
+      lines.insert(language_.syntax().files[competitor.where.file]->line_of(competitor.where.span.begin) + 1);
+    }
+    const std::string place =
+        lines.empty() ? "" : fmt::format(" (line{} {})", lines.size() > 1 ? "s" : "", fmt::join(lines, " and "));
+    return fmt::format("{}{}. ", markup_.strong(capitalised(flaw_title(flaw))), place);
+  }
+
+  void add_flaws_in_short(std::span<const Flaw* const> flaws) {
+    if (flaws.empty()) return;
+    markup_.add_paragraph(markup_.strong(counted(flaws.size(), "more flaw")));
+    std::vector<Markup::Row> rows;
+    for (const Flaw* flaw : flaws.first(std::min(flaws.size(), kHoverListedFlaws))) {
+      const std::string title = flaw_title(*flaw);
+      const size_t room = (kHoverColumns - std::min(display_width(title), kHoverColumns / 2)) / 2 - 4;
+      rows.emplace_back(title,
+                        fmt::format("{}  |  {}", excerpt(flaw->readings[0], room), excerpt(flaw->readings[1], room)));
+    }
+    if (flaws.size() > rows.size()) rows.emplace_back("…", "`earley-ls check` lists the rest");
+    markup_.add_rows(rows);
+  }
+
+  void add_flaws_told_elsewhere() {
+    std::set<SymbolId> rules;
+    for (const Flaw& flaw : verdicts_.flaws) {
+      if (flaw.rule() != symbol_ && std::ranges::count(flaw.echoes, symbol_) > 0) rules.insert(flaw.rule());
+    }
+    std::vector<std::string> links;
+    for (const SymbolId rule : rules) links.push_back(link_to(rule));
+    if (!links.empty()) markup_.add_paragraph(fmt::format("What is open in {} shows here too.", listed(links, "and")));
+  }
+
+  /// In the order of the flaw's trees, which is that of the diagram's paths.
   std::vector<TreeView> witness_views(const Flaw& flaw) const {
     const WordOf word_of = [&](const TreeNode& token) -> std::string_view {
       return token.span.empty() ? std::string_view() : flaw.words[token.span.begin];
     };
-    return tool_choice().views(language_, {flaw.trees.begin(), flaw.trees.end()}, word_of);
+    std::vector<TreeView> views = folded_competing_views(language_, flaw.trees, word_of);
+    if (flaw.chosen) views[*flaw.chosen].standing = standing_of_chosen(flaw.witness);
+    return views;
   }
 
-  ToolChoice tool_choice() const {
-    if (!verdict_.witness) return {};
-    const TextOptions options{.start = symbol_, .parse = {.step_limit = kMaxSampleSteps, .stop = context_.stop}};
-    const Parse parse = TextParser(language_).parse_tokens(verdict_.witness->tokens, options);
-    return parse.accepted() ? ToolChoice(language_, parse.forest, language_.lexer_kind()) : ToolChoice();
+  std::string standing_of_chosen(const Witness& witness) const {
+    const TextOptions options{.start = witness.rule, .parse = {.step_limit = kMaxSampleSteps, .stop = context_.stop}};
+    const Parse parse = TextParser(language_).parse_tokens(witness.tokens, options);
+    const ToolChoice choice =
+        parse.accepted() ? ToolChoice(language_, parse.forest, language_.lexer_kind()) : ToolChoice();
+    return choice.is_known() ? choice.standing() : tool_mark(language_);
   }
 
   void add_conflicts() {
@@ -179,7 +305,7 @@ class RuleHover {
     if (place == HoveredPlace::Use)
       rows.emplace_back("defined as", definition_line(language_.syntax(), rule_of(symbol_)));
     for (const auto& [fact, label] : kHoverFacts) {
-      if (facts_.holds(fact, symbol_)) rows.emplace_back(label, fitted_derivation(facts_.derivation(fact, symbol_)));
+      if (facts_.holds(fact, symbol_)) rows.emplace_back(label, facts_.derivation(fact, symbol_));
     }
     if (!facts_.holds(Fact::Reachable, symbol_))
       rows.emplace_back("unreachable", name(grammar_.start) + " never derives it");
@@ -198,7 +324,7 @@ class RuleHover {
     std::vector<Markup::Row> rows;
     // A derivation with no step, as of an entry from itself, shows nothing.
     const auto add = [&](const std::string& label, const std::string& derivation) {
-      if (derivation.find("⇒") != std::string::npos) rows.emplace_back(label, fitted_derivation(derivation));
+      if (derivation.find("⇒") != std::string::npos) rows.emplace_back(label, derivation);
     };
     if (facts_.holds(Fact::Reachable, symbol_)) add("reachable", facts_.derivation(Fact::Reachable, symbol_));
     if (facts_.holds(Fact::Productive, symbol_)) add("productive", facts_.derivation(Fact::Productive, symbol_));
@@ -243,6 +369,7 @@ class RuleHover {
   const Verdicts& verdicts_;
   SymbolId symbol_;
   const RuleVerdict& verdict_;
+  std::vector<const Flaw*> flaws_;
   Markup& markup_;
 };
 
@@ -270,6 +397,10 @@ void describe_rule(const Context& context, const Document& document, RuleId rule
   const SymbolId symbol = symbols_of_rules(document)[rule];
   if (symbol == kNone || language.grammar().is_terminal(symbol)) {
     describe_plain_definition(language, language.syntax().rules[rule], markup);
+    const Rule& defined = language.syntax().rules[rule];
+    const Expression* const only = sole_item(defined);
+    if (has_diagram(defined) && (only == nullptr || !only->children.empty()))
+      add_railroad(context, language, rule, {}, markup);
   } else {
     RuleHover(context, document, symbol, markup).write(place);
   }

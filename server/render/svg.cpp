@@ -181,8 +181,8 @@ class ForestDrawing {
 
 }  // namespace
 
-std::string trees_svg(std::span<const TreeView> views) {
-  SvgCanvas canvas;
+std::string trees_svg(std::span<const TreeView> views, lsp::Theme theme) {
+  SvgCanvas canvas(theme);
   double left = 0;
   for (const TreeView& view : views) left = TreeDrawing(view).draw(canvas, left) + kGapBetweenTrees;
   return canvas.finish();

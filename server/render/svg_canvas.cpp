@@ -16,23 +16,6 @@ constexpr double kSvgCharacterWidth = 7.3;
 constexpr double kSvgPadding = 6;
 constexpr double kSvgMargin = 10;
 
-/// The fill and the outline of each SvgBox::Look.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kSvgPaints{
-    {{"#dce9fb", "#6b93cf"}, {"#f6f6f4", "#9a9a96"}, {"#ffd98a", "#c98a00"}, {"#e9e9ec", "#e9e9ec"}}};
-
-std::string xml_escaped(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    switch (c) {
-      case '&': escaped += "&amp;"; break;
-      case '<': escaped += "&lt;"; break;
-      case '>': escaped += "&gt;"; break;
-      default: escaped += c;
-    }
-  }
-  return escaped;
-}
-
 }  // namespace
 
 SvgBox SvgBox::of(const ViewNode& node, std::string text) {
@@ -42,14 +25,17 @@ SvgBox SvgBox::of(const ViewNode& node, std::string text) {
 
 double SvgBox::width() const {
   const size_t columns = display_width(name) + display_width(text) + (name.empty() || text.empty() ? 0 : 1);
-  return std::max(least_width, static_cast<double>(columns) * kSvgCharacterWidth + 2 * kSvgPadding);
+  return static_cast<double>(columns) * kSvgCharacterWidth + 2 * kSvgPadding;
 }
 
 void SvgCanvas::draw(const SvgBox& box) {
-  const auto& paint = kSvgPaints[static_cast<size_t>(box.look)];
+  // By SvgBox::Look.
+  const std::array<Palette::Paint, 4> paints{
+      {palette_.rule, palette_.plain, palette_.conflict, {palette_.plain.fill, palette_.plain.fill}}};
+  const Palette::Paint paint = paints[static_cast<size_t>(box.look)];
   const double width = box.width();
   boxes_ += fmt::format(R"(<rect x="{:.1f}" y="{:.0f}" width="{:.1f}" height="{:.0f}" rx="5" fill="{}" stroke="{}"/>)",
-                        box.x - width / 2, box.y, width, SvgBox::kHeight, paint.first, paint.second);
+                        box.x - width / 2, box.y, width, SvgBox::kHeight, paint.fill, paint.outline);
   boxes_ += fmt::format(R"(<text x="{:.1f}" y="{:.0f}">{}{})", box.x, box.y + 14, xml_escaped(box.name),
                         box.name.empty() || box.text.empty() ? "" : " ");
   if (!box.text.empty()) boxes_ += fmt::format(R"(<tspan font-weight="bold">{}</tspan>)", xml_escaped(box.text));
@@ -77,9 +63,10 @@ std::string SvgCanvas::finish() const {
   return fmt::format(
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0:.0f}\" height=\"{1:.0f}\" viewBox=\"{2:.0f} {2:.0f} "
       "{0:.0f} {1:.0f}\">\n"
-      "<g fill=\"none\" stroke=\"#8a8a8a\" stroke-width=\"1.3\">\n{3}</g>\n"
-      "<g fill=\"#1c1c1e\" font-family=\"monospace\" font-size=\"{4:.0f}\" text-anchor=\"middle\">\n{5}</g>\n</svg>\n",
-      right_ + 2 * kSvgMargin, bottom_ + 2 * kSvgMargin, -kSvgMargin, lines_, kSvgFontSize, boxes_);
+      "<g fill=\"none\" stroke=\"{6}\" stroke-width=\"1.3\">\n{3}</g>\n"
+      "<g fill=\"{7}\" font-family=\"monospace\" font-size=\"{4:.0f}\" text-anchor=\"middle\">\n{5}</g>\n</svg>\n",
+      right_ + 2 * kSvgMargin, bottom_ + 2 * kSvgMargin, -kSvgMargin, lines_, kSvgFontSize, boxes_, palette_.track,
+      palette_.boxed_text);
 }
 
 }  // namespace earley::inline render

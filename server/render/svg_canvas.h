@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "server/render/diagrams/palette.h"
 #include "server/render/tree_view.h"
 
 namespace earley::inline render {
@@ -18,7 +19,6 @@ struct SvgBox {
   /// The middle of its top edge.
   double x = 0;
   double y = 0;
-  double least_width = 0;
 
   static constexpr double kHeight = 20;
   /// Between neighbours.
@@ -32,12 +32,15 @@ class SvgCanvas {
  public:
   enum class Line : uint8_t { Solid, Dashed };
 
+  explicit SvgCanvas(lsp::Theme theme = lsp::Theme::Any) : palette_(palette_of(theme)) {}
+
   void draw(const SvgBox& box);
   /// From the bottom of one box to the top of another, behind all boxes.
   void connect(const SvgBox& from, const SvgBox& to, Line line = Line::Solid);
   std::string finish() const;
 
  private:
+  const Palette& palette_;
   std::string lines_;
   std::string boxes_;
   double right_ = 0;

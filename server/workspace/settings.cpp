@@ -27,6 +27,14 @@ std::vector<std::string> Settings::update(const lsp::Json& given) {
   take("pictures", pictures);
   take("forestCommand", forest_command);
 
+  std::optional<std::string> theme_name;
+  take("theme", theme_name);
+  if (theme_name) {
+    const std::optional<lsp::Theme> named = lsp::theme_named(*theme_name);
+    theme = named.value_or(lsp::Theme::Any);
+    if (!named) complaints.push_back(fmt::format("There is no theme named {}.", *theme_name));
+  }
+
   std::optional<std::string> lexer_name;
   take("lexer", lexer_name);
   if (lexer_name) {

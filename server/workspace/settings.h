@@ -2,6 +2,7 @@
 
 #include "engine/notations/registry.h"
 #include "protocol/json.h"
+#include "protocol/theme.h"
 
 namespace earley::inline workspace {
 
@@ -17,6 +18,7 @@ struct Settings {
   std::vector<std::string> import_folders;
   bool dim_uncovered = false;
   bool pictures = false;
+  lsp::Theme theme = lsp::Theme::Any;
   std::string forest_command;
 
   /// Takes the keys that are present and valid, and returns a complaint about each invalid one.

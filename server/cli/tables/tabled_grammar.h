@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/cli/arguments.h"
+#include "server/render/table_source.h"
 
 namespace earley::inline cli {
 
@@ -12,8 +13,9 @@ class TabledGrammar {
   TabledGrammar(const GrammarArguments& arguments, const Console& console);
 
   const Language& language() const { return *language_; }
-  const Tool& tool() const { return textbook_ ? *textbook_ : language_->tool(); }
-  const ParserTables& tables() const { return *tables_; }
+  const TableSource& source() const { return source_; }
+  const Tool& tool() const { return source_.tool(); }
+  const ParserTables& tables() const { return source_.tables(); }
 
   /// Two lines: the file with its conflicts, and its classes.
   std::string heading() const;
@@ -22,11 +24,11 @@ class TabledGrammar {
 
  private:
   std::shared_ptr<const Language> language_;
-  std::unique_ptr<const Tool> textbook_;
-  std::shared_ptr<const ParserTables> tables_;
+  TableSource source_;
 };
 
 Command conflicts_command();
 Command table_command();
+Command diagram_command();
 
 }  // namespace earley::inline cli
