@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "engine/edit/reread.h"
 #include "engine/edit/tool_check.h"
@@ -60,11 +61,15 @@ std::string objection_to_name(const NameIndex& index, const Name& name, std::str
   return "";
 }
 
-Edits edits_in(const NameIndex& index, const Renaming& renaming) {
+/// By path. Thousands of grammars may import the name, and each should look only at its own files.
+using PlacesByFile = std::map<std::string_view, std::vector<Span>>;
+
+Edits edits_in(const NameIndex& index, const PlacesByFile& places, const std::string& text) {
   Edits edits;
-  for (const Reference& place : renaming.places) {
-    const FileId file = index.file_at(place.file().path());
-    if (file != kNone) edits.push_back({{file, place.occurrence->where.span}, renaming.text});
+  for (const SharedFile& file : index.syntax().files) {
+    const auto found = places.find(file->path());
+    if (found == places.end()) continue;
+    for (const Span span : found->second) edits.push_back({{index.file_at(file->path()), span}, text});
   }
   return edits;
 }
@@ -89,8 +94,9 @@ std::string objection_of_lexer(const Language& before, const Language& after, co
                      quoted_excerpt(lexers.texts.front().text));
 }
 
-std::string objection_in(const NameIndex& index, const Renaming& renaming, const std::stop_token& stop) {
-  const Edits edits = edits_in(index, renaming);
+std::string objection_in(const NameIndex& index, const Renaming& renaming, const PlacesByFile& places,
+                         const std::stop_token& stop) {
+  const Edits edits = edits_in(index, places, renaming.text);
   if (edits.empty()) return "";
   const std::unique_ptr<Language> renamed = reload(index.language(), edits);
   const Syntax& before = index.syntax();
@@ -141,9 +147,11 @@ Renaming rename(const NameIndex& index, const Occurrence& occurrence, std::strin
     return !is_same_name(index, place.text(), old_name) ||
            (alias && place.index->file_at(index.language().file().path()) == kNone);
   });
-  renaming.refusal = objection_in(index, renaming, stop);
+  PlacesByFile places;
+  for (const Reference& place : renaming.places) places[place.file().path()].push_back(place.occurrence->where.span);
+  renaming.refusal = objection_in(index, renaming, places, stop);
   for (const NameIndex* neighbour : neighbours) {
-    if (renaming.refusal.empty()) renaming.refusal = objection_in(*neighbour, renaming, stop);
+    if (renaming.refusal.empty()) renaming.refusal = objection_in(*neighbour, renaming, places, stop);
   }
   if (!renaming.refusal.empty()) renaming.places.clear();
   return renaming;

@@ -22,8 +22,8 @@ namespace {
 
 std::vector<Command> all_commands() {
   return {
-      check_command(),    parse_command(),   conflicts_command(), table_command(), chart_command(), cnf_command(),
-      generate_command(), compare_command(), induce_command(),    train_command(), eval_command(),
+      check_command(), parse_command(),    conflicts_command(), table_command(),  diagram_command(), chart_command(),
+      cnf_command(),   generate_command(), compare_command(),   induce_command(), train_command(),   eval_command(),
   };
 }
 

@@ -10,6 +10,8 @@ namespace earley::inline features {
 inline constexpr std::string_view kShowForestCommand = "earley.showForest";
 inline constexpr std::string_view kRecordTreeCommand = "earley.recordTree";
 inline constexpr std::string_view kShowRuleCommand = "earley.showRule";
+inline constexpr std::string_view kShowDiagramCommand = "earley.showDiagram";
+inline constexpr std::string_view kShowTableCommand = "earley.showTable";
 inline constexpr std::string_view kApplyEditCommand = "earley.applyEdit";
 inline constexpr std::string_view kSearchLongerCommand = "earley.searchLonger";
 inline constexpr std::string_view kStopSearchCommand = "earley.stopSearch";

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "engine/analysis/best_readings.h"
 #include "engine/analysis/text_parser.h"
 #include "engine/frontend/wording.h"
 #include "engine/syntax/walk.h"
@@ -254,9 +255,9 @@ class RuleHover {
   std::string standing_of_chosen(const Witness& witness) const {
     const TextOptions options{.start = witness.rule, .parse = {.step_limit = kMaxSampleSteps, .stop = context_.stop}};
     const Parse parse = TextParser(language_).parse_tokens(witness.tokens, options);
-    const ToolChoice choice =
-        parse.accepted() ? ToolChoice(language_, parse.forest, language_.lexer_kind()) : ToolChoice();
-    return choice.is_known() ? choice.standing() : tool_mark(language_);
+    const std::optional<ToolReading> reading =
+        parse.accepted() ? language_.tool().reading(parse.forest, language_.lexer_kind()) : std::nullopt;
+    return (reading ? describe_standing({.preferred_by = reading->reason}) + ' ' : "") + tool_mark(language_);
   }
 
   void add_conflicts() {

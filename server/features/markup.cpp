@@ -9,12 +9,13 @@
 #include <utility>
 
 #include "engine/text/display.h"
+#include "server/render/diagrams/phrase.h"
 
 namespace earley::inline features {
 namespace {
 
-/// VS Code cuts Markdown at 100,000 characters.
-constexpr size_t kMaxPictureBytes = 45'000;
+/// For all the pictures of a hover. VS Code cuts Markdown at 100,000 characters, and base 64 adds a third.
+constexpr size_t kMaxPictureBytes = 55'000;
 
 bool is_word_byte(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0; }
 
@@ -67,17 +68,9 @@ std::string Markup::escaped(std::string_view text) const {
 std::string Markup::prose(std::string_view text) const {
   if (kind_ == Kind::PlainText) return printable(text);
   std::string result;
-  while (true) {
-    const size_t open = text.find('`');
-    if (open == std::string_view::npos) return result + escaped(text);
-    // The quoted text is not empty, and may itself be or end in a backtick.
-    const size_t close = text.find('`', open + 2);
-    if (close == std::string_view::npos) return result + escaped(text);
-    const size_t end = std::min(text.find_first_not_of('`', close), text.size());
-    result += escaped(text.substr(0, open));
-    result += code(text.substr(open + 1, end - open - 2));
-    text.remove_prefix(end);
-  }
+  for (const Phrase& phrase : prose_of(text))
+    result += phrase.look == Look::Quoted ? code(phrase.text) : escaped(phrase.text);
+  return result;
 }
 
 std::string Markup::code(std::string_view text) const {
@@ -135,7 +128,8 @@ void Markup::add_rows(const std::vector<Row>& rows) {
 }
 
 bool Markup::add_picture(std::string_view svg, std::string_view description) {
-  if (kind_ == Kind::PlainText || svg.size() > kMaxPictureBytes) return false;
+  if (kind_ == Kind::PlainText || picture_bytes_ + svg.size() > kMaxPictureBytes) return false;
+  picture_bytes_ += svg.size();
   add_paragraph(fmt::format("![{}](data:image/svg+xml;base64,{})", escaped(description), base64_of(svg)));
   return true;
 }

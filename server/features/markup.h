@@ -31,7 +31,7 @@ class Markup {
   void add_block(std::string_view lines);
   /// A block of two aligned columns.
   void add_rows(const std::vector<Row>& rows);
-  /// False, with nothing added, for plain text and for a picture that is too large for a hover.
+  /// False, with nothing added, for plain text and for a picture that is too large for what is left of a hover.
   bool add_picture(std::string_view svg, std::string_view description);
 
   lsp::MarkupContent content() const;
@@ -46,6 +46,7 @@ class Markup {
 
   Kind kind_;
   std::vector<Part> parts_;
+  size_t picture_bytes_ = 0;
 };
 
 }  // namespace earley::inline features

@@ -1,11 +1,10 @@
-#include "server/features/pictures.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "engine/text/display.h"
+#include "server/features/commands.h"
 #include "server/features/features.h"
 #include "server/render/diagrams/palette.h"
 #include "server/render/diagrams/rule_pages.h"

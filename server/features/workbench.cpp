@@ -11,7 +11,6 @@
 #include "protocol/uri.h"
 #include "server/features/commands.h"
 #include "server/features/features.h"
-#include "server/features/pictures.h"
 #include "server/render/workbench/chart_text.h"
 #include "server/render/workbench/grammar_text.h"
 

@@ -30,28 +30,6 @@ std::string tool_title(const Language& language) { return language.tool().title(
 
 std::string tool_mark(const Language& language) { return fmt::format("← {}", language.tool().name()); }
 
-ToolChoice::ToolChoice(const Language& language, std::optional<ToolReading> reading)
-    : mark_(tool_mark(language)), reading_(std::move(reading)) {}
-
-ToolChoice::ToolChoice(const Language& language, const Forest& forest, LexerKind lexer)
-    : ToolChoice(language, language.tool().reading(forest, lexer)) {}
-
-std::string ToolChoice::standing() const {
-  return is_known() ? describe_standing({.preferred_by = reading_->reason}) + ' ' + mark_ : "";
-}
-
-bool ToolChoice::move_to_front(std::span<Tree> trees) const {
-  return is_known() && earley::move_to_front(reading_->tree, trees);
-}
-
-std::vector<TreeView> ToolChoice::views(const Language& language, std::vector<Tree> trees,
-                                        const WordOf& word_of) const {
-  const bool has_choice = move_to_front(trees);
-  std::vector<TreeView> folded = folded_competing_views(language, trees, word_of);
-  if (has_choice) folded.front().standing = standing();
-  return folded;
-}
-
 std::string printed_tree_text(const Language& language, const ToolText& text, size_t most_lines) {
   const std::string printed = is_for_a_tool(language) ? language.tool().printed_tree(text).value_or("") : "";
   const size_t most_columns = printed.find('\n') >= printed.size() - 1 ? most_lines * kPrintedColumns : kPrintedColumns;

@@ -105,18 +105,20 @@ TEST_CASE("a client that can show a text gets it, and no file is written") {
   CHECK(client.take("window/showMessage").empty());
 }
 
-TEST_CASE("source actions open the normal form and sentences") {
+TEST_CASE("source actions open the normal form, sentences and a diagram") {
   TestClient client;
   client.open("a.g", "S -> a b\n");
   Json params = client.document("a.g");
   params["range"] = client.range("a.g", "b");
   params["context"] = {{"diagnostics", Json::array()}, {"only", {"source"}}};
   const Json actions = client.request("textDocument/codeAction", params);
-  REQUIRE(actions.size() == 3);
+  REQUIRE(actions.size() == 5);
   run_command(client, actions[1]["command"]);
   CHECK(client.shown_text() == "S -> T_a T_b\nT_a -> 'a'\nT_b -> 'b'\n");
   run_command(client, actions[2]["command"]);
   CHECK(client.shown_text().find("\n  a b\n") != std::string::npos);
+  run_command(client, actions[3]["command"]);
+  CHECK(client.shown_text() == "S\n\n├── a ── b ──┤\n");
 }
 
 TEST_CASE("the hover lists weighted readings best first") {
