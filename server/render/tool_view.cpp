@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/analysis/best_readings.h"
 #include "engine/text/display.h"
-#include "server/render/folded_view.h"
 
 namespace earley::inline render {
 

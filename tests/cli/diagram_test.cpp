@@ -51,7 +51,7 @@ Used by s
 
 TEST_CASE_FIXTURE(Shell, "every link of an HTML page leads to one of its sections") {
   write("s.y", kDrawnStatements);
-  write("odd.bnf", "<a b> ::= <\"c\"> '</svg><script>&'\n<\"c\"> ::= 'c'\n");
+  write("odd.bnf", "<a b> ::= <c é> '</svg><script>&'\n<c é> ::= 'c'\n");
   for (const Arguments& command :
        {Arguments{"diagram", "s.y", "--budget", "0.1"}, Arguments{"diagram", "odd.bnf", "--flaw", "0"},
         Arguments{"table", "s.y"}, Arguments{"table", "odd.bnf", "--parser", "ll1"},

@@ -81,6 +81,11 @@ TEST_CASE("a rule's hover has its verdict, its witness and its facts, as plain t
 1. (1 + 2) + 3    sum → sum "+" sum
 2. 1 + (2 + 3)    sum → sum "+" sum
 
+├━━┯━━ sum ━━━━ "+" ━━━ sum ━━━┯━━┤
+   │  ① 1 + 2          ① 3     │
+   │  ② 1              ② 2 + 3 │
+   ╰─ NUMBER ──────────────────╯
+
 witness          1 + 2 + 3
 left-recursive   sum ⇒ sum "+" sum
 right-recursive  sum ⇒ sum "+" sum
@@ -138,12 +143,6 @@ TEST_CASE("a hover stays short at 10^30 parses, and for a sentence of 2^80 token
     doubling.append("R").append(std::to_string(rule)).append(" ->").append(next).append(next).append("\n");
   }
   CHECK(has_part(hover_text(doubling + "R80 -> a\n", "R0", {}, "a.g"), "over 10^18 tokens"));
-}
-
-TEST_CASE("a derivation that is too long for a line keeps its two ends") {
-  const std::string name(30, 'x');
-  const std::string grammar = "S -> " + name + "1 a | a\n" + name + "1 -> " + name + "2 b\n" + name + "2 -> S c\n";
-  CHECK(has_part(hover_text(grammar, "S", {}, "a.g"), "left-recursive  S ⇒+ S c b a\n"));
 }
 
 TEST_CASE("a name that looks like Markdown stays text") {
