@@ -222,7 +222,9 @@ void show_forest_command(const Context& context, const Target& target) {
 
 void record_tree_command(const Context& context, const ForestParams& params) {
   const auto refusal = [](const std::string& why) { return lsp::Error(lsp::ErrorCode::RequestFailed, why); };
-  const Document& document = context.document(params.target.uri);
+  const SharedDocument found = context.document_at(lsp::path_of_uri(params.target.uri));
+  if (!found) throw refusal("The grammar is gone.");
+  const Document& document = *found;
   const std::optional<ForestSubject> subject = find_subject(context, document, params.target);
   if (!subject || !why_no_forest(document.language(), *subject).empty()) throw refusal("There is no tree to record.");
   const ForestParams one{

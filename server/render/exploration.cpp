@@ -12,7 +12,7 @@ namespace earley::inline render {
 
 namespace {
 
-constexpr size_t kLongestChoiceWords = 72;
+constexpr size_t kLongestChoiceWords = 56;
 
 /// "16,796", without the noun.
 std::string bare_count(const Count& count) {

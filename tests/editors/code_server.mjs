@@ -9,12 +9,14 @@ import * as os from "node:os";
 import * as path from "node:path";
 import process from "node:process";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
-const TIMEOUT_MS = 60_000;
+const TIMEOUT_MS = Number(process.env.EARLEY_TEST_TIMEOUT_MS ?? 60_000);
+const POLL_MS = 100;
 const START_TIMEOUT_MS = 240_000;
 /** The first tries are short, so that a lost key press costs little. The last suits a busy machine. */
-const ATTEMPT_TIMEOUTS_MS = [2_000, 4_000, 8_000, 16_000, 45_000];
+const ATTEMPT_TIMEOUTS_MS = [1 / 30, 1 / 15, 1 / 8, 1 / 4, 3 / 4].map((part) => part * TIMEOUT_MS);
 const VIEWPORT = { width: 1400, height: 900 };
 const BROWSER_OPTIONS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
 const QUIET_SETTINGS = {
@@ -239,6 +241,13 @@ export class Editor {
     }
   }
 
+  /** For what does not show in the page. */
+  async until(holds) {
+    for (const end = Date.now() + TIMEOUT_MS; !(await holds()); await setTimeout(POLL_MS)) {
+      if (Date.now() > end) throw new Error(`Waited in vain for ${holds}`);
+    }
+  }
+
   /** Runs a command from the palette. `seeResult` waits for what it does. */
   async pick(title, seeResult) {
     await this.retry(async () => {
@@ -262,10 +271,17 @@ export class Editor {
   async openForest(lens, heading = lens) {
     await this.see(".codelens-decoration a", lens);
     await this.retry(async () => {
-      await this.click(".codelens-decoration a", lens);
+      await this.find(".codelens-decoration a", lens).click({ position: { x: 4, y: 4 } });
       await this.see(".tab", "Forest");
     });
     await this.see("h1", heading, this.panel);
+  }
+
+  /** Runs a command that opens a panel, and returns its page. */
+  async openPanel(command, heading) {
+    await this.command(command);
+    await this.see("h1", heading, this.panel);
+    return this.panel;
   }
 
   /** The page of the one panel that is open. */

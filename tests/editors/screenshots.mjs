@@ -1,6 +1,5 @@
 // usage: node tests/editors/screenshots.mjs VSIX FOLDER
-// Photographs the forest panel, a rule's hover and a sample's, in a dark and a light theme.
-// The README's picture is docs/images/forest-dark.png.
+// Takes the manual's pictures of the forest panel: forest-dark.png and choices-light.png in docs/images.
 import * as fs from "node:fs";
 import * as path from "node:path";
 import process from "node:process";
@@ -10,48 +9,42 @@ const [vsix, folder] = process.argv.slice(2);
 const settings = {
   "breadcrumbs.enabled": false,
   "editor.fontSize": 13,
-  "editor.hover.above": false,
   "editor.lineNumbersMinChars": 3,
+  "editor.occurrencesHighlight": "off",
   "testing.gutterEnabled": false,
-  "security.workspace.trust.banner": "never",
+  "workbench.colorTheme": "Dark Modern",
 };
+const SENTENCE =
+  "I saw the man with a telescope in the park with the dog in a park with a man in the telescope with the women in a dog with the men";
+const example = (name) => fs.readFileSync(path.join(import.meta.dirname, "../../examples", name), "utf8");
 const editor = new Editor();
 
-async function photograph(name) {
-  await editor.page.mouse.move(0, 0);
-  await editor.find(".part.editor").screenshot({ path: path.join(folder, `${name}.png`) });
-}
-
-async function photographHover(line, column, name) {
-  await editor.seeHover(line, column, undefined, "img");
-  await photograph(name);
-  await editor.page.keyboard.press("Escape");
+async function photograph(selector, name) {
+  await editor.find(selector).screenshot({ path: path.join(folder, `${name}.png`) });
 }
 
 try {
   await editor.start(vsix, settings);
-  await editor.reset({
-    "arithmetic.g": fs.readFileSync(path.join(import.meta.dirname, "../../examples/arithmetic.g")),
-  });
-  await editor.page.setViewportSize({ width: 1300, height: 830 });
+  const english = `# @sample(parses=any) ${SENTENCE}\n${example("english.cfg")}`;
+  await editor.reset({ "arithmetic.g": example("arithmetic.g"), "english.cfg": english });
+  await editor.page.setViewportSize({ width: 1300, height: 980 });
+
   await editor.open("arithmetic.g");
   await editor.see(".codelens-decoration a", /^ambiguous/);
   await editor.openForest("2 parses");
   await editor.see(".forest .choice", "expr", editor.panel);
+  await editor.goTo(10, 1);
+  await editor.page.mouse.move(0, 0);
+  await photograph(".part.editor", "forest-dark");
 
-  for (const [name, theme, className] of [
-    ["dark", "Dark Modern", "vs-dark"],
-    ["light", "Light Modern", "vs"],
-  ]) {
-    await editor.configure({ "workbench.colorTheme": theme });
-    await editor.see(`.monaco-workbench.${className}`);
-    await editor.see(`body.vscode-${name}`, "", editor.panel);
-    await photographHover(14, 1, `rule-${name}`);
-    await photographHover(9, 5, `sample-${name}`);
-    await editor.goTo(10, 1);
-    await editor.seeNo(".wordHighlightText, .wordHighlight");
-    await photograph(`forest-${name}`);
-  }
+  await editor.configure({ "workbench.colorTheme": "Light Modern" });
+  await editor.see("body.vscode-light", "", editor.panel);
+  await editor.open("english.cfg");
+  await editor.openForest("16,796 parses");
+  await editor.click(".keep", "[NP the man with a telescope]", editor.panel);
+  await editor.see(".decision", "", editor.panel);
+  await editor.find(".keep", "[NP the man with a telescope in the park]", editor.panel).hover();
+  await photograph("iframe.webview", "choices-light");
 } finally {
   await editor.stop();
 }

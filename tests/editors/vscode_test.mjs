@@ -2,4 +2,5 @@
 import "./vscode/server.mjs";
 import "./vscode/language.mjs";
 import "./vscode/forest.mjs";
+import "./vscode/pictures.mjs";
 import "./vscode/testing.mjs";

@@ -8,7 +8,3 @@ export function toRange({ start, end }: Range): vscode.Range {
 export function toLocation({ uri, range }: Location): vscode.Location {
   return new vscode.Location(vscode.Uri.parse(uri), toRange(range));
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

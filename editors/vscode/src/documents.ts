@@ -13,6 +13,10 @@ export const GRAMMAR_SELECTOR = [
 /** Every file that may be a grammar. */
 export const GRAMMAR_GLOB = `**/*.{${EXTENSIONS},cfg}`;
 
+export function mayBeGrammar({ path }: vscode.Uri): boolean {
+  return languageOf(path) !== undefined || path.endsWith(".cfg");
+}
+
 /** The grammar language that a file's name stands for, if any. */
 export function languageOf(name: string): string | undefined {
   return contributes.languages.find(({ extensions }) => extensions.some((extension) => name.endsWith(extension)))?.id;

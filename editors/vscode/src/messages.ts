@@ -1,9 +1,20 @@
-// What the extension and the forest panel's page say to each other.
-import type { ForestResult, Location } from "./protocol";
+// What the extension and a panel's page say to each other.
+import type { Location, Requests, Target } from "./protocol";
 
-export const READINGS_SHOWN = 2;
+export type ViewName = "explorer" | "pages";
 
-export type ToPanel = { kind: "result"; result: ForestResult; firstReading: number } | { kind: "notice"; text: string };
+export type ToPanel =
+  | { kind: "show"; target: Target }
+  | { kind: "follow"; target: Target }
+  | { kind: "move"; uri: string }
+  | { kind: "refresh" }
+  | { kind: "reply"; id: number; result?: unknown; error?: string };
 
-export type FromPanel =
-  { kind: "ready" } | { kind: "turn"; firstReading: number } | { kind: "reveal"; location: Location };
+export interface PanelRequest {
+  kind: "request";
+  id: number;
+  method: keyof Requests;
+  params: Requests[keyof Requests]["params"];
+}
+
+export type FromPanel = { kind: "ready" } | { kind: "reveal"; location: Location } | PanelRequest;

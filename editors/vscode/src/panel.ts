@@ -1,13 +1,14 @@
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import { messageOf, toLocation } from "./convert";
-import { type FromPanel, READINGS_SHOWN, type ToPanel } from "./messages";
-import type { Location, Target } from "./protocol";
+import { toLocation } from "./convert";
+import { messageOf } from "./errors";
+import { onFileEvent } from "./file_events";
+import type { FromPanel, PanelRequest, ToPanel, ViewName } from "./messages";
+import { type Location, RECORD_COMMAND, type Target } from "./protocol";
 import type { Server } from "./server";
 
-/** The page has no text of the user's: that arrives in messages, and the script sets it as text. */
-function page(webview: vscode.Webview, assets: vscode.Uri): string {
-  const nonce = randomUUID();
+/** The page has no text of the user's: that arrives in messages. */
+function page(webview: vscode.Webview, assets: vscode.Uri, view: ViewName): string {
+  const nonce = crypto.randomUUID();
   const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(assets, name)).toString();
   return `<!DOCTYPE html>
 <html lang="en">
@@ -15,110 +16,119 @@ function page(webview: vscode.Webview, assets: vscode.Uri): string {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
 <link rel="stylesheet" nonce="${nonce}" href="${asset("panel.css")}">
-<title>Forest</title>
+<title>Earley</title>
 </head>
-<body><script nonce="${nonce}" src="${asset("panel.js")}"></script></body>
+<body data-view="${view}"><script nonce="${nonce}" src="${asset("panel.js")}"></script></body>
 </html>`;
 }
 
-async function reveal(location: Location) {
-  const { uri, range } = toLocation(location);
-  const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
-  await vscode.window.showTextDocument(uri, {
-    selection: range,
-    viewColumn: editor?.viewColumn ?? vscode.ViewColumn.One,
-  });
+function isAtOrBelow(uri: string, folder: vscode.Uri): boolean {
+  return `${uri}/`.startsWith(`${folder.toString()}/`);
 }
 
-/** The panel beside the editor. It shows one sample or witness, and follows it through edits. */
-export class ForestPanel implements vscode.Disposable {
+/** A panel beside the editor. Its page asks the server through it, and hears from it when the grammar changes. */
+export class Panel implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
+  /** What the page showed last, for when it is loaded again. */
   private target?: Target;
-  private firstReading = 0;
-  /** Counts requests, so that only the answer to the last one is shown. */
-  private requests = 0;
-  private readonly subscription: vscode.Disposable;
+  private revealed?: vscode.Range;
+  private subscriptions?: vscode.Disposable;
 
   constructor(
     private readonly server: Server,
     private readonly assets: vscode.Uri,
-  ) {
-    this.subscription = server.onStatus(async ({ uri }) => {
-      if (uri === this.target?.uri) await this.update();
-    });
+    private readonly view: ViewName,
+    private readonly title: string,
+  ) {}
+
+  /** With `takesFocus`, the keyboard goes on in the panel. */
+  open(target: Target, takesFocus: boolean) {
+    this.target = target;
+    if (this.panel) {
+      this.panel.reveal(undefined, !takesFocus);
+      this.post({ kind: "show", target });
+    } else {
+      this.create(takesFocus);
+    }
   }
 
-  async open(target: Target) {
-    const found = await this.server.request("earley/forest", { target, count: 0 });
-    if (!found) {
-      void vscode.window.showInformationMessage("Put the cursor on a sample or an ambiguous rule to see its forest.");
-      return;
-    }
-    this.target = found.target;
-    this.firstReading = 0;
-    if (this.panel) {
-      this.panel.reveal(undefined, true);
-      await this.update();
-    } else {
-      this.panel = this.create();
-    }
+  /** Passes on a move of the cursor, unless the page itself has asked for it. */
+  follow(target: Target, selection: vscode.Range) {
+    if (this.panel?.visible && !this.revealed?.isEqual(selection)) this.post({ kind: "follow", target });
   }
 
   dispose() {
-    this.subscription.dispose();
     this.panel?.dispose();
   }
 
-  private create(): vscode.WebviewPanel {
-    const panel = vscode.window.createWebviewPanel(
-      "earley.forest",
-      "Forest",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, localResourceRoots: [this.assets] },
+  private create(takesFocus: boolean) {
+    const panel = (this.panel = vscode.window.createWebviewPanel(
+      `earley.${this.view}`,
+      this.title,
+      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: !takesFocus },
+      // What the reader has decided and unfolded lives in the page.
+      { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [this.assets] },
+    ));
+    const refreshFor = (uri: vscode.Uri) => isAtOrBelow(this.target?.uri ?? "", uri) && this.refresh();
+    this.subscriptions = vscode.Disposable.from(
+      panel.webview.onDidReceiveMessage((message: FromPanel) => this.receive(message)),
+      panel.onDidChangeViewState(() => this.refresh()),
+      this.server.onStatus(({ uri }) => uri === this.target?.uri && this.refresh()),
+      this.server.onState(() => this.refresh()),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => refreshFor(uri)),
+      vscode.workspace.onDidRenameFiles(({ files }) => this.followRenames(files)),
+      onFileEvent(refreshFor),
     );
-    panel.webview.html = page(panel.webview, this.assets);
-    panel.webview.onDidReceiveMessage((message: FromPanel) => this.receive(message));
-    panel.onDidDispose(() => (this.panel = undefined));
-    return panel;
+    panel.onDidDispose(() => {
+      this.subscriptions?.dispose();
+      this.panel = undefined;
+    });
+    panel.webview.html = page(panel.webview, this.assets, this.view);
+  }
+
+  private post(message: ToPanel) {
+    void this.panel?.webview.postMessage(message);
+  }
+
+  private refresh() {
+    if (this.panel?.visible) this.post({ kind: "refresh" });
+  }
+
+  private followRenames(files: vscode.FileRenameEvent["files"]) {
+    for (const { oldUri, newUri } of files) {
+      if (!this.target || !isAtOrBelow(this.target.uri, oldUri)) continue;
+      const uri = newUri.toString() + this.target.uri.slice(oldUri.toString().length);
+      this.target = { ...this.target, uri };
+      this.post({ kind: "move", uri });
+    }
   }
 
   private async receive(message: FromPanel) {
-    if (message.kind === "reveal") {
-      await reveal(message.location);
-      return;
-    }
-    if (message.kind === "turn") this.firstReading = message.firstReading;
-    await this.update();
+    if (message.kind === "ready" && this.target) this.post({ kind: "show", target: this.target });
+    if (message.kind === "reveal") await this.reveal(message.location);
+    if (message.kind !== "request") return;
+    const { id } = message;
+    const outcome = await this.forward(message).then(
+      (result) => ({ result }),
+      (error: unknown) => ({ error: messageOf(error) }),
+    );
+    this.post({ kind: "reply", id, ...outcome });
   }
 
-  /** A hidden panel loses its page, and says "ready" when it has a new one. */
-  private async update() {
-    if (!this.panel?.visible || !this.target) return;
-    const request = ++this.requests;
-    let message: ToPanel;
-    try {
-      const params = { target: this.target, first: this.firstReading, count: READINGS_SHOWN };
-      const result = await this.server.request("earley/forest", params);
-      message = result
-        ? { kind: "result", result, firstReading: params.first }
-        : { kind: "notice", text: "The sample or the witness is gone." };
-    } catch (error) {
-      message = { kind: "notice", text: messageOf(error) };
-    }
-    if (request === this.requests) await this.show(message);
+  private async forward({ method, params }: PanelRequest): Promise<unknown> {
+    if ("command" in params && params.command !== RECORD_COMMAND) throw new Error("A panel cannot run that command.");
+    const before = this.target;
+    const result = (await this.server.request(method, params)) as { target?: Target } | null;
+    if (this.target === before) this.target = result?.target ?? before;
+    return result;
   }
 
-  private async show(message: ToPanel) {
-    if (message.kind === "result") {
-      this.target = message.result.target;
-      const lastFirst = Math.max(0, Number(message.result.parses) - READINGS_SHOWN);
-      if (this.firstReading > lastFirst) {
-        // An edit took readings away.
-        this.firstReading = lastFirst;
-        await this.update();
-        return;
-      }
-    }
-    await this.panel?.webview.postMessage(message);
+  private async reveal(location: Location) {
+    const { uri, range } = toLocation(location);
+    const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
+    const viewColumn = editor?.viewColumn ?? vscode.ViewColumn.One;
+    this.revealed = range;
+    // After showTextDocument, a file and its warnings would outlive its tab.
+    await vscode.commands.executeCommand("vscode.open", uri, { selection: range, viewColumn, preserveFocus: true });
   }
 }

@@ -1,19 +1,8 @@
 import * as vscode from "vscode";
-import type { StaticFeature } from "vscode-languageclient";
 import { languageOf } from "./documents";
 import type { ShownText } from "./protocol";
 
 const SCHEME = "earley-result";
-
-/** Tells the server to send its results as text, and to write no file. */
-export const showTextFeature: StaticFeature = {
-  fillClientCapabilities(capabilities) {
-    capabilities.experimental = { earleyShowText: true };
-  },
-  initialize() {},
-  getState: () => ({ kind: "static" }),
-  clear() {},
-};
 
 /** Opens what the server's commands produce. A grammar is an untitled document to work on, and the rest is read-only. */
 export class Results implements vscode.Disposable {

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { State } from "vscode-languageclient";
 import { isGrammar } from "./documents";
+import { withoutIcons } from "./labels";
 import type { Status } from "./protocol";
 import type { Server } from "./server";
 
@@ -56,7 +57,7 @@ export class StatusItem implements vscode.Disposable {
     const status = this.statuses.get(document.uri.toString());
     const stopped = this.state !== State.Running && this.state !== State.Starting;
     if (stopped) this.item.text = "$(error) earley-ls is not running";
-    else this.item.text = status ? `$(${iconOf(status)}) ${status.text}` : "$(loading~spin) earley-ls";
+    else this.item.text = status ? `$(${iconOf(status)}) ${withoutIcons(status.text)}` : "$(loading~spin) earley-ls";
     this.item.backgroundColor = stopped ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
     this.item.tooltip = stopped ? "Start the server" : status?.lexer && `Samples use the ${status.lexer} lexer`;
     this.item.command = stopped

@@ -51,7 +51,10 @@ const actions = {
   flaggedFiles: () => vscode.languages.getDiagnostics().flatMap(([uri, all]) => (all.length > 0 ? [uri.path] : [])),
   isTrusted: () => workspace.isTrusted,
   async tidy() {
-    for (const document of workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+    // VS Code writes the settings through a document too.
+    for (const document of workspace.textDocuments.filter(
+      ({ isDirty, uri }) => isDirty && !uri.path.endsWith("/settings.json"),
+    )) {
       await window.showTextDocument(document);
       await commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
     }

@@ -129,3 +129,32 @@ scene(
     await editor.seeNo(LENS, "1 parse");
   },
 );
+
+scene("a closed result takes its warnings with it", { "normal.bnf": "S ::= S S | a\n" }, async () => {
+  const isFlagged = async () => (await editor.driver.ask("flaggedFiles")).some((name) => name.startsWith("Untitled"));
+  await editor.open("normal.bnf");
+  await editor.see(STATUS, "bnf · ambiguous");
+  await editor.command("earley.normalForm");
+  await editor.see(".tab.active", "Untitled");
+  await editor.until(isFlagged);
+  await editor.command("workbench.action.revertAndCloseActiveEditor");
+  await editor.until(async () => !(await isFlagged()));
+});
+
+scene(
+  "a hover says once that a sample is rejected, and keeps a warning's lines",
+  { "lines.bnf": "# @sample n n\nE ::= E '+' E | n\n" },
+  async () => {
+    await editor.open("lines.bnf");
+    await editor.see(STATUS, "bnf · ambiguous");
+    const rejection = await editor.retry(async () => {
+      await editor.seeHover(1, 13, "lexer");
+      return (await editor.see(".monaco-hover", "rejected-sample")).innerText();
+    });
+    assert.equal(rejection.match(/reject(s|ed by)/g).length, 1);
+    const warning = await editor.retry(async () =>
+      (await editor.seeHover(2, 1, "ambiguous-rule", ".marker")).innerText(),
+    );
+    assert.match(warning, /\n +reads as +\(n/);
+  },
+);

@@ -1,4 +1,5 @@
 // Settings, and which server runs.
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
@@ -53,4 +54,22 @@ scene("a missing daemon is explained, and a running one serves", { "served.bnf":
   await once(daemon.stderr, "data");
   await editor.click(STATUS, "earley-ls is not running");
   await editor.see(STATUS, "bnf · unambiguous");
+
+  await editor.command("notifications.clearAll");
+  daemon.kill("SIGKILL");
+  await editor.see(TOAST, "No daemon listens");
+  assert.equal(await editor.page.locator(TOAST).count(), 1);
+});
+
+scene("a command with nothing to do says so, and the trace shows it", { "idle.bnf": LETTER }, async () => {
+  await editor.open("idle.bnf");
+  await editor.see(STATUS, "bnf · unambiguous");
+  await editor.configure({ "earley.trace.server": "messages" });
+  await editor.goTo(2, 1);
+  await editor.command("earley.chart");
+  await editor.see(TOAST, "There is no sample here");
+  await editor.command("earley.search");
+  await editor.see(TOAST, "already proved unambiguous");
+  await editor.command("earley.showOutput");
+  await editor.see(".output-view .view-line", /Received\s(response|notification)/);
 });

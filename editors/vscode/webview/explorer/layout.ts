@@ -16,7 +16,11 @@ export interface Size {
   height: number;
 }
 
+/** From the top down, or from left to right. */
+export type Direction = "TB" | "LR";
+
 export interface Layout extends Size {
+  direction: Direction;
   boxes: ({ box: Box } & Point & Size)[];
   links: { from: Box; to: Box; points: Point[] }[];
 }
@@ -26,7 +30,6 @@ type LayoutGraph = Graph<GraphLabel, NodeLabel, EdgeLabel>;
 const SPACING = { ranksep: 32, nodesep: 10, edgesep: 8, marginx: 4, marginy: 4 };
 /** Keeps a choice next to its node. */
 const CHOICE_PULL = 8;
-const COMFORTABLE_WIDTH = 680;
 
 /** dagre aims a link at the middle of its box, and so behind the box's neighbours. This joins the facing sides. */
 function routeOf(graph: LayoutGraph, edge: Edge): Point[] {
@@ -47,7 +50,11 @@ function sentenceOrder(ids: Map<Box, string>): OrderConstraint[] {
   );
 }
 
-function layOutTowards(rankdir: "TB" | "LR", { style, boxes, links }: Diagram, sizeOf: (box: Box) => Size): Layout {
+export function layOutTowards(
+  rankdir: Direction,
+  { style, boxes, links }: Diagram,
+  sizeOf: (box: Box) => Size,
+): Layout {
   const graph: LayoutGraph = new Graph({ multigraph: true });
   // Ranking by the longest path puts all the leaves in the bottom row.
   graph.setGraph({ ...SPACING, rankdir, ...(style === "tree" ? { ranker: "longest-path", rankalign: "top" } : {}) });
@@ -62,6 +69,7 @@ function layOutTowards(rankdir: "TB" | "LR", { style, boxes, links }: Diagram, s
   layout(graph, sharesNothing ? { disableOptimalOrderHeuristic: true } : { constraints: sentenceOrder(ids) });
 
   return {
+    direction: rankdir,
     width: graph.graph().width ?? 0,
     height: graph.graph().height ?? 0,
     boxes: [...ids].map(([box, id]) => {
@@ -73,9 +81,9 @@ function layOutTowards(rankdir: "TB" | "LR", { style, boxes, links }: Diagram, s
 }
 
 /** A forest that is too wide from the top down grows to the right, if that is narrower: a panel has height to spare. */
-export function layOut(diagram: Diagram, sizeOf: (box: Box) => Size): Layout {
+export function layOut(diagram: Diagram, sizeOf: (box: Box) => Size, room: number): Layout {
   const downwards = layOutTowards("TB", diagram, sizeOf);
-  if (diagram.style === "tree" || downwards.width <= COMFORTABLE_WIDTH) return downwards;
+  if (diagram.style === "tree" || downwards.width <= room) return downwards;
   const sideways = layOutTowards("LR", diagram, sizeOf);
   return sideways.width < downwards.width ? sideways : downwards;
 }

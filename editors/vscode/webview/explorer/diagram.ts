@@ -1,9 +1,22 @@
 // Turns the unfolded part of a graph into boxes and links.
-import type { Location, Span } from "../src/protocol";
-import type { Folding } from "./folding";
-import { childrenOf, type GraphFamily, type GraphNode, isToken, signatureOf } from "./graph";
+import type { Location, Span } from "../../src/protocol";
+import { type Extent, groupsOf } from "./folding";
+import { keyOf } from "./folds";
+import {
+  childrenOf,
+  type GraphFamily,
+  type GraphNode,
+  isToken,
+  signatureOf,
+  spanOf,
+  terminalOf,
+  wordOf,
+} from "./graph";
+import { lengthOf, Sentence } from "./sentence";
 
 export interface Box {
+  /** The same when the picture is drawn again. */
+  key: string;
   kind: "rule" | "token" | "empty" | "choice" | "folded";
   label: string;
   /** A second, fainter line. */
@@ -28,48 +41,44 @@ export interface Diagram {
 
 export interface Context {
   style: Style;
-  phrase(span: Span): string;
+  sentence: Sentence;
   readingOf?: (signature: string) => number | undefined;
 }
 
 const MOST_LABEL_CHARACTERS = 40;
-const MOST_DETAIL_CHARACTERS = 20;
-
-/** Cuts out the middle, at blanks if there are any. */
-function shorten(text: string, most: number): string {
-  const characters = Array.from(text.replace(/\s+/g, " "));
-  if (characters.length <= most) return characters.join("");
-  const head = characters.slice(0, most / 2).join("");
-  const tail = characters.slice(-most / 2).join("");
-  return `${head.replace(/ \S*$/, " ")}…${tail.replace(/^\S* /, " ")}`;
-}
-
-function spanOf(nodes: GraphNode[]): Span {
-  return [nodes[0]?.span[0] ?? 0, nodes.at(-1)?.span[1] ?? 0];
-}
+const MOST_DETAIL_CHARACTERS = 28;
 
 class Builder {
   readonly diagram: Diagram;
   private readonly boxes = new Map<GraphNode, Box>();
 
   constructor(
-    private readonly folding: Folding,
+    private readonly extent: Extent,
     private readonly context: Context,
   ) {
     this.diagram = { style: context.style, boxes: [], links: [] };
-    const top = this.boxFor(folding.top);
-    if (folding.top === folding.root) return;
+    const { root, top } = extent;
+    const [parent] = top === root ? [] : top.parents;
+    if (!parent) {
+      this.boxFor(top);
+      return;
+    }
+    const unfold = () => extent.unfold?.(parent);
     const tooltip = "Show the rule above";
-    const above = this.add({ kind: "folded", label: "…", tooltip, span: folding.root.span });
-    above.unfold = () => folding.raiseTop();
-    this.link(above, top);
+    this.link(
+      this.add({ key: keyOf(parent), kind: "folded", label: "…", tooltip, span: parent.span, unfold }),
+      this.boxFor(top),
+    );
   }
 
   private add(box: Box): Box {
-    const detail = box.detail && shorten(box.detail, MOST_DETAIL_CHARACTERS);
-    const added = { ...box, label: shorten(box.label, MOST_LABEL_CHARACTERS), detail };
+    const added = { ...box, label: new Sentence(box.label).excerpt([0, lengthOf(box.label)], MOST_LABEL_CHARACTERS) };
     this.diagram.boxes.push(added);
     return added;
+  }
+
+  private phrase(span: Span): string {
+    return this.context.sentence.excerpt(span, MOST_DETAIL_CHARACTERS) || "ε";
   }
 
   private link(from: Box, to: Box) {
@@ -80,25 +89,21 @@ class Builder {
   private boxFor(node: GraphNode): Box {
     const known = this.boxes.get(node);
     if (known) return known;
-    const box = this.add({ ...this.describe(node), span: node.span, marked: node.marked });
+    const box = this.add({ ...this.describe(node), key: keyOf(node), span: node.span, marked: node.marked });
     this.boxes.set(node, box);
     if (box.kind === "rule") this.addFamilies(node, box);
     return box;
   }
 
-  private describe(node: GraphNode): Omit<Box, "span"> {
-    const { symbol, text, families } = node;
-    if (text !== undefined) {
-      const isSpelledOut = [text, `"${text}"`, `'${text}'`].includes(symbol) || /^["']/.test(symbol);
-      const label = /^\s+$/.test(text) ? JSON.stringify(text) : text || symbol;
-      return { kind: "token", label, detail: isSpelledOut || !text ? undefined : symbol, tooltip: symbol };
-    }
-    const phrase = this.context.phrase(node.span) || "ε";
+  private describe(node: GraphNode): Omit<Box, "key" | "span"> {
+    const { symbol, families } = node;
+    if (isToken(node)) return { kind: "token", label: wordOf(node), detail: terminalOf(node), tooltip: symbol };
+    const phrase = this.phrase(node.span);
     const isLeaf = !node.marked && this.context.style === "forest" && childrenOf(node).every(isToken);
-    if (families.length === 0 || !(this.folding.isOpen(node) || isLeaf)) {
+    if (families.length === 0 || !(this.extent.widthOf(node) > 0 || isLeaf)) {
       const folded = { kind: "folded", label: symbol, detail: phrase } as const;
-      if (families.length === 0) return { ...folded, tooltip: "The forest is too large to show more of it" };
-      return { ...folded, tooltip: "Unfold", unfold: () => this.folding.unfold(node) };
+      if (families.length === 0) return { ...folded, tooltip: "Select its words to see more of it" };
+      return { ...folded, tooltip: "Unfold", unfold: () => this.extent.unfold?.(node) };
     }
     const tooltip = families.map(({ alternative }) => `${symbol} → ${alternative}`).join("\n");
     const detail = this.context.style === "forest" ? phrase : undefined;
@@ -114,19 +119,21 @@ class Builder {
     }
     if (node.truncated) {
       const tooltip = "There are more ways than are shown";
-      this.link(box, this.add({ kind: "folded", label: "…", tooltip, span: node.span }));
+      this.link(box, this.add({ key: `${box.key} more`, kind: "folded", label: "…", tooltip, span: node.span }));
     }
   }
 
   private addChoice(node: GraphNode, family: GraphFamily): Box {
     const { alternative, location, ways = 1 } = family;
+    const signature = signatureOf(node, family);
     return this.add({
+      key: signature,
       kind: "choice",
       label: alternative || "ε",
       detail: ways > 1 ? `in ${ways} ways` : undefined,
       tooltip: `${node.symbol} → ${alternative}`,
       span: node.span,
-      reading: this.context.readingOf?.(signatureOf(node, family)),
+      reading: this.context.readingOf?.(signature),
       location,
     });
   }
@@ -134,9 +141,12 @@ class Builder {
   private addChildren(node: GraphNode, family: GraphFamily, parent: Box) {
     const isTree = this.context.style === "tree";
     if (isTree && family.children.length === 0) {
-      this.link(parent, this.add({ kind: "empty", label: "ε", tooltip: "Empty", span: node.span }));
+      this.link(
+        parent,
+        this.add({ key: `${parent.key} ε`, kind: "empty", label: "ε", tooltip: "Empty", span: node.span }),
+      );
     }
-    for (const group of this.folding.groups(node, family.children)) {
+    for (const group of groupsOf(family.children, this.extent.widthOf(node))) {
       if (!isTree && group.every(isToken)) continue;
       const [child] = group;
       this.link(parent, child && group.length === 1 ? this.boxFor(child) : this.addRun(node, group));
@@ -145,12 +155,14 @@ class Builder {
 
   private addRun(parent: GraphNode, run: GraphNode[]): Box {
     const span = spanOf(run);
-    const unfold = () => this.folding.unfold(parent);
+    const unfold = () => this.extent.unfold?.(parent);
     const label = `${run.length} more`;
-    return this.add({ kind: "folded", label, detail: this.context.phrase(span), tooltip: "Unfold", span, unfold });
+    // Its first child takes its place.
+    const key = keyOf(run[0] ?? parent);
+    return this.add({ key, kind: "folded", label, detail: this.phrase(span), tooltip: "Unfold", span, unfold });
   }
 }
 
-export function diagramOf(folding: Folding, context: Context): Diagram {
-  return new Builder(folding, context).diagram;
+export function diagramOf(extent: Extent, context: Context): Diagram {
+  return new Builder(extent, context).diagram;
 }

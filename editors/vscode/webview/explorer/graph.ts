@@ -1,5 +1,5 @@
 // A tree and a forest in one form: a tree is a forest whose nodes have one family each.
-import type { Family, Forest, Span, Tree } from "../src/protocol";
+import type { Family, Forest, Span, Tree } from "../../src/protocol";
 
 export interface GraphFamily extends Omit<Family, "children" | "location"> {
   /** Missing where the family stands for levels that are left out. */
@@ -13,6 +13,7 @@ export interface GraphNode {
   /** Only a token has it. */
   text?: string;
   families: GraphFamily[];
+  /** The server has left out some or all of what is below it. */
   truncated: boolean;
   /** Ambiguous in a forest; in a tree, where it differs from its competitor. */
   marked: boolean;
@@ -36,7 +37,7 @@ export function graphOf(wireNodes: WireNode[]): GraphNode[] {
       span: wire.span,
       text: "text" in wire ? wire.text : undefined,
       families: [],
-      truncated: "truncated" in wire,
+      truncated: "truncated" in wire || "folded" in wire,
       marked: "ambiguous" in wire ? wire.ambiguous : wire.differs === true,
       leadsToMark: false,
       parents: [],
@@ -63,6 +64,20 @@ export function graphOf(wireNodes: WireNode[]): GraphNode[] {
 
 export function isToken(node: GraphNode): boolean {
   return node.text !== undefined;
+}
+
+/** Its terminal, if that says more than its text: NUMBER does, "+" does not. */
+export function terminalOf({ symbol, text = "" }: GraphNode): string | undefined {
+  return !text || text === symbol || /^["']/.test(symbol) ? undefined : symbol;
+}
+
+/** A token's text, made visible. */
+export function wordOf({ symbol, text = "" }: GraphNode): string {
+  return /^\s+$/.test(text) ? JSON.stringify(text) : text || symbol;
+}
+
+export function spanOf(nodes: GraphNode[]): Span {
+  return [nodes[0]?.span[0] ?? 0, nodes.at(-1)?.span[1] ?? 0];
 }
 
 export function childrenOf(node: GraphNode): GraphNode[] {
