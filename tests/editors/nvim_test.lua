@@ -53,9 +53,31 @@ local function diagnostics()
   end)
 end
 
-local function forest()
-  local bufnr = vim.fn.bufnr('earley://forest')
-  return vim.fn.bufwinid(bufnr) == -1 and '' or text_of(bufnr)
+--- What reads the split of that name.
+local function split(name)
+  return function()
+    local bufnr = vim.fn.bufnr('earley://' .. name)
+    return vim.fn.bufwinid(bufnr) == -1 and '' or text_of(bufnr)
+  end
+end
+
+local forest = split('forest')
+
+--- Presses keys in a split, with the cursor on `text` if that is given.
+local function press(name, keys, text)
+  vim.api.nvim_set_current_win(vim.fn.bufwinid(vim.fn.bufnr('earley://' .. name)))
+  if text then
+    vim.fn.cursor(1, 1)
+    assert(vim.fn.search('\\V' .. text, 'c') > 0, text)
+    vim.api.nvim_exec_autocmds('CursorMoved', { buffer = 0 })
+  end
+  vim.api.nvim_feedkeys(vim.keycode(keys), 'mx', false)
+end
+
+local function marked_words(group)
+  local bufnr = vim.fn.bufnr('earley://sentence')
+  local mark = vim.api.nvim_buf_get_extmarks(bufnr, vim.api.nvim_create_namespace(group), 0, -1, { details = true })[1]
+  return vim.api.nvim_buf_get_text(bufnr, mark[2], mark[3], mark[4].end_row, mark[4].end_col, {})[1]
 end
 
 local function status()
@@ -181,6 +203,71 @@ test('a lens opens the forest in a split, which follows edits', function()
   vim.fn.cursor(14, 1)
   vim.cmd.Earley('forest')
   see(forest, 'from expr')
+end)
+
+test('choices lead to one tree, which is recorded', function()
+  open('choices.bnf', { '# @sample é + b + c + d', "E ::= E '+' E | é | b | c | d" })
+  local grammar = vim.api.nvim_get_current_buf()
+  vim.fn.cursor(1, 5)
+  vim.cmd.Earley('forest')
+  see(forest, '2  [E b + c]')
+  same(split('sentence')(), 'é + b + c + d')
+
+  press('forest', 'x', '[E b + c]')
+  same(marked_words('earleyPointed'), 'b + c')
+  see(forest, '3 of 5 parses')
+  press('forest', 'u]r')
+  see(forest, '\n3. ')
+
+  press('sentence', 'v8l<CR>', 'b')
+  see(function()
+    return forest():find('[E é + b]', 1, true) and '' or 'only the selection'
+  end, 'only')
+  same(marked_words('earleySelected'), 'b + c + d')
+  press('forest', '<CR><Esc>', '[E b + c]')
+  see(forest, '1  [E é + b + c]')
+  press('forest', '<CR>', '[E é + b + c]')
+  see(forest, '1 of 5 parses')
+  press('forest', 'R')
+  see(function()
+    return text_of(grammar)
+  end, '# @tree [E [E [E é] + [E [E b] + [E c]]] + [E d]]')
+
+  press('forest', 'q')
+  assert(vim.wait(TIMEOUT_MS, function()
+    return #vim.api.nvim_list_wins() == 1
+  end))
+end)
+
+test('a diagram follows the cursor and its links, and the tables have states', function()
+  local pages = split('diagrams')
+  local function heading()
+    return '<' .. pages():match('^%S*') .. '>'
+  end
+  open('drawn.y', { '%%', "list: list ',' item | item;", "item: 'a' | '(' list ')';" })
+  vim.fn.cursor(2, 1)
+  vim.cmd.Earley('diagram')
+  see(heading, '<list>')
+  vim.fn.cursor(3, 1)
+  vim.api.nvim_exec_autocmds('CursorMoved', { buffer = 0 })
+  see(heading, '<item>')
+  press('diagrams', '<CR>', 'list')
+  see(heading, '<list>')
+  press('diagrams', '<BS>')
+  see(heading, '<item>')
+  vim.cmd.wincmd('p')
+  vim.cmd.Earley('table')
+  see(function()
+    return pages():lower()
+  end, 'state')
+end)
+
+test("a warning's lines stay aligned in its float", function()
+  open('lines.bnf', { "E ::= E '+' E | n" })
+  see(diagnostics, 'ambiguous-rule')
+  local float = text_of((vim.diagnostic.open_float({ scope = 'buffer' })))
+  same(#float:match('\n( +reads as +)%S'), #float:match('\n( +and as +)%S'))
+  vim.cmd.fclose()
 end)
 
 test('the workbench opens a chart, a comparison, the normal form and sentences', function()

@@ -2,6 +2,12 @@ local server = require('earley.server')
 
 local FOREST_COMMAND = 'earley.openForest'
 
+local function opening_pages(kind)
+  return function(command, context)
+    require('earley.pages').open(assert(vim.lsp.get_client_by_id(context.client_id)), kind, command.arguments[1])
+  end
+end
+
 ---@type vim.lsp.Config
 return {
   filetypes = { 'grammar', 'lark', 'bnf', 'ebnf', 'antlr', 'antlr4', 'yacc', 'nearley', 'abnf' },
@@ -32,6 +38,8 @@ return {
     [FOREST_COMMAND] = function(command, context)
       require('earley.forest').open(assert(vim.lsp.get_client_by_id(context.client_id)), command.arguments[1])
     end,
+    ['earley.showDiagram'] = opening_pages('diagram'),
+    ['earley.showTable'] = opening_pages('table'),
   },
 
   handlers = {

@@ -3,9 +3,18 @@ local M = {}
 
 local subcommands = {}
 
+local function cursor_target(client, uri)
+  return { uri = uri, position = vim.lsp.util.make_position_params(0, client.offset_encoding).position }
+end
+
 function subcommands.forest(client, uri)
-  local position = vim.lsp.util.make_position_params(0, client.offset_encoding).position
-  require('earley.forest').open(client, { uri = uri, position = position })
+  require('earley.forest').open(client, cursor_target(client, uri))
+end
+
+for _, kind in ipairs({ 'diagram', 'table' }) do
+  subcommands[kind] = function(client, uri)
+    require('earley.pages').open(client, kind, cursor_target(client, uri))
+  end
 end
 
 function subcommands.search(client, uri, seconds)
@@ -25,10 +34,10 @@ for name, command in pairs({
   cnf = 'earley.showNormalForm',
   compare = 'earley.compareWithSaved',
   generate = 'earley.showSentences',
+  profile = 'earley.profile',
 }) do
   subcommands[name] = function(client, uri)
-    local position = vim.lsp.util.make_position_params(0, client.offset_encoding).position
-    client:exec_cmd({ command = command, arguments = { { uri = uri, position = position } } })
+    client:exec_cmd({ command = command, arguments = { cursor_target(client, uri) } })
   end
 end
 

@@ -55,6 +55,7 @@ function M.on_status(client_id, status)
     reload_lenses(bufnr)
   end
   require('earley.forest').follow(client_id, status.uri)
+  require('earley.pages').follow(client_id, status.uri)
   vim.api.nvim_exec_autocmds('User', { pattern = 'EarleyStatus', data = status, modeline = false })
   vim.cmd.redrawstatus({ bang = true })
 end

@@ -12,10 +12,14 @@ function M.new_buffer(name, filetype)
   return buffer
 end
 
-function M.write(buffer, text)
+function M.write_lines(buffer, lines)
   vim.bo[buffer].modifiable = true
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(text, '\n', { trimempty = true }))
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
   vim.bo[buffer].modifiable = false
+end
+
+function M.write(buffer, text)
+  M.write_lines(buffer, vim.split((text:gsub('\n$', '')), '\n'))
 end
 
 --- `shown` is the parameters of earley/showText.
