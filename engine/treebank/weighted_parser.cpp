@@ -15,8 +15,8 @@ namespace {
 /// A forest that takes no more steps than this is built, since it tells more than the best tree.
 constexpr uint64_t kCheapForestSteps = 20'000;
 constexpr uint64_t kCheapForestStepsPerToken = 200;
-/// Where the best tree took so many times the steps that a forest may take, the forest is not tried.
-constexpr uint64_t kHopelessForestRatio = 2;
+/// A forest that is not needed, or that is unlikely to fit, gets one in so many of the usual steps.
+constexpr uint64_t kForestTrialRatio = 6;
 
 std::vector<SymbolId> terminals_of(std::span<const Token> tokens) {
   std::vector<SymbolId> terminals;
@@ -112,10 +112,13 @@ WeightedParse WeightedParser::parse(std::string_view text, const TextOptions& op
   if (forest.root == kNone) return {parser_->parse_input(std::move(input), options)};
   if (wanted == Wanted::Nothing) return best;
   if (has_endless_trees(forest, terminals_of(stream->tokens), start)) best.count->text = "infinite";
-  const bool needs_forest = wanted == Wanted::RunnersUp || best.count->is_unknown();
-  if (needs_forest && best.parse.steps / kHopelessForestRatio < options.parse.step_limit) {
-    if (Parse whole = parser_->parse_input(std::move(input), options); whole.accepted()) return {std::move(whole)};
-  }
+  // A forest takes about as many steps as its best tree did.
+  const bool may_fit = best.parse.steps < options.parse.step_limit / 2;
+  const bool lacks_count = best.count->is_unknown();
+  if (wanted != Wanted::RunnersUp && !lacks_count && (wanted == Wanted::Count || !may_fit)) return best;
+  TextOptions trial = options;
+  if (wanted != Wanted::RunnersUp && !(lacks_count && may_fit)) trial.parse.step_limit /= kForestTrialRatio;
+  if (Parse whole = parser_->parse_input(std::move(input), trial); whole.accepted()) return {std::move(whole)};
   return best;
 }
 

@@ -21,7 +21,9 @@ inline constexpr size_t kMaxFallbackWords = 100'000;
 enum class Wanted : uint8_t {
   Nothing,
   Count,
-  /// The next best trees too, unless the forest is too large.
+  /// The count, and the next best trees if they come cheaply.
+  Overview,
+  /// The next best trees too, unless the forest is over its limit.
   RunnersUp,
 };
 

@@ -110,7 +110,7 @@ std::optional<BestReadings> ParseRanking::first_trees(const ParsedText& parsed, 
   std::optional<BestReadings> best = ranker_.best(parsed.forest, parsed.language.lexer_kind(), count);
   if (best && parsed.has_only_best_tree) {
     best->standings.front().share.reset();
-    if (count > 1) best->obstacle = "The forest is too large to build, so only the best tree is given.";
+    if (count > 1) best->obstacle = "The forest is too large, so only the best tree is given.";
   }
   return best;
 }
