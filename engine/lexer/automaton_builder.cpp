@@ -29,7 +29,8 @@ AutomatonBuilder::AutomatonBuilder(const Syntax& syntax, const Grammar& grammar,
       grammar_(grammar),
       dialect_(dialect),
       diagnostics_(diagnostics),
-      automaton_{.contest = dialect.contest, .nodes = {{Node::Return}, {Node::Fail}}},
+      automaton_{
+          .contest = dialect.contest, .reads_bytes = dialect.reads_bytes, .nodes = {{Node::Return}, {Node::Fail}}},
       terminal_of_rule_(syntax.rules.size(), kNone),
       routine_of_rule_(syntax.rules.size(), kNone) {
   for (const SymbolId terminal : grammar.terminals()) {
@@ -364,9 +365,9 @@ CharacterTest AutomatonBuilder::test_for_rule(RuleId id, size_t depth) {
 
 // Python and PCRE2 take the long s (U+017F) for an `s`, and the Kelvin sign (U+212A) for a `k`. ANTLR does not.
 CharacterTest AutomatonBuilder::test_for_character(char32_t character, bool ignore_case, bool folds_as_python) {
-  if (!ignore_case && !folds_as_python) return character;
+  if ((!ignore_case && !folds_as_python) || (dialect_.reads_bytes && character >= 0x80)) return character;
   const char lower = character < 0x80 ? to_lower(static_cast<char>(character)) : '\0';
-  if (character < 0x80 && !(folds_as_python && (lower == 's' || lower == 'k'))) {
+  if (character < 0x80 && !(folds_as_python && !dialect_.reads_bytes && (lower == 's' || lower == 'k'))) {
     return is_lower(lower) ? character | kEitherCase : character;
   }
   return test_for_class(to_utf8(character), ignore_case, folds_as_python);

@@ -26,6 +26,8 @@ class AutomatonBuilder {
     bool has_lazy_loops = false;
     /// As in W3C's grammars, a token may use any rule and may start with itself. A name with no rule is a literal.
     bool is_lenient = false;
+    /// As TokenAutomaton::reads_bytes. Only ASCII letters then have two cases.
+    bool reads_bytes = false;
   };
 
   /// A definition that cannot be built is reported to `diagnostics`, and matches nothing.

@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 
+#include "engine/lexer/stray_bytes.h"
 #include "engine/lexer/token_search.h"
 #include "engine/text/characters.h"
 
@@ -147,6 +148,8 @@ class Speller::Examples {
     for (const TokenAutomaton::Retyped& way : automaton_.retyped) {
       if (way.terminal == terminal) add_opened(maker_.examples_of(way.node), way.mode, texts);
     }
+    for (std::string& text : texts) text = as_input(text);
+    std::erase(texts, "");
     return texts;
   }
 
@@ -161,8 +164,9 @@ class Speller::Examples {
       if (!search_) search_.emplace(automaton_, budget_);
       const bool is_alone = automaton_.contest == TokenAutomaton::Contest::None;
       const TextFinding won = is_alone ? search_->shared_text(entry, entry) : search_->standing_of(entry).won;
-      if (won.text && !won.text->empty() && std::ranges::count(texts, *won.text) == 0) {
-        known->second = {*won.text};
+      if (const std::string text = as_input(won.text.value_or(""));
+          !text.empty() && std::ranges::count(texts, text) == 0) {
+        known->second = {text};
         known->second.insert(known->second.end(), texts.begin(), texts.end());
       }
     }
@@ -170,6 +174,13 @@ class Speller::Examples {
   }
 
  private:
+  /// Empty for bytes that make no text.
+  std::string as_input(const std::string& example) const {
+    if (!automaton_.reads_bytes) return example;
+    const std::string bytes = as_bytes(example);
+    return valid_utf8_prefix(bytes) == bytes.size() ? bytes : "";
+  }
+
   EntryId entry_of(SymbolId terminal) const {
     const auto found = std::ranges::lower_bound(entries_, std::pair<uint32_t, uint32_t>(terminal, 0));
     return found != entries_.end() && found->first == terminal ? found->second : kNone;
@@ -185,7 +196,7 @@ class Speller::Examples {
   }
 
   void add_separator(uint32_t node) {
-    const std::string text = separators_.size() < kMostSeparators ? maker_.plainest_of(node) : "";
+    const std::string text = separators_.size() < kMostSeparators ? as_input(maker_.plainest_of(node)) : "";
     if (std::ranges::count(separators_, text) == 0) separators_.push_back(text);
   }
 

@@ -5,16 +5,10 @@
 #include <memory>
 #include <mutex>
 
+#include "engine/lexer/indentation.h"
 #include "engine/lexer/lexer.h"
 
 namespace earley::inline lexer {
-
-/// The terminals that stand for a text's indentation, in a grammar that has them.
-struct IndentationTokens {
-  SymbolId newline = kNone;
-  SymbolId indent = kNone;
-  SymbolId dedent = kNone;
-};
 
 /// Threads may share it. It costs nothing until it is used.
 class Speller {

@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "engine/lexer/stray_bytes.h"
+
 namespace earley::inline lexer {
 
 namespace {
@@ -15,6 +17,13 @@ constexpr size_t kWordsPerThread = 5;
 constexpr size_t kWordsPerWideStep = 8;
 constexpr uint64_t kStepsPerThread = 20;
 constexpr uint64_t kStepsPerState = 32;
+
+char32_t take_next(std::string_view& text, const TokenAutomaton& automaton) {
+  if (!automaton.reads_bytes) return take_character_or_replacement(text);
+  const auto byte = static_cast<unsigned char>(text[0]);
+  text.remove_prefix(1);
+  return byte;
+}
 
 }  // namespace
 
@@ -213,7 +222,7 @@ bool TokenDfa::go_on_slowly(State& state, std::string_view text, uint32_t& offse
   }
   std::string_view rest = text.substr(offset);
   const bool is_at_end = rest.empty();
-  state = step(state, is_at_end ? kEnd : take_character(rest), budget);
+  state = step(state, is_at_end ? kEnd : take_next(rest, *automaton_), budget);
   if (is_at_end && has_match(state)) best = {rows_[state + kMatchedEntry], offset, rows_[state + kMatchedCommands]};
   if (!is_at_end && state != kDead) {
     offset = static_cast<uint32_t>(text.size() - rest.size());
@@ -230,7 +239,7 @@ std::vector<TokenMatch> TokenDfa::all_matches(State state, std::string_view text
   for (bool has_ended = false; state != kDead && budget.spend(1 + matched(state).size());) {
     for (const uint32_t entry : matched(state)) ends[entry] = static_cast<uint32_t>(text.size() - rest.size());
     if (std::exchange(has_ended, rest.empty())) break;
-    state = step(state, has_ended ? kEnd : take_character(rest), budget);
+    state = step(state, has_ended ? kEnd : take_next(rest, *automaton_), budget);
   }
   std::vector<TokenMatch> matches;
   matches.reserve(ends.size());

@@ -62,7 +62,7 @@ class TokenDfa {
     return entry_starts_[entry] != kNone ? entry_starts_[entry] : entry_starts_[entry] = start_of({&entry, 1}, budget);
   }
 
-  /// The longest match at `offset`, and of those the first. `text` is UTF-8. To bound its memory it may forget all
+  /// The longest match at `offset`, and of those the first. To bound its memory it may forget all
   /// states, so no State outlives the call.
   TokenMatch match(State state, std::string_view text, uint32_t offset, StepBudget& budget) {
     TokenMatch best;

@@ -95,7 +95,8 @@ TextFinding TokenSearch::prefix_of(EntryId longer, EntryId shorter) {
   });
 }
 
-TokenSearch::Standing TokenSearch::standing_of(EntryId entry, const std::function<Rivalry(EntryId)>& rivalry_of) {
+TokenSearch::Standing TokenSearch::standing_of(EntryId entry, const std::function<Rivalry(EntryId)>& rivalry_of,
+                                               uint32_t mode) {
   if (budget_.exhausted()) return {{.is_decided = false}};
   Standing standing;
   const auto judge = [&](DfaPlace all) {
@@ -112,7 +113,7 @@ TokenSearch::Standing TokenSearch::standing_of(EntryId entry, const std::functio
     }
     return look;
   };
-  const DfaPlace all{&dfa_, dfa_.start_of_mode(automaton_.entries[entry].mode, budget_)};
+  const DfaPlace all{&dfa_, dfa_.start_of_mode(mode == kNone ? automaton_.entries[entry].mode : mode, budget_)};
 
   // Nearly every token wins its plainest text, which saves the search.
   const std::string plainest = examples_.plainest_of(automaton_.entries[entry].node);

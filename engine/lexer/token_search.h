@@ -82,8 +82,8 @@ class TokenSearch {
   /// Whether the token's match in `text` is all of it.
   bool matches(EntryId entry, std::string_view text);
 
-  /// Against the other tokens of its mode.
-  Standing standing_of(EntryId entry, const std::function<Rivalry(EntryId)>& rivalry_of);
+  /// Against the other tokens of `mode`, or with kNone of its own.
+  Standing standing_of(EntryId entry, const std::function<Rivalry(EntryId)>& rivalry_of, uint32_t mode = kNone);
   /// Where the exact entries before it are its rivals, by the automaton's kind of contest.
   Standing standing_of(EntryId entry);
 

@@ -9,7 +9,8 @@
 namespace earley::inline lexer {
 
 Input Utf8Lexer::read(std::string_view text, SymbolId start, const std::stop_token& stop, Inquiry* inquiry) const {
-  if (const auto stray = static_cast<uint32_t>(valid_utf8_prefix(text)); stray < text.size()) {
+  if (const auto stray = static_cast<uint32_t>(takes_stray_bytes() ? text.size() : valid_utf8_prefix(text));
+      stray < text.size()) {
     const auto byte = static_cast<unsigned char>(text[stray]);
     return TokenStream{.error = LexError{{stray, stray + 1}, fmt::format("Byte 0x{:02X} is not UTF-8.", byte)}};
   }

@@ -9,7 +9,7 @@ namespace earley::inline lexer {
 
 inline constexpr size_t kMaxTokens = size_t{32} << 20;
 
-/// Refuses text that is not UTF-8, and passes a byte order mark.
+/// Passes a byte order mark, and refuses text that is not UTF-8 unless the tool takes it.
 class Utf8Lexer : public Lexer {
  public:
   struct Source {
@@ -26,6 +26,7 @@ class Utf8Lexer : public Lexer {
 
  private:
   virtual Input cut(const Source& source) const = 0;
+  virtual bool takes_stray_bytes() const { return false; }
 };
 
 /// With room for the tokens.

@@ -2,6 +2,8 @@
 // sections are both read into it.
 #pragma once
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -50,6 +52,10 @@ struct ScannerDefinition {
   std::vector<Location> entry_code;
   /// What code writes before the name of a token: bison's `api.token.prefix`.
   std::string token_prefix;
+  /// The tokens that the grammar gives a character's number, or 0 for the end of the input.
+  std::map<std::string, uint32_t, std::less<>> token_numbers;
+  /// The parser calls some other function for its tokens, which may add its own.
+  bool is_wrapped = false;
 };
 
 }  // namespace earley::inline lexer
