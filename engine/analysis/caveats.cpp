@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
+#include "engine/analysis/other_cuts.h"
 #include "engine/text/display.h"
 
 namespace earley::inline analysis {
@@ -68,9 +70,18 @@ bool has_caveat(const Grammar& grammar, Caveat mildest) {
   return found;
 }
 
-bool lacks_an_import(const Syntax& syntax) {
-  return std::ranges::any_of(syntax.diagnostics, [](const Diagnostic& each) {
-    return each.code == "import" && each.severity == Severity::Error;
+/// "a predicate in `NAME` (Lexer.g4:12)".
+std::string with_its_place(const Syntax& syntax, const CodeInPlay& code) {
+  const SourceFile& file = *syntax.files[code.where.file];
+  return printable(fmt::format("{} ({}:{})", code.phrase, std::filesystem::path(file.path()).filename().string(),
+                               file.line_of(code.where.span.begin) + 1));
+}
+
+/// A file or a name that is missing, or a rule of the scanner that could not be read, may be what a text needs.
+bool has_faulty_import(const Syntax& syntax) {
+  return std::ranges::any_of(syntax.diagnostics, [&](const Diagnostic& each) {
+    const bool is_in_scanner = each.where.file != kMainFile && !syntax.notation->scanner_extensions.empty();
+    return each.severity == Severity::Error && (each.code == "import" || is_in_scanner);
   });
 }
 
@@ -87,20 +98,34 @@ Reservations::Reservations(const Language& language)
     : language_(&language),
       has_caveats_(has_caveat(language.grammar(), Caveat::Predicate)),
       lacks_parts_(std::ranges::any_of(language.syntax().rules, &Rule::damaged) ||
-                   has_caveat(language.grammar(), Caveat::Prose)) {}
+                   has_caveat(language.grammar(), Caveat::Prose)),
+      has_faulty_import_(has_faulty_import(language.syntax())) {}
 
 Reservation Reservations::about(const Parse& parse, SymbolId start, LexerKind lexer) const {
   Reservation reservation;
   if (!parse.accepted()) {
     if (lacks_parts_) reservation = reservation_in_reach(language_->syntax(), language_->grammar(), start);
-    if (lacks_an_import(language_->syntax())) reservation = {"rests on an import that could not be read", true};
+    // Token names do not rest on a scanner.
+    if (has_faulty_import_ && (!lexer.reads_names || language_->notation().scanner_extensions.empty()))
+      reservation = {"rests on an import that could not be read", true};
   } else if (has_caveats_ || may_be_over_precedence_limit(parse.forest, language_->grammar())) {
     reservation = reservation_in_forest(parse.forest);
   }
-  const std::string of_lexer = printable(language_->lexer(lexer).caveat());
-  if (!of_lexer.empty()) {
-    reservation.note +=
-        fmt::format("{}rests on {}, which cannot be run here", reservation.note.empty() ? "" : ", and ", of_lexer);
+  const auto add = [&](const std::string& phrase) {
+    reservation.note += (reservation.note.empty() ? "" : ", and ") + phrase;
+  };
+  const Lexer& own = language_->lexer(lexer);
+  const LexerDoubts& doubts = parse.doubts;
+  const std::optional<CodeInPlay>& first = doubts.guessed ? doubts.guessed : doubts.unfollowed;
+  reservation.doubts_tokens = parse.accepted() && first.has_value();
+  if (!parse.accepted() && doubts.unfollowed && is_in_play(doubts.unfollowed, parse.rejection)) {
+    add(fmt::format("rests on {}, which cannot be run here; `{}` would stand in for it",
+                    with_its_place(language_->syntax(), *doubts.unfollowed), printable(doubts.unfollowed->stand_in)));
+    reservation.voids_result = true;
+  } else if (parse.accepted() && first) {
+    add(fmt::format("rests on {}, which cannot be run here", printable(first->phrase)));
+  } else if (const std::string caveat = own.caveat(); !caveat.empty() && (parse.accepted() || !own.locates_code())) {
+    add(fmt::format("rests on {}, which cannot be run here", printable(caveat)));
   }
   return reservation;
 }

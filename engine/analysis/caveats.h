@@ -10,7 +10,12 @@ struct Reservation {
   std::string note;
   /// Whether the count is then unknown.
   bool voids_result = false;
+  /// For an accepted text: code had a say in its tokens, so the real lexer may make others.
+  bool doubts_tokens = false;
 };
+
+/// Why what the tool's parser does is then unknown.
+inline constexpr std::string_view kDoubtedTokens = "The tokens rest on code, which earley-ls does not run.";
 
 class Reservations {
  public:
@@ -24,6 +29,7 @@ class Reservations {
   bool has_caveats_;
   /// Something is damaged or over a limit.
   bool lacks_parts_;
+  bool has_faulty_import_;
 };
 
 }  // namespace earley::inline analysis

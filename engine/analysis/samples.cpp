@@ -11,6 +11,7 @@
 #include "engine/analysis/explore/reading_list.h"
 #include "engine/analysis/lost_sentence.h"
 #include "engine/analysis/sample_files.h"
+#include "engine/analysis/sample_lexer.h"
 #include "engine/analysis/sentence_ends.h"
 #include "engine/analysis/text_parser.h"
 #include "engine/analysis/token_notes.h"
@@ -55,9 +56,8 @@ class SampleRunner {
   bool is_stopped() const { return options_.stop.stop_requested(); }
 
   SampleResult& add_result(const Sample& sample) {
-    return results_.emplace_back(SampleResult{.sample = &sample,
-                                              .rule = rule_of_sample(language_, sample),
-                                              .lexer = sample.lexer.value_or(language_.lexer_kind())});
+    return results_.emplace_back(SampleResult{
+        .sample = &sample, .rule = rule_of_sample(language_, sample), .lexer = lexer_of_sample(language_, sample)});
   }
 
   static void fail(SampleResult& result, std::string obstacle, Diagnostic diagnostic) {
@@ -184,7 +184,8 @@ class SampleRunner {
     if (result.count.is_unknown() && result.sample->parses != "any") {
       return give_up(result, std::string(kCountOverLimit));
     }
-    if (result.reservation.voids_result) {
+    // With other tokens, the real parser may well reject it.
+    if (result.reservation.voids_result || (result.reservation.doubts_tokens && result.sample->parses == "0")) {
       result.status = SampleResult::Status::Unknown;
       result.obstacle = "unknown";
       return;
@@ -221,6 +222,10 @@ class SampleRunner {
   void judge_by_tool(SampleResult& result) const {
     // While a rule is half typed, the tool has no parser.
     if (has_errors_) return;
+    if (result.reservation.doubts_tokens) {
+      result.tool = {.reason = std::string(kDoubtedTokens)};
+      return;
+    }
     const ToolRun& run = result.tool = language_.tool().run(
         {result.text, result.rule, result.lexer, result.parse.forest, options_.stop, result.sample->lexer.has_value()});
     const auto tell = [&](Severity severity, std::string_view code, const std::string& headline) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/analysis/other_cuts.h"
 #include "engine/text/limits.h"
 
 namespace earley::inline analysis {
@@ -11,7 +12,7 @@ Parse TextParser::parse(std::string_view text, const TextOptions& options) {
 }
 
 Parse TextParser::parse_tokens(std::span<const SymbolId> terminals, const TextOptions& options) {
-  return parse_input(TokenStream::of(terminals), options);
+  return parse_input(TokenStream::of(terminals), {options.start, kTokenNames, options.parse});
 }
 
 std::vector<SymbolId> TextParser::expected_after(std::string_view text, const TextOptions& options) {
@@ -42,7 +43,7 @@ Parser* TextParser::parser_for(const TextOptions& options) {
 Parse TextParser::parse_input(Input input, const TextOptions& options) {
   Parser* const parser = parser_for(options);
   if (parser == nullptr || options.parse.stop.stop_requested()) return {.outcome = Parse::Outcome::Cancelled};
-  return parser->parse(std::move(input), start_of(options), options.parse);
+  return parse_some_cut(*parser, std::move(input), start_of(options), options.parse, *language_, options.lexer);
 }
 
 }  // namespace earley::inline analysis

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/syntax/import_place.h"
 #include "engine/text/display.h"
 
 namespace earley::inline frontend {
@@ -41,7 +42,7 @@ bool has_refusal(std::span<const Diagnostic> diagnostics) {
 
 Answer builds_as_read(const LoadedGrammar& loaded) {
   // The tool's own search path may have a file that we did not find.
-  if (std::ranges::count(loaded.syntax().imports, FileId(kNone), &Import::file) > 0) return Answer::Unknown;
+  if (misses_an_import(loaded.syntax())) return Answer::Unknown;
   return loaded.has_errors() ? Answer::No : Answer::Yes;
 }
 

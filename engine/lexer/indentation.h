@@ -11,6 +11,9 @@ struct IndentationTokens {
   SymbolId dedent = kNone;
 
   bool exist() const { return newline != kNone; }
+  bool contain(SymbolId terminal) const {
+    return exist() && (terminal == newline || terminal == indent || terminal == dedent);
+  }
 };
 
 inline constexpr std::string_view kMisalignedLine = "No open block is indented as far as this line.";

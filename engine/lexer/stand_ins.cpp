@@ -49,8 +49,7 @@ TokenAutomaton automaton_of_tags(const LexerTags& tags, const Syntax& syntax, co
 }  // namespace
 
 bool LexerTags::make(SymbolId terminal) const {
-  return terminal == indentation.newline || terminal == indentation.indent || terminal == indentation.dedent ||
-         std::ranges::count(patterns, terminal, &Pattern::terminal) > 0;
+  return indentation.contain(terminal) || std::ranges::count(patterns, terminal, &Pattern::terminal) > 0;
 }
 
 LexerTags lexer_tags_of(const Syntax& syntax, const Grammar& grammar, std::vector<Diagnostic>& diagnostics) {

@@ -6,6 +6,11 @@
 
 namespace earley::inline syntax {
 
+/// Whether a file that the grammar imports could not be read.
+inline bool misses_an_import(const Syntax& syntax) {
+  return std::ranges::count(syntax.imports, FileId(kNone), &Import::file) > 0;
+}
+
 /// `where` itself, or for an imported file the import that leads to it.
 inline std::optional<Location> in_main_file(const Syntax& syntax, Location where) {
   for (size_t hops = 0; where.file != kMainFile; ++hops) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "engine/text/display.h"
 #include "engine/treebank/model_file.h"
 #include "server/native/disk.h"
@@ -13,7 +15,8 @@ namespace {
 bool blocks_parsing(const Language& language, const Diagnostic& diagnostic) {
   for (const Tag& tag : language.tags().all) {
     if (diagnostic.where.file != kMainFile || !tag.whole.contains(diagnostic.where.span)) continue;
-    return tag.kind == Tag::Kind::Start || tag.kind == Tag::Kind::Lexer || tag.kind == Tag::Kind::Notation;
+    return tag.kind == Tag::Kind::Start || tag.kind == Tag::Kind::Lexer || tag.kind == Tag::Kind::Notation ||
+           (tag.kind >= Tag::Kind::Scanner && tag.kind <= Tag::Kind::Indent);
   }
   return diagnostic.severity == Severity::Error;
 }
@@ -29,6 +32,7 @@ std::vector<CommandOption> LoadArguments::options() {
            "The parser that the grammar is for, in place of @parser or the notation's default.",
            "P",
            {parser_names().begin(), parser_names().end()}},
+          {"--scanner", &scanner, "The flex file that gives a yacc grammar its tokens, in place of @scanner.", "FILE"},
           {.name = "--import-folder",
            .target = &import_folders,
            .help = "Also look for imports here. It can be given several times.",
@@ -46,13 +50,19 @@ std::unique_ptr<const Language> load_language(const SharedFile& file, const Load
   const std::optional<std::string>& lexer = arguments.lexer;
   std::vector<std::string> roots = arguments.import_folders;
   roots.push_back(workspace_root_of(file->path()));
+  if (arguments.scanner) roots.push_back(std::filesystem::absolute(*arguments.scanner).parent_path());
   const LoadOptions options{
-      .read = {.loader = confined_loader(roots), .import_folders = arguments.import_folders},
+      .read = {.loader = confined_loader(roots),
+               .import_folders = arguments.import_folders,
+               .scanner_path = arguments.scanner.value_or("")},
       .choices = {.lexer = lexer_named(lexer.value_or("")), .parser = parser_named(arguments.parser.value_or(""))}};
   auto language = std::make_unique<const Language>(file, options);
   if (lexer && language->grammar().start != kNone) {
     const std::string problem = language->notation().lexer_problem(*lexer);
     if (!problem.empty()) throw CommandError(file->path() + ": " + problem);
+  }
+  if (arguments.scanner && language->notation().is_read() && language->notation().scanner_extensions.empty()) {
+    throw CommandError(fmt::format("{}: a grammar in {} takes no --scanner", file->path(), language->notation().title));
   }
   return language;
 }

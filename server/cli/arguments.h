@@ -12,9 +12,10 @@ CommandOption json_option(bool& json);
 struct LoadArguments {
   std::optional<std::string> lexer;
   std::optional<std::string> parser;
+  std::optional<std::string> scanner;
   std::vector<std::string> import_folders;
 
-  /// --lexer, --parser and --import-folder.
+  /// --lexer, --parser, --scanner and --import-folder.
   std::vector<CommandOption> options();
 };
 

@@ -141,9 +141,10 @@ class ParseRun {
       fallback_ = weighted_parser_.fallback_tree(span.in(input_->text()), {.start = start_}, *marks_);
     if (parse.outcome == Parse::Outcome::OverLimit) return report_unknown(span, "limit", parse.limit);
     const Reservation reservation = reservations_.about(parse, start_, language_->lexer_kind());
-    if (reservation.voids_result) return report_unknown(span, "unknown", "The result " + reservation.note + ".");
+    if (reservation.voids_result) return report_void(span, parse, reservation);
     const ToolText text{span.in(input_->text()), start_, language_->lexer_kind(), parse.forest};
-    tool_run_ = language_->tool().run(text);
+    tool_run_ =
+        reservation.doubts_tokens ? ToolRun{.reason = std::string(kDoubtedTokens)} : language_->tool().run(text);
     if (tool_run_.accepts != Answer::Unknown && is_refused()) tool_run_ = {.reason = refusal_note()};
     if (format_ == "tool" && (parse.accepted() || tool_run_.accepts == Answer::Yes)) return print_tool_tree(span, text);
     if (!parse.accepted()) {
@@ -255,6 +256,16 @@ class ParseRun {
       print_diagnostic({span.begin, span.begin}, Severity::Warning, code, reason);
     }
     return kExitFindings;
+  }
+
+  int report_void(Span span, const Parse& parse, const Reservation& reservation) const {
+    std::string reason = "The result " + reservation.note + ".";
+    if (parse.accepted()) return report_unknown(span, "unknown", reason);
+    const uint32_t offset = span.begin + parse.rejection.span.begin;
+    const Position at = input_->position_of(offset, ColumnUnit::Character);
+    reason += fmt::format(" Without that, it fails at {}:{}: {}.", at.line + 1, at.column + 1,
+                          describe_rejection(language_->grammar(), span.in(input_->text()), parse.rejection));
+    return report_unknown({offset, offset}, "unknown", reason);
   }
 
   void report_rejection(Span span, const Rejection& rejection, const Reservation& reservation) {

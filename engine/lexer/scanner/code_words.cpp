@@ -101,7 +101,7 @@ CodeWord WordReader::word_at(Location rest, const CodeWords& before) const {
     return word(first == '"' || is_javascript_ ? Kind::Text : Kind::Character, end);
   if (is_javascript_ && first == '`') return word(Kind::Other, std::min(code.find('`', 1), code.size() - 1) + 1);
   if (is_javascript_ && first == '/' && !ends_in_value(before)) return word(Kind::Other, end_of_regex(code));
-  const auto* const mark = std::ranges::find_if(
+  const auto mark = std::ranges::find_if(
       kLongMarks, [&](std::string_view each) { return each[0] == first && code.starts_with(each); });
   return word(Kind::Mark, mark == kLongMarks.end() ? 1 : mark->size());
 }

@@ -14,7 +14,10 @@ constexpr auto kCommandNames =
 
 class ActionReader {
  public:
-  ActionReader(std::string_view text, Location where) : text_(text.substr(0, where.span.end - 1)), where_(where) {
+  enum class Conditions : uint8_t { Fail, Hold };
+
+  ActionReader(std::string_view text, Location where, Conditions conditions)
+      : text_(text.substr(0, where.span.end - 1)), where_(where), conditions_(conditions) {
     for (size_t offset = where.span.begin + 1; offset < text_.size();) offset = add_word(offset);
   }
 
@@ -53,7 +56,8 @@ class ActionReader {
       const std::string_view word = words_[next_++];
       if (word == "(" || word == "{") ++depth;
       if ((word == ")" || word == "}") && depth > 0) --depth;
-      if (is_bracketed && depth == 0 && (word == ";" || word == "}")) return;
+      if (is_bracketed && depth == 0 && (word == ";" || word == "}" || conditions_ == Conditions::Hold)) return;
+      if (!is_bracketed && conditions_ == Conditions::Hold && (word == ":" || ends_statement(word))) return;
     }
   }
 
@@ -96,6 +100,7 @@ class ActionReader {
 
   std::string_view text_;
   Location where_;
+  Conditions conditions_;
   /// Names, quotes, line ends and single marks.
   std::vector<std::string_view> words_;
   size_t next_ = 0;
@@ -104,7 +109,18 @@ class ActionReader {
 
 }  // namespace
 
-LexerAction read_lexer_action(std::string_view text, Location where) { return ActionReader(text, where).read(); }
+LexerAction read_lexer_action(std::string_view text, Location where) {
+  return ActionReader(text, where, ActionReader::Conditions::Fail).read();
+}
+
+std::vector<LexerCommand> conditional_commands(std::string_view text, Location where) {
+  std::vector<LexerCommand> all = ActionReader(text, where, ActionReader::Conditions::Hold).read().commands;
+  for (const LexerCommand& certain : read_lexer_action(text, where).commands) {
+    std::erase_if(
+        all, [&](const LexerCommand& each) { return each.kind == certain.kind && each.argument == certain.argument; });
+  }
+  return all;
+}
 
 std::optional<LexerCommand::Kind> lexer_command_named(std::string_view name) {
   const auto found = std::ranges::find_if(

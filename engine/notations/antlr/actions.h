@@ -18,6 +18,9 @@ struct LexerAction {
 /// `where` is the action with its braces, in `text`.
 LexerAction read_lexer_action(std::string_view text, Location where);
 
+/// The commands that it runs only if some condition holds.
+std::vector<LexerCommand> conditional_commands(std::string_view text, Location where);
+
 /// By its name in ANTLR 4, in either case: `skip`, `channel`, `pushMode`.
 std::optional<LexerCommand::Kind> lexer_command_named(std::string_view name);
 std::string_view name_of(LexerCommand::Kind kind);

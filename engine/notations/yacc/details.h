@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/lexer/scanner/definition.h"
 #include "engine/syntax/syntax.h"
 
 namespace earley::yacc {
@@ -45,6 +46,8 @@ struct Details {
   bool is_glr = false;
   /// It is for goyacc.
   bool is_go = false;
+  /// What `@scanner` names. It has no rules if the file was not found.
+  std::optional<ScannerDefinition> scanner;
 
   /// Those that begin inside `span`.
   std::span<const Piece> pieces_in(Span span) const {

@@ -1,6 +1,8 @@
 #include "engine/notations/yacc/front_end.h"
 
+#include "engine/lexer/tag_lexer.h"
 #include "engine/notations/yacc/reader.h"
+#include "engine/notations/yacc/scanner.h"
 #include "engine/notations/yacc/style.h"
 #include "engine/notations/yacc/tool.h"
 #include "engine/syntax/line_starts.h"
@@ -10,7 +12,8 @@ namespace earley::yacc {
 namespace {
 
 constexpr std::array<std::string_view, 3> kExtensions{".y", ".yy", ".ypp"};
-constexpr std::array kLexers{kTokenNames};
+constexpr auto kScannerExtensions = std::to_array<std::string_view>({".l", ".ll", ".lex", ".flex", ".lpp", ".lxx"});
+constexpr std::array kLexers{kFlex, kTagLexer, kTokenNames};
 
 bool starts_declaration(const Cursor& cursor) {
   return cursor.sees("%{") || sees_any_word(cursor, {"%token", "%left", "%right", "%nonassoc", "%precedence", "%union",
@@ -35,13 +38,18 @@ ForeignSign look_alike(const SharedFile& file) {
 
 }  // namespace
 
-constinit const FrontEnd kFrontEnd{
-    {.name = "yacc", .title = "yacc", .extensions = kExtensions, .lexers = kLexers, .style = kStyle},
-    sniff,
-    read,
-    nullptr,
-    make_tool,
-    nullptr,
-    look_alike};
+constinit const FrontEnd kFrontEnd{{.name = "yacc",
+                                    .title = "yacc",
+                                    .extensions = kExtensions,
+                                    .helper_extensions = kScannerExtensions,
+                                    .scanner_extensions = kScannerExtensions,
+                                    .lexers = kLexers,
+                                    .style = kStyle},
+                                   sniff,
+                                   read,
+                                   make_lexer,
+                                   make_tool,
+                                   nullptr,
+                                   look_alike};
 
 }  // namespace earley::yacc

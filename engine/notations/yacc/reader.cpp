@@ -7,6 +7,7 @@
 
 #include "engine/notations/yacc/body.h"
 #include "engine/notations/yacc/declarations.h"
+#include "engine/notations/yacc/scanner.h"
 #include "engine/syntax/rule_order.h"
 
 namespace earley::yacc {
@@ -145,9 +146,10 @@ class FileReader {
 
 }  // namespace
 
-void read(Syntax& syntax, const Imports& /*imports*/) {
+void read(Syntax& syntax, const Imports& imports) {
   syntax.conventions.first_rule_starts = true;
   FileReader(syntax).read();
+  read_scanner(syntax, imports);
 }
 
 }  // namespace earley::yacc

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "engine/syntax/import_place.h"
 #include "engine/text/characters.h"
 
 namespace earley::antlr {
@@ -13,10 +14,6 @@ namespace {
 bool has_syntax_error(const Syntax& syntax) {
   return std::ranges::any_of(syntax.rules, &Rule::damaged) ||
          std::ranges::count(syntax.diagnostics, "syntax", &Diagnostic::code) > 0;
-}
-
-bool misses_an_import(const Syntax& syntax) {
-  return std::ranges::any_of(syntax.imports, [](const Import& import) { return import.file == kNone; });
 }
 
 }  // namespace

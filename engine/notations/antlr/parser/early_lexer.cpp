@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/lexer/stray_bytes.h"
 #include "engine/notations/antlr/characters.h"
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
@@ -36,15 +37,14 @@ bool run_actions(const Grammar& grammar, const Network& network, std::span<const
 TokenStream cut_as_three(const Grammar& grammar, const Machine& lexer, std::string_view text, StepBudget& budget) {
   std::vector<Letter> letters;
   std::vector<uint32_t> offsets;
-  const std::string_view valid = text.substr(0, valid_utf8_prefix(text));
-  for (std::string_view rest = without_byte_order_mark(valid); !rest.empty();) {
-    const auto offset = static_cast<uint32_t>(valid.size() - rest.size());
-    for (const char16_t unit : utf16_of(take_character(rest))) {
+  for (std::string_view rest = without_byte_order_mark(text); !rest.empty();) {
+    const auto offset = static_cast<uint32_t>(text.size() - rest.size());
+    for (const char16_t unit : utf16_of(take_character_or_replacement(rest))) {
       letters.push_back(unit + 1);
       offsets.push_back(offset);
     }
   }
-  offsets.push_back(valid.size());
+  offsets.push_back(text.size());
 
   const Network& network = lexer.network;
   const std::unique_ptr<Walker> walker = make_fixed_walker(lexer, letters, budget);
@@ -65,7 +65,6 @@ TokenStream cut_as_three(const Grammar& grammar, const Machine& lexer, std::stri
     }
     position = outcome.position;
   }
-  if (!stream.error && valid.size() < text.size()) stream.error = LexError{{offsets.back(), offsets.back() + 1}};
   return stream;
 }
 

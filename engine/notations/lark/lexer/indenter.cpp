@@ -18,36 +18,11 @@ char sole_character(const Symbol& terminal, const Syntax& syntax) {
              : '\0';
 }
 
-/// The terminal that a rule puts before _INDENT, or failing that, one with a usual name.
-SymbolId newline_terminal(const Grammar& grammar, SymbolId indent) {
-  for (ItemId item = 1; item < grammar.item_count(); ++item) {
-    const SymbolId before = grammar.after_dot(item - 1);
-    if (grammar.after_dot(item) == indent && grammar.is_terminal(before) && before != indent &&
-        grammar.symbol(before).rule != kNone) {
-      return before;
-    }
-  }
-  for (const SymbolId terminal : grammar.terminals()) {
-    const std::string& name = grammar.symbol(terminal).name;
-    if (name == "_NEWLINE" || name == "_NL" || name == "NEWLINE" || name == "NL") return terminal;
-  }
-  return kNone;
-}
-
 }  // namespace
 
-Indentation indentation_of(const Syntax& syntax, const Grammar& grammar) {
-  IndentationTokens tokens;
-  for (const SymbolId terminal : grammar.terminals()) {
-    const Symbol& symbol = grammar.symbol(terminal);
-    if (symbol.rule == kNone || !syntax.rules[symbol.rule].alternatives.empty()) continue;
-    if (symbol.name == "_INDENT" || symbol.name == "INDENT") tokens.indent = terminal;
-    if (symbol.name == "_DEDENT" || symbol.name == "DEDENT") tokens.dedent = terminal;
-  }
-  if (tokens.indent == kNone || tokens.dedent == kNone) return {};
-  tokens.newline = newline_terminal(grammar, tokens.indent);
-  if (tokens.newline == kNone) return {};
-
+Indentation indentation_of(const Syntax& syntax, const Grammar& grammar, const LexerTags& tags) {
+  const IndentationTokens tokens = tags.indentation.exist() ? tags.indentation : declared_indentation(syntax, grammar);
+  if (!tokens.exist()) return {};
   Indentation indentation{tokens};
   for (const SymbolId terminal : grammar.terminals()) {
     const char c = sole_character(grammar.symbol(terminal), syntax);
@@ -76,7 +51,7 @@ void Indenter::add_with_layout(Token token) {
     stream_.tokens.push_back({types.indent, here});
   }
   for (; column < columns_.back(); columns_.pop_back()) stream_.tokens.push_back({types.dedent, here});
-  if (column != columns_.back()) stream_.error = LexError{here, "No open block is indented as far as this line."};
+  if (column != columns_.back()) stream_.error = LexError{here, std::string(kMisalignedLine)};
 }
 
 void Indenter::finish() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/lexer/speller.h"
+#include "engine/lexer/stand_ins.h"
 
 namespace earley::lark {
 
@@ -14,7 +15,7 @@ struct Indentation {
   bool exists() const { return tokens.newline != kNone; }
 };
 
-Indentation indentation_of(const Syntax& syntax, const Grammar& grammar);
+Indentation indentation_of(const Syntax& syntax, const Grammar& grammar, const LexerTags& tags);
 
 /// Appends one text's tokens to a stream, with those of its indentation.
 class Indenter {

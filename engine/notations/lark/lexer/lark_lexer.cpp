@@ -73,11 +73,19 @@ class LarkLexer final : public Utf8Lexer {
       : kind_(kind),
         syntax_(syntax),
         grammar_(grammar),
-        indentation_(is_dynamic() ? Indentation() : indentation_of(syntax, grammar)),
-        terminals_(syntax, grammar, indentation_, diagnostics),
+        tags_(lexer_tags_of(syntax, grammar, diagnostics)),
+        indentation_(is_dynamic() ? Indentation() : indentation_of(syntax, grammar, tags_)),
+        terminals_(syntax, grammar, tags_, indentation_, diagnostics),
         lalr_(std::move(lalr)),
         speller_(terminals_.automaton(), indentation_.tokens),
-        caveat_(find_caveat()) {}
+        unmade_(tokens_left_to_code(syntax, grammar, [&](SymbolId terminal) { return !is_declared(terminal); })) {
+    std::vector<std::string_view> names;
+    for (const SymbolId terminal : unmade_) names.emplace_back(grammar.symbol(terminal).name);
+    if (!names.empty()) caveat_ = fmt::format("a custom lexer for {}", fmt::join(names, ", "));
+    std::erase_if(unmade_, [&](SymbolId terminal) {
+      return std::ranges::count(tags_.patterns, terminal, &LexerTags::Pattern::terminal) > 0;
+    });
+  }
 
   std::optional<std::string> spell_with(std::span<const SymbolId> terminals, std::span<const std::string> texts,
                                         SymbolId start, uint64_t seed) const override {
@@ -87,20 +95,15 @@ class LarkLexer final : public Utf8Lexer {
   const TokenAutomaton* automaton() const override { return &terminals_.automaton(); }
   bool tries(SymbolId terminal, SymbolId start) const override { return kept_for(start).contains(terminal); }
   std::string caveat() const override { return caveat_; }
+  bool locates_code() const override { return true; }
+  std::span<const SymbolId> unmade_tokens() const override { return unmade_; }
   const LalrCache& lalr() const { return *lalr_; }
 
  private:
-  std::string find_caveat() const {
-    const std::vector<bool> used = used_terminals(grammar_);
-    std::vector<std::string_view> names;
-    for (const SymbolId terminal : grammar_.terminals()) {
-      const Symbol& symbol = grammar_.symbol(terminal);
-      const bool is_made_here = terminal == indentation_.tokens.indent || terminal == indentation_.tokens.dedent;
-      if (used[terminal] && !is_made_here && symbol.rule != kNone && is_only_declared(syntax_.rules[symbol.rule])) {
-        names.emplace_back(symbol.name);
-      }
-    }
-    return names.empty() ? "" : fmt::format("a custom lexer for {}", fmt::join(names, ", "));
+  bool is_declared(SymbolId terminal) const {
+    const RuleId rule = grammar_.symbol(terminal).rule;
+    const bool is_made_here = terminal == indentation_.tokens.indent || terminal == indentation_.tokens.dedent;
+    return !is_made_here && rule != kNone && is_only_declared(syntax_.rules[rule]);
   }
 
   bool is_dynamic() const { return kind_ == kDynamic || kind_ == kDynamicComplete; }
@@ -169,10 +172,12 @@ class LarkLexer final : public Utf8Lexer {
   LexerKind kind_;
   const Syntax& syntax_;
   const Grammar& grammar_;
+  LexerTags tags_;
   Indentation indentation_;
   Terminals terminals_;
   std::unique_ptr<const LalrCache> lalr_;
   Speller speller_;
+  std::vector<SymbolId> unmade_;
   std::string caveat_;
   mutable std::mutex kept_mutex_;
   mutable std::map<SymbolId, std::vector<uint64_t>> kept_;

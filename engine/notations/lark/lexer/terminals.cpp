@@ -49,7 +49,18 @@ std::string generated_name(const TokenPattern& pattern, SymbolId terminal) {
   return name;
 }
 
-void add_ignored(const Syntax& syntax, TokenPatterns& patterns, std::vector<TerminalDraft>& drafts) {
+/// What `@token` gives a declared terminal, or for kNone what `@skip` gives.
+std::optional<Expression> tagged_pattern(const LexerTags& tags, SymbolId terminal) {
+  Expression choice{.kind = Expression::Kind::Choice};
+  for (const LexerTags::Pattern& pattern : tags.patterns) {
+    if (pattern.terminal == terminal) choice.children.push_back(pattern.expression);
+  }
+  if (choice.children.empty()) return std::nullopt;
+  choice.where = choice.children.front().where;
+  return choice.children.size() == 1 ? choice.children.front() : choice;
+}
+
+void add_ignored(std::span<const Expression> all, TokenPatterns& patterns, std::vector<TerminalDraft>& drafts) {
   // A named terminal is found by its name. In a rule, the spelling of an ignored pattern means that pattern.
   using Key = std::tuple<std::optional<TokenPattern::Kind>, std::string, std::string>;
   const auto key_of = [](const TokenPattern& pattern) { return Key{pattern.kind, pattern.value, pattern.flags}; };
@@ -58,7 +69,7 @@ void add_ignored(const Syntax& syntax, TokenPatterns& patterns, std::vector<Term
     const TerminalDraft& draft = drafts[index];
     known.emplace(draft.rule != nullptr ? Key{std::nullopt, draft.name, ""} : key_of(draft.pattern), index);
   }
-  for (const Expression& ignored : syntax.ignored) {
+  for (const Expression& ignored : all) {
     TokenPattern pattern = patterns.of(ignored);
     const bool is_name = ignored.kind == Expression::Kind::Name;
     const auto [entry, is_new] =
@@ -70,7 +81,7 @@ void add_ignored(const Syntax& syntax, TokenPatterns& patterns, std::vector<Term
   }
 }
 
-std::vector<TerminalDraft> draft_terminals(const Syntax& syntax, const Grammar& grammar) {
+std::vector<TerminalDraft> draft_terminals(const Syntax& syntax, const Grammar& grammar, const LexerTags& tags) {
   TokenPatterns patterns(syntax);
   std::vector<TerminalDraft> drafts;
   drafts.reserve(grammar.terminal_count() + syntax.ignored.size());
@@ -78,14 +89,18 @@ std::vector<TerminalDraft> draft_terminals(const Syntax& syntax, const Grammar& 
     const Symbol& symbol = grammar.symbol(terminal);
     if (symbol.rule != kNone) {
       const Rule& rule = syntax.rules[symbol.rule];
-      drafts.push_back({patterns.of(rule), rule.where(), rule.name, &rule, terminal});
+      const std::optional<Expression> tagged =
+          rule.alternatives.empty() ? tagged_pattern(tags, terminal) : std::nullopt;
+      drafts.push_back({tagged ? patterns.of(*tagged) : patterns.of(rule), rule.where(), rule.name, &rule, terminal});
     } else if (symbol.expression != nullptr) {
       TokenPattern pattern = patterns.of(*symbol.expression);
       std::string name = generated_name(pattern, terminal);
       drafts.push_back({std::move(pattern), symbol.expression->where, std::move(name), nullptr, terminal});
     }
   }
-  add_ignored(syntax, patterns, drafts);
+  std::vector<Expression> ignored = syntax.ignored;
+  if (std::optional<Expression> skipped = tagged_pattern(tags, kNone)) ignored.push_back(std::move(*skipped));
+  add_ignored(ignored, patterns, drafts);
   return drafts;
 }
 
@@ -137,10 +152,10 @@ bool compile(TerminalDraft& draft, std::vector<Diagnostic>& diagnostics) {
 
 }  // namespace
 
-Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, const Indentation& indentation,
-                     std::vector<Diagnostic>& diagnostics) {
+Terminals::Terminals(const Syntax& syntax, const Grammar& grammar, const LexerTags& tags,
+                     const Indentation& indentation, std::vector<Diagnostic>& diagnostics) {
   const std::vector<bool> used = used_terminals(grammar);
-  std::vector<TerminalDraft> drafts = draft_terminals(syntax, grammar);
+  std::vector<TerminalDraft> drafts = draft_terminals(syntax, grammar, tags);
   std::vector<TerminalDraft*> ranked;
   for (TerminalDraft& draft : drafts) {
     const bool is_used = draft.is_ignored || used[draft.symbol] || draft.symbol == indentation.tokens.newline;

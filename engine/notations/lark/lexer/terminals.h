@@ -57,7 +57,7 @@ struct Opening {
 class Terminals {
  public:
   /// Reports patterns that cannot be built, and undefined names in terminals.
-  Terminals(const Syntax& syntax, const Grammar& grammar, const Indentation& indentation,
+  Terminals(const Syntax& syntax, const Grammar& grammar, const LexerTags& tags, const Indentation& indentation,
             std::vector<Diagnostic>& diagnostics);
 
   /// Whether one that is used was too large to build.
