@@ -119,7 +119,9 @@ class CutParser {
 
   Parse search_cuts(std::unique_ptr<Cutter> cutter, const Parse& first) {
     CutSearch search(std::move(cutter));
-    Parse result = parser_.parse(std::make_unique<LentScanner>(search), start_, options_);
+    ParseOptions with_trees = options_;
+    with_trees.wanted = ParseOptions::Wanted::AllTrees;
+    Parse result = parser_.parse(std::make_unique<LentScanner>(search), start_, with_trees);
     uint64_t steps = first.steps + result.steps;
     bool is_sure = search.is_complete();
     if (result.accepted()) {
@@ -146,6 +148,7 @@ class CutParser {
     if (unmade.empty() || is_in_play(rejected.doubts.unfollowed, rejected.rejection)) return;
     ParseOptions quietly = options_;
     quietly.explain_rejection = false;
+    quietly.wanted = ParseOptions::Wanted::AllTrees;
     SymbolId sighting = kNone;
     const Parse again = parser_.parse(std::make_unique<LentScanner>(scanner, unmade, &sighting), start_, quietly);
     rejected.steps += again.steps;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/analysis/sample_lexer.h"
+
 namespace earley::editing {
 
 class NameCollector {
@@ -105,7 +107,7 @@ class NameCollector {
     for (const Mention& mention : tags.mentions) add(mention.where, id_of(mention.name), Role::Tag);
     for (const RuleTag& head : tags.heads) add_words(head.tag.argument);
     for (const Sample& sample : tags.samples) {
-      if ((sample.lexer ? *sample.lexer : index_.language().lexer_kind()) != kTokenNames) continue;
+      if (lexer_of_sample(index_.language(), sample) != kTokenNames) continue;
       add_words(sample.text.in_file());
       if (!sample.tree) continue;
       for (const BracketNode& node : sample.tree->tree.nodes) {

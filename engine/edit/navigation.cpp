@@ -58,6 +58,10 @@ std::vector<Location> definition_targets(const NameIndex& index, const Name& nam
     const auto import = std::ranges::find(name.occurrences, Occurrence::Role::Mention, &Occurrence::role);
     if (import != name.occurrences.end()) targets.push_back((*import)->where);
   }
+  if (index.syntax().notation->scanner_extensions.empty()) return targets;
+  for (const Occurrence* occurrence : name.occurrences) {
+    if (occurrence->where.file != kMainFile) targets.push_back(occurrence->where);
+  }
   return targets;
 }
 

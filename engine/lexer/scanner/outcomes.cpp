@@ -25,6 +25,7 @@ ActionOutcomes outcomes_of(const ScannerProgram& program, ScannerAction action, 
   budget.charge(allowance.spent);
   if (allowance.is_spent())
     return {{{.result = Result::SomeToken, .is_unfollowed = true}}, {}, found.needs | Needs::kText};
+  for (ActionOutcome& outcome : found.all) outcome.may_fail = !found.after_errors.empty();
   if (found.all.empty()) found.all.swap(found.after_errors);
   std::ranges::stable_sort(found.all, {},
                            [](const ActionOutcome& outcome) { return std::max(outcome.result, Result::Nothing); });

@@ -60,6 +60,8 @@ struct ActionOutcome {
   bool is_unfollowed = false;
   /// It may even return another token than `result` says.
   bool may_return_any = false;
+  /// On another path the action reports an error.
+  bool may_fail = false;
 
   bool operator==(const ActionOutcome&) const = default;
 };

@@ -203,6 +203,7 @@ class ScannerCutter final : public Cutter {
 
   const ActionOutcome& chosen_outcome(const KnownAction& known, Span match) {
     const std::vector<ActionOutcome>* outcomes = &outcomes_for(known, match);
+    if (outcomes->front().may_fail) note_guess(known.code, match.begin);
     if (outcomes->size() == 1 && !outcomes->front().is_unfollowed) return outcomes->front();
     if (!is_stood_in_for(*outcomes) && std::ranges::any_of(*outcomes, &ActionOutcome::is_unfollowed))
       pass_unfollowed(known.code, match.begin);

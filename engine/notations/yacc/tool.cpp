@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "engine/earley/node_spans.h"
 #include "engine/frontend/refusals.h"
 #include "engine/frontend/table_tool.h"
@@ -26,6 +28,21 @@ bool has_hidden_left_recursion(const Grammar& grammar) {
     }
   }
   return std::ranges::count(components_of(corner_graph(grammar, nullable, Corner::Alone)).on_cycle, true) > 0;
+}
+
+/// Those with an action that stops the parse as failed. Sorted.
+std::vector<Location> refusing_alternatives(const Syntax& syntax) {
+  std::vector<Location> found;
+  for (const Rule& rule : syntax.rules) {
+    for (const Alternative& alternative : rule.alternatives) {
+      const auto has = [&](std::string_view word) {
+        return syntax.text_at(alternative.where).find(word) != std::string_view::npos;
+      };
+      if (has("YYERROR") || has("YYABORT") || has("syntax_error")) found.push_back(alternative.where);
+    }
+  }
+  std::ranges::sort(found);
+  return found;
 }
 
 class Bison final : public TableTool {
@@ -74,7 +91,13 @@ class Bison final : public TableTool {
     return lr_tables(start, stop);
   }
 
-  ToolRun run(const ToolText& text) const override { return is_glr_ ? run_generalised(text) : TableTool::run(text); }
+  ToolRun run(const ToolText& text) const override {
+    ToolRun result = is_glr_ ? run_generalised(text) : TableTool::run(text);
+    const std::optional<Location> action = result.accepts == Answer::Yes ? refusing_action(text.forest) : std::nullopt;
+    if (!action) return result;
+    return {.reason = "An action can refuse the text, and earley-ls does not run it.",
+            .related = {{*action, "This alternative has the action."}}};
+  }
 
   std::optional<ToolReading> reading(const Forest& forest, LexerKind lexer, StepBudget& budget) const override {
     return is_glr_ ? std::nullopt : TableTool::reading(forest, lexer, budget);
@@ -84,6 +107,20 @@ class Bison final : public TableTool {
   std::shared_ptr<const LrTables> lr_tables(SymbolId start, const std::stop_token& stop) const {
     return loaded().lr_tables(start == kNone ? loaded().declared_starts().front() : start, loaded().grammar().lr_method,
                               stop);
+  }
+
+  /// An alternative of the forest whose action can raise a syntax error. With no tree at hand, any such alternative.
+  std::optional<Location> refusing_action(const Forest& forest) const {
+    std::call_once(refusing_once_, [&] { refusing_ = refusing_alternatives(loaded().syntax()); });
+    if (refusing_.empty()) return std::nullopt;
+    if (forest.root == kNone) return refusing_.front();
+    for (const NodeId node : bottom_up(forest).nodes) {
+      for (NodeId at = node; at != kNone; at = forest.packings[at].next) {
+        const Location where = forest.grammar->production(forest.production(at)).where;
+        if (std::ranges::binary_search(refusing_, where)) return where;
+      }
+    }
+    return std::nullopt;
   }
 
   /// What follows `%merge` in the production's alternative, or nothing.
@@ -126,6 +163,8 @@ class Bison final : public TableTool {
 
   const Details& details_;
   bool is_glr_;
+  mutable std::once_flag refusing_once_;
+  mutable std::vector<Location> refusing_;
 };
 
 }  // namespace
