@@ -134,7 +134,7 @@ TEST_CASE("a token that cannot be built is reported, and the others work") {
 
 TEST_CASE("texts that would loop or take too long end in an error") {
   CHECK(lexed(load_four("A: 'a'*; B: 'b';"), "abc") == "A:a B:b !2");
-  CHECK(lexed(load_four("A: 'a'+;"), "aa\xFF") == "!2");
+  CHECK(lexed(load_four("A: 'a'+;"), "aa\xFF") == "A:aa !2");
   CHECK(lexed(load_four("A: 'a'* 'b'; B: 'a' -> skip;"), std::string(100'000, 'a')) == "limit");
 }
 
