@@ -183,11 +183,11 @@ bool is_doc_comment(std::string_view comment) {
          (comment.starts_with("///") && !comment.starts_with("////"));
 }
 
-bool keeps_comments_and_code(const Syntax& before, const Syntax& after, DocComments docs) {
+bool keeps_comments_and_code(const Syntax& before, const Syntax& after, DocComments docs, Actions actions) {
   std::multiset<std::string_view> comments = comment_texts(before);
   if (docs == DocComments::MayGo) std::erase_if(comments, is_doc_comment);
   return std::ranges::includes(comment_texts(after), comments) &&
-         std::ranges::includes(code_texts(after), code_texts(before));
+         (actions == Actions::MayGo || std::ranges::includes(code_texts(after), code_texts(before)));
 }
 
 }  // namespace earley::editing

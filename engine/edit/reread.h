@@ -19,7 +19,9 @@ bool same_tags(const Syntax& before, const Syntax& after);
 /// A `/** */` or `///` comment, which can only be about the rule below it.
 bool is_doc_comment(std::string_view comment);
 enum class DocComments : uint8_t { Stay, MayGo };
+enum class Actions : uint8_t { Stay, MayGo };
 /// In the main file: every comment is still there, and so is a copy of every action.
-bool keeps_comments_and_code(const Syntax& before, const Syntax& after, DocComments docs = DocComments::Stay);
+bool keeps_comments_and_code(const Syntax& before, const Syntax& after, DocComments docs = DocComments::Stay,
+                             Actions actions = Actions::Stay);
 
 }  // namespace earley::editing

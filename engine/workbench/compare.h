@@ -37,6 +37,8 @@ struct CompareOptions {
   size_t most_listed = 5;
   /// More rules to compare the sentences of, while the steps last.
   std::vector<std::string> more_rules;
+  /// Terminals of the old grammar. A sentence that has one may be lost, and that is no difference.
+  std::vector<SymbolId> excused;
   /// Texts to try besides. They cost no steps, and each that differs is listed.
   std::span<const SharedFile> corpus;
   /// For a caller with tests of its own. It charges them to the budget, and ends the search by returning false.

@@ -418,6 +418,9 @@ class DifferenceSearch {
   }
 
   bool is_wanted(const Difference& difference, const Cause& cause) {
+    const std::vector<SymbolId>& terminals = difference.witness.terminals;
+    if (difference.side == Side::Old && std::ranges::find_first_of(terminals, options_.excused) != terminals.end())
+      return false;
     return difference.beats(result_) ||
            (difference.outcome != Outcome::LabelsDiffer && list_for(difference).would_take(difference, cause));
   }

@@ -167,7 +167,16 @@ class LexerComparer {
               own.has_match() && (!other.has_match() || commands_at(side, own) != commands_at(other_side, other));
           return differs ? Look::Found : Look::GoOn;
         });
-    if (!difference.proves_none()) tell(side, id, difference);
+    if (difference.proves_none()) return;
+    tell(side, id, difference);
+    if (!difference.text) return;
+    // Another token may take the shortest such text, and leave a longer one.
+    const std::string& shortest = *difference.text;
+    const std::string plain = side.search.completion_of(id).text.value_or(shortest);
+    for (const std::string& longer : {plain + shortest, plain + shortest + plain, shortest + shortest}) {
+      if (wants_texts() && side.search.matches(id, longer) && !other_side.search.matches(partner, longer))
+        tell(side, id, {longer});
+    }
   }
 
   void compare_order() {

@@ -27,7 +27,7 @@ std::string objection_to(std::string text, std::string_view marked) {
 
 TEST_CASE("the check stops a rewrite that breaks its promise") {
   CHECK(objection_to("E + n", "E -> «E + E» | n\n") == "");
-  CHECK(objection_to("n | E + E", "E -> «E + E» | n\n") == "The witness would not have exactly one parse.");
+  CHECK(objection_to("n | E + E", "E -> «E + E» | n\n") == "The witness would keep both readings.");
   CHECK(objection_to("S a a", "# @sample a b\nS -> «a S» | b\n") == "The sample `a b` would parse differently.");
   CHECK(objection_to("S a", "S -> «a S» | b\n") == "`S` would lose the sentence `a b`.");
   CHECK(objection_to("'a'", "=== t.y\n%%\ns: «'a' { f(); }» ;\n") == "A comment or an action would be lost.");
@@ -125,7 +125,11 @@ TEST_CASE("an unused alternative gets a sample") {
 
 TEST_CASE("a witness is kept, or the ambiguity is marked as intended") {
   check_action("Keep", "‸E -> E + E | n\n", "# @sample n + n + n\nE -> E + E | n\n");
-  check_action("Mark", "=== t.y\n%%\n‸e: e e | 'n';\n", "=== t.y\n%%\n/* @ambiguous */\ne: e e | 'n';\n");
+  check_action("Mark", "=== t.y\n%%\n‸e: e e | 'n';\n", "=== t.y\n%%\n/* @ambiguous(only) n n n */\ne: e e | 'n';\n");
+  CHECK(refusal_of("Mark", "# @ambiguous(only) n + n + n\n‸E -> E + E | n\n") == "not offered");
+  check_action("intended: `x`", "‸E -> E + E | n | x | x\n", "# @ambiguous(only) x\nE -> E + E | n | x | x\n");
+  check_action("Mark", "=== t.lark\nstart: l{\"a\"}\n‸l{x}: x | x\n",
+               "=== t.lark\nstart: l{\"a\"}\n// @ambiguous(only, from=start) a\nl{x}: x | x\n");
   CHECK(refusal_of("Mark", "# @ambiguous\n‸E -> E + E | n\n") == "not offered");
 }
 
@@ -135,8 +139,6 @@ TEST_CASE("a duplicate is removed") {
   check_action("duplicate", "‸start: \"a\"\n     | \"a\" // again\n     | \"b\"\n",
                "start: \"a\"\n     // again\n     | \"b\"\n");
   check_action("duplicate", "‸start: (\"a\" | \"b\" | \"a\") \"c\"\n", "start: (\"a\" | \"b\") \"c\"\n");
-  CHECK(refusal_of("duplicate", "=== t.y\n%%\n‸s: 'a' { f(); } | 'a' { g(); } ;\n") ==
-        "A comment or an action would be lost.");
 }
 
 TEST_CASE("operators are layered by precedence") {

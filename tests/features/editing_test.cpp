@@ -162,6 +162,47 @@ TEST_CASE("an action that can wait is resolved for its own version only") {
   CHECK(client.error_of("codeAction/resolve", action) == lsp::ErrorCode::ContentModified);
 }
 
+TEST_CASE("in a wide selection, a fix is checked when it is chosen") {
+  std::string text = "S -> R0";
+  std::string rules;
+  for (int rule = 0; rule < 20; ++rule) {
+    const std::string number = std::to_string(rule);
+    text += " R" + number;
+    rules += "R" + number + " -> a" + number + " | b | b\n";
+  }
+  text += "\n" + rules;
+  for (const bool can_resolve : {true, false}) {
+    ClientOptions options = can_resolve ? resolving_client() : ClientOptions();
+    if (!can_resolve) options.capabilities["textDocument"]["codeAction"].erase("resolveSupport");
+    options.settings = {{"budget", 0.1}};
+    TestClient client(options);
+    client.open("many.g", text);
+    client.wait_for_idle();
+    const Json actions = code_actions_at(client, "many.g", text, {{"triggerKind", 1}});
+    for (const Json& action : actions) CHECK_FALSE(action.contains("edit"));
+    const Json chosen = action_titled(actions, "Remove the duplicate alternative `b` · R17");
+    REQUIRE(chosen.is_object());
+    if (can_resolve) {
+      client.apply(client.request("codeAction/resolve", chosen)["edit"]);
+    } else {
+      client.request("workspace/executeCommand", chosen["command"]);
+      client.apply(client.next("workspace/applyEdit")["edit"]);
+    }
+    CHECK(client.text("many.g").find("R16 -> a16 | b | b\nR17 -> a17 | b\nR18") != std::string::npos);
+  }
+}
+
+TEST_CASE("a snapshot that differs shows in the editor, until it is written anew") {
+  TestClient client;
+  client.write_file("a.txt", "a");
+  client.write_file("a.txt.snap", "earley-ls snapshot 1\nS > B \"a\"\n");
+  client.open("s.g", "# @sample(file=a.txt, snapshot)\nS -> A\nA -> a\n");
+  CHECK(client.diagnostics("s.g").at(0)["code"] == "snapshot-mismatch");
+  client.write_file("a.txt.snap", "earley-ls snapshot 1\nS > A \"a\"\n");
+  client.notify("workspace/didChangeWatchedFiles", {{"changes", {{{"uri", client.uri("a.txt.snap")}, {"type", 2}}}}});
+  CHECK(client.diagnostics("s.g").empty());
+}
+
 TEST_CASE("a rule that an importer uses is not removed") {
   TestClient client(resolving_client());
   client.open("b.lark", "start: item \"x\"\nitem: \"i\"\n");

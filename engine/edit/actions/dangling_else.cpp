@@ -4,6 +4,7 @@
 #include <set>
 
 #include "engine/edit/actions/declarations.h"
+#include "engine/edit/actions/part_edits.h"
 #include "engine/edit/actions/rule_writer.h"
 
 namespace earley::editing {
@@ -81,8 +82,7 @@ class Closer {
     if (statement == kNone) return {};
     find_open_rules(statement);
     if (!open_.contains(statement) || !open_.contains(if_.rule) || !can_close(statement) ||
-        open_.size() > kMostClosedRules ||
-        !std::ranges::all_of(open_, [&](RuleId rule) { return can_rearrange(context_, rule); })) {
+        open_.size() > kMostClosedRules || !std::ranges::all_of(open_, [&](RuleId rule) { return can_copy(rule); })) {
       return {};
     }
     for (const RuleId rule : open_) close_rule(rule);
@@ -94,6 +94,28 @@ class Closer {
   const std::vector<Alternative>& alternatives_of(RuleId rule) const {
     return context_.syntax.rules[rule].alternatives;
   }
+  bool has_labels(RuleId rule) const {
+    return context_.style.labels_all_or_none && !alternatives_of(rule).front().label.empty();
+  }
+
+  /// An action goes with its alternative, unless it names a rule that may be replaced by its closed copy.
+  bool can_copy(RuleId rule) const {
+    if (can_take_apart(context_, rule)) return true;
+    if (!has_only_actions_of_alternatives(context_, rule) || context_.style.has_declarations()) return false;
+    const auto names_open_rule = [&](const Occurrence& name) {
+      return name.role == Occurrence::Role::Mention && open_.contains(context_.index.name_of(name).rule);
+    };
+    return std::ranges::none_of(context_.syntax.rules[rule].definitions, [&](const Definition& definition) {
+      return std::ranges::any_of(context_.index.within({kMainFile, definition.whole}), names_open_rule);
+    });
+  }
+
+  /// Two rules cannot have one label.
+  std::string with_closed_label(std::string text, const Alternative& alternative) const {
+    const size_t label = text.rfind(alternative.label);
+    return text.replace(label, alternative.label.size(), context_.style.longer_name(alternative.label, "closed"));
+  }
+
   bool is_open_if(const Alternative& alternative) const {
     return &alternative == (if_.optional == nullptr ? if_.without_else : if_.with_else);
   }
@@ -164,13 +186,13 @@ class Closer {
     for (size_t index = 0; index < branches.size(); ++index) {
       const Alternative& alternative = alternatives_of(rule)[index];
       Branch branch = branches[index];
-      if (is_simple(alternative) && simple_count > kMostCopiedAlternatives) {
+      if (is_simple(alternative) && simple_count > kMostCopiedAlternatives && !has_labels(rule)) {
         simple.branches.push_back(branch);
         if (simple.branches.size() > 1) continue;
         branch = {context_.style.reference(simple.name)};
       }
       if (std::optional<std::string> text = closed_text(alternative, branch))
-        closed.branches.push_back({std::move(*text)});
+        closed.branches.push_back({has_labels(rule) ? with_closed_label(*text, alternative) : *text});
       if (&alternative == if_.with_else) {
         if (if_.optional != nullptr) kept.push_back({short_if()});
         branch.text = full_if({});
@@ -220,7 +242,10 @@ void offer_else_binding(const EditContext& context, const KnownFlaw& flaw, Offer
   Edits edits =
       context.style.has_declarations() ? declare_nearest(context, *statement) : Closer(context, *statement).close();
   if (edits.empty()) return;
-  offers.push_back(fix_of(flaw, flaw.rule, "Bind each else to the nearest if", std::move(edits)));
+  const std::string title = context.style.has_declarations() || !context.language.tool().picks_a_reading()
+                                ? "Bind each else to the nearest if"
+                                : "Bind each else to the nearest if (adds rules to the tree)";
+  offers.push_back(fix_of(flaw, flaw.source, title, std::move(edits)));
   offers.back().is_preferred = true;
 }
 

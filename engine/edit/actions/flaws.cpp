@@ -1,7 +1,5 @@
 #include "engine/edit/actions/flaws.h"
 
-#include <set>
-
 namespace earley::editing {
 namespace {
 
@@ -17,23 +15,19 @@ std::vector<Suspect> suspects_of(const Grammar& grammar, const Cause& cause) {
 
 }  // namespace
 
-std::vector<KnownFlaw> known_flaws(const Language& language, const Verdicts& verdicts) {
-  const Grammar& grammar = language.grammar();
-  std::vector<KnownFlaw> flaws;
-  std::set<RuleId> seen;
-  for (SymbolId symbol = 0; symbol < verdicts.rules.size(); ++symbol) {
-    const RuleVerdict& verdict = verdicts.rules[symbol];
-    if (!verdict.flaw || !verdict.witness) continue;
-    const RuleId rule = grammar.symbol(symbol).rule;
-    const Location name = language.syntax().rules[rule].where();
-    if (name.file != kMainFile || language.tags().is_ambiguous_on_purpose(rule)) continue;
-    // The instances of a template share their rule.
-    if (!seen.insert(rule).second) continue;
+std::optional<KnownFlaw> known_flaw(const Language& language, const Flaw& flaw) {
+  const RuleId rule = language.grammar().symbol(flaw.rule()).rule;
+  const Location name = language.syntax().rules[rule].where();
+  if (name.file != kMainFile) return std::nullopt;
+  return KnownFlaw{flaw, rule, name.span, suspects_of(language.grammar(), flaw.cause)};
+}
 
-    const Cause& cause = verdict.flaw->cause;
-    KnownFlaw flaw{rule, name.span, cause.kind, suspects_of(grammar, cause), {}, verdict.witness->text};
-    for (const SymbolId token : verdict.witness->tokens) flaw.tokens.push_back(grammar.symbol(token).name);
-    flaws.push_back(std::move(flaw));
+std::vector<KnownFlaw> known_flaws(const Language& language, const Verdicts& verdicts) {
+  std::vector<KnownFlaw> flaws;
+  for (const Flaw& flaw : verdicts.flaws) {
+    // A baseline only puts a flaw off.
+    if (flaw.is_accepted() && flaw.acceptance != Flaw::Acceptance::Baseline) continue;
+    if (std::optional<KnownFlaw> known = known_flaw(language, flaw)) flaws.push_back(std::move(*known));
   }
   return flaws;
 }

@@ -1,5 +1,7 @@
-// What the fixes need of a verdict, in the terms of the syntax and not of the flat grammar.
+// A flaw with its places in the main file, which is all that a fix can change.
 #pragma once
+
+#include <optional>
 
 #include "engine/ambiguity/verdicts.h"
 
@@ -12,19 +14,18 @@ struct Suspect {
   Span span;
 };
 
-/// A source of ambiguity in the main file.
-struct KnownFlaw {
-  RuleId rule = kNone;
+/// A flaw that is told at a rule of the main file.
+struct KnownFlaw : Flaw {
+  RuleId source = kNone;
+  /// Of that rule.
   Span name;
-  Cause::Kind kind = Cause::Kind::OverlappingAlternatives;
   /// Empty if one of them is not in the main file.
   std::vector<Suspect> suspects;
-  /// The witness, as terminals' names, which outlast an edit.
-  std::vector<std::string> tokens;
-  std::optional<std::string> text;
 };
 
-/// Those that are not ambiguous on purpose.
+std::optional<KnownFlaw> known_flaw(const Language& language, const Flaw& flaw);
+
+/// Those that nothing accepts, the worst first.
 std::vector<KnownFlaw> known_flaws(const Language& language, const Verdicts& verdicts);
 
 }  // namespace earley::editing

@@ -3,8 +3,11 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 
 #include "engine/analysis/coverage.h"
+#include "engine/base/graph.h"
+#include "engine/base/step_budget.h"
 #include "engine/edit/actions/flaws.h"
 #include "engine/edit/names.h"
 #include "engine/edit/navigation.h"
@@ -24,6 +27,8 @@ struct Promise {
     KeepsSamples,
     /// Each rule keeps its sentences, none gets more parses, and the tool's parser loses none.
     KeepsSentences,
+    /// The tool builds the same tree of each sentence.
+    KeepsChoices,
     /// Each sentence keeps its number of parses, its chosen reading and its tree. The tables get no more conflicts.
     KeepsTrees,
   };
@@ -37,7 +42,11 @@ struct Promise {
   std::vector<std::string> narrows;
   /// Rules that it removes.
   std::vector<RuleId> removes;
-  /// Its witness is left with one parse.
+  /// Keywords that it no longer takes for names, so that sentences with one may be lost.
+  std::vector<SymbolId> reserves;
+  /// It removes a part that has an action, and its title says so.
+  bool drops_action = false;
+  /// Each sentence that shows it loses a reading.
   const KnownFlaw* fixes = nullptr;
   /// It goes away.
   const Diagnostic* mends = nullptr;
@@ -60,6 +69,8 @@ struct Offer {
   /// It seldom fails its check, or the check is slow, so it may be shown before it is carried out.
   bool can_wait = false;
   bool is_preferred = false;
+  /// The flaw that it fixes, keeps or accepts.
+  const KnownFlaw* flaw = nullptr;
 };
 
 using Offers = std::vector<Offer>;
@@ -81,7 +92,8 @@ struct Knowledge {
 };
 
 /// One version of a file, ready to make offers on.
-struct EditContext {
+class EditContext {
+ public:
   EditContext(const NameIndex& names, Knowledge knowledge) : index(names), known(std::move(knowledge)) {}
 
   const NameIndex& index;
@@ -90,12 +102,25 @@ struct EditContext {
   const WrittenFile& file = index.written_file();
   const FileStyle& style = index.style();
   const Knowledge known;
+
+  /// As `uses_of_symbols`, built on first use.
+  const Graph& uses() const;
+
+ private:
+  mutable std::once_flag uses_once_;
+  mutable Graph uses_;
 };
 
 inline bool overlap(Span one, Span other) { return one.begin <= other.end && other.begin <= one.end; }
 
 /// All that can be done at a cursor or with a selection. The best fixes come first.
 Offers offers_at(const EditContext& context, Span selection);
+
+/// Those that change the grammar so that the flaw is gone, the best first. Adds the work of finding them to `steps`.
+Offers fixes_of(const EditContext& context, const KnownFlaw& flaw, uint64_t& steps);
+
+/// With the tags that keep or accept it.
+Offers offers_for(const EditContext& context, const KnownFlaw& flaw);
 
 /// The offer's edits, if the file that they make keeps its promise. They include what the file's tags need to stay
 /// true.
@@ -120,6 +145,10 @@ void offer_inlining(const EditContext& context, Span selection, Offers& offers);
 void offer_duplicate_removal(const EditContext& context, const KnownFlaw& flaw, Offers& offers);
 void offer_precedence(const EditContext& context, const KnownFlaw& flaw, Offers& offers);
 void offer_else_binding(const EditContext& context, const KnownFlaw& flaw, Offers& offers);
+void offer_shift_declaration(const EditContext& context, const KnownFlaw& flaw, Offers& offers);
+void offer_flatter_repetition(const EditContext& context, const KnownFlaw& flaw, Offers& offers);
+void offer_keyword_reservations(const EditContext& context, const KnownFlaw& flaw, StepBudget& budget, Offers& offers);
+void offer_dead_alternative_fixes(const EditContext& context, Span selection, Offers& offers);
 void offer_flaw_tags(const EditContext& context, const KnownFlaw& flaw, Offers& offers);
 
 }  // namespace earley::editing

@@ -1,9 +1,12 @@
 // Gives a rule's operators a precedence: by declaring it where the notation can, and otherwise by one rule a level.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
 #include "engine/edit/actions/declarations.h"
 #include "engine/edit/actions/operators.h"
+#include "engine/edit/actions/part_edits.h"
 #include "engine/edit/actions/rule_writer.h"
 #include "engine/text/display.h"
 
@@ -19,6 +22,22 @@ Edits set_operands(const Alternative& alternative, Fixity fixity, Associativity 
     edits.push_back(TextEdit::replace(alternative.items.front().where.span, nests_left ? own : tighter));
   if (fixity != Fixity::Postfix)
     edits.push_back(TextEdit::replace(alternative.items.back().where.span, nests_left ? tighter : own));
+  return edits;
+}
+
+/// The new rules join each declaration that names the old one, such as the one of its type.
+Edits declare_like(const EditContext& context, RuleId rule, std::span<const NewRule> rules) {
+  const Syntax& syntax = context.syntax;
+  std::string names;
+  for (const NewRule& added : rules) names += ' ' + added.name;
+  Edits edits;
+  for (const Mention& mention : syntax.mentions) {
+    const bool is_start = (syntax.start && syntax.start->where == mention.where) ||
+                          std::ranges::count(syntax.further_starts, mention.where, &Mention::where) > 0;
+    if (mention.name == syntax.rules[rule].name && mention.where.file == kMainFile && !is_start &&
+        context.file.rule_at(mention.where.span.begin) == nullptr)
+      edits.push_back(TextEdit::insert(mention.where.span.end, names));
+  }
   return edits;
 }
 
@@ -52,6 +71,7 @@ Edits layers(const EditContext& context, RuleId id, const std::vector<OperatorLe
     if (!is_operator[index]) rules.back().branches.push_back(branches[index]);
   }
   append(edits, rewrite_rule(context, id, rules.front().branches, std::span(rules).subspan(1)));
+  if (context.style.has_declarations()) append(edits, declare_like(context, id, std::span(rules).subspan(1)));
   return edits;
 }
 
@@ -59,7 +79,10 @@ class Declarer {
  public:
   Declarer(const EditContext& context, Associativity side) : context_(context), side_(side) {}
 
-  Edits declare(const std::vector<OperatorLevel>& levels) && {
+  /// Where each new line stands among the old ones, for a title.
+  const std::vector<std::string>& placings() const { return placings_; }
+
+  Edits declare(const std::vector<OperatorLevel>& levels) {
     for (const OperatorLevel& level : levels) {
       std::vector<std::string> tokens;
       for (const Operator& one : level.operators) add_tokens(*one.form, level.fixity, tokens);
@@ -102,14 +125,18 @@ class Declarer {
       const bool joins = rank == level.rank && existing.associativity == side_;
       edits_.push_back(joins ? TextEdit::insert(existing.terminals.back().where.span.end, " " + tokens)
                              : declare_before(context_, existing, keyword, tokens));
+      placings_.push_back(fmt::format("{} {} {}", tokens, joins ? "beside" : "looser than",
+                                      context_.syntax.text_at(existing.terminals.front().where)));
       return;
     }
     edits_.push_back(declare_last(context_, keyword, tokens));
+    placings_.push_back(tokens + " tighter than all before");
   }
 
   const EditContext& context_;
   Associativity side_;
   std::set<std::string> declared_;
+  std::vector<std::string> placings_;
   Edits edits_;
 };
 
@@ -150,6 +177,8 @@ std::vector<std::string> operator_rules(const EditContext& context, RuleId rule,
 }
 
 bool can_layer(const EditContext& context, RuleId rule, const std::vector<OperatorLevel>& levels) {
+  // In yacc an operand keeps its number, and an alternative with no action passes its value on.
+  if (context.style.has_declarations()) return has_only_actions_of_alternatives(context, rule);
   return can_rearrange(context, rule) && std::ranges::all_of(levels, [&](const OperatorLevel& level) {
            return std::ranges::all_of(level.operators, [&](const Operator& one) {
              return context.file.code_in(one.form->where.span).empty();
@@ -160,18 +189,23 @@ bool can_layer(const EditContext& context, RuleId rule, const std::vector<Operat
 }  // namespace
 
 void offer_precedence(const EditContext& context, const KnownFlaw& flaw, Offers& offers) {
-  const RuleId rule = expression_rule(context, flaw.rule);
+  const RuleId rule = expression_rule(context, flaw.source);
   if (rule == kNone || context.file.definitions_of(rule).empty()) return;
   const std::vector<OperatorLevel> levels = operator_levels(context, rule);
   if (levels.empty()) return;
   const bool has_infix = levels.front().fixity == Fixity::Infix;
   for (const Associativity side : {Associativity::Left, Associativity::Right}) {
-    Edits edits = context.style.has_declarations() ? Declarer(context, side).declare(levels) : Edits();
+    Declarer declarer(context, side);
+    Edits edits = context.style.has_declarations() ? declarer.declare(levels) : Edits();
+    // The old lines stay as they are, whatever order they give.
+    const std::string order = edits.empty() || context.syntax.precedence.empty()
+                                  ? order_of(context, levels)
+                                  : excerpt(joined(declarer.placings(), ", "), 60);
     std::string title = edits.empty() ? "Layer the operators by precedence" : "Declare the operators' precedence";
     if (edits.empty() && can_layer(context, rule, levels)) edits = layers(context, rule, levels, side);
     if (edits.empty()) return;
     if (has_infix) title += side == Associativity::Left ? ", left-associative" : ", right-associative";
-    offers.push_back(fix_of(flaw, rule, title + ": " + order_of(context, levels), std::move(edits)));
+    offers.push_back(fix_of(flaw, rule, title + ": " + order, std::move(edits)));
     offers.back().promise.narrows = operator_rules(context, rule, levels);
     offers.back().is_preferred = side == Associativity::Left;
     if (!has_infix) return;

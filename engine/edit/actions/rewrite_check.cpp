@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "engine/analysis/text_parser.h"
 #include "engine/analysis/token_warnings.h"
+#include "engine/edit/actions/flaw_trial.h"
 #include "engine/edit/actions/sample_updates.h"
 #include "engine/edit/actions/tag_writer.h"
 #include "engine/edit/actions/text_trial.h"
@@ -118,7 +118,8 @@ class RewriteCheck {
     }
     const DocComments docs = promise_.removes.empty() ? DocComments::Stay : DocComments::MayGo;
     // A fix may mend a tag or an action.
-    const bool keeps_all = promises(Level::KeepsSentences) ? keeps_comments_and_code(before, after, docs)
+    const Actions actions = promise_.drops_action ? Actions::MayGo : Actions::Stay;
+    const bool keeps_all = promises(Level::KeepsSentences) ? keeps_comments_and_code(before, after, docs, actions)
                                                            : after.comments.size() >= before.comments.size();
     return keeps_all ? "" : "A comment or an action would be lost.";
   }
@@ -139,21 +140,7 @@ class RewriteCheck {
 
   std::string check_aim() {
     if (promise_.objection) return promise_.objection(*after_);
-    if (promise_.fixes == nullptr) return "";
-    const Grammar& grammar = after_->grammar();
-    std::map<std::string_view, SymbolId> terminals;
-    for (const SymbolId id : grammar.terminals()) terminals.try_emplace(grammar.symbol(id).name, id);
-    std::vector<SymbolId> tokens;
-    for (const std::string& name : promise_.fixes->tokens) {
-      if (terminals.contains(name)) tokens.push_back(terminals.at(name));
-    }
-    const SymbolId start = grammar.find_rule(context_.syntax.rules[promise_.rule].name);
-    if (start != kNone && tokens.size() == promise_.fixes->tokens.size()) {
-      TextParser parser(*after_);
-      const Parse parse = parser.parse_tokens(tokens, {.start = start, .parse = {kMaxSampleSteps, stop_}});
-      if (parse.accepted() && count_trees(parse.forest).clamped == 1) return "";
-    }
-    return "The witness would not have exactly one parse.";
+    return promise_.fixes == nullptr ? "" : objection_of_witness(before_, *after_, promise_, stop_);
   }
 
   /// Each old sample with its new result, or with null.
@@ -170,7 +157,7 @@ class RewriteCheck {
     if (!promises(Level::KeepsSamples)) return "";
     std::vector<SampleChange> changes = run_samples_again();
     if (promises(Level::KeepsSentences)) {
-      const TextTrial trial(before_, *after_, promise_, stop_);
+      TextTrial trial(before_, *after_, promise_, stop_);
       StepBudget unlimited(UINT64_MAX, stop_);
       for (const auto& [was, is] : changes) {
         const bool keeps_count = promises(Level::KeepsTrees) || !was->obstacle.empty();
@@ -206,6 +193,7 @@ class RewriteCheck {
     options.old_start = before_.grammar().find_rule(first);
     options.new_start = after_->grammar().find_rule(first);
     options.more_rules = rules_that_reach(context_, promise_.rule, edits_);
+    options.excused = promise_.reserves;
     std::erase(options.more_rules, first);
     for (const std::string& rule : promise_.narrows) std::erase(options.more_rules, rule);
     TextTrial trial(before_, *after_, promise_, stop_);

@@ -31,7 +31,7 @@ std::string escaped_sample(std::string_view text, std::string_view comment_close
 
 }  // namespace
 
-std::string sample_tag(const EditContext& context, NewSample sample) {
+std::string sample_tag(const EditContext& context, NewSample sample, std::string_view keyword) {
   std::string written = escaped_sample(sample.text, context.style.comment_close);
   const auto backslashes = static_cast<size_t>(std::ranges::count(sample.text, '\\'));
   if (written.size() == sample.text.size() + backslashes) {
@@ -40,7 +40,7 @@ std::string sample_tag(const EditContext& context, NewSample sample) {
     sample.options.emplace_back("escaped");
   }
   const std::string options = sample.options.empty() ? "" : "(" + joined(sample.options, ", ") + ")";
-  return "@sample" + options + (written.empty() ? "" : " ") + written;
+  return std::string(keyword) + options + (written.empty() ? "" : " ") + written;
 }
 
 TextEdit tag_above(const EditContext& context, RuleId rule, const std::string& tag) {

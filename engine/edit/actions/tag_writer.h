@@ -11,7 +11,7 @@ struct NewSample {
 };
 
 /// On one line, with `escaped` if the text needs it.
-std::string sample_tag(const EditContext& context, NewSample sample);
+std::string sample_tag(const EditContext& context, NewSample sample, std::string_view keyword = "@sample");
 
 /// In a comment that touches the rule.
 TextEdit tag_above(const EditContext& context, RuleId rule, const std::string& tag);

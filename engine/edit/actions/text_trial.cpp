@@ -16,6 +16,9 @@ namespace {
 constexpr uint64_t kStepsPerTriedText = 500;
 constexpr uint64_t kStepsPerTriedPacking = 60;
 
+/// From a rule that does not end the text, a parser with no tables searches far, and charges no budget.
+constexpr size_t kMostRunsFromInnerRules = 24;
+
 bool is_layout(char byte) { return is_space(byte) || std::string_view("()[]").find(byte) != std::string_view::npos; }
 
 }  // namespace
@@ -37,7 +40,7 @@ std::string TextTrial::objection(const CommonSentence& sentence, StepBudget& bud
 }
 
 std::string TextTrial::objection(std::string_view text, LexerKind lexer, const std::array<SymbolId, 2>& starts,
-                                 const std::array<const Parse*, 2>& parses, StepBudget& budget) const {
+                                 const std::array<const Parse*, 2>& parses, StepBudget& budget) {
   const auto [before, after] = parses;
   if (before->accepted() && after->outcome == Parse::Outcome::Rejected)
     return fmt::format("{} would no longer be accepted.", quoted_text(text));
@@ -52,23 +55,40 @@ std::string TextTrial::objection(std::string_view text, LexerKind lexer, const s
     return fmt::format("{} would go from {} to {}.", quoted_text(text), describe_count(old_count),
                        describe_count(new_count));
   }
+  const bool keeps_all_readings =
+      new_count.clamped == old_count.clamped && old_count.clamped > 1 && old_count.clamped != UINT64_MAX;
+  if (promise_.fixes != nullptr && keeps_all_readings && shows_flaw(before->forest, starts[0], budget))
+    return fmt::format("{} would still show the flaw.", quoted_text(text));
+
   const ToolTexts texts{
       {{text, starts[0], lexer, before->forest, stop_}, {text, starts[1], lexer, after->forest, stop_}}};
-  const Answer was_taken = languages_[0]->tool().run(texts[0]).accepts;
+  const Answer was_taken = can_afford_run(starts[0]) ? languages_[0]->tool().run(texts[0]).accepts : Answer::Unknown;
   if (was_taken == Answer::Yes && languages_[1]->tool().run(texts[1]).accepts == Answer::No) {
     return fmt::format("The parser that {} makes would no longer accept {}.", languages_[1]->tool().name(),
                        quoted_text(text));
   }
-  return keeps_trees ? objection_to_trees(texts, old_count.clamped > 1, was_taken != Answer::No, budget) : "";
+  if (promise_.level < Promise::Level::KeepsChoices) return "";
+  return objection_to_trees(texts, {old_count.clamped > 1, new_count.clamped > 1}, was_taken != Answer::No, budget);
 }
 
-std::string TextTrial::objection_to_trees(const ToolTexts& texts, bool is_ambiguous, bool is_built,
-                                          StepBudget& budget) const {
+bool TextTrial::can_afford_run(SymbolId start) {
+  const Language& language = *languages_[0];
+  return lr_method_of(language.tool().parser()) || std::ranges::count(language.grammar().entries, start) > 0 ||
+         ++runs_from_inner_rules_ <= kMostRunsFromInnerRules;
+}
+
+bool TextTrial::shows_flaw(const Forest& forest, SymbolId start, StepBudget& budget) {
+  if (!spotter_) spotter_.emplace(*languages_[0], promise_.fixes->id);
+  return spotter_->sees_it_in({start, terminals_of(forest)}, budget);
+}
+
+std::string TextTrial::objection_to_trees(const ToolTexts& texts, const std::array<bool, 2>& is_ambiguous,
+                                          bool is_built, StepBudget& budget) const {
   const Tool& tool = languages_[0]->tool();
   const std::string text = quoted_text(texts[0].text);
-  if (is_ambiguous && !(is_built && tool.picks_a_reading())) return "";
+  if (is_ambiguous[0] && !(is_built && tool.picks_a_reading())) return "";
   const auto tree_of = [&](size_t side) -> std::optional<Tree> {
-    if (!is_ambiguous) return Trees(texts[side].forest).at(0);
+    if (!is_ambiguous[side]) return Trees(texts[side].forest).at(0);
     std::optional<ToolReading> reading =
         languages_[side]->tool().reading(texts[side].forest, texts[side].lexer, budget);
     return reading ? std::optional(std::move(reading->tree)) : std::nullopt;
@@ -78,13 +98,15 @@ std::string TextTrial::objection_to_trees(const ToolTexts& texts, bool is_ambigu
   if (!before || !after) {
     // The search ends here, and this text was not tried.
     if (budget.exhausted()) return "";
+    // A fix is there to take readings away, so it cannot wait for the ambiguity to be fixed.
+    if (promise_.level == Promise::Level::KeepsChoices) return "";
     if (!forks_in_changed_rule(0, texts[0].forest) && !forks_in_changed_rule(1, texts[1].forest)) return "";
     return fmt::format("{} has several parses, and {} might take another one. Fix that ambiguity first.", text,
                        tool.name());
   }
   if (outline_of(0, *before) != outline_of(1, *after)) {
-    return is_ambiguous ? fmt::format("{} has several parses, and {} would take another one.", text, tool.name())
-                        : fmt::format("{} would be grouped differently.", text);
+    return is_ambiguous[0] ? fmt::format("{} has several parses, and {} would take another one.", text, tool.name())
+                           : fmt::format("{} would be grouped differently.", text);
   }
   if (!is_built) return "";
   // A token must not pass for the tree's layout.

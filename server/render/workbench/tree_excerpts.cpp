@@ -1,10 +1,10 @@
 #include "server/render/workbench/tree_excerpts.h"
 
 #include <algorithm>
-#include <functional>
 #include <unordered_set>
 #include <vector>
 
+#include "engine/ambiguity/flaws/fingerprints.h"
 #include "engine/base/hash_index.h"
 #include "engine/base/preorder.h"
 
@@ -24,8 +24,8 @@ class HashedTree {
   explicit HashedTree(const BracketTree& tree) : nodes_(tree.nodes), hashes_(nodes_.size()) {
     for (size_t index = nodes_.size(); index-- > 0;) {
       const BracketNode& node = nodes_[index];
-      hashes_[index] = mix_hash(
-          mix_hash(mix_hash(hashes_[index], std::hash<std::string>()(node.text)), node.where.begin), node.where.end);
+      hashes_[index] =
+          mix_hash(mix_hash(mix_hash(hashes_[index], stable_hash(node.text)), node.where.begin), node.where.end);
       if (node.parent != kNone) hashes_[node.parent] = mix_hash(hashes_[node.parent], hashes_[index]);
     }
     all_.insert(hashes_.begin(), hashes_.end());
