@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/analysis/build.h"
+#include "engine/edit/actions/checked_fixes.h"
 #include "engine/text/display.h"
 #include "server/cli/arguments.h"
 #include "server/cli/check_baseline.h"
@@ -23,6 +24,7 @@ struct CheckArguments {
   double budget = 1;
   std::string fail_on = "warning";
   bool coverage = false;
+  bool fixes = false;
   bool update_snapshots = false;
   bool json = false;
   bool sarif = false;
@@ -103,6 +105,15 @@ class CheckRun {
     };
   }
 
+  void check_fixes(const std::string& path, CheckReport& report) const {
+    const std::vector<std::string> roots{workspace_root_of(path)};
+    report.fixes = editing::checked_fixes(
+        *report.language, report.verdicts, report.samples, {confined_finder(roots), confined_loader(roots)},
+        [&](size_t flaw) {
+          show_progress(fmt::format("checking fixes, {}/{}", flaw + 1, report.verdicts.flaws.size()));
+        });
+  }
+
   CheckReport check(const std::string& path) {
     show_progress("reading");
     CheckReport report{load_language(read_argument(path, console_, kMaxGrammarBytes), arguments_.load)};
@@ -112,6 +123,7 @@ class CheckRun {
     std::ranges::move(std::exchange(report.build.diagnostics, {}), std::back_inserter(report.diagnostics));
     const bool has_rules = language.grammar().start != kNone;
     if (has_rules) run_samples_and_search(path, report);
+    if (has_rules && arguments_.fixes) check_fixes(path, report);
 
     std::ranges::stable_sort(report.diagnostics, {}, &Diagnostic::where);
     const AllFindings findings{language, has_rules ? &report.verdicts : nullptr, report.samples, report.diagnostics};
@@ -227,10 +239,12 @@ Command check_command() {
                 {"--coverage", &arguments->coverage, "Give a hint for each alternative that no sample uses."},
                 {"--update-snapshots", &arguments->update_snapshots, "Write the snapshots that are missing or differ."},
                 json_option(arguments->json),
+                {"--fixes", &arguments->fixes, "With --json: list the titles of each flaw's checked fixes."},
                 {"--sarif", &arguments->sarif, "Print a SARIF 2.1.0 log."},
                 {"-q,--quiet", &arguments->quiet, "Print only diagnostics."},
                 {"-v,--verbose", &arguments->verbose, "Print every sample and every rule."}}}),
           [arguments](const Console& console) {
+            if (arguments->fixes && !arguments->json) throw CommandError("--fixes goes with --json");
             if (arguments->json && arguments->sarif) throw CommandError("--json and --sarif exclude each other");
             return CheckRun(*arguments, console).run();
           }};

@@ -137,6 +137,7 @@ nlohmann::json check_json(const CheckReport& report) {
       json["rules"].push_back(checked_rule_json(report, rule));
   }
   for (const Flaw& flaw : report.verdicts.flaws) json["flaws"].push_back(checked_flaw_json(language, flaw));
+  for (size_t index = 0; index < report.fixes.size(); ++index) json["flaws"][index]["fixes"] = report.fixes[index];
   if (const std::optional<NewFindings>& baseline = report.baseline) {
     json["baseline"] = {{"known", baseline->known_count}, {"gone", baseline->gone_count}};
     for (size_t index = 0; index < baseline->is_known_flaw.size(); ++index)

@@ -15,6 +15,8 @@ struct CheckReport {
   std::vector<SampleResult> samples;
   Coverage coverage;
   Verdicts verdicts;
+  /// With --fixes, by flaw: the titles of its checked fixes.
+  std::vector<std::vector<std::string>> fixes;
   /// Its diagnostics are among those below.
   ToolBuild build{.builds = Answer::Unknown};
   /// The worst first. Those that a baseline has are left out.

@@ -3,7 +3,8 @@
 
 usage: edits_peer.py BINARY [CORPUS]
 The tool must build each result and still accept what it accepted. After a rename, an extraction, an inlining or a
-factoring it must build the same trees, but for the rule that was named, added or inlined. EARLEY_GRAMMARS sets the
+factoring it must build the same trees, but for the rule that was named, added or inlined. So it must after a
+fix whose title does not say otherwise. EARLEY_GRAMMARS sets the
 number of grammars for each tool.
 """
 
@@ -123,6 +124,11 @@ def alternatives(rng: random.Random, rule: str, terminals: list[str], has_groups
     left_cycle = [f"{rng.choice(RULES)} {one}", f"{rng.choice(RULES)} {two}", three]
     if rng.random() < 0.3:
         return rng.choice([operators, dangling_else, left_cycle])
+    if has_groups and rng.random() < 0.3:
+        neighbours = [f"{one}* {two}? {one}* {three}"]
+        nested = [f"( {one}+ | {two} )+"]
+        overlapping = [f"{one}? {two}", f"{three}? {two}", f"{three} {two}"]
+        return rng.choice([neighbours, nested, overlapping])
     return [*(sequence(True) for _ in range(rng.randint(0, 2))), rng.choice(terminals)]
 
 
@@ -228,6 +234,9 @@ def miss_of(title: str, result: str, before: Trees, after: Trees | None) -> str:
         return "the tool refuses it"
     keeps_trees = title.startswith(("Rename", "Extract", "Inline", "Factor"))
     names = set() if title.startswith("Factor") else set(re.findall(r"`(\w+)`", title))
+    is_cut = title.startswith(("Remove `", "Remove the duplicate", "Change `", "Declare that"))
+    if is_cut and "(changes the tree)" not in title:
+        return next((f"{text!r} was {before[text]}, and is {after[text]}" for text in TEXTS if before[text] != after[text]), "")
     names |= set(re.findall(r"\b[a-z]+_?(?:[pP]art|rest)\d*\b", result))
     for text, tree in before.items():
         if tree is not None and after[text] is None:
@@ -263,7 +272,7 @@ def main() -> None:
     editor.close()
     misses = counts.pop("misses", 0)
     print(f"edits: {counts.total()} results ({dict(counts.most_common())}), {misses} misses")
-    sys.exit(1 if misses or not {"Rename", "Extract", "Inline", "Factor", "Remove"} <= set(counts) else 0)
+    sys.exit(1 if misses or not {"Rename", "Extract", "Inline", "Factor", "Remove", "Change"} <= set(counts) else 0)
 
 
 if __name__ == "__main__":

@@ -25,8 +25,7 @@ std::optional<KnownFlaw> known_flaw(const Language& language, const Flaw& flaw) 
 std::vector<KnownFlaw> known_flaws(const Language& language, const Verdicts& verdicts) {
   std::vector<KnownFlaw> flaws;
   for (const Flaw& flaw : verdicts.flaws) {
-    // A baseline only puts a flaw off.
-    if (flaw.is_accepted() && flaw.acceptance != Flaw::Acceptance::Baseline) continue;
+    if (flaw.is_accepted()) continue;
     if (std::optional<KnownFlaw> known = known_flaw(language, flaw)) flaws.push_back(std::move(*known));
   }
   return flaws;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "engine/ambiguity/flaws/acceptance.h"
 #include "engine/analysis/expected_tree.h"
 #include "engine/analysis/text_parser.h"
 #include "engine/edit/actions/rule_writer.h"
@@ -29,8 +30,20 @@ Change check_tag(const EditContext& context, TextEdit edit, ReadsBack reads_back
 }
 
 /// A sentence that no text lexes to is written in token names.
-NewSample sample_of(const std::optional<std::string>& text, std::span<const std::string> tokens) {
-  return text ? NewSample{*text} : NewSample{joined(tokens, " "), {"lexer=tokens"}};
+NewSample sample_of(const Grammar& grammar, const std::optional<std::string>& text, std::span<const SymbolId> tokens) {
+  if (text) return {*text};
+  std::vector<std::string> names;
+  for (const SymbolId terminal : tokens) names.push_back(grammar.symbol(terminal).name);
+  return {joined(names, " "), {"lexer=tokens"}};
+}
+
+Change accept_flaw(const EditContext& context, const KnownFlaw& flaw, const NewSample& witness,
+                   const std::stop_token& stop) {
+  Change change = check_tag(context, tag_above(context, flaw.source, sample_tag(context, witness, "@ambiguous")),
+                            [](const Tags&) { return true; });
+  if (change.is_refused() || flaws_of_tags(*reload(context.language, change.edits), stop).ids.contains(flaw.id))
+    return change;
+  return Change::refused("As a tag, this text would not show the flaw.");
 }
 
 Change add_sample(const EditContext& context, RuleId rule, const NewSample& sample) {
@@ -53,9 +66,7 @@ Change cover(const EditContext& context, const UncoveredAlternative& unused, con
   const std::optional<Sentence> sentence = sentence_covering(context.language, unused.rule, unused.alternative, start);
   if (!sentence) return Change::refused("No sentence was found that uses this alternative.");
 
-  std::vector<std::string> tokens;
-  for (const SymbolId terminal : sentence->terminals) tokens.push_back(grammar.symbol(terminal).name);
-  NewSample sample = sample_of(sentence->text, tokens);
+  NewSample sample = sample_of(grammar, sentence->text, sentence->terminals);
   if (is_template) sample.options.push_back("from=" + name_in_option(context, start));
   TextParser parser(context.language);
   const std::optional<LexerKind> lexer = sentence->text ? std::nullopt : std::optional(kTokenNames);
@@ -167,20 +178,29 @@ void offer_covering_sample(const EditContext& context, Span selection, Offers& o
 
 void offer_flaw_tags(const EditContext& context, const KnownFlaw& flaw, Offers& offers) {
   const auto offer = [&](std::string title, auto make) {
-    offers.push_back({std::move(title), Offer::Kind::Fix, flaw.name, "ambiguous-rule", make, {kOnlyTags}});
+    offers.push_back({.title = std::move(title),
+                      .subject = flaw.name,
+                      .code = "ambiguous-rule",
+                      .draft = make,
+                      .promise = {kOnlyTags},
+                      .flaw = &flaw});
   };
-  const NewSample sample = sample_of(flaw.text, flaw.tokens);
+  // A template cannot start a text.
+  const bool is_template = !context.syntax.rules[flaw.source].parameters.empty();
+  const Witness& witness = is_template && flaw.sentence ? *flaw.sentence : flaw.witness;
+  NewSample sample = sample_of(context.language.grammar(), witness.text, witness.tokens);
+  const std::string shown = quoted_excerpt(sample.text.empty() ? "ε" : sample.text);
   const bool is_kept = std::ranges::any_of(context.language.tags().samples, [&](const Sample& old) {
-    return old.tag.touched == flaw.rule && old.text.text() == sample.text;
+    return old.tag.touched == flaw.source && old.text.text() == sample.text;
   });
-  if (!is_kept && context.syntax.rules[flaw.rule].parameters.empty()) {
-    offer(fmt::format("Keep `{}` as a sample", sample.text.empty() ? "ε" : excerpt(sample.text)),
-          [&context, &flaw, sample](const std::stop_token&) { return add_sample(context, flaw.rule, sample); });
+  if (!is_kept && !is_template) {
+    offer(fmt::format("Keep {} as a sample", shown),
+          [&context, &flaw, sample](const std::stop_token&) { return add_sample(context, flaw.source, sample); });
   }
-  offer("Mark the ambiguity as intended", [&context, &flaw](const std::stop_token&) {
-    return check_tag(context, tag_above(context, flaw.rule, "@ambiguous"),
-                     [&](const Tags& tags) { return tags.is_ambiguous_on_purpose(flaw.rule); });
-  });
+  sample.options.insert(sample.options.begin(), "only");
+  if (is_template) sample.options.push_back("from=" + name_in_option(context, witness.rule));
+  offer("Mark the ambiguity as intended: " + shown,
+        [&context, &flaw, sample](const std::stop_token& stop) { return accept_flaw(context, flaw, sample, stop); });
 }
 
 }  // namespace earley::editing
