@@ -10,6 +10,7 @@
 #include "engine/ambiguity/flaws/fingerprints.h"
 #include "engine/edit/actions/offer.h"
 #include "engine/text/display.h"
+#include "server/features/commands.h"
 #include "server/features/editing_support.h"
 #include "server/features/features.h"
 #include "server/features/workbench.h"
@@ -30,8 +31,6 @@ EARLEY_JSON(CodeActionContext, diagnostics, only, triggerKind)
 
 /// The `triggerKind` of a request that the user made, and not the editor on a cursor move.
 constexpr uint32_t kInvoked = 1;
-
-constexpr std::string_view kApplyActionCommand = "earley.applyAction";
 
 /// With more offers than these, a selection is wide: of all kinds, and of those whose check is a search.
 constexpr size_t kMostMadeAtOnce = 48;

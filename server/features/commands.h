@@ -13,6 +13,7 @@ inline constexpr std::string_view kShowRuleCommand = "earley.showRule";
 inline constexpr std::string_view kShowDiagramCommand = "earley.showDiagram";
 inline constexpr std::string_view kShowTableCommand = "earley.showTable";
 inline constexpr std::string_view kApplyEditCommand = "earley.applyEdit";
+inline constexpr std::string_view kApplyActionCommand = "earley.applyAction";
 inline constexpr std::string_view kSearchLongerCommand = "earley.searchLonger";
 inline constexpr std::string_view kStopSearchCommand = "earley.stopSearch";
 inline constexpr std::string_view kShowChartCommand = "earley.showChart";

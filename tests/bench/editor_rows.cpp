@@ -97,11 +97,40 @@ Reading time_request(const Setup& setup, const std::string& method, bool searchi
   return {percentile(times, 0.5)};
 }
 
+Reading time_actions_for_whole_file(const Setup& setup, const std::string& path, const std::string& text) {
+  LspProcess editor(setup.binary, path, text, 1);
+  editor.wait_until_idle();
+  const LspProcess::Json whole{{"start", editor.position(0)}, {"end", editor.position(text.size())}};
+  const Stopwatch watch;
+  const LspProcess::Json actions =
+      editor.request("textDocument/codeAction", {{"range", whole}, {"context", {{"triggerKind", 1}}}});
+  require(actions.size() >= 200, "the flaws have no actions");
+  return {watch.seconds()};
+}
+
+void add_wide_selections(const Setup& setup, Table& table) {
+  std::string start = "S -> n";
+  std::string rules;
+  for (int rule = 0; rule < 200; ++rule) {
+    start += fmt::format(" | k{0} E{0}", rule);
+    rules += fmt::format("E{0} -> E{0} + E{0} | n\n", rule);
+  }
+  table.measure("code actions for a whole file, 200 flaws", 5, [=] {
+    const std::string text = start + "\n" + rules;
+    return time_actions_for_whole_file(setup, scratch_file("flaws.g", text), text);
+  });
+  table.measure("code actions for all of CommandTalk", 3, [=] {
+    const std::string path = setup.corpus / "cfg/commandtalk/commandtalk.cfg";
+    return time_actions_for_whole_file(setup, path, read_whole(path));
+  });
+}
+
 }  // namespace
 
 void add_editor_rows(const Setup& setup, Table& table) {
   add_python_edits(setup, table);
   add_postgresql_edits(setup, table);
+  add_wide_selections(setup, table);
   for (const std::string name : {"hover", "completion"}) {
     table.measure(name + ", idle", 5, [=] { return time_request(setup, "textDocument/" + name, false); });
     table.measure(name + ", during the search", 5, [=] { return time_request(setup, "textDocument/" + name, true); });

@@ -236,7 +236,8 @@ def miss_of(title: str, result: str, before: Trees, after: Trees | None) -> str:
     names = set() if title.startswith("Factor") else set(re.findall(r"`(\w+)`", title))
     is_cut = title.startswith(("Remove `", "Remove the duplicate", "Change `", "Declare that"))
     if is_cut and "(changes the tree)" not in title:
-        return next((f"{text!r} was {before[text]}, and is {after[text]}" for text in TEXTS if before[text] != after[text]), "")
+        changed = [text for text in TEXTS if before[text] != after[text]]
+        return f"{changed[0]!r} was {before[changed[0]]}, and is {after[changed[0]]}" if changed else ""
     names |= set(re.findall(r"\b[a-z]+_?(?:[pP]art|rest)\d*\b", result))
     for text, tree in before.items():
         if tree is not None and after[text] is None:

@@ -8,6 +8,7 @@
 
 #include "engine/edit/actions/cuts.h"
 #include "engine/edit/actions/rewrite_check.h"
+#include "engine/edit/actions/scanner_offer.h"
 #include "engine/grammar/relations.h"
 #include "engine/text/display.h"
 
@@ -94,6 +95,7 @@ Offers offers_at(const EditContext& context, Span selection) {
   offer_for_flaws(context, selection, offers);
   offer_dead_alternative_fixes(context, selection, offers);
   offer_sample_actions(context, selection, offers);
+  offer_scanners(context, selection, offers);
   offer_covering_sample(context, selection, offers);
   offer_extraction(context, selection, offers);
   offer_inlining(context, selection, offers);
