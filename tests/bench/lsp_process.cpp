@@ -8,7 +8,8 @@ namespace earley::bench {
 
 LspProcess::LspProcess(const std::string& binary, const std::filesystem::path& path, std::string text, double budget)
     : process_({binary, "--stdio"}), file_(absolute(path), std::move(text)), uri_("file://" + file_.path()) {
-  const Json capabilities = Json::parse(R"({"general": {"positionEncodings": ["utf-8"]}, "textDocument": {
+  const Json capabilities = Json::parse(R"({"general": {"positionEncodings": ["utf-8"]},
+    "workspace": {"applyEdit": true}, "textDocument": {
     "hover": {"contentFormat": ["markdown"]}, "publishDiagnostics": {"versionSupport": true},
     "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "refactor"]}}}}})");
   request("initialize", {{"processId", nullptr},
