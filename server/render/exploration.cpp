@@ -49,10 +49,10 @@ class TextExplorer {
   TextExplorer(const ReadingList& readings, const Count& count, const ExploreOptions& options)
       : readings_(readings), count_(count), options_(options), part_(options.part) {
     part_.words = options.choices.selection;
-    const bool is_too_large = readings.forest().packings.size() > kMaxExploredPackings;
-    if (is_too_large && count.clamped > 1) {
-      result_.obstacle = fmt::format("A forest of over {} nodes has no list of choices.", kMaxExploredPackings);
-    }
+    // Choices among only some of the trees would have the wrong counts.
+    const Forest& whole = readings.forest();
+    const bool is_too_large = whole.omission || whole.packings.size() > kMaxExploredPackings;
+    if (is_too_large && count.text != "1") result_.obstacle = "This forest is too large for a list of choices.";
     if (!is_too_large && (count.clamped > 1 || part_.words || !options.rulings.empty())) {
       narrowed_.emplace(readings.forest());
     }

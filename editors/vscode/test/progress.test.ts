@@ -7,7 +7,7 @@ const target = { uri: "file:///a.g", id: "1" };
 const sum: ChoiceId = { symbol: "E", span: [4, 9] };
 
 function resultOf(sentence: string, remaining = "5"): ForestResult {
-  return { target, title: "", sentence, parses: "5", remaining } as ForestResult;
+  return { target, title: "", sentence, parses: "5", remaining };
 }
 
 function started(): Progress {

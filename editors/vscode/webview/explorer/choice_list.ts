@@ -38,11 +38,12 @@ export class ChoiceList {
   }
 
   show(
-    { choices, choicesLeftOut, decisions, parses, remaining }: ExploredResult,
+    { choices, choicesLeftOut, decisions, message, parses, remaining }: ExploredResult,
     length: number,
     hasSelection: boolean,
   ) {
-    this.element.hidden = parses === "1" && decisions.length === 0;
+    // A message may say why there are no choices.
+    this.element.hidden = choices.length + decisions.length === 0 && (parses === "1" || message !== undefined);
     this.heading.textContent = hasSelection && choices.length > 0 ? "Choices at the selection" : "Choices";
     this.clear.hidden = decisions.length === 0;
     this.columnName.hidden = choices.length === 0;
