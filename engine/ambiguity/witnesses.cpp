@@ -89,8 +89,7 @@ void Witnesses::add_flaw(Sighting sighting, StepBudget& budget) {
   std::optional<Candidate> whole = lift(entry_contexts_, sighting.candidate, finishing);
   if (whole && whole->symbol != source && !parser_.is_ambiguous(*whole, finishing)) whole.reset();
   if (!is_refused_) is_refused_ = has_refusal(language_.tool().objections());
-  Flaw flaw = explain_flaw(parser_, std::move(sighting), whole, *is_refused_, finishing);
-  flaw.kin = sightings_.identifier().kin_of(flaw);
+  Flaw flaw = explain_flaw(parser_, sightings_.identifier(), std::move(sighting), whole, *is_refused_, finishing);
   budget.charge(finishing.spent());
 
   if (!rules_[source].is_source()) {

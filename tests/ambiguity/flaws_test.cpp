@@ -42,6 +42,10 @@ TEST_CASE("Each pair of operators is one flaw, and all share a warning") {
   CHECK(decided.verdicts.diagnostics[1].message.find("the text  n + n * n\n") != std::string::npos);
 }
 
+TEST_CASE("Two neighbours that share text are one flaw, however much they share") {
+  CHECK(Decided("S ::= 'a' W W 'b'\nW ::= 'x'*\n").verdicts.flaws.size() == 1);
+}
+
 TEST_CASE("A harmless flaw hides no other, and the worst comes first") {
   const Decided decided = decide_antlr("s: 'if' s ('else' s)? | 'go' | 'let' ID | 'let' v;\nv: ID | NUM;");
   CHECK(flaws_in(decided) ==
@@ -81,6 +85,19 @@ TEST_CASE("Operators that group by accident are warnings, and a lambda's reach i
         Lines{"settled missing precedence: a -> (b + c)"});
   CHECK(flaws_in(decide_antlr("e: t ('-' e)*;\nt: ID;")) ==
         Lines{"groups-by-accident missing associativity: a - [e b - c]"});
+}
+
+TEST_CASE("What the tool settles as anyone would want is only information") {
+  const auto worst = [](std::string_view rules) { return decide_antlr(rules).verdicts.flaws.at(0).harm; };
+  CHECK(worst("s: 'if' s | 'if' s 'else' s | 'go';") == Harm::Settled);
+  CHECK(worst("s: 'if' s 'else' s | 'if' s | 'go';") == Harm::Open);
+  CHECK(worst("s: '-' '-' | sign sign;\nsign: '+' | '-' | '*' | '/';") == Harm::Settled);
+  CHECK(worst("sum: power ('+' power)*;\npower: ID ('^' sum)?;") == Harm::GroupsByAccident);
+}
+
+TEST_CASE("The tool's reading is named unless a predicate chooses") {
+  CHECK(!decide_antlr("s: {p()}? ID | v;\nv: ID;").verdicts.flaws.at(0).chosen);
+  CHECK(decide_antlr("s: (ID | v) end EOF;\nv: ID;\nend: {p()}? ';';").verdicts.flaws.at(0).chosen == 0);
 }
 
 TEST_CASE("An alternative that never wins is worse than one that only overlaps") {

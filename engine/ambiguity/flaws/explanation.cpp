@@ -51,16 +51,17 @@ std::vector<std::string> words_of(const Language& language, TextParser& parser, 
   return words;
 }
 
-Flaw explain_flaw(WitnessParser& parser, Sighting sighting, const std::optional<Candidate>& whole, bool is_refused,
-                  StepBudget& budget) {
+Flaw explain_flaw(WitnessParser& parser, FlawIdentifier& identifier, Sighting sighting,
+                  const std::optional<Candidate>& whole, bool is_refused, StepBudget& budget) {
   const Language& language = parser.language();
   budget.spend(kStepsPerExplanation + 4 * kStepsPerForestNode * sighting.trees[0].nodes.size());
+  const bool is_chosen = !is_refused && put_tools_tree_first(parser, identifier, sighting, whole, budget);
   Flaw flaw{.id = sighting.identity.id,
             .witness = parser.spelled(sighting.candidate, budget),
             .trees = std::move(sighting.trees),
             .keyword = sighting.identity.keyword};
   if (whole) flaw.sentence = *whole == sighting.candidate ? flaw.witness : parser.spelled(*whole, budget);
-  if (!is_refused && sighting.reservation.empty()) put_tools_tree_first(parser, flaw, budget);
+  if (is_chosen) flaw.chosen = 0;
 
   flaw.words = words_of(language, parser.text_parser(), flaw.witness);
   const WordOf word_of = [&](const TreeNode& token) -> std::string_view {
@@ -71,6 +72,7 @@ Flaw explain_flaw(WitnessParser& parser, Sighting sighting, const std::optional<
   flaw.cause = find_cause(language, flaw.trees, flaw.witness.tokens, flaw.words);
   if (flaw.keyword) tell_keyword(language, flaw);
   judge_harm(language, sighting.reservation, is_refused, flaw);
+  flaw.kin = identifier.kin_of(flaw);
   return flaw;
 }
 

@@ -15,8 +15,8 @@ namespace earley::inline ambiguity {
 
 namespace {
 
-/// Two alternatives can overlap in many ways. The last warning about them counts the rest.
-constexpr size_t kMostWarningsPerPair = 3;
+/// One alternative can lose in many ways. The last warning about it counts the rest.
+constexpr size_t kMostWarningsPerLoser = 3;
 constexpr size_t kMostKinLinked = 20;
 constexpr size_t kMostKinNamed = 4;
 constexpr size_t kLongestLinkedText = 60;
@@ -26,7 +26,7 @@ using FlawGroup = std::vector<uint32_t>;
 
 std::vector<FlawGroup> groups_of_kin(const std::vector<Flaw>& flaws) {
   std::map<uint64_t, uint32_t> first_with;
-  std::map<std::pair<Location, Location>, FlawGroup> of_pair;
+  std::map<Location, FlawGroup> of_loser;
   std::vector<Graph::Edge> links;
   const auto link = [&](uint32_t one, uint32_t other) { links.insert(links.end(), {{one, other}, {other, one}}); };
   for (uint32_t index = 0; index < flaws.size(); ++index) {
@@ -34,8 +34,8 @@ std::vector<FlawGroup> groups_of_kin(const std::vector<Flaw>& flaws) {
     if (flaw.is_accepted()) continue;
     for (const uint64_t hash : flaw.kin) link(index, first_with.try_emplace(hash, index).first->second);
     if (!flaw.kin.empty()) continue;
-    FlawGroup& same = of_pair[{flaw.cause.competitors.front().where, flaw.cause.competitors.back().where}];
-    same.size() < kMostWarningsPerPair ? same.push_back(index) : link(index, same.back());
+    FlawGroup& same = of_loser[flaw.cause.competitors.back().where];
+    same.size() < kMostWarningsPerLoser ? same.push_back(index) : link(index, same.back());
   }
   const Components linked = components_of(Graph(flaws.size(), links));
   std::vector<FlawGroup> groups;
@@ -128,7 +128,7 @@ class FlawWarner {
       }
       const bool by_keyword = first.keyword && flaw.keyword;
       const std::string text = quoted_text(by_keyword ? flaw.words[flaw.keyword->token] : flaw.witness.shown(grammar_));
-      if (&flaw != &first && std::ranges::count(texts, text) == 0) texts.push_back(text);
+      if (flaw.witness.text && flaw.words != first.words && std::ranges::count(texts, text) == 0) texts.push_back(text);
     }
     if (!texts.empty()) warning.message += fmt::format("\nThe same goes for {}.", listed(texts, "and", kMostKinNamed));
     if (!rules.empty()) warning.message += fmt::format("\nIt also shows in {}.", listed(rules, "and", kMostKinNamed));

@@ -18,10 +18,33 @@ bool is_operator_flaw(const Flaw& flaw) {
   return flaw.cause.kind == Cause::Kind::Precedence || flaw.cause.kind == Cause::Kind::Associativity;
 }
 
-/// `x -> a + b` and `throw a + b` are meant to reach as far as they can, but `- a + b` and `not a and b` are not.
-bool is_meant_to_reach_far(const Flaw& flaw, uint32_t outer) {
-  const uint32_t last_part = flaw.trees[0].nodes[flaw.trees[0].children(outer).back()].span.begin;
-  return last_part > 0 && !is_tight_operator(flaw.words[last_part - 1]);
+/// Whether the phrase ends in the operand of an operator such as `-`. Then it is not meant to reach as far as it can,
+/// as `x -> a + b` and `throw a + b` are.
+bool ends_in_tight_operand(const Flaw& flaw, size_t side, uint32_t phrase) {
+  const Tree& tree = flaw.trees[side];
+  const uint32_t last_part = tree.nodes[tree.children(phrase).back()].span.begin;
+  return last_part > 0 && is_tight_operator(flaw.words[last_part - 1]);
+}
+
+/// As with `power: atom ('^' sum)*`, which makes `a ^ b + c` a power of a sum.
+bool swallows_an_operator(const Grammar& grammar, const Flaw& flaw) {
+  const std::optional<FirstDifference> first = find_first_difference(grammar, flaw.trees);
+  return first && first->is_open_ended && first->side == 1 && ends_in_tight_operand(flaw, 1, first->phrase) &&
+         is_tight_operator(flaw.words[flaw.trees[1].nodes[first->phrase].span.end]);
+}
+
+/// The fixed words that a tree asks for by name, and not as one of many.
+size_t words_spelled_out(const Grammar& grammar, const Flaw& flaw, const Tree& tree) {
+  constexpr size_t kMany = 4;
+  return std::ranges::count_if(tree.nodes, [&](const TreeNode& node) {
+    if (!node.is_token() || node.span.empty()) return false;
+    const TreeNode& parent = tree.nodes[node.parent];
+    const bool is_one_of_many = node.parent != 0 && grammar.rhs(parent.production).size() == 1 &&
+                                grammar.productions_of(parent.symbol).size() >= kMany;
+    const std::string& name = grammar.symbol(node.symbol).name;
+    return !is_one_of_many && !is_identifier(name) && !is_value(name) &&
+           (flaw.words[node.span.begin].size() == 1 || is_fixed_word(name, flaw.words[node.span.begin]));
+  });
 }
 
 /// Why a top-down parser's choice is what anyone would want, or nothing.
@@ -32,14 +55,19 @@ std::string why_natural(const Language& language, const Flaw& flaw) {
   if (flaw.keyword) return tool + " takes it for the keyword";
   if (head.span.empty()) return "both readings are empty";
   if (!is_operator_flaw(flaw)) {
-    const std::optional<FirstDifference> first = find_first_difference(language.grammar(), flaw.trees);
-    const bool reads_on =
-        parting.crossing ? parting.crossing->side == 0 : first && first->is_open_ended && first->side == 1;
-    return reads_on ? tool + " reads on as far as it can" : "";
+    const Grammar& grammar = language.grammar();
+    const std::optional<FirstDifference> first = find_first_difference(grammar, flaw.trees);
+    const bool can_go_on = first && (first->is_open_ended || flaw.cause.kind == Cause::Kind::DanglingElse);
+    if (parting.crossing ? parting.crossing->side == 0 : can_go_on && first->side == 1)
+      return tool + " reads on as far as it can";
+    const bool is_special_case =
+        flaw.cause.kind == Cause::Kind::OverlappingAlternatives &&
+        words_spelled_out(grammar, flaw, flaw.trees[0]) > words_spelled_out(grammar, flaw, flaw.trees[1]);
+    return is_special_case ? tool + " takes the special case, which spells its words out" : "";
   }
   const bool groups_left = parting.left_grouping == 0;
   if (flaw.cause.kind == Cause::Kind::Associativity) return groups_left ? tool + " groups to the left" : "";
-  const bool reaches_far = parting.left_grouping == 1 && is_meant_to_reach_far(flaw, parting.heads[0]);
+  const bool reaches_far = parting.left_grouping == 1 && !ends_in_tight_operand(flaw, 0, parting.heads[0]);
   return reaches_far ? tool + " lets the last part reach as far as it can" : "";
 }
 
@@ -64,6 +92,8 @@ void judge_harm(const Language& language, const std::string& reservation, bool i
     flaw.harm = Harm::NeverWins;
   } else if (flaw.keyword && flaw.chosen == flaw.keyword->side) {
     flaw.harm = Harm::SwallowsKeyword;
+  } else if (flaw.chosen && swallows_an_operator(language.grammar(), flaw)) {
+    flaw.harm = Harm::GroupsByAccident;
   } else {
     flaw.settled = why_settled(language, is_refused, flaw);
     flaw.harm = !flaw.settled.empty() ? Harm::Settled : is_operator_flaw(flaw) ? Harm::GroupsByAccident : Harm::Open;

@@ -58,6 +58,16 @@ std::optional<uint64_t> FlawIdentifier::hash_of_cycle(const TreePair& trees) {
   return std::nullopt;
 }
 
+uint64_t FlawIdentifier::hash_of_choice(const TreePair& trees, const Parting& parting) {
+  const bool divides = trees[0].nodes[parting.nodes[0]].production == trees[1].nodes[parting.nodes[1]].production;
+  return stable_hash({kChoiceHash, hash_of_pair(trees, parting.nodes),
+                      divides ? moving_parts(trees, parting.nodes) : hash_of_pair(trees, parting.heads)});
+}
+
+uint64_t FlawIdentifier::hash_of_crossing(const TreePair& trees, const Parting::Crossing& crossing) {
+  return stable_hash({kCrossingHash, hash_of(trees[crossing.side].nodes[crossing.node])});
+}
+
 uint64_t FlawIdentifier::hash_of_keywords_place(const TreePair& trees, KeywordAsName keyword) {
   const auto above = [&](size_t side, bool spans_more) -> const TreeNode& {
     const std::vector<TreeNode>& nodes = trees[side].nodes;
@@ -81,18 +91,13 @@ FlawIdentity FlawIdentifier::identify(const TreePair& trees, std::span<const Sym
     return {id, id, keyword};
   }
   const TreeNode& parted = trees[0].nodes[parting.nodes[0]];
-  const bool divides = parting.crossing || parted.production == trees[1].nodes[parting.nodes[1]].production;
-  const uint64_t core =
-      parting.crossing
-          ? stable_hash({kCrossingHash, hash_of(trees[parting.crossing->side].nodes[parting.crossing->node])})
-          : stable_hash({kChoiceHash, hash_of_pair(trees, parting.nodes),
-                         divides ? moving_parts(trees, parting.nodes) : hash_of_pair(trees, parting.heads)});
+  const bool is_in_any_list = grammar_.symbol(parted.symbol).kind == Symbol::Kind::Repetition;
+  const uint64_t core = parting.crossing ? hash_of_crossing(trees, *parting.crossing) : hash_of_choice(trees, parting);
   const std::optional<FirstDifference> first = find_first_difference(grammar_, trees);
-  if (!first) return {core, core};
+  if (!first) return {is_in_any_list ? core : hash_of_choice(trees, parting), core};
   const uint64_t phrase = hash_of(trees[first->side].nodes[first->phrase]);
   const uint64_t rival = first->rival == kNone ? 0 : hash_of(trees[1 - first->side].nodes[first->rival]);
   // `a < b` against `a<b>` is one flaw in a statement, and another in an expression.
-  const bool is_in_any_list = grammar_.symbol(parted.symbol).kind == Symbol::Kind::Repetition;
   const uint64_t rule = is_in_any_list || first->is_open_ended ? 0 : stable_hash(grammar_.symbol(parted.symbol).name);
   return {stable_hash({kPhraseHash, std::min(phrase, rival), std::max(phrase, rival), rule}), core};
 }
@@ -124,8 +129,13 @@ std::vector<uint64_t> FlawIdentifier::kin_of(const Flaw& flaw) {
   }
   if (const auto first = find_first_difference(grammar_, flaw.trees); first && first->is_open_ended)
     kin.push_back(tagged(kOperatorHash, flaw.trees[first->side].nodes[first->phrase].production));
-  if (const auto crossing = find_parting(grammar_, flaw.trees).crossing)
-    kin.push_back(tagged(kCrossingHash, flaw.trees[crossing->side].nodes[crossing->node].production));
+  const Parting parting = find_parting(grammar_, flaw.trees);
+  if (parting.crossing) kin.push_back(hash_of_crossing(flaw.trees, *parting.crossing));
+  // What two neighbours can both take is one matter. The rounds of a list are not.
+  const TreeNode& parted = flaw.trees[0].nodes[parting.nodes[0]];
+  if (parted.production == flaw.trees[1].nodes[parting.nodes[1]].production &&
+      grammar_.symbol(parted.symbol).kind != Symbol::Kind::Repetition)
+    kin.push_back(hash_of_choice(flaw.trees, parting));
   if (const ProductionId empty = surplus_empty_alternative(flaw.trees); empty != kNone)
     kin.push_back(tagged(kEmptyHash, empty));
   return kin;

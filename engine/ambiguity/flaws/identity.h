@@ -36,6 +36,9 @@ class FlawIdentifier {
   uint64_t hash_of(const TreeNode& node);
   /// In either order.
   uint64_t hash_of_pair(const TreePair& trees, NodePair nodes);
+  /// Of the two alternatives, or the two neighbours, at which the trees part.
+  uint64_t hash_of_choice(const TreePair& trees, const Parting& parting);
+  uint64_t hash_of_crossing(const TreePair& trees, const Parting::Crossing& crossing);
   /// Of the rule that takes the keyword for a name, and of the alternative that takes it for itself.
   uint64_t hash_of_keywords_place(const TreePair& trees, KeywordAsName keyword);
   std::optional<uint64_t> hash_of_cycle(const TreePair& trees);

@@ -34,10 +34,12 @@ std::string advise_on_operators(const Language& language, const Flaw& flaw) {
 }
 
 std::string advise_on_alternatives(const Language& language, const Flaw& flaw) {
-  if (flaw.harm == Harm::NeverWins) return "The second reading's alternative never wins. Move it up, or remove it.";
+  if (flaw.harm == Harm::NeverWins) {
+    return fmt::format("{} never wins. Move it up, or remove it.",
+                       flaw.chosen ? "The second reading's alternative" : "One of these alternatives");
+  }
   return language.syntax().conventions.first_reading_wins && flaw.chosen
-             ? "If the other reading is meant, move its alternative up. Otherwise narrow it, so that it leaves this "
-               "text."
+             ? "If the second reading is meant, move its alternative up. If not, accept this with `@ambiguous(only)`."
              : "Narrow one of the alternatives, so that only one matches this text.";
 }
 
@@ -63,6 +65,7 @@ std::string advise_on(const Language& language, const Flaw& flaw) {
                        describe_terminal(language.grammar(), flaw.witness.tokens[flaw.keyword->token]),
                        quoted_excerpt(language.grammar().symbol(flaw.keyword->names).name));
   }
+  if (flaw.harm == Harm::GroupsByAccident) return advise_on_operators(language, flaw);
   switch (flaw.cause.kind) {
     case Kind::Precedence:
     case Kind::Associativity: return advise_on_operators(language, flaw);

@@ -10,66 +10,77 @@ namespace {
 /// For one walk of a tool's parser over one witness.
 constexpr uint64_t kMostStepsPerChoice = 2'000'000;
 
-/// A node of a rule, by what it is and what it covers.
-using DerivationStep = std::pair<Span, ProductionId>;
-
-/// Sorted.
-std::vector<DerivationStep> steps_in(const Tree& tree) {
-  std::vector<DerivationStep> steps;
-  for (const TreeNode& node : tree.nodes) {
-    if (!node.is_token()) steps.emplace_back(node.span, node.production);
+Tree subtree_at(const Tree& whole, uint32_t top) {
+  const uint32_t offset = whole.nodes[top].span.begin;
+  Tree part{{whole.nodes.begin() + top, whole.nodes.begin() + whole.nodes[top].end}};
+  for (TreeNode& node : part.nodes) {
+    node.parent -= top;
+    node.end -= top;
+    node.span = {node.span.begin - offset, node.span.end - offset};
   }
-  std::ranges::sort(steps);
-  return steps;
+  part.nodes[0].parent = kNone;
+  return part;
 }
 
-/// The side whose own steps `built` has, somewhere in its text. What the two sides share may hold other flaws, so it is
-/// not compared.
-std::optional<size_t> side_in(const Tree& built, const TreePair& trees) {
-  const std::array all{steps_in(trees[0]), steps_in(trees[1])};
-  std::array<std::vector<DerivationStep>, 2> own;
-  for (size_t side = 0; side < 2; ++side)
-    std::ranges::set_difference(all[side], all[1 - side], std::back_inserter(own[side]));
-  const std::vector<DerivationStep> taken = steps_in(built);
-  for (const TreeNode& top : built.nodes) {
-    if (top.symbol != trees[0].nodes[0].symbol || top.span.size() != trees[0].nodes[0].span.size()) continue;
-    const auto is_taken = [&](const DerivationStep& step) {
-      const Span moved{step.first.begin + top.span.begin, step.first.end + top.span.begin};
-      return std::ranges::binary_search(taken, DerivationStep{moved, step.second});
-    };
-    const std::array has{std::ranges::all_of(own[0], is_taken), std::ranges::all_of(own[1], is_taken)};
-    if (has[0] != has[1]) return has[0] ? 0 : 1;
+/// Where the trees have predicates of their own, target code chooses between them.
+bool share_their_predicates(const Grammar& grammar, const TreePair& trees) {
+  std::array<std::vector<std::pair<uint32_t, ProductionId>>, 2> asked;
+  for (size_t side = 0; side < 2; ++side) {
+    for (const TreeNode& node : trees[side].nodes) {
+      if (!node.is_token() && grammar.production(node.production).caveat != Caveat::None)
+        asked[side].emplace_back(node.span.begin, node.production);
+    }
+    std::ranges::sort(asked[side]);
   }
-  return std::nullopt;
+  return asked[0] == asked[1];
 }
 
-std::optional<size_t> side_taken(WitnessParser& parser, const Witness& witness, const TreePair& trees,
-                                 StepBudget& budget) {
-  const Language& language = parser.language();
-  const auto parse = parser.parse_if_ambiguous({witness.rule, witness.tokens}, budget);
-  if (!parse || !budget.spend(kStepsPerForestNode * parse->forest.packings.size())) return std::nullopt;
-  std::optional<ToolReading> reading;
-  budget.lend(kMostStepsPerChoice, [&](StepBudget& share) {
-    reading = language.tool().reading(parse->forest, language.lexer_kind(), share);
-  });
-  return reading ? side_in(reading->tree, trees) : std::nullopt;
+/// Inside, the tool's tree may settle other flaws in other ways than the sighting's trees do. So it is one side if,
+/// beside the other side, it shows the same flaw.
+bool take_as_first(FlawIdentifier& identifier, const Tree& built, Sighting& sighting) {
+  for (size_t loser = 0; loser < 2; ++loser) {
+    if (built == sighting.trees[loser]) continue;
+    TreePair trees{built, sighting.trees[loser]};
+    const FlawIdentity identity = identifier.identify(trees, sighting.candidate.tokens);
+    const bool is_other_side = built == sighting.trees[1 - loser];
+    if (!is_other_side && identity.id != sighting.identity.id && identity.core != sighting.identity.core) continue;
+    sighting.trees = std::move(trees);
+    sighting.identity.keyword = identity.keyword;
+    return true;
+  }
+  return false;
 }
 
 }  // namespace
 
-void put_tools_tree_first(WitnessParser& parser, Flaw& flaw, StepBudget& budget) {
+bool put_tools_tree_first(WitnessParser& parser, FlawIdentifier& identifier, Sighting& sighting,
+                          const std::optional<Candidate>& whole, StepBudget& budget) {
   const Language& language = parser.language();
-  if (!language.tool().picks_a_reading() || language.has_errors()) return;
+  if (!language.tool().picks_a_reading() || language.has_errors() ||
+      !share_their_predicates(language.grammar(), sighting.trees)) {
+    return false;
+  }
+  const Candidate& witness = sighting.candidate;
+  const auto chooses_in = [&](const Candidate& sentence) {
+    const auto parse = parser.parse_if_ambiguous(sentence, budget);
+    if (!parse || !budget.spend(kStepsPerForestNode * parse->forest.packings.size())) return false;
+    std::optional<ToolReading> reading;
+    budget.lend(kMostStepsPerChoice, [&](StepBudget& share) {
+      reading = language.tool().reading(parse->forest, language.lexer_kind(), share);
+    });
+    for (uint32_t top = 0; reading && top < reading->tree.nodes.size(); ++top) {
+      const TreeNode& node = reading->tree.nodes[top];
+      if (node.symbol != witness.symbol || node.span.end > sentence.tokens.size()) continue;
+      const auto covered = std::span(sentence.tokens).subspan(node.span.begin, node.span.size());
+      if (std::ranges::equal(covered, witness.tokens) &&
+          take_as_first(identifier, subtree_at(reading->tree, top), sighting))
+        return true;
+    }
+    return false;
+  };
   // A parser with tables would need new ones for each rule.
   const bool starts_anywhere = !lr_method_of(language.tool().parser());
-  std::optional<size_t> side = flaw.sentence ? side_taken(parser, *flaw.sentence, flaw.trees, budget) : std::nullopt;
-  if (!side && starts_anywhere && (!flaw.sentence || flaw.sentence->rule != flaw.rule()))
-    side = side_taken(parser, flaw.witness, flaw.trees, budget);
-  if (!side) return;
-  flaw.chosen = 0;
-  if (*side == 0) return;
-  std::swap(flaw.trees[0], flaw.trees[1]);
-  if (flaw.keyword) flaw.keyword->side = 1 - flaw.keyword->side;
+  return (whole && chooses_in(*whole)) || (starts_anywhere && whole != witness && chooses_in(witness));
 }
 
 }  // namespace earley::inline ambiguity

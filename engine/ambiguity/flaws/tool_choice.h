@@ -1,10 +1,12 @@
 #pragma once
 
-#include "engine/ambiguity/witness_parser.h"
+#include "engine/ambiguity/flaws/sightings.h"
 
 namespace earley::inline ambiguity {
 
-/// If the author's tool builds one of the flaw's trees, makes that one the first, and sets `chosen`.
-void put_tools_tree_first(WitnessParser& parser, Flaw& flaw, StepBudget& budget);
+/// Asks the author's tool for its tree of the sighting, or of `whole`, a sentence around it. If that tree is one side
+/// of the flaw, it becomes the sighting's first. Returns whether it did.
+bool put_tools_tree_first(WitnessParser& parser, FlawIdentifier& identifier, Sighting& sighting,
+                          const std::optional<Candidate>& whole, StepBudget& budget);
 
 }  // namespace earley::inline ambiguity
