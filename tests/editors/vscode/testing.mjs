@@ -34,7 +34,7 @@ scene(
 );
 
 scene(
-  "a run reads an input as it is now, and a failure opens its character",
+  "a run reads an input as it is now, and a failure opens in that input",
   { "reader.bnf": "# @sample(file=read.txt)\nS ::= a S | a\n", "read.txt": "a a\na a a\n" },
   async () => {
     await openTests("reader.bnf", "reader.bnf");
@@ -47,10 +47,10 @@ scene(
 
     await editor.open("reader.bnf");
     await editor.retry(async () => {
-      await editor.command("testing.goToNextMessage");
+      await editor.command("testing.openOutputPeek");
       await editor.see(".editor-group-container.active .tab.active", "read.txt");
+      await editor.see(".zone-widget", "rejects this sample");
     });
-    await editor.see(STATUS, "Ln 2, Col 5");
   },
 );
 
