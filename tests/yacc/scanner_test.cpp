@@ -96,6 +96,19 @@ TEST_CASE("actions that look at the text or count are followed") {
         "A:a B:a B:a A:a ");
 }
 
+TEST_CASE("a saved start condition is followed, and a helper that cannot be read is passed over") {
+  const std::string scanner = R"(%x NOTE IN
+%%
+<*>#    { caller = YY_START; BEGIN(NOTE); }
+<NOTE>; BEGIN(caller);
+a       { BEGIN(IN); return A; }
+<IN>a   { tidy(); return B; }
+%%
+void tidy() { sort(all.begin(), all.end(), [](auto& a, auto& b) { return a < b; }); if (x) goto out; out:; }
+)";
+  CHECK(cut_by(scanner, "#a;a#a;a") == "A:a B:a ");
+}
+
 TEST_CASE("the parser tries each outcome of an action, and only then rejects") {
   const auto language = with_scanner("%%\n[a-z] { if (is_type(yytext)) return TYPE; return NAME; }\n; return ';';\n",
                                      "%token TYPE NAME\n%%\ns: TYPE NAME ';' | NAME ';' | TYPE ';';");

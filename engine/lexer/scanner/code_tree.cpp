@@ -63,7 +63,7 @@ class CodeParser {
 
   CodeNode parse_all() {
     CodeNode block = parse_block();
-    if (at_ < words_.size()) block.parts.push_back({Kind::Unreadable});
+    if (at_ < words_.size()) block.parts.push_back(skip_rest());
     return block;
   }
 
@@ -138,8 +138,8 @@ class CodeParser {
   }
 
   CodeNode skip_rest() {
-    at_ = words_.size();
-    return {Kind::Unreadable};
+    const size_t begin = std::exchange(at_, words_.size());
+    return {.kind = Kind::Unreadable, .number = unread(std::min(begin, at_), at_).number};
   }
 
   /// Which branch the compiler takes is not known.
@@ -207,14 +207,18 @@ class CodeParser {
     return std::exchange(has_failed_, false) || at_ != end ? unread(begin, end) : std::move(value);
   }
 
-  /// Words that could not be read do no harm, unless they steer the scanner.
+  /// Words that could not be read do no harm, unless they jump or steer the scanner.
   CodeNode unread(size_t begin, size_t end) const {
-    const auto steers = [](const CodeWord& word) {
-      return is_one_of(word.text, {"return", "goto", "BEGIN", "REJECT", "yyless", "yymore", "unput", "input", "yyinput",
-                                   "yy_push_state", "yy_pop_state", "yyterminate", "begin", "pushState", "popState",
-                                   "less", "more"});
-    };
-    return {std::ranges::any_of(words_.subspan(begin, end - begin), steers) ? Kind::Unreadable : Kind::Unknown};
+    CodeNode node;
+    for (size_t at = begin; at < end; ++at) {
+      const std::string_view word = words_[at].text;
+      const bool is_jisons = at >= 2 && words_[at - 1].is(".") && is_one_of(words_[at - 2].text, {"this", "lexer"});
+      const bool steers = is_jisons || is_one_of(word, {"BEGIN", "REJECT", "yyless", "yymore", "unput", "input",
+                                                        "yyinput", "yy_push_state", "yy_pop_state", "yyterminate"});
+      if (steers) node.number = 1;
+      if (steers || word == "return" || word == "goto") node.kind = Kind::Unreadable;
+    }
+    return node;
   }
 
   CodeNode parse_simple_statement() {

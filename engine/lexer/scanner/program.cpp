@@ -212,6 +212,11 @@ void ScannerProgram::find_variables() {
   std::map<std::string, std::optional<int64_t>, std::less<>> first_values = code_.variables;
   const auto note_change = [&](const CodeNode& node) {
     if (const CodeNode* target = changed_by(node)) changed.insert(target->text);
+    // One that saves a start condition is the scanner's own, wherever it is declared.
+    if (node.kind != CodeNode::Kind::Assign || node.parts[0].kind != CodeNode::Kind::Name) return;
+    const std::string& value = node.parts[1].text;
+    if (value == "YY_START" || value == "YYSTATE" || condition_named(value))
+      first_values.try_emplace(node.parts[0].text);
   };
   for (const CodeNode* action : actions()) walk_code(*action, note_change);
   for (const auto& entry : code_.functions) {
@@ -278,7 +283,9 @@ uint8_t ScannerProgram::mark(CodeNode& node) {
     case Kind::Return: traits |= CodeTraits::kReturns; break;
     case Kind::Break: traits |= CodeTraits::kBreaks; break;
     case Kind::Continue: traits |= CodeTraits::kContinues; break;
-    case Kind::Unreadable: traits |= CodeTraits::kActs; break;
+    case Kind::Unreadable:
+      traits |= CodeTraits::kReturns | CodeTraits::kBranches | (node.number == 1 ? CodeTraits::kActs : 0);
+      break;
     default: break;
   }
   return node.traits = traits;

@@ -114,7 +114,7 @@ class CodeCollector {
 
   CodeNode tree_of(std::span<const CodeWord> written) {
     const std::optional<CodeWords> words = reader_.expanded(written);
-    if (!words) return {CodeNode::Kind::Unreadable};
+    if (!words) return {.kind = CodeNode::Kind::Unreadable, .number = 1};
     for (const CodeWord& word : *words) add_to_fingerprint(word);
     code_.fingerprint = mix_hash(code_.fingerprint, words->size());
     collect_keywords(*words);
