@@ -80,6 +80,18 @@ TEST_CASE("the editor is asked to watch vocabularies, and a changed one is read 
   CHECK(client.diagnostics("P.g4").size() > before.size());
 }
 
+TEST_CASE("a grammar is analysed again when its scanner changes") {
+  TestClient client;
+  client.write_file("s.l", "%%\na return A;\n");
+  client.open("p.y", "// @scanner s.l\n%token A\n%%\n// @sample a\ns: A;\n");
+  client.wait_for_idle();
+  CHECK(codes_in(client, "p.y").empty());
+  client.write_file("s.l", "%%\nb return A;\n");
+  report_change(client, "s.l", 2);
+  client.wait_for_idle();
+  CHECK(codes_in(client, "p.y") == Codes{"rejected-sample"});
+}
+
 TEST_CASE("the editor honours a baseline in a folder above, and notices when it goes") {
   TestClient client({.settings = {{"budget", 0.1}}});
   client.write_file(".earley-baseline",
