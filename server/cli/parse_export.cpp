@@ -14,6 +14,7 @@
 #include "server/render/json.h"
 #include "server/render/pictures.h"
 #include "server/render/text.h"
+#include "server/render/tree_stream.h"
 
 namespace earley::inline cli {
 namespace {
@@ -46,6 +47,43 @@ std::vector<TreeView> exported_views(const ParsedText& parsed, std::span<const T
   std::vector<TreeView> views;
   for (const Tree& tree : trees) views.push_back(view_of(parsed.language, tree, word_of));
   return views;
+}
+
+/// Prints the tokens a batch at a time.
+class TokenLines final : public TreeVisitor {
+ public:
+  TokenLines(const ParsedText& parsed, std::ostream& out) : parsed_(parsed), out_(out) {}
+
+  void token(const Token& token) override {
+    constexpr size_t kBatch = 4096;
+    if (token.terminal != kEndOfInput) batch_.push_back(token);
+    if (batch_.size() == kBatch) flush();
+  }
+
+  void flush() {
+    out_ << tokens_text(parsed_.language.grammar(), parsed_.file, parsed_.span.begin, batch_);
+    batch_.clear();
+  }
+
+ private:
+  const ParsedText& parsed_;
+  std::ostream& out_;
+  std::vector<Token> batch_;
+};
+
+uint64_t first_chosen_index(const ParsedText& parsed, const ExportOptions& options) {
+  const uint64_t first = options.tree.value_or(1) - 1;
+  if (first >= parsed.count.clamped) {
+    throw CommandError(fmt::format("there is no tree {}: the text has {}", first + 1, describe_count(parsed.count)));
+  }
+  return first;
+}
+
+[[noreturn]] void refuse_large_trees() {
+  throw CommandError(fmt::format(
+      "limit: the trees have too many nodes to print (at most {}, and {} more than their forest); try --forest, or "
+      "one tree as brackets",
+      kMaxExportedNodes, kMaxRepeatedNodes));
 }
 
 }  // namespace
@@ -81,22 +119,38 @@ void ExportOptions::validate() const {
 }
 
 std::vector<Tree> chosen_trees(const ParsedText& parsed, const ExportOptions& options) {
-  const uint64_t first = options.tree.value_or(1) - 1;
-  if (first >= parsed.count.clamped) {
-    throw CommandError(fmt::format("there is no tree {}: the text has {}", first + 1, describe_count(parsed.count)));
-  }
+  const uint64_t first = first_chosen_index(parsed, options);
   const Trees all(parsed.forest);
   std::vector<Tree> trees;
   size_t nodes = 0;
   while (trees.size() < std::min(options.trees.value_or(1), parsed.count.clamped - first)) {
     nodes += trees.emplace_back(all.at(first + trees.size())).nodes.size();
-    if (nodes > kMaxExportedNodes || trees.back().abridged) {
-      throw CommandError(fmt::format(
-          "limit: the trees have too many nodes to print (at most {}, and {} more than their forest); try --forest",
-          kMaxExportedNodes, kMaxRepeatedNodes));
-    }
+    if (nodes > kMaxExportedNodes || trees.back().abridged) refuse_large_trees();
   }
   return trees;
+}
+
+std::function<void(std::ostream&)> tree_streamer(const ParsedText& parsed, const ExportOptions& options,
+                                                 const std::vector<Tree>* ranked, std::string_view format) {
+  const bool is_one = !options.forest && (options.trees.value_or(1) == 1 || parsed.count.clamped == 1);
+  // Head words come from below a node, and a ranked tree's text has a caption.
+  const bool has_plain_nodes = parsed.language.tags().heads.empty();
+  const bool can_stream = format == "brackets" || format == "tokens" || (format == "dot" && has_plain_nodes) ||
+                          (format == "text" && has_plain_nodes && ranked == nullptr);
+  if (!is_one || !can_stream || NameMarks::of(parsed.language)) return {};
+
+  const StreamedTree tree{
+      parsed.language.grammar(), parsed.text(),
+      ranked != nullptr ? walk_of(ranked->front()) : walk_of(parsed.forest, first_chosen_index(parsed, options))};
+  if (!tree.walk) throw CommandError("limit: the tree repeats its empty nodes too often to print; try --forest");
+  return [&parsed, tree, format](std::ostream& out) {
+    if (format == "brackets") return stream_brackets(tree, out);
+    if (format == "text") return stream_tree_text(tree, out);
+    if (format == "dot") return stream_tree_dot(tree, out);
+    TokenLines lines(parsed, out);
+    tree.walk(lines);
+    lines.flush();
+  };
 }
 
 std::string brackets_text(const ParsedText& parsed, const Tree& tree) {

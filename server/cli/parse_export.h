@@ -1,6 +1,9 @@
 // What `parse` prints of an accepted text besides its count: trees or the forest, in one of its formats.
 #pragma once
 
+#include <functional>
+#include <ostream>
+
 #include "engine/analysis/best_readings.h"
 #include "engine/analysis/language.h"
 #include "engine/earley/tree.h"
@@ -47,6 +50,11 @@ std::vector<Tree> chosen_trees(const ParsedText& parsed, const ExportOptions& op
 
 /// With no line end. Like all exported trees, it is without the marks that a `@treebank` tag names.
 std::string brackets_text(const ParsedText& parsed, const Tree& tree);
+
+/// What prints the one chosen tree as it walks it, whatever its size. Empty for several trees, and where the format
+/// needs the whole tree at hand. `ranked` is null unless the trees have an order of merit. It refers to all of these.
+std::function<void(std::ostream&)> tree_streamer(const ParsedText& parsed, const ExportOptions& options,
+                                                 const std::vector<Tree>* ranked, std::string_view format);
 
 /// In "json", both give a value without a line end. Every other format ends in one.
 std::string export_trees(const ParsedText& parsed, std::span<const Tree> trees, std::string_view format,

@@ -163,7 +163,7 @@ void add_unsaved_texts(Workspace& workspace, const std::vector<UnsavedText>& tex
     if (workspace.open_documents.contains(path)) continue;
     Document::State state{.uri = unsaved.uri,
                           .snapshot = workspace.snapshot_of(std::make_shared<const SourceFile>(path, unsaved.text))};
-    workspace.open_documents[path] = std::make_shared<const Document>(std::move(state));
+    workspace.put_open(std::make_shared<const Document>(std::move(state)));
   }
 }
 

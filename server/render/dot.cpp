@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "server/render/pictures.h"
+#include "server/render/tree_stream.h"
 
 namespace earley::inline render {
 namespace {
@@ -16,14 +17,17 @@ std::string dot_node(std::string_view id, std::string_view upper, std::string_vi
                      upper.empty() || lower.empty() ? "" : "\\n", dot_escaped(lower), look);
 }
 
+/// With the edge from its parent.
+std::string dot_tree_node(size_t tree, uint32_t index, const ViewNode& node, std::string_view text) {
+  const std::string_view look = node.differs ? kDotHighlight : node.kind == ViewNode::Kind::Token ? kDotLeaf : "";
+  return dot_node(fmt::format("t{}_{}", tree, index), node.shown_label(), text, look) +
+         (index == 0 ? "" : fmt::format("  t{0}_{1} -> t{0}_{2};\n", tree, node.parent, index));
+}
+
 std::string dot_tree(const TreeView& view, size_t number) {
   std::string dot;
-  for (uint32_t index = 0; index < view.nodes.size(); ++index) {
-    const ViewNode& node = view.nodes[index];
-    const std::string_view look = node.differs ? kDotHighlight : node.kind == ViewNode::Kind::Token ? kDotLeaf : "";
-    dot += dot_node(fmt::format("t{}_{}", number, index), node.shown_label(), view.shown_text(index), look);
-    if (index > 0) dot += fmt::format("  t{0}_{1} -> t{0}_{2};\n", number, node.parent, index);
-  }
+  for (uint32_t index = 0; index < view.nodes.size(); ++index)
+    dot += dot_tree_node(number, index, view.nodes[index], view.shown_text(index));
   return dot;
 }
 
@@ -49,6 +53,13 @@ std::string trees_dot(std::span<const TreeView> views) {
     }
   }
   return dot + "}\n";
+}
+
+void stream_tree_dot(const StreamedTree& tree, std::ostream& out) {
+  out << kDotOpening;
+  for_each_shown_node(
+      tree, [&](const StreamedNode& shown) { out << dot_tree_node(1, shown.index, shown.node, shown.shown_text); });
+  out << "}\n";
 }
 
 std::string forest_dot(const Language& language, const ForestView& forest, std::string_view text) {

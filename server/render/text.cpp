@@ -8,6 +8,7 @@
 #include "engine/frontend/wording.h"
 #include "engine/text/display.h"
 #include "server/render/folded_view.h"
+#include "server/render/tree_stream.h"
 
 namespace earley::inline render {
 namespace {
@@ -17,29 +18,31 @@ constexpr size_t kDeepestIndent = 40;
 constexpr size_t kTextColumnGap = 4;
 constexpr size_t kWidestAlignedFamily = 80;
 
-std::string tree_node_text(const TreeView& view, uint32_t index) {
-  const ViewNode& node = view.nodes[index];
+/// `lasts` tells of each node from the root down to this one whether it is its parent's last child.
+std::string tree_line(const std::vector<bool>& lasts, const ViewNode& node, const std::string& text) {
+  const size_t depth = lasts.size() - 1;
+  std::string line;
+  if (depth > kDeepestIndent) {
+    line = fmt::format("… {} ", depth);
+  } else {
+    for (size_t level = 1; level < depth; ++level) line += lasts[level] ? "   " : "│  ";
+  }
+  if (depth > 0) line += lasts.back() ? "└─ " : "├─ ";
   const std::string label = node.shown_label();
-  const std::string text = view.shown_text(index);
-  return label + (label.empty() || text.empty() ? "" : ": ") + text + (node.differs ? " ◂" : "");
+  return line + label + (label.empty() || text.empty() ? "" : ": ") + text + (node.differs ? " ◂" : "");
 }
 
 /// Calls `visit` with the line of each node.
 template <typename Visit>
 void for_each_tree_line(const TreeView& view, Visit visit) {
   std::vector<uint32_t> path;
-  std::string line;
-  const auto is_last = [&](uint32_t node) { return view.nodes[node].end == view.nodes[view.nodes[node].parent].end; };
+  std::vector<bool> lasts;
   for (uint32_t index = 0; index < view.nodes.size(); ++index) {
-    while (!path.empty() && path.back() != view.nodes[index].parent) path.pop_back();
-    line.clear();
-    if (path.size() > kDeepestIndent) {
-      line = fmt::format("… {} ", path.size());
-    } else {
-      for (size_t level = 1; level < path.size(); ++level) line += is_last(path[level]) ? "   " : "│  ";
-    }
-    if (index > 0) line += is_last(index) ? "└─ " : "├─ ";
-    visit(line += tree_node_text(view, index));
+    const ViewNode& node = view.nodes[index];
+    while (!path.empty() && path.back() != node.parent) path.pop_back();
+    lasts.resize(path.size());
+    lasts.push_back(index == 0 || node.end == view.nodes[node.parent].end);
+    visit(tree_line(lasts, node, view.shown_text(index)));
     path.push_back(index);
   }
 }
@@ -110,6 +113,26 @@ std::string tree_text(const TreeView& view) {
   std::string text;
   for_each_tree_line(view, [&](const std::string& line) { append_trimmed_line(text, line); });
   return text;
+}
+
+void stream_tree_text(const StreamedTree& tree, std::ostream& out) {
+  // A first walk finds the last children, at a bit a node.
+  std::vector<bool> is_last;
+  std::vector<uint32_t> path;
+  for_each_shown_node(tree, [&](const StreamedNode& shown) {
+    if (shown.depth < path.size()) is_last[path[shown.depth]] = false;
+    path.resize(shown.depth);
+    path.push_back(shown.index);
+    is_last.push_back(true);
+  });
+  std::vector<bool> lasts;
+  for_each_shown_node(tree, [&](const StreamedNode& shown) {
+    lasts.resize(shown.depth);
+    lasts.push_back(is_last[shown.index]);
+    std::string line;
+    append_trimmed_line(line, tree_line(lasts, shown.node, shown.shown_text));
+    out << line;
+  });
 }
 
 std::string trees_text(std::span<const TreeView> views, size_t columns, size_t before) {

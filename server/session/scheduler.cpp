@@ -51,8 +51,8 @@ void Scheduler::open(const std::string& uri, int64_t version, const SharedFile& 
   const std::string& path = file->path();
   close(path);
   activities_[path];
-  workspace_.open_documents[path] = std::make_shared<const Document>(
-      Document::State{.uri = uri, .hint = hint, .snapshot = workspace_.snapshot_of(file)});
+  workspace_.put_open(std::make_shared<const Document>(
+      Document::State{.uri = uri, .hint = hint, .snapshot = workspace_.snapshot_of(file)}));
   edit(version, file);
   search(path, workspace_.settings.budget, *searchers_);
 }
@@ -80,7 +80,7 @@ void Scheduler::close(const std::string& path) {
   state_of(path).snapshot->retire();
   client_.notify("textDocument/publishDiagnostics", {{"uri", state_of(path).uri}, {"diagnostics", lsp::Json::array()}});
   activities_.erase(closed);
-  workspace_.open_documents.erase(path);
+  workspace_.remove_open(path);
   analyse_importers(path);
 }
 
@@ -111,7 +111,8 @@ void Scheduler::watch_dependencies(const std::string& path) {
 
 void Scheduler::stop_all() {
   stop_all_searches();
-  for (const auto& [path, document] : workspace_.open_documents) document->state().snapshot->retire();
+  workspace_.open_documents.for_each(
+      [](const std::string&, const SharedDocument& document) { document->state().snapshot->retire(); });
 }
 
 void Scheduler::when_idle(Job job) {
@@ -140,7 +141,7 @@ void Scheduler::run(Workers& workers, Job work, Job then) {
 void Scheduler::change_document(const std::string& path, const std::function<void(Document::State&)>& change) {
   Document::State state = state_of(path);
   change(state);
-  workspace_.open_documents[path] = std::make_shared<const Document>(std::move(state));
+  workspace_.put_open(std::make_shared<const Document>(std::move(state)));
 }
 
 Scheduler::Activity& Scheduler::activity_of(const std::string& path) {
@@ -237,7 +238,7 @@ void Scheduler::after_sampling(const SharedSnapshot& snapshot) {
   Activity& activity = activity_of(path);
   activity.dependencies.paths = snapshot->dependencies();
   // An import changed before we knew that it was one.
-  if (snapshot->has_read_other_than(workspace_.open_files())) return analyse_again(path);
+  if (snapshot->has_read_other_than(workspace_.open_files)) return analyse_again(path);
   publish(path);
   if (activity.trigger == Trigger::Elsewhere) {
     refresh_in_editor("codeLens", "workspace/codeLens/refresh");

@@ -39,8 +39,8 @@ void void_if_incomplete(SampleResult& result, bool lacks_imports) {
 }
 
 SharedFile open_file_at(const OpenFiles& open_files, const std::string& path) {
-  const auto found = open_files.find(path);
-  return found == open_files.end() ? nullptr : found->second;
+  const SharedFile* const found = open_files.find(path);
+  return found == nullptr ? nullptr : *found;
 }
 
 }  // namespace

@@ -10,11 +10,12 @@
 #include "engine/edit/names.h"
 #include "server/workspace/files.h"
 #include "server/workspace/lazy.h"
+#include "server/workspace/path_map.h"
 
 namespace earley::inline workspace {
 
 /// The texts in the editor, by path.
-using OpenFiles = std::map<std::string, SharedFile>;
+using OpenFiles = PathMap<SharedFile>;
 
 /// All that an analysis depends on, but for the disk.
 struct SnapshotInput {

@@ -60,47 +60,56 @@ std::vector<std::string> Workspace::roots_for(const std::string& path) const {
   return readable;
 }
 
+void Workspace::put_open(const SharedDocument& document) {
+  const std::string& path = document->file().path();
+  open_documents.set(path, document);
+  const SharedFile* const known = open_files.find(path);
+  if (known == nullptr || *known != document->shared_file()) open_files.set(path, document->shared_file());
+}
+
+void Workspace::remove_open(const std::string& path) {
+  open_documents.erase(path);
+  open_files.erase(path);
+}
+
 const Document& Workspace::document(const std::string& uri) const {
-  const auto found = open_documents.find(lsp::path_of_uri(uri));
-  if (found == open_documents.end()) throw lsp::Error(lsp::ErrorCode::InvalidParams, uri + " is not open");
-  return *found->second;
+  const SharedDocument* const open = open_documents.find(lsp::path_of_uri(uri));
+  if (open == nullptr) throw lsp::Error(lsp::ErrorCode::InvalidParams, uri + " is not open");
+  return **open;
 }
 
 SharedDocument Workspace::document_at(const std::string& path) const {
-  if (const auto open = open_documents.find(path); open != open_documents.end()) return open->second;
-  std::vector<std::string> readable = roots;
-  for (const auto& [open_path, document] : open_documents) {
-    std::ranges::copy(roots_for(open_path), std::back_inserter(readable));
+  if (const SharedDocument* const open = open_documents.find(path)) return *open;
+  SharedFile file = files->loader(roots)(path).file;
+  if (!file) {
+    // Few files lie outside the workspace's folders, so only those pay for a look at every open document.
+    std::set<std::string> readable;
+    open_documents.for_each([&](const std::string& open_path, const SharedDocument&) {
+      for (std::string& root : roots_for(open_path)) readable.insert(std::move(root));
+    });
+    file = files->loader({readable.begin(), readable.end()})(path).file;
   }
-  const SharedFile file = files->loader(readable)(path).file;
   if (!file) return nullptr;
   return std::make_shared<const Document>(Document::State{.uri = uri_of(path), .snapshot = snapshot_of(file)});
 }
 
 std::vector<std::string> Workspace::grammar_paths() const {
   std::set<std::string> paths;
-  for (const auto& [path, document] : open_documents) paths.insert(path);
+  open_documents.for_each([&](const std::string& path, const SharedDocument&) { paths.insert(path); });
   for (const std::string& root : roots) {
     for (std::string& path : files->grammars_below(root)) paths.insert(std::move(path));
   }
   return {paths.begin(), paths.end()};
 }
 
-OpenFiles Workspace::open_files() const {
-  OpenFiles open;
-  for (const auto& [path, document] : open_documents) open.emplace(path, document->shared_file());
-  return open;
-}
-
 std::shared_ptr<const Snapshot> Workspace::snapshot_of(SharedFile file, const Notation* previous) const {
   const std::string path = file->path();
-  const auto open = open_documents.find(path);
+  const SharedDocument* const open = open_documents.find(path);
   const ReadOptions read{.previous = previous,
-                         .hint = open == open_documents.end() ? nullptr : open->second->state().hint,
+                         .hint = open == nullptr ? nullptr : (*open)->state().hint,
                          .import_folders = import_folders_for(path)};
-  SnapshotInput input{
-      files, std::move(file), open_files(), roots_for(path), {read, {.preferred_lexer = settings.lexer}}};
-  input.open_files[path] = input.file;
+  SnapshotInput input{files, std::move(file), open_files, roots_for(path), {read, {.preferred_lexer = settings.lexer}}};
+  input.open_files.set(path, input.file);
   return std::make_shared<const Snapshot>(std::move(input));
 }
 
@@ -110,7 +119,7 @@ std::shared_ptr<const Snapshot> Workspace::saved_snapshot_of(const std::string& 
       files->loader(open_documents.contains(path) ? std::vector<std::string>{"/"} : roots_for(path))(path);
   if (!saved.file) throw lsp::Error(lsp::ErrorCode::RequestFailed, "The saved file " + saved.problem + ".");
   Workspace on_disk = *this;
-  std::erase_if(on_disk.open_documents, [&](const auto& open) { return open.first != path; });
+  on_disk.open_files = {};
   return on_disk.snapshot_of(saved.file);
 }
 
@@ -151,8 +160,8 @@ lsp::Location Workspace::location_of(const Syntax& syntax, Location where) const
 }
 
 std::string Workspace::uri_of(const std::string& path) const {
-  const auto open = open_documents.find(path);
-  return open != open_documents.end() ? open->second->uri() : lsp::uri_of_path(path);
+  const SharedDocument* const open = open_documents.find(path);
+  return open != nullptr ? (*open)->uri() : lsp::uri_of_path(path);
 }
 
 lsp::JsonText Workspace::workspace_edit(std::map<std::string, std::vector<lsp::TextEdit>>&& edits_by_path) const {
@@ -163,8 +172,8 @@ lsp::JsonText Workspace::workspace_edit(std::map<std::string, std::vector<lsp::T
   }
   VersionedWorkspaceEdit edit;
   for (auto& [path, edits] : edits_by_path) {
-    const auto open = open_documents.find(path);
-    const std::optional<int64_t> version = open != open_documents.end() ? open->second->state().version : std::nullopt;
+    const SharedDocument* const open = open_documents.find(path);
+    const std::optional<int64_t> version = open != nullptr ? (*open)->state().version : std::nullopt;
     edit.documentChanges.push_back({{uri_of(path), lsp::json_text(version)}, std::move(edits)});
   }
   return lsp::json_text(edit);

@@ -12,8 +12,13 @@ struct Workspace {
   Settings settings;
   ClientCapabilities client;
   std::vector<std::string> roots;
-  /// By path.
-  std::map<std::string, SharedDocument> open_documents;
+  /// These two have the same paths, and only the next two functions change them. A snapshot keeps the texts, but not
+  /// the documents, which would keep older snapshots.
+  PathMap<SharedDocument> open_documents;
+  OpenFiles open_files;
+
+  void put_open(const SharedDocument& document);
+  void remove_open(const std::string& path);
 
   /// Throws lsp::Error unless it is open.
   const Document& document(const std::string& uri) const;
@@ -23,7 +28,6 @@ struct Workspace {
   /// The open documents and the grammar files below the roots, sorted. It walks the disk.
   std::vector<std::string> grammar_paths() const;
 
-  OpenFiles open_files() const;
   /// What reads `file` as an open document is read: with its imports from the editor, else from the workspace.
   std::shared_ptr<const Snapshot> snapshot_of(SharedFile file, const Notation* previous = nullptr) const;
   /// The file on disk, with what it imports from disk too. Throws lsp::Error if it cannot be read.
