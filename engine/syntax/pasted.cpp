@@ -55,6 +55,11 @@ size_t wide_blank_length(std::string_view text) {
   return c <= "\u200B" || c == "\u202F" || c == "\u205F" || c == "\u2060" || c == "\u3000" || c == "\uFEFF" ? 3 : 0;
 }
 
+bool has_wide_blank(std::string_view text) {
+  while (!text.empty() && wide_blank_length(text) == 0) text.remove_prefix(1);
+  return !text.empty();
+}
+
 std::optional<PastedCharacter> find_pasted(std::string_view text, Span span) {
   for (uint32_t at = span.begin; at < span.end; ++at) {
     if (is_ascii(text[at]) || is_continuation_byte(text[at])) continue;

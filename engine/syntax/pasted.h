@@ -11,6 +11,7 @@ namespace earley::inline syntax {
 
 /// The length of the no-break, thin, zero-width or other such space that `text` starts with, or 0.
 size_t wide_blank_length(std::string_view text);
+bool has_wide_blank(std::string_view text);
 
 struct PastedCharacter {
   Span span;

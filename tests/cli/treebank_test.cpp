@@ -93,7 +93,8 @@ TEST_CASE("train gives the same model on any number of threads, and parse uses i
             .json()["trees"] == 9);
   CHECK(read_file("one.model").file->text() == read_file("five.model").file->text());
 
-  shell.write("test.txt", shell.run({"parse", "one.model", "-"}, "\xEF\xBB\xBFwe saw the zebu\r\n\r\nthey fed").out);
+  shell.write("test.txt",
+              shell.run({"parse", "one.model", "-"}, "\xEF\xBB\xBFwe saw the zebu\r\n\r\nthey\u00A0fed").out);
   shell.write("gold.txt", "(S (N we) (V saw) (D the) (N zebu))\n(S (N they) (V fed))\n");
   CHECK(shell.run({"eval", "gold.txt", "test.txt", "--json"}).json()["sentences"] == 2);
 

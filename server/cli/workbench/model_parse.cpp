@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "engine/syntax/pasted.h"
 #include "engine/text/characters.h"
 #include "engine/text/display.h"
 #include "engine/text/words.h"
@@ -48,11 +49,28 @@ class ModelRun {
  private:
   static bool suits_model(size_t words) { return words > 0 && words <= kMaxModelWords; }
 
+  /// As under the lexer `words`, a no-break or other wide space is a blank unless some known word has one.
+  std::vector<Span> words_on(Span line) const {
+    const std::string_view text = input_->text();
+    std::vector<Span> words;
+    for (const Span run : blank_separated(text, line)) {
+      uint32_t begin = run.begin;
+      for (uint32_t at = begin; at < run.end && !knows_wide_blank_; ++at) {
+        const auto blank = static_cast<uint32_t>(wide_blank_length(text.substr(at)));
+        if (blank == 0) continue;
+        if (at > begin) words.push_back({begin, at});
+        begin = at + blank;
+      }
+      if (begin < run.end) words.push_back({begin, run.end});
+    }
+    return words;
+  }
+
   void run_lines(std::span<const Span> lines) {
     std::vector<size_t> lengths;
     std::vector<Words> sentences;
     for (const Span line : lines) {
-      const std::vector<Span> spans = blank_separated(input_->text(), line);
+      const std::vector<Span> spans = words_on(line);
       if (!suits_model(lengths.emplace_back(spans.size()))) continue;
       Words& words = sentences.emplace_back();
       for (const Span word : spans) words.push_back(word.in(input_->text()));
@@ -98,6 +116,7 @@ class ModelRun {
   SharedFile input_;
   bool names_files_;
   const Console& console_;
+  bool knows_wide_blank_ = std::ranges::any_of(model_.features.names(), has_wide_blank);
   std::string format_;
   int status_ = kExitClean;
 };

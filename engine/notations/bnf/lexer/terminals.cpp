@@ -26,11 +26,6 @@ Terminals::Skips skips_beside(std::string_view spelled) {
   return std::ranges::any_of(spelled, is_line_end) ? Terminals::Skips::AllButLineEnds : Terminals::Skips::AllBlanks;
 }
 
-bool has_wide_blank(std::string_view spelled) {
-  while (!spelled.empty() && wide_blank_length(spelled) == 0) spelled.remove_prefix(1);
-  return !spelled.empty();
-}
-
 /// The blanks that a class or regex starts with, if it starts with nothing else: `[#x20#x9]` is as good as a literal.
 std::string blanks_spelled_by(const Regex& regex) {
   std::string blanks;
