@@ -7,7 +7,7 @@ It prints a line for each of these faults, and then exits with status 1:
 
 - an include of a layer that the file's own does not stand on;
 - a file in no layer, or in a namespace that is not its layer's;
-- an include of a notation's folder from anywhere but that folder and the registry;
+- an include of a notation's folder from anywhere but that folder, a dialect's and the registry;
 - an include of the operating system's headers below the layer `native`.
 """
 
@@ -20,6 +20,8 @@ from pathlib import Path, PurePosixPath
 PARTS = ("engine", "protocol", "server")
 NOTATIONS = PurePosixPath("engine/notations")
 REGISTRY = NOTATIONS / "registry.cpp"
+# A dialect builds on the reader of another notation.
+BASE_OF_DIALECT: dict[str | None, str] = {"jison": "yacc"}
 ENTRY_POINT = PurePosixPath("server/main.cpp")
 # Only this layer and those above it may start threads, or touch files and descriptors.
 SYSTEM_LAYER = "native"
@@ -85,7 +87,8 @@ def include_fault(path: PurePosixPath, layer: Layer, include: re.Match[str], lay
         return f"{included} is not the path of a layer's file, from the project's root"
     if other.name not in layer.visible:
         return f"{included} is in the layer {other.name}, which {layer.name} does not stand on"
-    if notation_of(included) not in (None, notation_of(path)) and path != REGISTRY:
+    own = notation_of(path)
+    if notation_of(included) not in (None, own, BASE_OF_DIALECT.get(own)) and path != REGISTRY:
         return f"{included} is private to the notation {notation_of(included)}"
     return None
 

@@ -20,7 +20,6 @@ constexpr auto kForeignExtensions = std::to_array<ForeignExtension>({
     {".atg", "a Coco/R grammar"},
     {".cup", "a CUP grammar"},
     {".fcfg", "a feature grammar"},
-    {".jison", "a Jison grammar"},
     {".jj", "a JavaCC grammar"},
     {".lalrpop", "a LALRPOP grammar"},
     {".langium", "a Langium grammar"},
@@ -55,7 +54,6 @@ bool extends_a_recognizer(Cursor cursor) {
 
 void look_at_line(Cursor& cursor, LineSigns& signs) {
   if (cursor.sees("%%")) ++signs.separators;
-  if (cursor.sees("%lex") && is_space(cursor.peek(4))) signs.other_tool = "a Jison grammar";
   if (cursor.sees_word("%tokentype")) signs.other_tool = "a Happy grammar";
   if (cursor.sees_word("%token_type")) signs.other_tool = "a Lemon grammar";
   if (cursor.sees("<?TOKENS?>")) signs.other_tool = "a REx grammar";

@@ -6,6 +6,7 @@
 #include "engine/notations/abnf/front_end.h"
 #include "engine/notations/antlr/front_end.h"
 #include "engine/notations/bnf/front_end.h"
+#include "engine/notations/jison/front_end.h"
 #include "engine/notations/lark/front_end.h"
 #include "engine/notations/nearley/front_end.h"
 #include "engine/notations/yacc/front_end.h"
@@ -15,7 +16,8 @@ namespace earley::inline notations {
 namespace {
 
 constexpr std::array kFrontEnds{
-    &antlr::kFrontEnd, &yacc::kFrontEnd, &lark::kFrontEnd, &nearley::kFrontEnd, &abnf::kFrontEnd, &bnf::kFrontEnd,
+    &antlr::kFrontEnd,   &yacc::kFrontEnd, &jison::kFrontEnd, &lark::kFrontEnd,
+    &nearley::kFrontEnd, &abnf::kFrontEnd, &bnf::kFrontEnd,
 };
 
 std::vector<std::string> of_each_notation(std::string_view Notation::*field) {

@@ -86,7 +86,8 @@ std::string describe_argument(const Syntax& syntax, Tag::Kind kind) {
   };
   switch (kind) {
     case Tag::Kind::Parser: return any_of(parser_names());
-    case Tag::Kind::Scanner: return "a flex file, whose name ends in " + any_of(syntax.notation->scanner_extensions);
+    case Tag::Kind::Scanner:
+      return "a scanner's file, whose name ends in " + any_of(syntax.notation->scanner_extensions);
     case Tag::Kind::Skip: return "a /regex/ or a quoted text, and nothing after it";
     case Tag::Kind::Token: return "a token's name and a /regex/ or a quoted text, and nothing after them";
     default: return "three tokens, such as NEWLINE INDENT DEDENT";

@@ -64,6 +64,15 @@ function buildNearley(path) {
 function buildJison(path) {
   const generator = jison.Generator(require("ebnf-parser").parse(readFileSync(path, "utf8")), {});
   const { parser } = load(generator.generateCommonJSModule());
+  // What an action throws is about the meaning of a text.
+  const parserAction = parser.performAction;
+  parser.performAction = function (...all) {
+    try {
+      return parserAction.apply(this, all);
+    } catch {
+      return undefined;
+    }
+  };
   const parse = (text) => {
     const tokens = [];
     const lexer = Object.create(Object.getPrototypeOf(parser.lexer), Object.getOwnPropertyDescriptors(parser.lexer));

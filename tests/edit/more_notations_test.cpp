@@ -65,3 +65,16 @@ TEST_CASE("ABNF: formatting keeps a page break, and rewrites use its spellings")
   check_action("Extract", "=== t.abnf\ns = \"a\"\ns =/ *( «\"b\" \"c\"» )\n",
                "=== t.abnf\ns = \"a\"\ns =/ *( s-part )\ns-part = \"b\" \"c\"\n");
 }
+
+TEST_CASE("Jison: a rename reaches quotes, the lexer and the actions") {
+  check_renamed("INT", "=== t.jison\n%lex\n%%\n[0-9]+ return 'N'\n/lex\n%%\ns: ‸N \"N\" { $$ = $N1 + $N2 } ;\n",
+                "=== t.jison\n%lex\n%%\n[0-9]+ return 'INT'\n/lex\n%%\ns: INT \"INT\" { $$ = $INT1 + $INT2 } ;\n");
+}
+
+TEST_CASE("Jison: formatting leaves the lexer alone, and rewrites are yacc's") {
+  check_formatted("=== t.jison\n%lex\n%%\n[a]   return 'A'  \n/lex\n%%\ns:A   -> 1\n|s A\n;\n",
+                  "=== t.jison\n%lex\n%%\n[a]   return 'A'  \n/lex\n%%\ns: A   -> 1\n | s A\n ;\n");
+  check_action("Add the `;`", "=== t.jison\n%%\n‸s: t\nt: A ;\n", "=== t.jison\n%%\ns: t ;\nt: A ;\n");
+  check_action("%left", "=== t.jison\n%%\n‸e: e '+' e { f() } | N ;\n",
+               "=== t.jison\n%left '+'\n%%\ne: e '+' e { f() } | N ;\n");
+}

@@ -82,7 +82,6 @@ TEST_CASE("detection: other notations get one quiet message") {
   CHECK(told("name = !keyword [a-z]+\nkeyword = 'if' !name") == "other");
   CHECK(told("sum = { value ~ (\"+\" ~ value)* }\nvalue = { \"n\" | \"(\" ~ sum ~ \")\" }") == "other");
   CHECK(told("class P extends Parser;\ns : A ;\nclass L extends Lexer;\nA : 'a' ;") == "other");
-  CHECK(told("%lex\n%%\n\\s+ skip\n/lex\n%%\ns : 'a' ;") == "other");
 }
 
 TEST_CASE("detection: a file that is no grammar gets one quiet message") {

@@ -160,6 +160,7 @@ TEST_CASE("nearley: a lexer that is code proves nothing of literals, and tags ca
   CHECK(verdict_on(*nearley(head + R"(s -> "if" | %word)")) == "unknown");
   CHECK(verdict_on(*nearley(head + "s -> %key | %word")) == "unambiguous");
   CHECK(verdict_on(*nearley(head + "s -> %word | %word:+")) == "ambiguous: %word");
+  CHECK(outcome(*nearley(head + "s -> %word"), "hello") == "unknown");
   const auto tagged =
       nearley(head + "# @token word /[a-z]+/\n# @skip / +/\n" + R"(s -> "if" %word "<=" | %word %word "<=")");
   CHECK(problems(*tagged) == "");

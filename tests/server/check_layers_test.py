@@ -47,6 +47,11 @@ class Layers(unittest.TestCase):
         self.assertIn("private", faults("engine/notations/bnf/a.h", "earley::bnf", reader))
         self.assertIn("private", faults("engine/edit/a.h", "earley::editing", reader))
 
+    def test_a_dialect_may_use_its_base(self):
+        yacc, jison = '"engine/notations/yacc/source.h"', '"engine/notations/jison/source.h"'
+        self.assertEqual(faults("engine/notations/jison/a.h", "earley::jison", yacc), "")
+        self.assertIn("private", faults("engine/notations/yacc/a.h", "earley::yacc", jison))
+
     def test_only_the_native_layer_has_the_system(self):
         self.assertEqual(faults("server/native/a.h", "earley::inline native", "<thread>"), "")
         self.assertIn("operating system", faults("engine/edit/a.h", "earley::editing", "<thread>"))

@@ -10,7 +10,7 @@ end
 
 ---@type vim.lsp.Config
 return {
-  filetypes = { 'grammar', 'lark', 'bnf', 'ebnf', 'antlr', 'antlr4', 'yacc', 'nearley', 'abnf' },
+  filetypes = { 'grammar', 'lark', 'bnf', 'ebnf', 'antlr', 'antlr4', 'yacc', 'jison', 'nearley', 'abnf' },
 
   cmd = server.start,
 

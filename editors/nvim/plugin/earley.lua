@@ -28,6 +28,7 @@ vim.filetype.add({
     bnf = 'bnf',
     pcfg = 'bnf',
     ebnf = 'ebnf',
+    jison = 'jison',
     ne = 'nearley',
     abnf = 'abnf',
   },

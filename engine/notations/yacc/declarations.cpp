@@ -24,14 +24,6 @@ constexpr auto kCodeDirectives = std::to_array<std::string_view>({"code",       
 
 constexpr auto kDirectivesOnSymbols = std::to_array<std::string_view>({"type", "nterm", "destructor", "printer"});
 
-std::optional<Associativity> associativity_declared_by(std::string_view directive) {
-  if (directive == "left") return Associativity::Left;
-  if (directive == "right") return Associativity::Right;
-  if (directive == "nonassoc" || directive == "binary") return Associativity::NonAssociative;
-  if (directive == "precedence") return Associativity::Unspecified;
-  return std::nullopt;
-}
-
 class DeclarationReader {
  public:
   explicit DeclarationReader(Source& source) : source_(source), cursor_(source.cursor), syntax_(source.syntax) {}
@@ -234,6 +226,14 @@ class DeclarationReader {
 };
 
 }  // namespace
+
+std::optional<Associativity> associativity_declared_by(std::string_view directive) {
+  if (directive == "left") return Associativity::Left;
+  if (directive == "right") return Associativity::Right;
+  if (directive == "nonassoc" || directive == "binary") return Associativity::NonAssociative;
+  if (directive == "precedence") return Associativity::Unspecified;
+  return std::nullopt;
+}
 
 bool read_declaration(Source& source) { return DeclarationReader(source).read(); }
 

@@ -1,20 +1,15 @@
 #include "engine/notations/yacc/scanner.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <filesystem>
 #include <iterator>
 
 #include "engine/frontend/scanner_lexer.h"
+#include "engine/lexer/scanner/scanner_file.h"
 #include "engine/lexer/tag_lexer.h"
 #include "engine/lexer/token_name_lexer.h"
 #include "engine/notations/yacc/details.h"
 #include "engine/notations/yacc/flex/reader.h"
-#include "engine/syntax/import_paths.h"
-#include "engine/syntax/tags.h"
 #include "engine/text/characters.h"
-#include "engine/text/display.h"
 #include "engine/text/limits.h"
 
 namespace earley::yacc {
@@ -66,32 +61,18 @@ bool is_wrapped(const FlexFile& file, std::string_view scanner, std::string_view
 }  // namespace
 
 void read_scanner(Syntax& syntax, const Imports& imports) {
+  const std::optional<FileId> loaded = load_scanner(syntax, imports);
+  if (!loaded) return;
   const std::string_view text = syntax.files[kMainFile]->text();
-  std::string path = std::filesystem::path(imports.scanner).lexically_normal().generic_string();
-  Location where{kMainFile, {syntax.files[kMainFile]->line(0).begin, syntax.files[kMainFile]->line(0).begin}};
-  if (path.empty()) {
-    const std::optional<PathTag> tag =
-        text.find("@scanner") == std::string_view::npos ? std::nullopt : read_tags(syntax).scanner;
-    if (!tag) return;
-    path = path_beside(syntax, kMainFile, tag->path);
-    where = tag->where;
-  }
   auto& details = std::any_cast<Details&>(syntax.details);
   ScannerDefinition& scanner = details.scanner.emplace();
-  LoadedFile loaded = load_import(imports.loader, path);
-  if (loaded.file && loaded.file->text().size() > kMaxGrammarBytes)
-    loaded = {.problem = fmt::format("is larger than the limit of {} MiB", kMaxGrammarBytes >> 20)};
-  syntax.imports.push_back({where, loaded.file ? static_cast<FileId>(syntax.files.size()) : FileId(kNone)});
-  if (!loaded.file) {
+  if (*loaded == kNone) {
     scanner.refuses_unmatched = true;
-    syntax.diagnostics.push_back({where, Severity::Error, "import",
-                                  fmt::format("The scanner {} {}.", quoted_excerpt(path, 120), loaded.problem)});
     return;
   }
-  syntax.files.push_back(loaded.file);
-  FlexFile file = read_flex_file(syntax, syntax.imports.back().file);
+  FlexFile file = read_flex_file(syntax, *loaded);
   scanner = std::move(file.definition);
-  scanner.is_wrapped = is_wrapped(file, loaded.file->text(), text);
+  scanner.is_wrapped = is_wrapped(file, syntax.files[*loaded]->text(), text);
   take_token_declarations(details, text, scanner);
   std::ranges::move(tokens_in_actions(scanner, syntax), std::back_inserter(syntax.mentions));
 }
