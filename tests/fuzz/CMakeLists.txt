@@ -16,7 +16,7 @@ target_link_options(fuzzed PUBLIC ${fuzz_flags} -fsanitize=fuzzer)
 target_link_libraries(fuzzed PUBLIC ${fmt_library} Boost::headers PCRE2::8BIT nlohmann_json::nlohmann_json Threads::Threads)
 
 add_custom_target(fuzzers)
-foreach(target bnf lark antlr yacc jison nearley abnf tags trees framing compare commands edits)
+foreach(target bnf lark antlr yacc flex jison nearley abnf tags trees framing compare commands edits)
   add_executable(fuzz_${target} ${target}.cpp)
   target_link_libraries(fuzz_${target} PRIVATE fuzzed)
   add_dependencies(fuzzers fuzz_${target})

@@ -43,6 +43,8 @@ TEST_CASE("jison: what it refuses, and what it passes over") {
   const std::vector<std::pair<std::string_view, std::string_view>> cases{
       {"%%\ns: t\nt: A;", "2:1 tool-error"},
       {"%%\ns: A { } B;", "2:10 syntax"},
+      {"%%\ns): A;", ""},
+      {"' %%\ns: 'A';", "1:1 tool-error"},
       {"%%\ns: A*;", "2:5 no-effect"},
       {"%%\ns: %empty | A\n;", "2:4 no-effect"},
       {"%expect 1\n%%\ns: %empty\n| A;", "1:1 no-effect"},
