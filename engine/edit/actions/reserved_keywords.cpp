@@ -305,7 +305,7 @@ class KeywordReserver {
     const RuleId rule = grammar_.symbol(symbol).rule;
     has_failed_ |= copies_.size() == kMostCopiedNameRules || !can_rearrange(context_, rule);
     if (has_failed_) return "";
-    const std::string name = copies_[symbol] = new_name(rule);
+    std::string name = copies_[symbol] = new_name(rule);
 
     const Branches written = branches_of(context_, rule);
     Branches copied;
