@@ -41,8 +41,8 @@ std::string random_sequence(std::mt19937_64& random, size_t first_rule, bool may
   for (size_t count = 1 + random_below(random, 3); count > 0; --count) {
     const size_t pick = random_below(random, 8);
     if (pick == 0 && may_nest) {
-      text +=
-          " (" + random_sequence(random, first_rule, false) + " |" + random_sequence(random, first_rule, false) + ")";
+      text += " (" + random_sequence(random, first_rule, false);
+      text += " |" + random_sequence(random, first_rule, false) + ")";
     } else if (pick < 3 && first_rule < 3) {
       text += std::string(" ") + "pqr"[first_rule + random_below(random, 3 - first_rule)];
     } else {
