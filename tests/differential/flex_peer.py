@@ -122,7 +122,8 @@ def main() -> None:
             theirs = flex_tokens(folder, texts)
             if theirs is None:
                 continue
-            for text, expected, answer in zip(texts, theirs, ask(sys.argv[1], folder / "p.y", None, texts), strict=True):
+            answers = ask(sys.argv[1], folder / "p.y", None, texts)
+            for text, expected, answer in zip(texts, theirs, answers, strict=True):
                 ours = [(symbol, end) for symbol, _, end in leaves(answer.trees[0])] if answer.trees else None
                 compared += 1
                 if ours != expected or answer.parses == "unknown":

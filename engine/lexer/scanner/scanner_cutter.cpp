@@ -225,7 +225,7 @@ class ScannerCutter final : public Cutter {
 
   /// An unknown result is taken for the keyword that the match spells, or else for a name. What a tag makes is left
   /// out, since no tag has matched.
-  std::vector<ActionOutcome> with_guesses(std::vector<ActionOutcome> outcomes, std::string_view match) const {
+  std::vector<ActionOutcome> with_guesses(const std::vector<ActionOutcome>& outcomes, std::string_view match) const {
     const auto unknown = std::ranges::find(outcomes, Result::SomeToken, &ActionOutcome::result);
     const auto as_token = [&](SymbolId terminal) {
       ActionOutcome guess = *unknown;
