@@ -343,7 +343,7 @@ Width Width::repeated(uint32_t least_times, uint32_t most_times) const {
 Width width_of(const Expression& shape) {
   Width width;
   switch (shape.kind) {
-    case Expression::Kind::Literal:
+    case Expression::Kind::Literal: return {character_count(shape.text), character_count(shape.text)};
     case Expression::Kind::CharacterSet: return {1, 1};
     case Expression::Kind::Repeat: return width_of(shape.children[0]).repeated(shape.least, shape.most);
     case Expression::Kind::Choice:

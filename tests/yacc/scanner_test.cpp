@@ -50,6 +50,10 @@ TEST_CASE("a scanner has definitions, case options, anchors and trailing context
         "A:\xC3\xA9 B:\xFF !");
 }
 
+TEST_CASE("trailing context is measured in bytes on either side") {
+  CHECK(cut_by("%%\nif/[ (]+ return A;\n[0-9]+/\"..\" return B;\n", "if (12..") == "A:if B:12 ");
+}
+
 TEST_CASE("a scanner is read alike with a byte order mark, CRLF and no last newline") {
   CHECK(cut_by("\xEF\xBB\xBF%{\r\n#define R(x) \\\r\n return x\r\n%}\r\nW [a-z]+\r\n%%\r\n{W} R(A);", "ab c") ==
         "A:ab A:c ");
