@@ -228,11 +228,11 @@ class ChoiceFinder {
   }
 
   void list(const ChoiceCandidate& candidate) {
-    if (choices_.listed.size() == options_.most) {
-      ++choices_.left_out;
-    } else if (!may_repeat(candidate)) {
+    const bool is_full = choices_.listed.size() == options_.most;
+    if (!is_full && !may_repeat(candidate)) {
       add(candidate.about, count_of(candidate.trees.size), candidate.trees.size);
-    } else if (++single_counts_ > std::max(kLeastSingleCounts, kWorkForSingleCounts / forest_.packings.size())) {
+    } else if (is_full ||
+               ++single_counts_ > std::max(kLeastSingleCounts, kWorkForSingleCounts / forest_.packings.size())) {
       ++choices_.left_out;
     } else if (const std::optional<Count> count = narrowed_.count_with(candidate.about)) {
       add(candidate.about, *count, count->is_unknown() ? NAN : std::strtold(count->text.c_str(), nullptr));

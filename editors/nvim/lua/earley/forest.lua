@@ -111,10 +111,7 @@ local function record()
 end
 
 local function go_to_alternative()
-  local item = item_under_cursor()
-  if item and item.location then
-    split.go_to(view.client, item.location)
-  end
+  split.go_to(view.client, item_under_cursor())
 end
 
 local function changing(alter, argument)

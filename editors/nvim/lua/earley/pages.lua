@@ -98,10 +98,7 @@ local function link_under_cursor()
 end
 
 local function go_to_definition()
-  local link = link_under_cursor()
-  if link and link.location then
-    split.go_to(view.client, link.location)
-  end
+  split.go_to(view.client, link_under_cursor())
 end
 
 local function follow_link()

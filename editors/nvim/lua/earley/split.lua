@@ -42,8 +42,12 @@ function M.is_about(view, client_id, uri)
   return view.client.id == client_id and view.target.uri == uri
 end
 
---- Goes to a place in the grammar, in a window that has it already if there is one.
-function M.go_to(client, location)
+--- Goes to an item's place in the grammar, if it has one, in a window that shows the file already if there is one.
+function M.go_to(client, item)
+  local location = item and item.location
+  if not location then
+    return
+  end
   local window = vim.fn.bufwinid(vim.uri_to_bufnr(location.uri))
   vim.api.nvim_set_current_win(window ~= -1 and window or vim.fn.win_getid(vim.fn.winnr('#')))
   vim.lsp.util.show_document(location, client.offset_encoding, { focus = true })

@@ -16,6 +16,8 @@ const MOST_NODES_TRIED = 60;
 const MOST_NODES_DRAWN = 400;
 /** In ems. */
 const OUTLINE_WIDTH = 34;
+/** A taller picture is mostly chains of rules, which an outline has on one row. */
+const TALLEST_PICTURE = 36;
 const GAP = 1;
 
 /** One reading's place. It lasts, so that its scrolling and its focus do. */
@@ -103,7 +105,8 @@ export class ReadingList {
     this.hasPictures = layouts !== undefined;
     const width = layouts ? Math.max(...layouts.map((layout) => layout.width)) : OUTLINE_WIDTH * font.size;
     // One below the other, long trees could not be compared anyway.
-    const fitsTwo = 2 * width + GAP * font.size <= room || (this.hasPictures && result.remaining === "2");
+    const isShort = this.hasPictures || progress.selection !== undefined;
+    const fitsTwo = 2 * width + GAP * font.size <= room || (isShort && result.remaining === "2");
     const count = Math.min(trees.length, fitsTwo ? READINGS_ASKED : 1);
     this.grid.style.setProperty("--width", `${width}px`);
 
@@ -131,7 +134,8 @@ export class ReadingList {
     const layouts = trees.flatMap(([root]) =>
       root ? [layOutTowards("TB", diagramOf(wholeOf(root), { style: "tree", sentence }), font.sizeOf)] : [],
     );
-    return (this.wantsPictures ?? layouts.every(({ width }) => width <= room)) ? layouts : undefined;
+    const fits = ({ width, height }: Layout) => width <= room && height <= TALLEST_PICTURE * font.size;
+    return (this.wantsPictures ?? layouts.every(fits)) ? layouts : undefined;
   }
 
   private showBar({ remaining, parses }: ExploredResult, first: number, count: number, canDraw: boolean) {
