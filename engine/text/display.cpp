@@ -128,7 +128,11 @@ std::string excerpt(std::string_view text, size_t most) {
   head = first_begin > 1 ? first_begin : first_end;
   tail = last_end + 1 < text.size() ? last_end : last_begin;
   if (head + 1 >= tail) return printable(text);
-  return printable(text.substr(0, head)) + "…" + printable(text.substr(tail));
+  // A blank shows that the name beside the gap is whole.
+  const bool ends_name = head > 0 && is_name_byte(text[head - 1]) && !is_name_byte(text[head]);
+  const bool begins_name = tail < text.size() && is_name_byte(text[tail]) && !is_name_byte(text[tail - 1]);
+  return printable(text.substr(0, head)) + (ends_name ? " …" : "…") + (begins_name ? " " : "") +
+         printable(text.substr(tail));
 }
 
 std::string with_short_headline(std::string message) {

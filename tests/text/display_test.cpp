@@ -14,7 +14,7 @@ TEST_CASE("printable text has no control character and no stray byte") {
 
 TEST_CASE("an excerpt keeps both ends and cuts no character") {
   CHECK(excerpt("ééééée", 6) == "ééééée");
-  CHECK(excerpt("a.b.c.d.é.é", 6) == "a.b….é");
+  CHECK(excerpt("a.b.c.d.é.é", 6) == "a.b ….é");
   CHECK(excerpt(std::string(10'000, '\x80'), 6).size() < 60);
 }
 

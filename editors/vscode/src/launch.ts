@@ -57,13 +57,6 @@ async function processOptions(command: string): Promise<ServerOptions> {
   return { command, transport: TransportKind.stdio };
 }
 
-/** The native server if it runs here, and otherwise the same as WebAssembly, in the editor's own Node.js. */
-async function bundledOptions(dist: string): Promise<ServerOptions> {
-  const webAssembly = { module: path.join(dist, "node", "earley-ls.js"), transport: TransportKind.stdio };
-  if (process.platform !== "linux") return webAssembly;
-  return processOptions(path.join(dist, "earley-ls")).catch(() => webAssembly);
-}
-
 /** In an untrusted workspace VS Code leaves the workspace's values out of both settings: see package.json. */
 async function serverOptions(dist: string): Promise<ServerOptions> {
   const settings = vscode.workspace.getConfiguration("earley");
@@ -73,7 +66,7 @@ async function serverOptions(dist: string): Promise<ServerOptions> {
   const configured = settings.get<string>("serverPath", "");
   const isOnPath = configured !== "" && configured === path.basename(configured);
   const command = isOnPath ? configured : resolvePath(configured);
-  return command ? processOptions(command) : bundledOptions(dist);
+  return processOptions(command ?? path.join(dist, "earley-ls"));
 }
 
 export async function createClient(dist: vscode.Uri, options: LanguageClientOptions): Promise<BaseLanguageClient> {

@@ -147,6 +147,14 @@ bool is_written_rule(const Language& language, SymbolId symbol) {
   return !own.is_helper() && !language.syntax().rules[own.rule].implicit;
 }
 
+/// One flaw can be harmless in one witness and not in another, so of an old flaw only the same witness tells.
+bool is_worse(const KnownFinding& now, const KnownFinding& before, bool was_there_anyway) {
+  const auto witness_of = [](const std::string& summary) {
+    return summary.substr(std::min(summary.find(": "), summary.size()));
+  };
+  return now.severity < before.severity && (!was_there_anyway || witness_of(now.summary) == witness_of(before.summary));
+}
+
 /// By finding: the index of its entry in the baseline, or kNone.
 std::vector<uint32_t> entries_of(std::span<const KnownFinding> found, std::span<const KnownFinding> known) {
   std::vector<uint32_t> entries(found.size(), kNone);
@@ -215,8 +223,8 @@ NewFindings new_findings(const AllFindings& findings, const GrammarBaseline& bas
   size_t next = 0;
   const auto is_known = [&](bool was_there_anyway = false) {
     const uint32_t entry = entries[next];
-    const Severity severity = found[next++].severity;
-    const bool known = entry == kNone ? was_there_anyway : severity >= baseline.findings[entry].severity;
+    const KnownFinding& now = found[next++];
+    const bool known = entry == kNone ? was_there_anyway : !is_worse(now, baseline.findings[entry], was_there_anyway);
     fresh.known_count += known ? 1 : 0;
     return known;
   };
