@@ -6,6 +6,7 @@
 #include "engine/text/display.h"
 #include "server/features/commands.h"
 #include "server/features/features.h"
+#include "server/features/profile.h"
 #include "server/features/rule_conflicts.h"
 #include "server/features/status.h"
 #include "server/features/targets.h"
@@ -134,6 +135,7 @@ std::vector<lsp::CodeLens> code_lenses(const Context& context, const lsp::TextDo
   LensWriter writer(context, document);
   if (context.settings.sample_lenses) writer.add_sample_lenses();
   if (context.settings.rule_lenses) writer.add_rule_lenses();
+  for (lsp::CodeLens& lens : profile_lenses(context, document)) writer.lenses.push_back(std::move(lens));
   std::ranges::stable_sort(writer.lenses, {}, &lsp::CodeLens::range);
   return std::move(writer.lenses);
 }

@@ -59,6 +59,7 @@ class Scheduler {
   void stop_search_with_token(const lsp::Json& token);
   void stop_all_searches();
   void stop_all();
+  void refresh_in_editor(const char* capability, std::string_view method);
 
   void run_request(Job respond) { responders_->post(std::move(respond)); }
   /// Once no analysis and no search is under way, and their results are sent.
@@ -110,7 +111,6 @@ class Scheduler {
   void build(const SharedSnapshot& snapshot);
   void take_build(const std::string& path, const std::shared_ptr<const BuildResult>& result);
   void notify_about(const std::string& path, std::string_view method, Parameters parameters);
-  void refresh_in_editor(const char* capability, std::string_view method);
 
   void search(const std::string& path, double budget, Workers& searchers);
   Search* search_numbered(const std::string& path, uint64_t number);

@@ -61,6 +61,10 @@ class Conversation : public Session, Transport::Listener, Effects {
     loop_.post([this, path] { scheduler_.stop_search(path); });
   }
 
+  void refresh_lenses() override {
+    loop_.post([this] { scheduler_.refresh_in_editor("codeLens", "workspace/codeLens/refresh"); });
+  }
+
   void on_frame(lsp::Frame frame) override {
     if (frame.kind != lsp::Frame::Kind::Message) {
       refuse(nullptr, lsp::Error(lsp::ErrorCode::ParseError, frame.text));

@@ -16,6 +16,8 @@ class Effects {
   virtual void apply_edit(const std::string& label, const lsp::Json& edit) = 0;
   virtual void search_longer(const std::string& path, double budget) = 0;
   virtual void stop_search(const std::string& path) = 0;
+  /// Asks the editor to fetch the lenses again.
+  virtual void refresh_lenses() = 0;
 };
 
 /// What a handler works with: the workspace as it was when the request came, and the few things that it may set off.

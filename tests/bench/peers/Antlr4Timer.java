@@ -17,9 +17,9 @@ import org.antlr.v4.runtime.*;
 class Antlr4Timer {
   static final int WARM_RUNS = 7;
   /** After this long no further warm run begins. */
-  static final double ENOUGH_SECONDS = 1.5;
+  static final double ENOUGH_SECONDS = 1;
   /** A single run is given up after this long. */
-  static final int CAP_SECONDS = Integer.getInteger("cap", 12);
+  static final int CAP_SECONDS = 3;
 
   record Generated(Class<?> lexer, Class<?> parser) {}
 

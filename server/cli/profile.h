@@ -1,0 +1,9 @@
+#pragma once
+
+#include "server/cli/command.h"
+
+namespace earley::inline cli {
+
+Command profile_command();
+
+}  // namespace earley::inline cli
