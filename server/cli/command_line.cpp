@@ -12,6 +12,7 @@
 #include "engine/text/display.h"
 #include "engine/text/numbers.h"
 #include "server/cli/command.h"
+#include "server/cli/profile.h"
 #include "server/cli/tables/tabled_grammar.h"
 #include "server/cli/workbench/commands.h"
 #include "server/native/disk.h"
@@ -22,8 +23,9 @@ namespace {
 
 std::vector<Command> all_commands() {
   return {
-      check_command(), parse_command(),    conflicts_command(), table_command(),  diagram_command(), chart_command(),
-      cnf_command(),   generate_command(), compare_command(),   induce_command(), train_command(),   eval_command(),
+      check_command(),   parse_command(), profile_command(), conflicts_command(), table_command(),
+      diagram_command(), chart_command(), cnf_command(),     generate_command(),  compare_command(),
+      induce_command(),  train_command(), eval_command(),
   };
 }
 

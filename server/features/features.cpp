@@ -1,5 +1,7 @@
 #include "server/features/features.h"
 
+#include "server/features/profile.h"
+
 namespace earley::inline features {
 
 Handlers all_features() {
@@ -22,6 +24,7 @@ Handlers all_features() {
   add_code_actions(handlers);
   add_plain_actions(handlers);
   add_workbench(handlers);
+  add_profile(handlers);
   return handlers;
 }
 

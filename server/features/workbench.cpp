@@ -11,6 +11,7 @@
 #include "protocol/uri.h"
 #include "server/features/commands.h"
 #include "server/features/features.h"
+#include "server/features/profile.h"
 #include "server/render/workbench/chart_text.h"
 #include "server/render/workbench/grammar_text.h"
 
@@ -171,6 +172,8 @@ std::vector<lsp::Command> workbench_actions(const Context& context, const Docume
   if (!has_rules) return actions;
   actions.push_back(lsp::command_with(file, kShowNormalFormCommand, "Show the Chomsky normal form"));
   actions.push_back(lsp::command_with(file, kShowSentencesCommand, "Generate sentences"));
+  if (can_be_profiled(language))
+    actions.push_back(lsp::command_with(file, kProfileCommand, "Profile the look-ahead on the samples"));
   const Target cursor{document.uri(), position};
   actions.push_back(lsp::command_with(cursor, kShowDiagramCommand, "Show the railroad diagram"));
   actions.push_back(lsp::command_with(cursor, kShowTableCommand, "Show the parser's tables"));
