@@ -67,7 +67,9 @@ class Theirs:
     seconds: float = 0
 
     def __str__(self) -> str:
-        return {"warm": milliseconds(self.seconds), "unfinished": f"over {self.seconds:.0f} s"}.get(self.state, self.state)
+        return {"warm": milliseconds(self.seconds), "unfinished": f"over {self.seconds:.0f} s"}.get(
+            self.state, self.state
+        )
 
 
 def milliseconds(seconds: float) -> str:
@@ -122,7 +124,10 @@ def print_examples(works: list[Work], antlr: Antlr) -> None:
             ratio = f"{'' if theirs.state == 'warm' else 'over '}{theirs.seconds / ours.seconds:.1f}×"
         times = [milliseconds(run.seconds) if run.status == 0 else "no answer" for run in (ours, tree)]
         print_row(work.grammar.parent.name, work.file.name, *times, theirs, ratio)
-    for name, some in ("ANTLR finishes", ratios["warm"]), ("with the others at the cap", ratios["warm"] + ratios["unfinished"]):
+    for name, some in (
+        ("ANTLR finishes", ratios["warm"]),
+        ("with the others at the cap", ratios["warm"] + ratios["unfinished"]),
+    ):
         if some:
             mean, slow = statistics.geometric_mean(some), sum(ratio < 2 for ratio in some)
             print(f"\n{len(some)} files, {name}: geometric mean {mean:.1f}×, least {min(some):.2f}×, {slow} under 2×.")
@@ -148,7 +153,9 @@ def print_growth(works: list[Work], antlr: Antlr) -> None:
     print("\n| file | size | `--json` | `--format tool` | ANTLR, warm |\n|---|---|---|---|---|")
     for work in works:
         runs = time_ours(work, "--json"), time_ours(work, "--format", "tool")
-        figures = [f"{milliseconds(run.seconds)}, {run.megabytes:.0f} MB" if run.status == 0 else "no answer" for run in runs]
+        figures = [
+            f"{milliseconds(run.seconds)}, {run.megabytes:.0f} MB" if run.status == 0 else "no answer" for run in runs
+        ]
         size = f"{work.file.stat().st_size / 1e6:.1f} MB"
         print_row(work.file.name, size, *figures, antlr.time(work))
 

@@ -60,7 +60,9 @@ def main() -> None:
             for number, (rules, text) in enumerate(SMALL)
         ]
         script = GRAMMARS / "Script.g4"
-        cases.append((script, "start", [saved(f"script{at}.txt", text) for at, text in enumerate(own_inputs(script)[:3])]))
+        cases.append(
+            (script, "start", [saved(f"script{at}.txt", text) for at, text in enumerate(own_inputs(script)[:3])])
+        )
         for name, start, pattern in REAL if len(sys.argv) > 2 else []:
             grammar = Path(sys.argv[2], name)
             cases.append((grammar, start, sorted(grammar.parent.glob(pattern))))
