@@ -104,6 +104,7 @@ class ParsePasses {
     source_.rewind();
     result_.forest.packings = {};
     result_.forest.may_fork = false;
+    result_.limit.clear();
   }
 
   /// Returns whether no other pass could do better.
