@@ -22,14 +22,14 @@ std::vector<Walker::Event> events_of(const Grammar& grammar, const Tree& tree) {
   uint32_t position = 0;
   for (uint32_t index = 0; index <= tree.nodes.size(); ++index) {
     for (; !open.empty() && open.back()->end <= index; open.pop_back()) {
-      events.push_back({EventKind::Leave, grammar.symbol(open.back()->symbol).rule});
+      events.push_back(Walker::Event{EventKind::Leave, grammar.symbol(open.back()->symbol).rule});
     }
     if (index == tree.nodes.size()) break;
     const TreeNode& node = tree.nodes[index];
     if (node.is_token()) {
-      events.push_back({EventKind::Read, node.symbol == kEndOfInput ? position : position++});
+      events.push_back(Walker::Event{EventKind::Read, node.symbol == kEndOfInput ? position : position++});
     } else if (!grammar.symbol(node.symbol).is_helper()) {
-      events.push_back({EventKind::Enter, grammar.symbol(node.symbol).rule});
+      events.push_back(Walker::Event{EventKind::Enter, grammar.symbol(node.symbol).rule});
       open.push_back(&node);
     }
   }

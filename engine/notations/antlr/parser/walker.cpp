@@ -35,7 +35,7 @@ uint32_t Walker::choose_and_tell(uint32_t decision, uint32_t position, std::span
 Walker::Outcome Walker::walk(uint32_t routine, uint32_t position, std::vector<Event>* events) {
   using Step = Place::Kind;
   const auto record = [&](Event::Kind kind, uint32_t value) {
-    if (events != nullptr) events->push_back({kind, value});
+    if (events != nullptr) events->push_back(Event{kind, value});
   };
   std::vector<Frame> stack(1);
   record(Event::Kind::Enter, routine);
