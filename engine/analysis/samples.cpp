@@ -6,6 +6,7 @@
 #include <map>
 #include <tuple>
 
+#include "engine/analysis/best_readings.h"
 #include "engine/analysis/causes/causes.h"
 #include "engine/analysis/expected_tree.h"
 #include "engine/analysis/explore/reading_list.h"
@@ -104,16 +105,19 @@ class SampleRunner {
   }
 
   bool has_steps_for(SampleResult& result) const {
-    if (steps_ < kMaxStepsOfAllSamples) return true;
-    give_up(result, fmt::format("The samples above have used up the limit of {} steps for one grammar.",
-                                kMaxStepsOfAllSamples));
+    if (steps_ < step_limit_) return true;
+    give_up(result, fmt::format("The samples above have used up the limit of {} steps for one grammar.", step_limit_));
     return false;
   }
 
   TextOptions text_options(SymbolId rule, LexerKind lexer) const {
     // With half of what is left at most, a few runaway samples leave enough for the others.
-    const uint64_t left = kMaxStepsOfAllSamples - std::min(steps_, kMaxStepsOfAllSamples);
-    return {rule, lexer, {.step_limit = std::min(kMaxSampleSteps, left / 2), .stop = options_.stop}};
+    const uint64_t left = step_limit_ - std::min(steps_, step_limit_);
+    return {rule,
+            lexer,
+            {.step_limit = std::min(kMaxSampleSteps * language_.limit_factor(), left / 2),
+             .stop = options_.stop,
+             .wanted = wanted_}};
   }
 
   enum class Explain : uint8_t { No, Yes };
@@ -171,6 +175,8 @@ class SampleRunner {
 
   void run_text(SampleResult& result, std::string_view text) {
     result.text = text;
+    const bool needs_all_trees = ranks_trees_ || result.sample->tree || result.sample->snapshot;
+    wanted_ = needs_all_trees ? ParseOptions::Wanted::AllTrees : ParseOptions::Wanted::SomeTrees;
     if (!has_steps_for(result)) return;
     result.parse = parse_sample(result, result.text, result.rule, result.lexer);
     if (result.parse.outcome == Parse::Outcome::Rejected) {
@@ -180,8 +186,11 @@ class SampleRunner {
     if (result.parse.outcome == Parse::Outcome::Cancelled) return;
     if (result.parse.outcome == Parse::Outcome::OverLimit) return give_up(result, result.parse.limit);
     result.reservation = reservations_.about(result.parse, result.rule, result.lexer);
-    if (result.parse.accepted()) result.count = count_trees(result.parse.forest, options_.stop);
-    if (result.count.is_unknown() && result.sample->parses != "any") {
+    if (result.parse.accepted())
+      result.count = count_trees(result.parse.forest, options_.stop, language_.limit_factor());
+    // A count that is not known is still more than 1.
+    const std::string& expected = result.sample->parses;
+    if (result.count.is_unknown() && expected != "any" && expected != "0" && expected != "1") {
       return give_up(result, std::string(kCountOverLimit));
     }
     // With other tokens, the real parser may well reject it.
@@ -347,6 +356,10 @@ class SampleRunner {
   bool has_errors_ = language_.has_errors();
   /// With a step for each byte, since the texts are kept too.
   uint64_t steps_ = 0;
+  const uint64_t step_limit_ = kMaxStepsOfAllSamples * language_.limit_factor();
+  const bool ranks_trees_ = ReadingRanker(language_).is_weighted() || language_.tags().model.has_value();
+  /// For the sample at hand.
+  ParseOptions::Wanted wanted_ = ParseOptions::Wanted::AllTrees;
   /// By a snapshot's path: the file, the rule and the lexer that it shows.
   std::map<std::string, std::tuple<std::string, SymbolId, std::string_view>> snapshot_subjects_;
   std::vector<SampleResult> results_;

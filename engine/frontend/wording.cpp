@@ -38,6 +38,11 @@ const Alternative* alternative_of(const Syntax& syntax, const Grammar& grammar, 
                                                           : &syntax.rules[rule].alternatives[production.alternative];
 }
 
+std::string with_thousands(std::string digits) {
+  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
+
 }  // namespace
 
 std::string spelling_at(const Syntax& syntax, Location where) {
@@ -73,11 +78,6 @@ std::string describe_terminal(const Grammar& grammar, SymbolId terminal) {
   const std::string& name = grammar.symbol(terminal).name;
   const bool is_delimited = name.size() > 2 && name.find_first_of("\"'/[") == 0;
   return is_delimited ? excerpt(name) : quoted_excerpt(name);
-}
-
-std::string with_thousands(std::string digits) {
-  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
 }
 
 std::string describe_count(const Count& count) {

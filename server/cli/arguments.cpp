@@ -26,18 +26,20 @@ bool blocks_parsing(const Language& language, const Diagnostic& diagnostic) {
 CommandOption json_option(bool& json) { return {"--json", &json, "Print JSON, one object a line."}; }
 
 std::vector<CommandOption> LoadArguments::options() {
-  return {{"--lexer", &lexer, "The lexer, in place of @lexer or the notation's default.", "L"},
-          {"--parser",
-           &parser,
-           "The parser that the grammar is for, in place of @parser or the notation's default.",
-           "P",
-           {parser_names().begin(), parser_names().end()}},
-          {"--scanner", &scanner, "The flex file that gives a yacc grammar its tokens, in place of @scanner.", "FILE"},
-          {.name = "--import-folder",
-           .target = &import_folders,
-           .help = "Also look for imports here. It can be given several times.",
-           .value_name = "FOLDER",
-           .takes_one_value = true}};
+  return {
+      {"--lexer", &lexer, "The lexer, in place of @lexer or the notation's default.", "L"},
+      {"--parser",
+       &parser,
+       "The parser that the grammar is for, in place of @parser or the notation's default.",
+       "P",
+       {parser_names().begin(), parser_names().end()}},
+      {"--scanner", &scanner, "The flex file that gives a yacc grammar its tokens, in place of @scanner.", "FILE"},
+      {"--limit-factor", &limit_factor, "Allow N times the work for one text, and so more memory. From 1 to 16.", "N"},
+      {.name = "--import-folder",
+       .target = &import_folders,
+       .help = "Also look for imports here. It can be given several times.",
+       .value_name = "FOLDER",
+       .takes_one_value = true}};
 }
 
 SharedFile read_argument(const std::string& path, const Console& console, size_t most_bytes) {
@@ -47,15 +49,19 @@ SharedFile read_argument(const std::string& path, const Console& console, size_t
 }
 
 std::unique_ptr<const Language> load_language(const SharedFile& file, const LoadArguments& arguments) {
+  if (arguments.limit_factor < 1 || arguments.limit_factor > kMaxLimitFactor) {
+    throw CommandError(fmt::format("--limit-factor takes a number from 1 to {}", kMaxLimitFactor));
+  }
   const std::optional<std::string>& lexer = arguments.lexer;
   std::vector<std::string> roots = arguments.import_folders;
   roots.push_back(workspace_root_of(file->path()));
   if (arguments.scanner) roots.push_back(std::filesystem::absolute(*arguments.scanner).parent_path());
-  const LoadOptions options{
-      .read = {.loader = confined_loader(roots),
-               .import_folders = arguments.import_folders,
-               .scanner_path = arguments.scanner.value_or("")},
-      .choices = {.lexer = lexer_named(lexer.value_or("")), .parser = parser_named(arguments.parser.value_or(""))}};
+  const LoadOptions options{.read = {.loader = confined_loader(roots),
+                                     .import_folders = arguments.import_folders,
+                                     .scanner_path = arguments.scanner.value_or("")},
+                            .choices = {.lexer = lexer_named(lexer.value_or("")),
+                                        .parser = parser_named(arguments.parser.value_or("")),
+                                        .limit_factor = arguments.limit_factor}};
   auto language = std::make_unique<const Language>(file, options);
   if (lexer && language->grammar().start != kNone) {
     const std::string problem = language->notation().lexer_problem(*lexer);

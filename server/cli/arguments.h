@@ -14,8 +14,9 @@ struct LoadArguments {
   std::optional<std::string> parser;
   std::optional<std::string> scanner;
   std::vector<std::string> import_folders;
+  uint64_t limit_factor = 1;
 
-  /// --lexer, --parser, --scanner and --import-folder.
+  /// --lexer, --parser, --scanner, --limit-factor and --import-folder.
   std::vector<CommandOption> options();
 };
 

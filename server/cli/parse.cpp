@@ -13,8 +13,10 @@
 #include "server/cli/arguments.h"
 #include "server/cli/check_report.h"
 #include "server/cli/parse_export.h"
+#include "server/cli/progress_line.h"
 #include "server/cli/workbench/model_parse.h"
 #include "server/cli/workbench/ranked_parse.h"
+#include "server/native/threads.h"
 #include "server/render/folded_view.h"
 #include "server/render/json.h"
 #include "server/render/text.h"
@@ -27,6 +29,8 @@ constexpr size_t kOverviewPlaces = 3;
 constexpr size_t kOverviewReadings = 4;
 constexpr size_t kOverviewWarnings = 3;
 constexpr size_t kOverviewTreeNodes = 400;
+/// About a twentieth of a second.
+constexpr size_t kQuietParseReports = 64;
 
 struct ParseArguments {
   GrammarArguments grammar;
@@ -122,24 +126,53 @@ class ParseRun {
 
   bool has_overview() const { return !arguments_.exports.is_asked_for() && format_ == "text" && !lists_sentences(); }
 
-  WeightedParse parse_sentence(std::string_view text) {
+  /// The least that gives what is to be printed.
+  ParseOptions::Wanted wanted_of_parse() const {
     const ExportOptions& exports = arguments_.exports;
+    if (ranking_.always_ranks() || exports.forest || exports.tree || exports.trees)
+      return ParseOptions::Wanted::AllTrees;
+    // Bison's GLR parser fails at a fork.
+    if (language_->tool().parser() == ParserKind::Glr) return ParseOptions::Wanted::SomeTrees;
+    if (format_ == "tool") return ParseOptions::Wanted::Acceptance;
+    const bool shows_a_tree = has_overview() || exports.is_asked_for() || !language_->tags().heads.empty();
+    return shows_a_tree ? ParseOptions::Wanted::SomeTrees : ParseOptions::Wanted::Count;
+  }
+
+  TextOptions options_for(ParseOptions::Wanted wanted) const {
+    return {.start = start_, .parse = {.step_limit = kMaxParseSteps * language_->limit_factor(), .wanted = wanted}};
+  }
+
+  WeightedParse parse_sentence(std::string_view text, ParseOptions::Wanted trees) {
+    const ExportOptions& exports = arguments_.exports;
+    ProgressLine progress(console_, "parsing " + input_->path());
+    TextOptions options = options_for(trees);
+    options.parse.on_progress = progress.listener(kQuietParseReports);
     if (!ranking_.goes_by_weights() || exports.forest || exports.tree > 1U || format_ == "tool")
-      return {parser_.parse(text, {.start = start_})};
+      return {parser_.parse(text, options)};
     // Of equally probable trees, `--tree 1` must give another than `--tree 2`.
     const Wanted wanted = has_overview() || exports.tree || exports.trees > 1U ? Wanted::RunnersUp
                           : format_ == "text" || format_ == "json"             ? Wanted::Count
                                                                                : Wanted::Nothing;
-    return weighted_parser_.parse(text, {.start = start_}, wanted);
+    return weighted_parser_.parse(text, options, wanted);
   }
 
-  int run_sentence(Span span) {
-    const WeightedParse found = parse_sentence(span.in(input_->text()));
+  int run_sentence(Span span) { return run_sentence(span, wanted_of_parse()); }
+
+  int run_sentence(Span span, ParseOptions::Wanted wanted) {
+    WeightedParse found;
+    const auto parse_text = [&] { found = parse_sentence(span.in(input_->text()), wanted); };
+    // The tool's tables are built meanwhile.
+    if (is_refused_ || !language_->tool().picks_a_reading() || language_->tool().parser() == ParserKind::Antlr) {
+      parse_text();
+    } else {
+      on_two_threads(parse_text, [&] { is_refused(); });
+    }
     const Parse& parse = found.parse;
     fallback_.reset();
     if (marks_ && !parse.accepted() && !std::ranges::all_of(span.in(input_->text()), is_space))
       fallback_ = weighted_parser_.fallback_tree(span.in(input_->text()), {.start = start_}, *marks_);
-    if (parse.outcome == Parse::Outcome::OverLimit) return report_unknown(span, "limit", parse.limit);
+    if (parse.outcome == Parse::Outcome::OverLimit)
+      return report_unknown(span, "limit", parse.limit + limit_hint(parse.limit));
     const Reservation reservation = reservations_.about(parse, start_, language_->lexer_kind());
     if (reservation.voids_result) return report_void(span, parse, reservation);
     const ToolText text{span.in(input_->text()), start_, language_->lexer_kind(), parse.forest};
@@ -151,7 +184,7 @@ class ParseRun {
       report_rejection(span, parse.rejection, reservation);
       return kExitFindings;
     }
-    const Count count = found.count ? *found.count : count_trees(parse.forest);
+    const Count count = found.count ? *found.count : count_trees(parse.forest, {}, language_->limit_factor());
     const ParsedText parsed{*language_, *input_, span, parse.forest, count, found.count.has_value()};
     best_ = best_readings(parsed);
     if (format_ == "json") {
@@ -161,6 +194,11 @@ class ParseRun {
       report_tool(span);
     }
     return kExitClean;
+  }
+
+  std::string limit_hint(const std::string& limit) const {
+    const bool can_be_raised = limit.starts_with("The parse takes") && language_->limit_factor() < kMaxLimitFactor;
+    return can_be_raised ? " `--limit-factor` raises it." : "";
   }
 
   bool is_refused() {
@@ -182,8 +220,11 @@ class ParseRun {
                      tool_run_.related);
   }
 
-  int print_tool_tree(Span span, const ToolText& text) const {
+  int print_tool_tree(Span span, const ToolText& text) {
     const auto tree = tool_run_.accepts == Answer::Yes ? language_->tool().printed_tree(text) : std::nullopt;
+    // Some tools find their tree from the tokens alone, and the others need the grammar's.
+    if (!tree && tool_run_.accepts == Answer::Yes && text.forest.omission && text.forest.root == kNone)
+      return run_sentence(span, ParseOptions::Wanted::SomeTrees);
     if (tree) {
       console_.out << printable_lines(*tree) << '\n';
     } else if (tool_run_.accepts == Answer::No || tool_run_.parsers_disagree) {
@@ -273,7 +314,7 @@ class ParseRun {
     const std::string_view text = span.in(input_->text());
     const Span where{span.begin + rejection.span.begin, span.begin + rejection.span.end};
     std::string message = as_sentence(describe_rejection(grammar, text, rejection));
-    TokenNotes tokens = explain_tokens(*language_, text, {.start = start_}, rejection);
+    TokenNotes tokens = explain_tokens(*language_, text, options_for(ParseOptions::Wanted::Acceptance), rejection);
     if (!tokens.sentences.empty()) message += ' ' + tokens.sentences;
     if (format_ != "json") {
       print_missing_tree();
@@ -326,12 +367,28 @@ class ParseRun {
     return export_trees(parsed, chosen_trees(parsed, arguments_.exports), format_);
   }
 
+  nlohmann::json ambiguities_json(const ParsedText& parsed) const {
+    nlohmann::json places = nlohmann::json::array();
+    for (const AmbiguousSpan& place : smallest_ambiguous_spans(parsed.forest, kOverviewPlaces, 2)) {
+      const Position begin = input_->position_of(parsed.span.begin + place.span.begin, ColumnUnit::Character);
+      const Position end = input_->position_of(parsed.span.begin + place.span.end, ColumnUnit::Character);
+      places.push_back({{"line", begin.line + 1},
+                        {"column", begin.column + 1},
+                        {"endLine", end.line + 1},
+                        {"endColumn", end.column + 1},
+                        {"rule", language_->grammar().symbol(place.rule).name}});
+    }
+    return places;
+  }
+
   void print_json(const ParsedText& parsed, const Reservation& reservation) const {
     nlohmann::json json{{"accepted", true},
                         {"parses", parsed.count.text},
                         {"tokens", count_tokens(parsed.forest)},
                         {"tool", tool_json()}};
-    if (parsed.count.is_unknown()) json["limit"] = kCountOverLimit;
+    if (parsed.count.is_unknown()) {
+      json.update({{"limit", kCountOverLimit}, {"ambiguous", true}, {"ambiguities", ambiguities_json(parsed)}});
+    }
     if (!reservation.note.empty()) json["caveat"] = reservation.note;
     if (best_) json["readings"] = readings_json(parsed, *best_);
     if (!language_->tags().heads.empty()) {
@@ -362,7 +419,9 @@ class ParseRun {
       console_.out << exported(parsed);
       const bool is_all_told =
           parsed.count.clamped == 1 || arguments_.exports.forest || arguments_.exports.tree || arguments_.exports.trees;
-      if (!is_all_told && !best_) console_.complain(summary + "; this is the first, and --trees prints more");
+      if (!is_all_told && !best_)
+        console_.complain(summary + (parsed.forest.omission ? "; this is one of them"
+                                                            : "; this is the first, and --trees prints more"));
       return;
     }
     const std::string details = arguments_.exports.is_asked_for() ? exported(parsed)

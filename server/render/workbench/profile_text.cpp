@@ -20,7 +20,7 @@ constexpr size_t kShownRivals = 3;
 constexpr size_t kShownFlawsOfDecision = 2;
 
 std::string amount(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_thousands(std::to_string(count)), noun, count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
 }
 
 std::string share_of_look_ahead(const Profile& profile, const DecisionProfile& decision) {
@@ -133,7 +133,7 @@ class ProfileWriter {
       add("retried", fmt::format("{} with the call stack{}", amount(decision.second_tries, "time"),
                                  decision.ties == 0 ? ""
                                                     : fmt::format(", and {} of those took the first of two ways",
-                                                                  with_thousands(std::to_string(decision.ties)))));
+                                                                  fmt::group_digits(decision.ties))));
     }
     const DecisionProfile::Look& look = decision.longest;
     const Profile::Input& input = profile_.inputs[look.text];
