@@ -20,7 +20,7 @@ std::string copies_of(std::string_view text, size_t count) {
 }
 
 TEST_CASE("a list of lists is counted exactly in linear work, with no forest") {
-  const auto language = load("F -> F B | B\nB -> B s | s");
+  const auto language = load("F -> F B | ε\nB -> B s | s");
   const Parse parse = TextParser(*language).parse(copies_of("s ", 20'001), {.parse = {.wanted = WantedOfParse::Count}});
   CHECK(parse.accepted());
   CHECK(parse.forest.root == kNone);
@@ -40,9 +40,9 @@ TEST_CASE("where the forest is too large, only the count is given up") {
   };
   for (const Case& sample : {Case{"E -> E + E | n", "n + ", "n"},
                              {"S -> S S | a", "a ", ""},
-                             {"F -> B F | B\nB -> s B | s t | s | t", "s t ", ""},
+                             {"F -> B F | B\nB -> s B | s", "s s ", ""},
                              {"L -> L E | ε\nE -> o | o L c", "o o c ", ""}}) {
-    INFO(sample.grammar);
+    INFO(std::string(sample.grammar));
     const auto language = load(sample.grammar);
     const auto parse_copies = [&](size_t count) {
       return TextParser(*language).parse(copies_of(sample.piece, count) + sample.last,

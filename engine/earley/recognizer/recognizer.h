@@ -1,6 +1,6 @@
 // Earley's sets without positions: it accepts and counts, and builds no forest.
 //
-// Take F → F B | B, B → B s | s: a list of lists. After `s s s` the chart has B → B • s three times, from 0, from 1 and
+// Take F → F B | ε, B → B s | s: a list of lists. After `s s s` the chart has B → B • s three times, from 0, from 1 and
 // from 2, and it goes on growing. But an origin matters only for the items that wait there. So here an item points to
 // the set of those, equal sets are one, and an item that comes twice points to the union of the two:
 //
