@@ -20,7 +20,7 @@ std::string describe_alternative(const Syntax& syntax, const Grammar& grammar, P
 std::string describe_terminal(const Grammar& grammar, SymbolId terminal);
 
 inline constexpr std::string_view kCountOverLimit =
-    "Counting the parses, of which there are at least 2^64, goes over the limit.";
+    "The text has several parses, and counting them goes over the limit.";
 
 /// "1 parse", "16,796 parses", "about 2.6×10^30 parses", "infinitely many parses".
 std::string describe_count(const Count& count);

@@ -6,6 +6,7 @@
 
 #include "engine/text/display.h"
 #include "engine/treebank/model_file.h"
+#include "engine/treebank/model_ranking.h"
 #include "server/native/disk.h"
 
 namespace earley::inline cli {
@@ -61,7 +62,8 @@ std::unique_ptr<const Language> load_language(const SharedFile& file, const Load
                                      .scanner_path = arguments.scanner.value_or("")},
                             .choices = {.lexer = lexer_named(lexer.value_or("")),
                                         .parser = parser_named(arguments.parser.value_or("")),
-                                        .limit_factor = arguments.limit_factor}};
+                                        .limit_factor = arguments.limit_factor},
+                            .load_model = load_tagged_model};
   auto language = std::make_unique<const Language>(file, options);
   if (lexer && language->grammar().start != kNone) {
     const std::string problem = language->notation().lexer_problem(*lexer);
@@ -79,12 +81,12 @@ std::vector<CommandOption> GrammarArguments::options() {
                          LoadArguments::options()});
 }
 
-std::shared_ptr<const Language> GrammarArguments::load(const Console& console) const {
+std::shared_ptr<const Language> GrammarArguments::load(const Console& console, Needs needs) const {
   const SharedFile file = read_argument(path, console, kMaxGrammarBytes);
   if (looks_like_model(file->text())) throw CommandError(path + " is a model, and here a grammar is needed");
   std::shared_ptr language = load_language(file, *this);
   if (console.keep_until_exit) console.keep_until_exit(language);
-  const bool has_rules = language->grammar().start != kNone;
+  const bool has_rules = needs == Needs::Rules ? language->grammar().start != kNone : !language->syntax().rules.empty();
   size_t errors = 0;
   for (const Diagnostic& diagnostic : language->reading_diagnostics()) {
     const bool is_error = diagnostic.severity <= Severity::Warning && blocks_parsing(*language, diagnostic);

@@ -28,13 +28,15 @@ std::unique_ptr<const Language> load_language(const SharedFile& file, const Load
 
 /// A grammar that a command works with.
 struct GrammarArguments : LoadArguments {
+  enum class Needs : uint8_t { Rules, RulesOrTokens };
+
   std::string path;
   std::optional<std::string> start;
 
   /// GRAMMAR, --start and those of LoadArguments.
   std::vector<CommandOption> options();
-  /// It has rules and no syntax error: such errors are printed.
-  std::shared_ptr<const Language> load(const Console& console) const;
+  /// It has what is needed and no syntax error: such errors are printed.
+  std::shared_ptr<const Language> load(const Console& console, Needs needs = Needs::Rules) const;
   SymbolId start_in(const Language& language) const;
 };
 

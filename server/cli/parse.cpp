@@ -150,9 +150,10 @@ class ParseRun {
     if (!ranking_.goes_by_weights() || exports.forest || exports.tree > 1U || format_ == "tool")
       return {parser_.parse(text, options)};
     // Of equally probable trees, `--tree 1` must give another than `--tree 2`.
-    const Wanted wanted = has_overview() || exports.tree || exports.trees > 1U ? Wanted::RunnersUp
-                          : format_ == "text" || format_ == "json"             ? Wanted::Count
-                                                                               : Wanted::Nothing;
+    const Wanted wanted = exports.tree || exports.trees > 1U       ? Wanted::RunnersUp
+                          : has_overview()                         ? Wanted::Overview
+                          : format_ == "text" || format_ == "json" ? Wanted::Count
+                                                                   : Wanted::Nothing;
     return weighted_parser_.parse(text, options, wanted);
   }
 
@@ -415,8 +416,13 @@ class ParseRun {
     } else if (has_many_files()) {
       summary.insert(0, printable(input_->path()) + ": ");
     }
+    const bool has_trees = arguments_.exports.is_asked_for();
+    const auto stream =
+        has_trees ? tree_streamer(parsed, arguments_.exports, best_ ? &best_->trees : nullptr, format_) : nullptr;
+    const std::string details = stream ? "" : has_trees ? exported(parsed) : lists_sentences() ? "" : overview(parsed);
     if (format_ != "text") {
-      console_.out << exported(parsed);
+      console_.out << details;
+      if (stream) stream(console_.out);
       const bool is_all_told =
           parsed.count.clamped == 1 || arguments_.exports.forest || arguments_.exports.tree || arguments_.exports.trees;
       if (!is_all_told && !best_)
@@ -424,11 +430,9 @@ class ParseRun {
                                                             : "; this is the first, and --trees prints more"));
       return;
     }
-    const std::string details = arguments_.exports.is_asked_for() ? exported(parsed)
-                                : lists_sentences()               ? ""
-                                                                  : overview(parsed);
     console_.out << inked(summary, parsed.count.clamped == 1 ? Ink::Green : Ink::Yellow, console_.colour)
-                 << (details.empty() ? "\n" : "\n\n") << details;
+                 << (details.empty() && !stream ? "\n" : "\n\n") << details;
+    if (stream) stream(console_.out);
   }
 
   std::string overview(const ParsedText& parsed) const {

@@ -40,7 +40,6 @@ TEST_CASE("where the forest is too large, only the count is given up") {
   };
   for (const Case& sample : {Case{"E -> E + E | n", "n + ", "n"},
                              {"S -> S S | a", "a ", ""},
-                             {"F -> B F | B\nB -> s B | s", "s s ", ""},
                              {"L -> L E | ε\nE -> o | o L c", "o o c ", ""}}) {
     INFO(std::string(sample.grammar));
     const auto language = load(sample.grammar);

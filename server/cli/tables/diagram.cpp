@@ -59,7 +59,8 @@ const Flaw* chosen_flaw(const std::vector<const Flaw*>& flaws, const DiagramArgu
 
 int run_diagram(const DiagramArguments& arguments, const Console& console) {
   const uint32_t columns = arguments.picture.columns();
-  const std::shared_ptr<const Language> language = arguments.grammar.load(console);
+  const std::shared_ptr<const Language> language =
+      arguments.grammar.load(console, GrammarArguments::Needs::RulesOrTokens);
   const Syntax& syntax = language->syntax();
   const std::vector<RuleId> rules = chosen_rules(*language, arguments);
   const bool searches = arguments.flaw != 0U && syntax.rules[rules[0]].kind == Rule::Kind::Rule;
