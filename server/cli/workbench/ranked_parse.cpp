@@ -14,7 +14,6 @@
 #include "engine/treebank/name_marks.h"
 #include "server/cli/arguments.h"
 #include "server/cli/workbench/model_parse.h"
-#include "server/native/disk.h"
 
 namespace earley::inline cli {
 namespace {
@@ -57,11 +56,10 @@ ParseRanking::ParseRanking(const Language& language, const ExportOptions& option
     read_scores(language, *options.span_scores);
   } else if (options.model) {
     model_ = std::make_shared<const ModelRanker>(load_model(*options.model, console), language);
-  } else if (language.tags().model) {
-    const TaggedModel tagged =
-        load_tagged_model(language, confined_loader({workspace_root_of(language.file().path())}));
-    model_ = tagged.ranker;
-    if (tagged.warning) console.report(language.syntax().files, *tagged.warning);
+  } else {
+    model_ = language.model().ranker;
+    if (const std::optional<Diagnostic>& warning = language.model().warning)
+      console.report(language.syntax().files, *warning);
   }
 }
 
