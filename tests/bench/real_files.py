@@ -2,7 +2,7 @@
 """Times earley-ls beside ANTLR 4's warm Java parser on the large examples of antlr/grammars-v4, and prints two tables.
 
 usage: real_files.py BINARY GRAMMARS_V4 [REGEX]
-REGEX picks files by their paths. `antlr4` must be on the PATH. All times are CPU times.
+REGEX picks files by their paths. `antlr4` and Java 17 must be on the PATH. All times are CPU times.
 """
 
 import os

@@ -32,7 +32,10 @@ class Antlr4Profiler {
     ParserInterpreter parser = grammar.createParserInterpreter(null);
     parser.setProfile(true);
     for (String file : files) {
-      parser.setTokenStream(new CommonTokenStream(lexer.createLexerInterpreter(CharStreams.fromFileName(file))));
+      List<? extends Token> tokens = lexer.createLexerInterpreter(CharStreams.fromFileName(file)).getAllTokens();
+      // The profiler would count the hidden tokens between those that the parser looks at.
+      tokens.removeIf(token -> token.getChannel() != Token.DEFAULT_CHANNEL);
+      parser.setTokenStream(new CommonTokenStream(new ListTokenSource(tokens)));
       parser.parse(grammar.getRule(start).index);
     }
     List<String> rows = new ArrayList<>();

@@ -56,6 +56,15 @@ TEST_CASE("where the forest is too large, only the count is given up") {
   }
 }
 
+TEST_CASE("a list of lists takes linear work with right recursion too") {
+  const auto language = load("F -> B F | B\nB -> s B | s");
+  const ParseOptions options{.wanted = WantedOfParse::SomeTrees, .passes = ParseOptions::Passes::Listing};
+  const Parse small = TextParser(*language).parse(copies_of("s ", 500), {.parse = options});
+  const Parse large = TextParser(*language).parse(copies_of("s ", 5000), {.parse = options});
+  REQUIRE(large.accepted());
+  CHECK(large.steps < 12 * small.steps);
+}
+
 TEST_CASE("a text whose forest is too large is still rejected at its first wrong token") {
   const auto language = load("E -> E + E | n");
   const std::string text = copies_of("n + ", 1500) + "+ n";
