@@ -73,8 +73,8 @@ TEST_CASE("Jison: a rename reaches quotes, the lexer and the actions") {
 
 TEST_CASE("Jison: formatting leaves the lexer alone, and rewrites are yacc's") {
   check_formatted("=== t.jison\n%lex\n%%\n[a]   return 'A'  \n/lex\n%%\ns:A   -> 1\n|s A\n;\n",
-                  "=== t.jison\n%lex\n%%\n[a]   return 'A'  \n/lex\n%%\ns: A   -> 1\n | s A\n ;\n");
+                  "=== t.jison\n%lex\n%%\n[a]   return 'A'  \n/lex\n%%\ns: A -> 1\n | s A\n ;\n");
   check_action("Add the `;`", "=== t.jison\n%%\n‸s: t\nt: A ;\n", "=== t.jison\n%%\ns: t ;\nt: A ;\n");
-  check_action("%left", "=== t.jison\n%%\n‸e: e '+' e { f() } | N ;\n",
+  check_action("Declare the operators' precedence, left", "=== t.jison\n%%\n‸e: e '+' e { f() } | N ;\n",
                "=== t.jison\n%left '+'\n%%\ne: e '+' e { f() } | N ;\n");
 }

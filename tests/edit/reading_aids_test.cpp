@@ -108,7 +108,7 @@ TEST_CASE("a comment completes tags, their options and their values") {
   CHECK(completions_text("// @sample(‸" + rules) == "[] from= parses= lexer= file= except= snapshot escaped");
   CHECK(completions_text("// @sample(escaped, from=i‸) a" + rules) == "[i] start item");
   CHECK(completions_text("// @start ‸" + rules) == "[] start item");
-  CHECK(completions_text("=== t.y\n// @lexer ‸\n%%\ns: 'a';\n") == "[] tokens");
+  CHECK(completions_text("=== t.y\n// @lexer ‸\n%%\ns: 'a';\n") == "[] flex tags tokens");
 }
 
 TEST_CASE("a sample completes what the grammar allows next") {

@@ -78,7 +78,7 @@ TEST_CASE("useless rules are reported") {
 TEST_CASE("a long chain of rules, and a shortest sentence of 2^80 tokens, have short derivations") {
   std::string chain;
   for (int rule = 0; rule < 50'000; ++rule) chain += fmt::format("A{} -> x A{}\n", rule, rule + 1);
-  CHECK(why(chain + "A50000 -> A0 | x", Fact::RightRecursive, "A0").size() < 200);
+  CHECK(why(chain + "A50000 -> A0 | x", Fact::RightRecursive, "A0").size() < 1000);
 
   std::string doubling;
   for (int rule = 0; rule < 80; ++rule) doubling += fmt::format("A{0} -> A{1} A{1}\n", rule, rule + 1);

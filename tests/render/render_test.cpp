@@ -107,7 +107,7 @@ TEST_CASE("a large tree is folded to the size asked for") {
   CHECK(tree_text(folded_view_of(*wide.language, Trees(wide.parse.forest).at(0), words_in(wide.text), 4)) == R"(start
 ├─ pair: a b
 ├─ pair: a b
-├─ a b a b a b a b… a b a b
+├─ a b a b a b a b … a b a b
 └─ pair: a b
 )");
 }

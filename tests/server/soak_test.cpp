@@ -153,6 +153,9 @@ class Typist {
                                                    "earley/forest"};
     const Json position = client_.position(name_, some_offset());
     const Json target{{"uri", client_.uri(name_)}, {"position", position}, {"budget", 0.01}, {"label", "an edit"}};
+    // Each command takes a part of this.
+    Json argument = target;
+    argument["target"] = target;
     const Json& commands = client_.server_capabilities()["executeCommandProvider"]["commands"];
     Json params = client_.document(name_);
     params.update(
@@ -166,9 +169,10 @@ class Typist {
          {"target", target},
          {"format", below(2) == 0 ? "json" : "text"},
          {"command", commands[below(commands.size())]},
-         {"arguments", Json::array({target})}});
+         {"arguments", Json::array({argument})}});
     const std::string& method = kMethods[below(kMethods.size())];
-    send(method, params);
+    // Only a code action has this command's arguments.
+    if (method != "workspace/executeCommand" || params["command"] != "earley.applyAction") send(method, params);
   }
 
   void send(const std::string& method, const Json& params) {

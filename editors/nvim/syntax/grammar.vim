@@ -17,7 +17,7 @@ syntax match grammarComment /\%(^\|\s\)\zs#\%(x\x\)\@!.*/ contains=grammarTag
 syntax match grammarComment /^;\s.*/ contains=grammarTag
 syntax region grammarComment start=+/\*+ end=+\*/+ contains=grammarTag
 syntax region grammarComment start=/(\*\%(\s\|$\)/ end=/\*)/ contains=grammarTag
-syntax match grammarTag /@\%(sample\|reject\|tree\|ambiguous\|head\|start\|lexer\|parser\|notation\)\>/ contained
+syntax match grammarTag /@\%(sample\|reject\|tree\|ambiguous\|head\|start\|lexer\|parser\|notation\|scanner\|token\|skip\|indent\|model\|treebank\)\>/ contained
 
 highlight default link grammarOperator Operator
 highlight default link grammarRule Function

@@ -42,10 +42,16 @@ bool take_as_first(FlawIdentifier& identifier, const Tree& built, Sighting& sigh
     if (built == sighting.trees[loser]) continue;
     TreePair trees{built, sighting.trees[loser]};
     const FlawIdentity identity = identifier.identify(trees, sighting.candidate.tokens);
-    const bool is_other_side = built == sighting.trees[1 - loser];
-    if (!is_other_side && identity.id != sighting.identity.id && identity.core != sighting.identity.core) continue;
-    sighting.trees = std::move(trees);
-    sighting.identity.keyword = identity.keyword;
+    if (built == sighting.trees[1 - loser] || identity.core == sighting.identity.core) {
+      sighting.trees = std::move(trees);
+      sighting.identity.keyword = identity.keyword;
+    } else if (identity.id != sighting.identity.id) {
+      continue;
+    } else if (loser == 0) {
+      // The tool's tree parts from the loser at another flaw too, which must not be told here.
+      std::swap(sighting.trees[0], sighting.trees[1]);
+      if (auto& keyword = sighting.identity.keyword) keyword->side = 1 - keyword->side;
+    }
     return true;
   }
   return false;
