@@ -5,7 +5,9 @@
 
 namespace earley::inline frontend {
 
-ToolRun Tool::run(const ToolText& text) const {
+ToolRun Tool::run(const ToolText& text) const { return run_by_forest(text); }
+
+ToolRun Tool::run_by_forest(const ToolText& text) {
   return {.accepts = text.forest.is_sentence() ? Answer::Yes : Answer::No};
 }
 

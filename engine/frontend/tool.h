@@ -109,6 +109,8 @@ class Tool {
 
  protected:
   const LoadedGrammar& loaded() const { return loaded_; }
+  /// For a parser that takes every sentence of the grammar.
+  static ToolRun run_by_forest(const ToolText& text);
   /// The forest's only tree, or else `reading`.
   std::optional<Tree> built_tree(const ToolText& text) const;
 

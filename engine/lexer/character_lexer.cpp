@@ -172,8 +172,8 @@ std::u32string code_units_of(std::string_view text, CodeUnit unit) {
   while (!text.empty()) {
     const char32_t character = take_character(text);
     if (unit == CodeUnit::Utf16 && character >= kFirstAstral) {
-      units += kFirstHighSurrogate + (character - kFirstAstral) / kSurrogatesOfAKind;
-      units += kFirstLowSurrogate + (character - kFirstAstral) % kSurrogatesOfAKind;
+      units.push_back(kFirstHighSurrogate + (character - kFirstAstral) / kSurrogatesOfAKind);
+      units.push_back(kFirstLowSurrogate + (character - kFirstAstral) % kSurrogatesOfAKind);
     } else {
       units += character;
     }

@@ -177,8 +177,8 @@ void offer_covering_sample(const EditContext& context, Span selection, Offers& o
 }
 
 void offer_flaw_tags(const EditContext& context, const KnownFlaw& flaw, Offers& offers) {
-  const auto offer = [&](std::string title, auto make) {
-    offers.push_back({.title = std::move(title),
+  const auto offer = [&](const std::string& title, auto make) {
+    offers.push_back({.title = title,
                       .subject = flaw.name,
                       .code = "ambiguous-rule",
                       .draft = make,

@@ -84,7 +84,7 @@ class Lark final : public TableTool {
 
   ToolRun run(const ToolText& text) const override {
     const Meant meant = meant_for(text.lexer, text.names_its_lexer);
-    if (meant == Meant::ForEarley) return Tool::run(text);
+    if (meant == Meant::ForEarley) return run_by_forest(text);
     if (!lalr_builds()) return {.reason = "Lark builds no LALR parser from this file."};
     ToolRun by_lalr = passes_shared_tables(text) ? ToolRun{Answer::Yes} : TableTool::run(text);
     if (meant == Meant::ForLalr || by_lalr.accepts != Answer::No) return by_lalr;

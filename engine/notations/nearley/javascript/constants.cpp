@@ -93,7 +93,7 @@ Value Constants::read_operand(Code& code) {
   if (program_.first(code).is("new")) ++code.begin;
   Value value = read_primary(code);
   const auto take_arguments = [&] {
-    const Value arguments = read_list(program_.inside(code, code.begin));
+    Value arguments = read_list(program_.inside(code, code.begin));
     code.begin = program_.first(code).last + 1;
     return arguments;
   };
