@@ -11,6 +11,7 @@
 #include "engine/lexer/javascript_pattern.h"
 #include "engine/notations/nearley/moo/atoms.h"
 #include "engine/syntax/walk.h"
+#include "engine/text/characters.h"
 #include "engine/text/display.h"
 
 namespace earley::nearley {
